@@ -1,0 +1,1 @@
+//! Game profiles, built-in assets, and a game's materials and models.

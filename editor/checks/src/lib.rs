@@ -1,0 +1,1 @@
+//! Problems in a map and their fixes.

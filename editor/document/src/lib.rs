@@ -1,0 +1,1 @@
+//! A map as a value: edits, history, lossless load and save.

@@ -1,0 +1,1 @@
+//! Planes, convex brushes, CSG, patches and texture projections.

@@ -1,0 +1,1 @@
+//! Turns a document, poses and overlays into render data.

@@ -1,0 +1,1 @@
+//! The id Tech 4 script compiler and machine.

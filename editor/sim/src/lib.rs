@@ -1,0 +1,1 @@
+//! Movers, triggers, collision and walking, in the game's fixed steps.

@@ -1,0 +1,1 @@
+//! Commands, gestures, cameras and keymaps.

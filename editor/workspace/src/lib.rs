@@ -1,0 +1,1 @@
+//! Settings, side files, safe saving, recovery, file watching and compilers.

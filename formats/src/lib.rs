@@ -1,0 +1,3 @@
+//! Bytes to plain data and back. This crate knows no geometry and no games.
+
+pub mod text;

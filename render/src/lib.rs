@@ -1,0 +1,1 @@
+//! Retained meshes, lines and materials, drawn offscreen with wgpu.
