@@ -1,1 +1,3 @@
 //! Game profiles, built-in assets, and a game's materials and models.
+
+pub mod layout;
