@@ -1,3 +1,4 @@
 //! Game profiles, built-in assets, and a game's materials and models.
 
 pub mod layout;
+pub mod definitions;
