@@ -1,4 +1,10 @@
 //! Bytes to plain data and back. This crate knows no geometry and no games.
 
+pub mod archive;
 pub mod defs;
+pub mod image;
+mod little_endian;
+pub mod material;
+pub mod model;
+pub mod shader;
 pub mod text;

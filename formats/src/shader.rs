@@ -1,0 +1,135 @@
+//! Quake III shader scripts (`scripts/*.shader`) and `shaderlist.txt`.
+
+use crate::material::blocks::{self, Block, Token};
+use crate::material::{
+    AlphaTest, Blend, Declaration, MaterialFile, Sides, Stage, SurfaceFlags, fraction,
+};
+
+/// The threshold of `alphaFunc GT0`.
+const ANY_ALPHA: f32 = 1.0 / 255.0;
+
+pub fn parse(text: &str) -> MaterialFile {
+    let mut declarations = Vec::new();
+    let warnings = blocks::for_each(text, |block| declarations.push(read_shader(&block)));
+    MaterialFile { declarations, warnings }
+}
+
+/// The script names in a `shaderlist.txt`, which have no folder and no extension.
+pub fn parse_list(text: &str) -> Vec<&str> {
+    let uncommented = text.split(['\n', '\r']).filter_map(|line| line.split("//").next());
+    uncommented.flat_map(str::split_whitespace).map(|name| name.trim_matches('"')).collect()
+}
+
+/// One line: a keyword and its arguments.
+struct Directive<'a>(&'a [Token<'a>]);
+
+impl<'a> Directive<'a> {
+    /// The keyword is word 0. A missing word is empty.
+    fn word(&self, index: usize) -> &'a str {
+        self.0.get(index).map_or("", |token| token.text)
+    }
+
+    fn lower(&self, index: usize) -> String {
+        self.word(index).to_ascii_lowercase()
+    }
+
+    /// `$lightmap`, `*white` and `-` name no file.
+    fn path(&self, index: usize) -> Option<String> {
+        let word = self.word(index);
+        (!matches!(word, "" | "-") && !word.starts_with(['$', '*'])).then(|| word.to_owned())
+    }
+}
+
+/// Directives end with their line, but the engine also takes the usual ones side by side.
+fn directives<'a>(words: &'a [Token<'a>]) -> impl Iterator<Item = Directive<'a>> {
+    const RUN_ON: [&str; 6] =
+        ["surfaceparm", "cull", "blendfunc", "alphafunc", "tcgen", "alphagen"];
+    let runs_on = |word: &str| RUN_ON.iter().any(|keyword| word.eq_ignore_ascii_case(keyword));
+    words.chunk_by(move |word, next| word.line == next.line && !runs_on(next.text)).map(Directive)
+}
+
+fn read_shader(block: &Block<'_>) -> Declaration {
+    let (name, line) = (block.name.text.to_owned(), block.name.line);
+    let mut shader = Declaration { name, line, ..Declaration::default() };
+    for (is_stage, words) in blocks::sections(&block.body) {
+        if is_stage {
+            shader.stages.extend(read_stage(words));
+        } else {
+            directives(words).for_each(|directive| apply(&mut shader, &directive));
+        }
+    }
+    shader
+}
+
+fn apply(shader: &mut Declaration, directive: &Directive<'_>) {
+    match directive.lower(0).as_str() {
+        "surfaceparm" => shader.flags |= SurfaceFlags::from_surface_parameter(&directive.lower(1)),
+        "qer_editorimage" => shader.editor_image = directive.path(1),
+        "qer_trans" => shader.editor_opacity = fraction(directive.word(1)),
+        "qer_alphafunc" => {
+            let test = match directive.lower(1).as_str() {
+                "less" | "lequal" => AlphaTest::Below,
+                _ => AlphaTest::AtLeast,
+            };
+            let threshold = fraction(directive.word(2));
+            shader.editor_alpha_test = threshold.map(|value| test(value.max(ANY_ALPHA)));
+        }
+        "q3map_lightimage" => shader.light_image = directive.path(1),
+        "q3map_surfacelight" => shader.emits_light = fraction(directive.word(1)) > Some(0.0),
+        "cull" => {
+            shader.sides = match directive.lower(1).as_str() {
+                "none" | "twosided" | "disable" => Sides::Both,
+                "back" | "backside" | "backsided" => Sides::Back,
+                _ => Sides::Front,
+            }
+        }
+        "skyparms" => {
+            shader.flags |= SurfaceFlags::SKY;
+            shader.sky_box = directive.path(1);
+        }
+        "fogparms" => {
+            let channels: Vec<_> =
+                directive.0.iter().filter_map(|word| fraction(word.text)).collect();
+            shader.fog_colour = channels.first_chunk().copied();
+        }
+        keyword @ ("implicitmap" | "implicitmask" | "implicitblend" | "diffusemap") => {
+            if matches!(keyword, "implicitmask" | "implicitblend") {
+                shader.sides = Sides::Both;
+            }
+            shader.stages.push(Stage {
+                image: directive.path(1).or_else(|| Some(shader.name.clone())),
+                blend: if keyword == "implicitblend" { Blend::Alpha } else { Blend::Opaque },
+                alpha_test: (keyword == "implicitmask").then_some(AlphaTest::AtLeast(0.5)),
+                is_diffuse: true,
+                ..Stage::default()
+            });
+        }
+        _ => {}
+    }
+}
+
+fn read_stage(words: &[Token<'_>]) -> Option<Stage> {
+    let mut stage = Stage::default();
+    for directive in directives(words) {
+        match (directive.lower(0).as_str(), directive.lower(1).as_str()) {
+            ("stage" | "blend", "normalmap" | "bumpmap" | "specularmap") => return None,
+            ("stage" | "blend", "diffusemap") => stage.is_diffuse = true,
+            ("map" | "clampmap", _) => stage.image = directive.path(1),
+            ("animmap" | "clampanimmap", _) => stage.image = directive.path(2),
+            ("diffusemap", _) => (stage.image, stage.is_diffuse) = (directive.path(1), true),
+            ("blendfunc" | "blend", source) => {
+                stage.blend = Blend::from_words(source, &directive.lower(2));
+            }
+            ("alphafunc", "gt0") => stage.alpha_test = Some(AlphaTest::AtLeast(ANY_ALPHA)),
+            ("alphafunc", "lt128") => stage.alpha_test = Some(AlphaTest::Below(0.5)),
+            ("alphafunc", "ge128") => stage.alpha_test = Some(AlphaTest::AtLeast(0.5)),
+            ("alphatest", threshold) => {
+                stage.alpha_test = fraction(threshold).map(AlphaTest::AtLeast)
+            }
+            ("alphagen", "const") => stage.opacity = fraction(directive.word(2)),
+            ("tcgen" | "texgen", "environment") => stage.is_reflection = true,
+            _ => {}
+        }
+    }
+    Some(stage)
+}
