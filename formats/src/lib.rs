@@ -7,4 +7,5 @@ mod little_endian;
 pub mod material;
 pub mod model;
 pub mod shader;
+pub mod map;
 pub mod text;
