@@ -1,4 +1,5 @@
 //! Game profiles, built-in assets, and a game's materials and models.
 
-pub mod layout;
 pub mod definitions;
+pub mod layout;
+pub mod profile;

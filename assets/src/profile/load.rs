@@ -1,0 +1,221 @@
+//! Finding a profile, and laying it over the one that it extends.
+
+use std::path::{Path, PathBuf};
+
+use jamb_formats::text::{Diagnostic, decode};
+use serde::Deserialize;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::{MoverKind, Profile};
+
+macro_rules! built_in {
+    ($($name:literal),*) => {
+        const NAMES: &[&str] = &[$($name),*];
+        const TEXTS: &[&str] = &[$(include_str!(concat!("../../builtin/games/", $name, ".toml"))),*];
+    };
+}
+#[rustfmt::skip]
+built_in!(
+    "quake3", "openarena", "padman", "tremulous", "unvanquished", "reaction", "smokinguns", "et",
+    "quake", "quake2", "halflife", "doom3", "darkmod"
+);
+
+/// A chain of `extends` longer than this is taken for a circle.
+const LONGEST_CHAIN: usize = 16;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ProfileError {
+    #[error("no game is called `{0}`: give the path of a profile, or one of {names}", names = NAMES.join(", "))]
+    Unknown(String),
+    #[error("cannot read the profile {}: {cause}", path.display())]
+    Unreadable { path: PathBuf, cause: std::io::Error },
+    #[error("{file}:{diagnostic}")]
+    Invalid { file: String, diagnostic: Diagnostic },
+}
+
+impl Profile {
+    pub fn built_in_names() -> &'static [&'static str] {
+        NAMES
+    }
+
+    pub fn built_in(name: &str) -> Option<Self> {
+        Source::built_in(name)?.into_profile().ok()
+    }
+
+    /// A built-in profile by its name, else the profile in that file.
+    pub fn load(name_or_path: impl AsRef<Path>) -> Result<Self, ProfileError> {
+        Source::find(name_or_path.as_ref(), Path::new(""))?.into_profile()
+    }
+}
+
+struct Source {
+    path: PathBuf,
+    text: String,
+}
+
+impl Source {
+    fn built_in(name: &str) -> Option<Self> {
+        let index = NAMES.iter().position(|known| known.eq_ignore_ascii_case(name))?;
+        Some(Self { path: format!("{}.toml", NAMES[index]).into(), text: TEXTS[index].into() })
+    }
+
+    fn find(name_or_path: &Path, folder: &Path) -> Result<Self, ProfileError> {
+        if let Some(source) = name_or_path.to_str().and_then(Self::built_in) {
+            return Ok(source);
+        }
+        let path = folder.join(name_or_path);
+        let is_bare_word = name_or_path.extension().is_none() && name_or_path.iter().count() <= 1;
+        match std::fs::read(&path) {
+            Ok(bytes) => Ok(Self { path, text: decode(bytes).0 }),
+            Err(_) if is_bare_word => {
+                Err(ProfileError::Unknown(name_or_path.display().to_string()))
+            }
+            Err(cause) => Err(ProfileError::Unreadable { path, cause }),
+        }
+    }
+
+    fn error(&self, offset: usize, message: impl Into<String>) -> ProfileError {
+        let diagnostic = Diagnostic::at(&self.text, offset.min(self.text.len()), message);
+        ProfileError::Invalid { file: self.path.display().to_string(), diagnostic }
+    }
+
+    fn toml_error(&self, error: &toml::de::Error) -> ProfileError {
+        self.error(error.span().map_or(0, |span| span.start), error.message())
+    }
+
+    fn parse(&self) -> Result<DeTable<'_>, ProfileError> {
+        DeTable::parse(&self.text).map(Spanned::into_inner).map_err(|error| self.toml_error(&error))
+    }
+
+    fn into_profile(self) -> Result<Profile, ProfileError> {
+        let mut ancestors: Vec<Self> = Vec::new();
+        while let Some(parent) = ancestors.last().unwrap_or(&self).parent(ancestors.len())? {
+            ancestors.push(parent);
+        }
+        // Each is checked before it is inherited from, so a fault is always in the latest file.
+        let mut inherited = DeTable::new();
+        for ancestor in ancestors.iter().rev() {
+            inherited = heritable(ancestor.lay_over(inherited)?.1);
+        }
+        Ok(self.lay_over(inherited)?.0)
+    }
+
+    fn parent(&self, depth: usize) -> Result<Option<Self>, ProfileError> {
+        let Some(extends) = self.parse()?.remove("extends") else { return Ok(None) };
+        let here = |message: String| self.error(extends.span().start, message);
+        let name = extends.get_ref().as_str();
+        let name = name.ok_or_else(|| here("`extends` takes a game's name or a path".into()))?;
+        if depth >= LONGEST_CHAIN {
+            return Err(here("these profiles extend each other in a circle".into()));
+        }
+        let source = Self::find(Path::new(name), self.path.parent().unwrap_or(Path::new("")));
+        source.map(Some).map_err(|error| here(error.to_string()))
+    }
+
+    fn lay_over<'text>(
+        &'text self,
+        mut parent: DeTable<'text>,
+    ) -> Result<(Profile, DeTable<'text>), ProfileError> {
+        let mut table = self.parse()?;
+        let file_stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
+        let name = table.get("name").cloned().unwrap_or(unplaced(DeValue::String(file_stem)));
+        for key in ["name", "title"] {
+            table.entry(unplaced(key.into())).or_insert(name.clone());
+        }
+        table.remove("extends");
+        self.remove_movers(&mut parent, table.remove("without_movers"))?;
+        inherit(&mut table, parent);
+        let deserializer = toml::de::Deserializer::from(unplaced(table.clone()));
+        let profile =
+            Profile::deserialize(deserializer).map_err(|error| self.toml_error(&error))?;
+        self.validate(&profile, &table)?;
+        Ok((profile, table))
+    }
+
+    fn remove_movers(
+        &self,
+        parent: &mut DeTable,
+        names: Option<Spanned<DeValue>>,
+    ) -> Result<(), ProfileError> {
+        let Some(names) = names else { return Ok(()) };
+        let misuse = |offset| {
+            self.error(offset, "`without_movers` takes a list of the extended profile's movers")
+        };
+        for entry in names.get_ref().as_array().ok_or_else(|| misuse(names.span().start))?.iter() {
+            let name = entry.get_ref().as_str();
+            let gone = name.and_then(|name| movers_of(parent)?.remove(name));
+            gone.ok_or_else(|| misuse(entry.span().start))?;
+            if parent.get("hinged_door").and_then(|class| class.get_ref().as_str()) == name {
+                parent.remove("hinged_door");
+            }
+        }
+        Ok(())
+    }
+
+    fn validate(&self, profile: &Profile, table: &DeTable) -> Result<(), ProfileError> {
+        let place = |key: &str| table.get(key).map_or(0, |value| value.span().start);
+        for (key, number) in [
+            ("world_half_size", profile.world_half_size),
+            ("default_texture_scale", profile.default_texture_scale),
+        ] {
+            if !(number.is_finite() && number > 0.0) {
+                return Err(self.error(place(key), format!("`{key}` must be above 0")));
+            }
+        }
+        if let Some(name) = &profile.hinged_door
+            && profile.mover(name).is_none_or(|class| class.kind != MoverKind::HingedDoor)
+        {
+            let message = format!("there is no [movers.{name}] of kind \"hinged-door\"");
+            return Err(self.error(place("hinged_door"), message));
+        }
+        for (name, class) in &profile.movers {
+            if class.kind == MoverKind::HingedDoor
+                && class.swing.is_none()
+                && class.swing_angles.is_none()
+            {
+                let entry = table.get("movers").and_then(|movers| movers.get_ref().get(name));
+                let message = format!("the hinged door {name} needs `swing` or `swing_angles`");
+                return Err(self.error(entry.map_or(0, |entry| entry.span().start), message));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn unplaced<T>(value: T) -> Spanned<T> {
+    Spanned::new(0..0, value)
+}
+
+fn movers_of<'a, 'text>(table: &'a mut DeTable<'text>) -> Option<&'a mut DeTable<'text>> {
+    match table.get_mut("movers")?.get_mut() {
+        DeValue::Table(movers) => Some(movers),
+        _ => None,
+    }
+}
+
+/// Leaves out what is true only of the game itself, and not of a mod of it.
+fn heritable(mut table: DeTable<'_>) -> DeTable<'_> {
+    table.remove("header_names");
+    for (_, class) in movers_of(&mut table).into_iter().flat_map(DeTable::iter_mut) {
+        if let DeValue::Table(class) = class.get_mut() {
+            class.remove("recorded");
+        }
+    }
+    table
+}
+
+/// Fills in what `table` leaves unsaid. Tables merge; a list replaces the parent's whole.
+fn inherit<'text>(table: &mut DeTable<'text>, parent: DeTable<'text>) {
+    for (key, inherited) in parent {
+        match table.get_mut(key.get_ref().as_ref()).map(Spanned::get_mut) {
+            Some(DeValue::Table(own)) => {
+                if let DeValue::Table(inherited) = inherited.into_inner() {
+                    inherit(own, inherited);
+                }
+            }
+            Some(_) => {}
+            None => drop(table.insert(key, inherited)),
+        }
+    }
+}

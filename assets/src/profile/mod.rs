@@ -1,0 +1,149 @@
+//! Game profiles: all that Jamb knows about a game or mod, read from one TOML file.
+
+mod keys;
+mod load;
+mod mover;
+mod rules;
+mod swing;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+use jamb_formats::map::Dialect;
+use serde::{Deserialize, Deserializer};
+
+pub use self::keys::{KeyChange, axes_of_angles, read_number, read_vector, spawn_angles};
+pub use self::load::ProfileError;
+pub use self::mover::{
+    AngleKeys, AnglesKey, Effect, Flag, MoverClass, MoverKind, NumberKey, Switch,
+};
+pub use self::rules::*;
+pub use self::swing::{Swing, SwingRefusal};
+use crate::layout::AssetLayout;
+
+/// A game or mod.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Profile {
+    /// As `--game` takes it.
+    pub name: String,
+    pub title: String,
+    /// The dialect of a new map.
+    #[serde(deserialize_with = "dialect_by_name")]
+    pub dialect: Dialect,
+    /// What TrenchBroom calls the game in a map's `// Game:` line. Not inherited.
+    #[serde(default)]
+    pub header_names: Vec<String>,
+    pub engine: Engine,
+    /// The world reaches this far from 0 along each axis.
+    pub world_half_size: f64,
+    pub default_material: String,
+    pub default_texture_scale: f64,
+    pub tool_materials: ToolMaterials,
+    /// The contents bit that makes an origin brush, in games where its material does not.
+    pub origin_contents: Option<u32>,
+    /// Classes that place a player, the preferred one first.
+    pub player_starts: Vec<String>,
+    /// Names of built-in definition files.
+    #[serde(default)]
+    pub definitions: Vec<String>,
+    #[serde(default)]
+    pub assets: AssetLayout,
+    pub pivot: Pivot,
+    pub links: Links,
+    pub area_portal: AreaPortal,
+    /// The class that the hinge tool makes. Absent when the game has no hinged door.
+    pub hinged_door: Option<String>,
+    /// By lower-case class name.
+    #[serde(default)]
+    pub movers: BTreeMap<String, MoverClass>,
+}
+
+/// The family of game code that moves things.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Engine {
+    /// Quake and Half-Life: moves are timed exactly.
+    Quake,
+    /// Velocities integrated in 100 ms frames.
+    Quake2,
+    /// Trajectories sampled in 50 ms frames.
+    Quake3,
+    /// Doom 3 and The Dark Mod: 16 ms frames and map scripts.
+    IdTech4,
+}
+
+/// Tool materials, named as a face names them. A name is empty when the game has no such tool.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ToolMaterials {
+    pub origin: String,
+    pub clip: String,
+    pub trigger: String,
+    pub caulk: String,
+    pub area_portal: String,
+}
+
+/// How a brush entity is told where to turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Pivot {
+    /// The centre of its last origin brush. An `origin` key displaces the whole entity.
+    OriginBrush,
+    /// As [`Self::OriginBrush`], but the compiler cuts the centre to whole numbers.
+    WholeOriginBrush,
+    /// Its `origin` key, which displaces nothing.
+    OriginKey,
+}
+
+/// The keys that tie entities together.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Links {
+    /// The key that names an entity: `targetname` or `name`.
+    pub name_key: String,
+    /// The key that names what an entity fires.
+    pub target_key: String,
+    /// Whether `target0`, `target1` and so on fire too.
+    #[serde(default)]
+    pub numbered_targets: bool,
+    /// Whether every entity needs a name of its own, which a brush entity repeats in `model`.
+    #[serde(default)]
+    pub unique_names: bool,
+    /// Keys that join doors in a team, the preferred one first. With none, doors share a name.
+    pub team_keys: Vec<String>,
+}
+
+/// How a closed door is made to hide what is behind it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum AreaPortal {
+    None,
+    /// A world brush of the area portal material, inside the closed leaf.
+    WorldBrush,
+    /// A `func_areaportal` brush entity that the door targets.
+    TargetedEntity,
+    /// A world brush with one face of the area portal material, touching the closed leaf.
+    WorldFace,
+}
+
+impl Profile {
+    /// The rules of a mover class, whatever the case of its name.
+    pub fn mover(&self, class_name: &str) -> Option<&MoverClass> {
+        let mut classes = self.movers.iter();
+        classes.find(|(name, _)| name.eq_ignore_ascii_case(class_name)).map(|(_, class)| class)
+    }
+
+    /// The name and rules of the game's hinged door, or a sentence saying that it has none.
+    pub fn hinged_class(&self) -> Result<(&str, &MoverClass), String> {
+        let name = self.hinged_door.as_deref();
+        name.and_then(|name| Some((name, self.mover(name)?))).ok_or_else(|| {
+            format!("{} has no rotating door: its game code would not spawn one", self.title)
+        })
+    }
+}
+
+fn dialect_by_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Dialect, D::Error> {
+    String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+}

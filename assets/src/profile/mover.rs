@@ -1,0 +1,188 @@
+//! A mover class as data: the keys it reads, their defaults, and what its flags do.
+
+use serde::Deserialize;
+
+use super::keys::read_number;
+use super::rules::DoorRules;
+
+/// How a class moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum MoverKind {
+    HingedDoor,
+    SlidingDoor,
+    Button,
+    Plat,
+    Train,
+    Rotating,
+    Bobbing,
+    Pendulum,
+    /// Does what a map script tells it.
+    Scripted,
+}
+
+/// What a class makes of `angle`, `angles` and their kin.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum AngleKeys {
+    /// Nothing, so turning the entity must leave them alone.
+    #[default]
+    Ignored,
+    /// The direction of travel, with -1 for up and -2 for down. It turns with the entity.
+    Direction,
+    /// The game turns the brushes by them, on top of how they are drawn.
+    Pose,
+}
+
+/// One of a game's mover classes. A number that the class does not read is `None`.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MoverClass {
+    pub kind: MoverKind,
+    /// Whether the simulation of this class is tested against recordings of this very game.
+    /// Not inherited.
+    #[serde(default)]
+    pub recorded: bool,
+    #[serde(default)]
+    pub angle_keys: AngleKeys,
+    /// A key that gives the direction in place of `angle`, such as `movedir`.
+    pub direction_key: Option<String>,
+    /// Degrees that a hinged door turns, about the axis that its flags choose.
+    pub swing: Option<NumberKey>,
+    /// In place of `swing`: a key that holds the turn in pitch, yaw and roll.
+    pub swing_angles: Option<AnglesKey>,
+    pub speed: Option<NumberKey>,
+    /// Seconds.
+    pub wait: Option<NumberKey>,
+    pub lip: Option<NumberKey>,
+    pub damage: Option<NumberKey>,
+    pub height: Option<NumberKey>,
+    /// Bits of `spawnflags` as the game's code tests them, whatever a definition file says.
+    #[serde(default)]
+    pub flags: Vec<Flag>,
+    /// Flags that are keys of their own.
+    #[serde(default)]
+    pub switches: Vec<Switch>,
+    #[serde(default)]
+    pub rules: DoorRules,
+}
+
+/// A key that holds a number.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NumberKey {
+    pub key: String,
+    /// Another name that the game takes for the key.
+    pub alias: Option<String>,
+    pub default: f64,
+    /// Whether a 0 in the map is really 0. Mostly it means the default.
+    #[serde(default)]
+    pub keeps_zero: bool,
+    /// Whether the game drops the fraction.
+    #[serde(default)]
+    pub whole: bool,
+}
+
+/// A key that holds pitch, yaw and roll.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AnglesKey {
+    pub key: String,
+    pub default: [f64; 3],
+}
+
+/// A named bit of `spawnflags`.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Flag {
+    pub name: String,
+    pub mask: u32,
+    /// Empty for a flag that the game documents and never tests.
+    pub does: Vec<Effect>,
+}
+
+/// A key that is on when it is not 0.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Switch {
+    pub key: String,
+    pub does: Effect,
+}
+
+/// What a flag does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Effect {
+    StartOpen,
+    StartOn,
+    Crusher,
+    Reverse,
+    /// Wins over [`Self::YAxis`].
+    XAxis,
+    YAxis,
+    /// Waits at both ends for a use.
+    Toggle,
+    /// Closes by itself after `wait`.
+    Return,
+    /// Never closes.
+    StayOpen,
+    OpenOnApproach,
+    OpenByUseKey,
+    TriggerOnly,
+    OpenAway,
+    OneWay,
+    /// A use in mid-swing does nothing.
+    Uninterruptible,
+    NotSolid,
+    Silent,
+    /// Works in the game, on something that the preview does not have.
+    NotPreviewed,
+}
+
+impl NumberKey {
+    /// The value that the game ends up with.
+    pub fn read<'a>(&self, keys: &impl Fn(&str) -> Option<&'a str>) -> f64 {
+        let written = self.written(keys).filter(|number| self.keeps_zero || *number != 0.0);
+        written.unwrap_or(self.default)
+    }
+
+    /// The value in the map, before any default.
+    pub fn written<'a>(&self, keys: &impl Fn(&str) -> Option<&'a str>) -> Option<f64> {
+        let number = read_number(keys(&self.key).or_else(|| keys(self.alias.as_ref()?))?);
+        Some(if self.whole { number.trunc() } else { number })
+    }
+}
+
+impl MoverClass {
+    /// Whether one of the entity's flags or switches has this effect.
+    pub fn has<'a>(&self, effect: Effect, keys: &impl Fn(&str) -> Option<&'a str>) -> bool {
+        let is_on = |switch: &Switch| keys(&switch.key).map_or(0.0, read_number) != 0.0;
+        self.mask(effect) & spawnflags(keys) != 0
+            || self.switches.iter().any(|switch| switch.does == effect && is_on(switch))
+    }
+
+    /// The bits of `spawnflags` with this effect; 0 when there are none.
+    pub fn mask(&self, effect: Effect) -> u32 {
+        let flags = self.flags.iter().filter(|flag| flag.does.contains(&effect));
+        flags.fold(0, |mask, flag| mask | flag.mask)
+    }
+
+    /// Whether any flag or switch of the class has this effect.
+    pub fn offers(&self, effect: Effect) -> bool {
+        self.mask(effect) != 0 || self.switches.iter().any(|switch| switch.does == effect)
+    }
+
+    /// The bits set on the entity that do nothing to this class, named or not.
+    pub fn idle_bits<'a>(&self, keys: &impl Fn(&str) -> Option<&'a str>) -> u32 {
+        let working = self.flags.iter().filter(|flag| !flag.does.is_empty());
+        working.fold(spawnflags(keys), |bits, flag| bits & !flag.mask)
+    }
+
+    pub fn is_door(&self) -> bool {
+        matches!(self.kind, MoverKind::HingedDoor | MoverKind::SlidingDoor)
+    }
+}
+
+pub(super) fn spawnflags<'a>(keys: &impl Fn(&str) -> Option<&'a str>) -> u32 {
+    keys("spawnflags").map_or(0, |text| read_number(text) as i64 as u32)
+}
