@@ -1,1 +1,25 @@
-//! Planes, convex brushes, CSG, patches and texture projections.
+//! Planes, convex brushes, CSG, patches and texture projections. This crate knows no files
+//! and no entities.
+
+mod bounds;
+mod brush;
+pub mod csg;
+mod face;
+mod patch;
+mod plane;
+pub mod polygon;
+mod projection;
+mod ray;
+mod spatial;
+pub mod tolerance;
+mod transform;
+
+pub use bounds::{Aabb, Axis};
+pub use brush::{Brush, BrushError};
+pub use face::{Face, FaceFlags, MaterialName, Surface};
+pub use patch::{ControlPoint, Patch, PatchMesh, PatchVertex};
+pub use plane::Plane;
+pub use projection::{Projection, ProjectionKind, UvMap};
+pub use ray::Ray;
+pub use spatial::SpatialIndex;
+pub use transform::{TextureLock, Transform};

@@ -1,0 +1,5 @@
+//! Seeded properties of brushes, cuts, transforms and projections.
+
+mod brushes;
+mod projections;
+mod random;
