@@ -1,0 +1,120 @@
+//! What to draw in one frame: plain data, made anew each time.
+
+use glam::{DAffine3, DVec3};
+
+use crate::{Camera, Mesh, Overlay};
+
+/// Red, green, blue and opacity as the screen shows them, not premultiplied.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+pub struct Colour(pub [u8; 4]);
+
+impl Colour {
+    pub const CLEAR: Self = Self([0; 4]);
+    pub const WHITE: Self = Self([255; 4]);
+
+    /// An opaque colour from `0xRRGGBB`.
+    pub const fn hex(rgb: u32) -> Self {
+        let [_, red, green, blue] = rgb.to_be_bytes();
+        Self([red, green, blue, 255])
+    }
+
+    /// An opaque colour from components between 0 and 1.
+    pub fn from_unit(rgb: [f32; 3]) -> Self {
+        let [red, green, blue] = rgb.map(|component| (component * 255.0).round() as u8);
+        Self([red, green, blue, 255])
+    }
+
+    /// The same colour with its opacity multiplied.
+    pub const fn faded(self, opacity: f32) -> Self {
+        let [red, green, blue, alpha] = self.0;
+        Self([red, green, blue, (alpha as f32 * opacity + 0.5) as u8])
+    }
+
+    pub(crate) fn to_unit(self) -> [f32; 4] {
+        self.0.map(|component| f32::from(component) / 255.0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum FaceMode {
+    #[default]
+    Textured,
+    /// Each face in the mean colour of its picture.
+    Flat,
+    /// Edges alone.
+    Wireframe,
+}
+
+/// One showing of a mesh.
+#[derive(Clone, Copy)]
+pub struct Instance<'a> {
+    pub mesh: &'a Mesh,
+    /// Moves the mesh with its textures fixed to it.
+    pub world_from_mesh: DAffine3,
+    /// Mixed into every face by its opacity.
+    pub tint: Colour,
+    /// Below 1, the whole mesh is see-through.
+    pub opacity: f32,
+    /// Draws the edges boldly in this colour: over other edges, at any distance, and dimmed behind walls.
+    pub highlight: Option<Colour>,
+}
+
+impl<'a> Instance<'a> {
+    pub fn new(mesh: &'a Mesh) -> Self {
+        Self {
+            mesh,
+            world_from_mesh: DAffine3::IDENTITY,
+            tint: Colour::CLEAR,
+            opacity: 1.0,
+            highlight: None,
+        }
+    }
+}
+
+/// How many glows light one frame; the nearest in view are chosen.
+pub const MAX_GLOWS: usize = 8;
+
+/// A point light that brightens the faces within its radius.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Glow {
+    pub position: DVec3,
+    pub radius: f64,
+    pub colour: Colour,
+}
+
+/// The editing grid. Lines thin out by themselves as they get too close to tell apart.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct GridStyle {
+    pub step: f64,
+    /// Lines on faces, in perspective views. Clear for none.
+    pub on_faces: Colour,
+    /// Lines behind everything: on the ground in perspective, on the view plane otherwise. Clear for none.
+    pub backdrop: Colour,
+    /// The X, Y and Z axes in the backdrop.
+    pub axes: [Colour; 3],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Style {
+    pub faces: FaceMode,
+    pub background: Colour,
+    /// For edges that have no colour of their own.
+    pub edge_colour: Colour,
+    /// Edges fade out at this distance in a perspective view; 0 draws none, in any view.
+    pub edge_distance: f64,
+    /// Whether faces painted as [aids](crate::Paint::is_aid) are drawn.
+    pub show_aids: bool,
+    pub grid: Option<GridStyle>,
+}
+
+pub struct Frame<'a> {
+    pub camera: Camera,
+    pub size_pixels: [u32; 2],
+    pub pixels_per_point: f32,
+    pub style: Style,
+    /// In any order, in view or not.
+    pub instances: &'a [Instance<'a>],
+    pub glows: &'a [Glow],
+    pub overlay: &'a Overlay,
+}

@@ -1,0 +1,83 @@
+//! The device to draw with, and how much quality it can afford.
+
+/// Why a picture could not be made.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(
+        "no graphics adapter was found. Install a Vulkan or OpenGL driver: on Debian or Ubuntu, \
+         `sudo apt install libvulkan1 mesa-vulkan-drivers`, which also works without a graphics card"
+    )]
+    NoAdapter,
+    #[error("the graphics adapter \"{adapter}\" could not be opened: {cause}")]
+    NoDevice { adapter: String, cause: String },
+    #[error(
+        "a picture of {width}x{height} cannot be drawn: each side must be from 1 to {limit} pixels"
+    )]
+    BadSize { width: u32, height: u32, limit: u32 },
+    #[error("the picture could not be read back from the graphics adapter: {0}")]
+    ReadBack(String),
+}
+
+/// A device and its queue. Clones share them.
+#[derive(Clone, Debug)]
+pub struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    is_software: bool,
+}
+
+impl Gpu {
+    /// Draws with a device that a window has opened.
+    pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
+        Self { device, queue, is_software }
+    }
+
+    /// Opens a device that needs no display. `WGPU_BACKEND` chooses the backend.
+    pub fn headless() -> Result<Self, Error> {
+        let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env;
+        // Starting GL is slow and noisy, so it is tried only when nothing better answers.
+        let adapter = [wgpu::Backends::PRIMARY, wgpu::Backends::SECONDARY]
+            .into_iter()
+            .find_map(|tier| {
+                let backends = descriptor().backends & tier;
+                let instance =
+                    wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..descriptor() });
+                pollster::block_on(
+                    instance.request_adapter(&wgpu::RequestAdapterOptions::default()),
+                )
+                .ok()
+            })
+            .ok_or(Error::NoAdapter)?;
+        let required_limits =
+            wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
+        let request =
+            wgpu::DeviceDescriptor { label: Some("jamb"), required_limits, ..Default::default() };
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&request)).map_err(|cause| {
+                Error::NoDevice { adapter: adapter.get_info().name, cause: cause.to_string() }
+            })?;
+        Ok(Self::new(device, queue))
+    }
+
+    /// Whether the adapter rasterises on the CPU, where multisampling and anisotropy each triple a frame's cost.
+    pub fn is_software(&self) -> bool {
+        self.is_software
+    }
+
+    /// Finishes pending uploads, which frees their staging copies.
+    pub fn flush(&self) {
+        self.queue.submit([]);
+        // A lost device shows again at the next draw, where it can be reported.
+        let _ = self.device.poll(wgpu::PollType::wait_indefinitely());
+    }
+
+    /// The largest side of a target, in pixels. Drivers promise more than memory allows.
+    pub fn max_target_side(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d.min(8192)
+    }
+
+    pub(crate) fn sample_count(&self) -> u32 {
+        if self.is_software { 1 } else { 4 }
+    }
+}

@@ -1,0 +1,275 @@
+//! Meshes: built on any thread, sorted into batches, and kept on the GPU.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use glam::{DVec3, Vec2, Vec3};
+use wgpu::util::DeviceExt;
+
+use crate::{Colour, Gpu, TextureSlot};
+
+/// How a face combines with what is behind it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Blend {
+    #[default]
+    Opaque,
+    /// Opaque where the picture's alpha is at least a half, absent elsewhere.
+    CutOut,
+    /// Opaque and unlit, showing its picture as a cloud layer infinitely far away.
+    Sky,
+    /// Darkens what is behind.
+    Multiply,
+    /// Covers by the picture's alpha times the paint's.
+    Translucent,
+    /// Brightens what is behind.
+    Additive,
+}
+
+impl Blend {
+    pub(crate) fn is_solid(self) -> bool {
+        self <= Self::Sky
+    }
+}
+
+/// The look of a face.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Paint {
+    pub texture: TextureSlot,
+    /// Multiplies the picture.
+    pub colour: Colour,
+    pub blend: Blend,
+    pub is_two_sided: bool,
+    /// An editing aid, which a view can leave out without the mesh changing.
+    pub is_aid: bool,
+}
+
+impl Paint {
+    /// One colour and no picture; translucent if the colour is.
+    pub fn plain(colour: Colour) -> Self {
+        let blend = if colour.0[3] == u8::MAX { Blend::Opaque } else { Blend::Translucent };
+        Self { texture: TextureSlot::WHITE, colour, blend, is_two_sided: false, is_aid: false }
+    }
+}
+
+/// A vertex of a curved surface.
+#[derive(Clone, Copy, Debug)]
+pub struct Corner {
+    pub position: Vec3,
+    pub normal: Vec3,
+    pub uv: Vec2,
+}
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct FaceVertex {
+    position: [f32; 3],
+    uv: [f32; 2],
+    /// The normal times 127, then the texture's layer.
+    normal_and_layer: [i8; 4],
+    colour: Colour,
+}
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct EdgeVertex {
+    position: [f32; 3],
+    colour: Colour,
+}
+
+/// What the triangles of one draw call have in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct BatchKey {
+    pub blend: Blend,
+    pub is_two_sided: bool,
+    pub is_aid: bool,
+    pub page: u16,
+    /// The axis direction that all the triangles face, if any. Most faces of a map are axial, so skipping the
+    /// batches that face away saves a software rasteriser half its vertex work.
+    pub facing: Option<Facing>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Facing {
+    pub is_positive: bool,
+    pub axis: u8,
+}
+
+impl Facing {
+    fn of(normal: Vec3) -> Option<Self> {
+        let axis = normal.abs().max_position();
+        let is_axial = normal[(axis + 1) % 3] == 0.0 && normal[(axis + 2) % 3] == 0.0;
+        is_axial.then_some(Self { is_positive: normal[axis] > 0.0, axis: axis as u8 })
+    }
+}
+
+/// Collects faces and edges. Faces run counter-clockwise seen from the front.
+#[derive(Default)]
+pub struct MeshBuilder {
+    batches: BTreeMap<BatchKey, Triangles>,
+    edge_vertices: Vec<EdgeVertex>,
+    edge_indices: Vec<u32>,
+    textures: Vec<TextureSlot>,
+}
+
+#[derive(Default)]
+struct Triangles {
+    vertices: Vec<FaceVertex>,
+    indices: Vec<u32>,
+}
+
+impl MeshBuilder {
+    /// Adds a flat convex polygon, given as positions with texture coordinates.
+    pub fn polygon(
+        &mut self,
+        paint: Paint,
+        normal: Vec3,
+        corners: impl IntoIterator<Item = (Vec3, Vec2)>,
+    ) {
+        let batch = self.batch(paint, Facing::of(normal).filter(|_| !paint.is_two_sided));
+        let first = batch.vertices.len() as u32;
+        let normal_and_layer = pack(normal, paint.texture);
+        batch.vertices.extend(corners.into_iter().map(|(position, uv)| FaceVertex {
+            position: position.to_array(),
+            uv: uv.to_array(),
+            normal_and_layer,
+            colour: paint.colour,
+        }));
+        for last in first + 2..batch.vertices.len() as u32 {
+            batch.indices.extend_from_slice(&[first, last - 1, last]);
+        }
+    }
+
+    /// Adds triangles that index into `corners`. Any with an index out of range is left out.
+    pub fn triangles(
+        &mut self,
+        paint: Paint,
+        corners: impl IntoIterator<Item = Corner>,
+        triangles: impl IntoIterator<Item = [u32; 3]>,
+    ) {
+        let batch = self.batch(paint, None);
+        let first = batch.vertices.len() as u32;
+        batch.vertices.extend(corners.into_iter().map(|corner| FaceVertex {
+            position: corner.position.to_array(),
+            uv: corner.uv.to_array(),
+            normal_and_layer: pack(corner.normal, paint.texture),
+            colour: paint.colour,
+        }));
+        let count = batch.vertices.len() as u32 - first;
+        let sound =
+            triangles.into_iter().filter(|triangle| triangle.iter().all(|&index| index < count));
+        batch.indices.extend(sound.flatten().map(|index| first + index));
+    }
+
+    /// Adds edges that index into `points`. Without a colour they take the view's.
+    pub fn edges(
+        &mut self,
+        colour: Option<Colour>,
+        points: impl IntoIterator<Item = Vec3>,
+        edges: impl IntoIterator<Item = [u32; 2]>,
+    ) {
+        let first = self.edge_vertices.len() as u32;
+        let colour = colour.unwrap_or(Colour::CLEAR);
+        self.edge_vertices.extend(
+            points.into_iter().map(|point| EdgeVertex { position: point.to_array(), colour }),
+        );
+        self.edge_indices.extend(edges.into_iter().flatten().map(|index| first + index));
+    }
+
+    fn batch(&mut self, paint: Paint, facing: Option<Facing>) -> &mut Triangles {
+        if let Err(place) = self.textures.binary_search(&paint.texture) {
+            self.textures.insert(place, paint.texture);
+        }
+        let Paint { blend, is_two_sided, is_aid, texture, .. } = paint;
+        self.batches
+            .entry(BatchKey { blend, is_two_sided, is_aid, page: texture.page, facing })
+            .or_default()
+    }
+
+    /// Uploads the mesh, unless there is nothing in it.
+    pub fn finish(self, gpu: &Gpu) -> Option<Mesh> {
+        let mut indices = self.edge_indices;
+        let edges = 0..indices.len() as u32;
+        let mut bytes = bytemuck::cast_slice(&self.edge_vertices).to_vec();
+        let faces_offset = bytes.len() as u64;
+        let mut batches = Vec::with_capacity(self.batches.len());
+        let mut vertex_count = 0;
+        let (mut min, mut max) = bounds(self.edge_vertices.iter().map(|vertex| vertex.position));
+        for (key, triangles) in self.batches {
+            let (batch_min, batch_max) =
+                bounds(triangles.vertices.iter().map(|vertex| vertex.position));
+            (min, max) = (min.min(batch_min), max.max(batch_max));
+            let start = indices.len() as u32;
+            // WebGL2 has no base vertex, so the offset goes into the indices.
+            indices.extend(triangles.indices.iter().map(|index| index + vertex_count));
+            vertex_count += triangles.vertices.len() as u32;
+            bytes.extend_from_slice(bytemuck::cast_slice(&triangles.vertices));
+            batches.push(Batch {
+                key,
+                indices: start..indices.len() as u32,
+                min: batch_min,
+                max: batch_max,
+            });
+        }
+        if indices.is_empty() {
+            return None;
+        }
+        let upload = |contents: &[u8], usage| {
+            gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+                label: Some("mesh"),
+                contents,
+                usage,
+            })
+        };
+        Some(Mesh {
+            vertices: upload(&bytes, wgpu::BufferUsages::VERTEX),
+            indices: upload(bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX),
+            faces_offset,
+            edges,
+            batches,
+            textures: self.textures,
+            min,
+            max,
+        })
+    }
+}
+
+fn pack(normal: Vec3, texture: TextureSlot) -> [i8; 4] {
+    let normal = normal * 127.0;
+    [normal.x as i8, normal.y as i8, normal.z as i8, texture.layer as i8]
+}
+
+fn bounds(positions: impl Iterator<Item = [f32; 3]>) -> (DVec3, DVec3) {
+    let (min, max) = positions
+        .map(Vec3::from)
+        .fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(min, max), position| {
+            (min.min(position), max.max(position))
+        });
+    (min.as_dvec3(), max.as_dvec3())
+}
+
+pub(crate) struct Batch {
+    pub key: BatchKey,
+    pub indices: Range<u32>,
+    pub min: DVec3,
+    pub max: DVec3,
+}
+
+/// Faces and edges on the GPU. It is culled as a whole and by batch, so keep what is in it close together.
+pub struct Mesh {
+    /// The edges' vertices, then from `faces_offset` the faces'.
+    pub(crate) vertices: wgpu::Buffer,
+    pub(crate) faces_offset: u64,
+    pub(crate) indices: wgpu::Buffer,
+    pub(crate) edges: Range<u32>,
+    pub(crate) batches: Vec<Batch>,
+    pub(crate) textures: Vec<TextureSlot>,
+    pub(crate) min: DVec3,
+    pub(crate) max: DVec3,
+}
+
+impl Mesh {
+    /// The lowest and highest corner of the box around the mesh.
+    pub fn bounds(&self) -> [DVec3; 2] {
+        [self.min, self.max]
+    }
+}
