@@ -1,5 +1,156 @@
 //! Entity definitions: QUAKED comments, Radiant XML, FGD and Doom 3 entityDef.
+//!
+//! Each reader turns a file into declarations and skips only what it cannot read. [`Reader`]
+//! gathers files, follows includes, and resolves inheritance across all of them at the end.
 
 mod class;
+mod cursor;
+mod ent;
+mod entity_def;
+mod fgd;
+mod infer;
+mod inherit;
+mod prose;
+mod quaked;
+mod source;
+#[cfg(test)]
+mod tests;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
 pub use class::{Choice, ClassKind, EntityClass, Flag, Key, KeyType, Place, Warning};
+pub use quaked::write_quaked;
+use source::{Declaration, Item, Source};
+
+/// The largest real files are under 1 MiB.
+pub const MAX_FILE_BYTES: usize = 16 << 20;
+pub const MAX_INCLUDE_DEPTH: usize = 16;
+
+/// A file that gave nothing at all.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{}: cannot read entity definitions: {cause}", path.display())]
+    Unreadable { path: PathBuf, cause: io::Error },
+    #[error("{}: larger than the {} MiB that a definition file may be", .0.display(), MAX_FILE_BYTES >> 20)]
+    TooLarge(PathBuf),
+    #[error("{}:1: no entity definitions here; expected QUAKED comments, Radiant XML, FGD or entityDef", .0.display())]
+    WrongKind(PathBuf),
+}
+
+/// Gives the bytes of a file, by the path that was read or included.
+pub type Open<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<u8>>;
+
+/// Gathers definition files. A class in a later file replaces its namesake in an earlier one.
+#[derive(Default)]
+pub struct Reader {
+    declarations: Vec<Declaration>,
+    warnings: Vec<Warning>,
+}
+
+impl Reader {
+    /// Reads a file from disk, with those it includes.
+    pub fn read_file(&mut self, path: &Path) -> Result<(), Error> {
+        self.read(path, &|path| {
+            let mut bytes = Vec::new();
+            File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+            Ok(bytes)
+        })
+    }
+
+    /// Reads a file from wherever `open` looks, with those it includes.
+    pub fn read(&mut self, path: &Path, open: Open) -> Result<(), Error> {
+        self.read_nested(path, open, &mut Includes::default())
+    }
+
+    fn read_nested(
+        &mut self,
+        path: &Path,
+        open: Open,
+        includes: &mut Includes,
+    ) -> Result<(), Error> {
+        let bytes = open(path).map_err(|cause| Error::Unreadable { path: path.into(), cause })?;
+        if bytes.len() > MAX_FILE_BYTES {
+            return Err(Error::TooLarge(path.into()));
+        }
+        let text = crate::text::decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+        let read_items = reader_for(&text).ok_or_else(|| Error::WrongKind(path.into()))?;
+        let mut source = Source::new(path.display().to_string(), &text);
+        read_items(&mut source);
+        let (items, warnings) = source.finish();
+        self.warnings.extend(warnings);
+
+        includes.seen.push(without_dots(path));
+        includes.open.push(without_dots(path));
+        for item in items {
+            match item {
+                Item::Class(declaration) => self.declarations.push(*declaration),
+                Item::Include { name, place } => {
+                    let included = path.with_file_name("").join(name.replace('\\', "/"));
+                    if let Err(message) = self.include(&included, open, includes) {
+                        self.warnings.push(Warning { place, message });
+                    }
+                }
+            }
+        }
+        includes.open.pop();
+        Ok(())
+    }
+
+    fn include(&mut self, path: &Path, open: Open, includes: &mut Includes) -> Result<(), String> {
+        let identity = without_dots(path);
+        if includes.open.contains(&identity) {
+            Err(format!("{} includes itself; skipped", path.display()))
+        } else if includes.open.len() > MAX_INCLUDE_DEPTH {
+            Err(format!("includes nest deeper than {MAX_INCLUDE_DEPTH}; skipped"))
+        } else if includes.seen.contains(&identity) {
+            Ok(())
+        } else {
+            self.read_nested(path, open, includes).map_err(|error| error.to_string())
+        }
+    }
+
+    /// The classes, sorted by lower-case name, and everything that was skipped or guessed.
+    pub fn finish(mut self) -> (Vec<EntityClass>, Vec<Warning>) {
+        let classes = inherit::resolve(&self.declarations, &mut self.warnings);
+        (classes, self.warnings)
+    }
+}
+
+#[derive(Default)]
+struct Includes {
+    /// The chain of files that led here.
+    open: Vec<PathBuf>,
+    seen: Vec<PathBuf>,
+}
+
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.iter().filter(|&part| part != ".") {
+        if part == ".." && plain.file_name().is_some() {
+            plain.pop();
+        } else {
+            plain.push(part);
+        }
+    }
+    plain
+}
+
+/// Two formats share the extension `.def`, so the content decides.
+fn reader_for(text: &str) -> Option<fn(&mut Source)> {
+    let any_line = |test: fn(&str) -> bool| text.lines().map(str::trim_start).any(test);
+    if text.trim_start().starts_with('<') && text.contains("<classes") {
+        Some(ent::read)
+    } else if any_line(fgd::starts_section) {
+        Some(fgd::read)
+    } else if any_line(|line| entity_def::starts_with_word(line, "entityDef")) {
+        Some(entity_def::read)
+    } else if text.contains(quaked::OPENER) {
+        Some(quaked::read)
+    } else if any_line(entity_def::starts_other_declaration) {
+        Some(entity_def::read)
+    } else {
+        None
+    }
+}
