@@ -1,0 +1,73 @@
+//! What objects remember of the text they were read from.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use jamb_formats::text::{Diagnostic, Encoding};
+
+use crate::PrimitiveId;
+
+/// A piece of a file's text. It keeps that text alive, so undo works across a save.
+#[derive(Clone)]
+pub(crate) struct Span {
+    text: Arc<String>,
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    /// Files are limited to a size whose offsets fit.
+    pub fn new(text: &Arc<String>, range: Range<usize>) -> Self {
+        Self { text: Arc::clone(text), start: range.start as u32, end: range.end as u32 }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.text[self.start as usize..self.end as usize]
+    }
+}
+
+impl fmt::Debug for Span {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_str().fmt(formatter)
+    }
+}
+
+/// The parts of a file that belong to no entity, and its habits, which new text follows.
+#[derive(Clone, Debug)]
+pub(crate) struct FileSource {
+    pub header: String,
+    pub footer: String,
+    pub encoding: Encoding,
+    pub line_end: &'static str,
+    /// Whether objects have comments such as `// brush 3` over them.
+    pub numbers_objects: bool,
+    pub damage: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct EntitySource {
+    pub open: Span,
+    pub close: Span,
+    pub is_closed: bool,
+    pub line: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct PropertySource {
+    pub span: Span,
+    /// Within the span.
+    pub key: Range<usize>,
+    pub value: Range<usize>,
+    /// Set for a key that stands after a primitive.
+    pub follows: Option<PrimitiveId>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct PrimitiveSource {
+    pub span: Span,
+    pub line: u32,
+    /// Whether the text still says what the primitive is. If not, it is printed over.
+    pub is_current: bool,
+    pub unclosed_braces: u8,
+}
