@@ -1,0 +1,96 @@
+//! What tools draw over the map, as plain data. Inks say what a mark means; the scene colours them.
+
+use glam::DVec3;
+use jamb_geometry::{Aabb, Axis};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ink {
+    /// What is selected: red.
+    Selected,
+    /// A handle, or a face about to be dragged: yellow.
+    Handle,
+    /// The handle under the pointer.
+    Hovered,
+    /// Clip points and planes: orange.
+    Clip,
+    /// Locked things and group bounds: blue.
+    Locked,
+    /// Quiet helper lines and read-outs.
+    Guide,
+    /// Something wrong: a clash, a leak's trail.
+    Problem,
+    /// The player, and paths of travel.
+    Travel,
+    Axis(Axis),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Line {
+    pub ends: [DVec3; 2],
+    pub ink: Ink,
+    /// In points. Lines show dimmed through whatever hides them.
+    pub width: f32,
+}
+
+/// A convex polygon, seen from both sides.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fill {
+    pub corners: Vec<DVec3>,
+    pub ink: Ink,
+    pub opacity: f32,
+}
+
+/// A dot of fixed size on screen, never hidden.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Handle {
+    pub position: DVec3,
+    pub ink: Ink,
+    /// In points.
+    pub radius: f32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    pub position: DVec3,
+    pub text: String,
+    pub ink: Ink,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Overlay {
+    pub lines: Vec<Line>,
+    pub fills: Vec<Fill>,
+    pub handles: Vec<Handle>,
+    pub labels: Vec<Label>,
+}
+
+impl Overlay {
+    pub fn line(&mut self, ends: [DVec3; 2], ink: Ink, width: f32) {
+        self.lines.push(Line { ends, ink, width });
+    }
+
+    pub fn path(&mut self, points: &[DVec3], ink: Ink, width: f32) {
+        self.lines.extend(points.array_windows().map(|&ends| Line { ends, ink, width }));
+    }
+
+    pub fn outline(&mut self, bounds: Aabb, ink: Ink, width: f32) {
+        self.lines.extend(bounds.edges().map(|ends| Line { ends, ink, width }));
+    }
+
+    /// A tinted polygon with a rim.
+    pub fn polygon(&mut self, corners: impl IntoIterator<Item = DVec3>, ink: Ink) {
+        let corners: Vec<_> = corners.into_iter().collect();
+        let sides = corners.iter().zip(corners.iter().cycle().skip(1));
+        self.lines.extend(sides.map(|(&from, &to)| Line { ends: [from, to], ink, width: 2.0 }));
+        self.fills.push(Fill { corners, ink, opacity: 0.2 });
+    }
+
+    pub fn handle(&mut self, position: DVec3, ink: Ink) {
+        let radius = if ink == Ink::Hovered { 7.0 } else { 5.0 };
+        self.handles.push(Handle { position, ink, radius });
+    }
+
+    pub fn label(&mut self, position: DVec3, text: impl Into<String>, ink: Ink) {
+        self.labels.push(Label { position, text: text.into(), ink });
+    }
+}
