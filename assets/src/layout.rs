@@ -1,5 +1,7 @@
 //! Where a game keeps its data and how it names materials: the `[assets]` table of a profile.
 
+use std::path::{Path, PathBuf};
+
 use serde::{Deserialize, Serialize};
 
 /// How the name on a face leads to a picture.
@@ -30,7 +32,7 @@ pub struct AssetLayout {
     pub loose_files_win: bool,
     /// The game file that holds the colours of 8-bit textures.
     pub palette: Option<String>,
-    /// Names of the folder that holds the game's own data, such as `baseq3`.
+    /// The folders that hold the game's own data, such as `baseq3`. Later ones win.
     pub base_folders: Vec<String>,
     /// Usual parents of a base folder. `~` is the home folder and `{steam}` Steam's library.
     pub install_folders: Vec<String>,
@@ -48,4 +50,84 @@ impl Default for AssetLayout {
             install_folders: Vec::new(),
         }
     }
+}
+
+const STEAM_LIBRARIES: [&str; 5] = [
+    "~/.local/share/Steam/steamapps/common",
+    "~/.steam/steam/steamapps/common",
+    "~/.var/app/com.valvesoftware.Steam/data/Steam/steamapps/common",
+    "~/Library/Application Support/Steam/steamapps/common",
+    "C:/Program Files (x86)/Steam/steamapps/common",
+];
+
+impl AssetLayout {
+    /// The game's base folders in the usual places on this computer, in `--game-dir` order.
+    pub fn installed_game_dirs(&self) -> Vec<PathBuf> {
+        let mut found: Vec<PathBuf> = Vec::new();
+        for pattern in &self.install_folders {
+            for library in STEAM_LIBRARIES {
+                let folder = pattern.replace("{steam}", library);
+                let folder = match folder.strip_prefix("~/") {
+                    Some(in_home) => std::env::home_dir().map(|home| home.join(in_home)),
+                    None => Some(folder.into()),
+                };
+                for base in folder.iter().flat_map(|folder| self.base_dirs_in(folder)) {
+                    if !found.iter().any(|known| is_same_folder(known, &base)) {
+                        found.push(base);
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    /// `game_dir`, preceded by the base folders beside it if it is a mod.
+    pub fn with_base_dirs(&self, game_dir: &Path) -> Vec<PathBuf> {
+        let whole_path = std::path::absolute(game_dir).unwrap_or_else(|_| game_dir.to_owned());
+        let mut dirs = whole_path.parent().map(|root| self.base_dirs_in(root)).unwrap_or_default();
+        let own_place = dirs.iter().position(|base| is_same_folder(base, game_dir));
+        dirs.truncate(own_place.unwrap_or(dirs.len()));
+        dirs.push(game_dir.to_owned());
+        dirs
+    }
+
+    /// The game folders that a map's place implies: the one above its `maps` folder, if that is
+    /// a base folder, stands beside one or holds game data. Empty when there is none.
+    pub fn game_dirs_for_map(&self, map_path: &Path) -> Vec<PathBuf> {
+        let map_path = std::path::absolute(map_path).unwrap_or_else(|_| map_path.to_owned());
+        let maps = map_path.ancestors().skip(1).find(|folder| is_named(folder, "maps"));
+        let Some(mut game_dir) = maps.and_then(Path::parent) else { return Vec::new() };
+        if self.is_archive(game_dir) {
+            game_dir = game_dir.parent().unwrap_or(game_dir);
+        }
+        let is_base = self.base_folders.iter().any(|name| is_named(game_dir, name));
+        let holds_data = children(game_dir).any(|child| {
+            self.is_archive(&child) || is_named(&child, "textures") || is_named(&child, "materials")
+        });
+        let dirs = self.with_base_dirs(game_dir);
+        if is_base || holds_data || dirs.len() > 1 { dirs } else { Vec::new() }
+    }
+
+    pub(crate) fn is_archive(&self, path: &Path) -> bool {
+        let extension = path.extension().unwrap_or_default();
+        self.archives.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    }
+
+    fn base_dirs_in(&self, root: &Path) -> Vec<PathBuf> {
+        let folders: Vec<_> = children(root).filter(|child| child.is_dir()).collect();
+        let named = |name: &String| folders.iter().filter(|folder| is_named(folder, name)).min();
+        self.base_folders.iter().filter_map(named).cloned().collect()
+    }
+}
+
+pub(crate) fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+pub(crate) fn is_named(path: &Path, name: &str) -> bool {
+    path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
+}
+
+fn is_same_folder(first: &Path, second: &Path) -> bool {
+    first.canonicalize().is_ok_and(|first| second.canonicalize().is_ok_and(|second| first == second))
 }

@@ -3,3 +3,7 @@
 pub mod definitions;
 pub mod layout;
 pub mod profile;
+mod art;
+pub mod files;
+pub mod materials;
+pub mod models;

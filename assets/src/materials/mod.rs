@@ -1,0 +1,203 @@
+//! From the name on a face to what it means and what it looks like.
+//!
+//! Game data comes first and the built-in assets serve beneath it. Pixels are decoded only when
+//! asked for and are not kept, since whoever shows them keeps them.
+
+mod material;
+mod picture;
+mod resolve;
+pub(crate) mod scripts;
+mod wads;
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+use std::sync::{Arc, PoisonError, RwLock};
+
+pub use jamb_formats::image::Image;
+use jamb_formats::image::{ImageKind, Palette};
+pub use jamb_formats::material::{Blend, Sides, SurfaceFlags};
+
+use self::material::AlphaUse;
+pub use self::material::{Material, SKY_FACES};
+use self::picture::Picture;
+use self::scripts::Declarations;
+use self::wads::WadTextures;
+use crate::art::{self, Tool};
+pub use crate::art::placeholder;
+use crate::files::{AssetError, Files, split_extension};
+use crate::layout::{AssetLayout, MaterialStyle};
+
+/// What the compilers assume of an image that they cannot find.
+pub const MISSING_SIZE: [u32; 2] = [64, 64];
+/// In the order that q3map2 tries them.
+const IMAGE_EXTENSIONS: [&str; 7] = ["tga", "png", "jpg", "jpeg", "dds", "webp", "wal"];
+
+#[derive(Debug)]
+pub struct Materials {
+    files: Arc<Files>,
+    layout: AssetLayout,
+    declarations: Declarations,
+    palette: Option<Palette>,
+    game_wads: WadTextures,
+    /// The profile's own names for tools, by [`key_of`].
+    named_tools: Vec<(String, &'static Tool)>,
+    warnings: Vec<String>,
+    state: RwLock<State>,
+}
+
+/// What depends on the map's WADs.
+#[derive(Debug, Default)]
+struct State {
+    map_wads: WadTextures,
+    by_name: HashMap<String, Arc<Material>>,
+}
+
+impl Materials {
+    /// Reads the scripts, and no image. `tool_names` pairs the game's name for a tool with the
+    /// built-in one, such as `("sys/pivot", "origin")`.
+    pub fn new(files: Arc<Files>, layout: &AssetLayout, tool_names: &[(&str, &str)]) -> Self {
+        let mut warnings = Vec::new();
+        let palette_file = layout.palette.as_deref().and_then(|path| files.read(path).ok());
+        let named_tool = |&(name, tool): &(&str, &str)| {
+            Some((key_of(name), Tool::named(tool).filter(|_| !name.is_empty())?))
+        };
+        Self {
+            layout: layout.clone(),
+            declarations: scripts::load(&files, layout.style, &mut warnings),
+            palette: palette_file.and_then(|bytes| Palette::from_file(&bytes)),
+            game_wads: match layout.style {
+                MaterialStyle::Wad => WadTextures::of_game(&files, &mut warnings),
+                _ => WadTextures::default(),
+            },
+            named_tools: tool_names.iter().filter_map(named_tool).collect(),
+            warnings,
+            state: RwLock::default(),
+            files,
+        }
+    }
+
+    /// What was wrong in the game's scripts and WADs, each with its file.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Takes the value of a map's `wad` key in place of the last one, and returns what could not
+    /// be found or read. Materials and pictures fetched before this are stale.
+    pub fn set_wads(&self, wad_key: &str, map_folder: Option<&Path>) -> Vec<String> {
+        let mut warnings = Vec::new();
+        if self.layout.style == MaterialStyle::Wad {
+            let map_wads = WadTextures::of_map(wad_key, map_folder, &self.files, &mut warnings);
+            let mut state = self.state.write().unwrap_or_else(PoisonError::into_inner);
+            *state = State { map_wads, by_name: HashMap::new() };
+        }
+        warnings
+    }
+
+    /// The material of a face or of a model's surface. An unknown name gives a missing one.
+    pub fn get(&self, name: &str) -> Arc<Material> {
+        let state = self.state.read().unwrap_or_else(PoisonError::into_inner);
+        if let Some(material) = state.by_name.get(name) {
+            return material.clone();
+        }
+        drop(state);
+        let mut state = self.state.write().unwrap_or_else(PoisonError::into_inner);
+        let State { map_wads, by_name } = &mut *state;
+        by_name.entry(name.to_owned()).or_insert_with(|| self.resolve(name, map_wads).into()).clone()
+    }
+
+    /// The size in pixels that the compiler scales the material by, from image headers alone.
+    /// It is not always the size of the picture.
+    pub fn size(&self, name: &str) -> [u32; 2] {
+        let material = self.get(name);
+        let from_headers = || material.size_sources.iter().find_map(|image| image.size(&self.files));
+        *material.size.get_or_init(|| from_headers().unwrap_or(MISSING_SIZE))
+    }
+
+    /// Decodes or paints the picture, which is slow. Its alpha is 255 unless the material uses
+    /// alpha. A missing material gives the [`placeholder`]; only a damaged image is an error.
+    pub fn picture(&self, name: &str) -> Result<Image, AssetError> {
+        let material = self.get(name);
+        let mut image = material.picture.decode(&self.files, self.palette.as_ref())?;
+        let pixels = image.pixels_mut().iter_mut();
+        match material.alpha {
+            AlphaUse::Keep => {}
+            AlphaUse::Ignore => pixels.for_each(|pixel| pixel[3] = 255),
+            AlphaUse::Invert => pixels.for_each(|pixel| pixel[3] = 255 - pixel[3]),
+        }
+        Ok(image)
+    }
+
+    /// Decodes an image by its game path, such as one of [`Material::sky_box`].
+    pub fn image(&self, path: &str) -> Result<Image, AssetError> {
+        let picture = self.find_image(path).ok_or_else(|| AssetError::NotFound(path.to_owned()))?;
+        picture.decode(&self.files, self.palette.as_ref())
+    }
+
+    /// Every name that a face can take, as a map writes it, sorted and without repeats.
+    pub fn names(&self) -> Vec<String> {
+        const FOLDER: &str = "textures/";
+        let style = self.layout.style;
+        let declared = self.declarations.iter().filter(|(key, _)| key.starts_with(FOLDER));
+        let mut paths: Vec<_> = declared.map(|(_, (declared, _))| declared.name.clone()).collect();
+        // Doom 3's images are the parts of its materials, and Quake's compilers read only WADs.
+        if matches!(style, MaterialStyle::Quake3Shader | MaterialStyle::Quake2Wal) {
+            let stems = self.files.under(FOLDER).map(|file| split_extension(file.path()));
+            let images = stems.filter(|(_, extension)| ImageKind::from_extension(extension).is_some());
+            paths.extend(images.map(|(stem, _)| stem.to_owned()));
+        }
+        paths.extend(art::TEXTURES.iter().map(art::Texture::path));
+        if style == MaterialStyle::Quake3Shader {
+            paths.extend(art::TOOLS.iter().map(Tool::path));
+        }
+        let state = self.state.read().unwrap_or_else(PoisonError::into_inner);
+        let in_wads = state.map_wads.names().chain(self.game_wads.names());
+        let from_paths = paths.iter().map(|path| match style {
+            MaterialStyle::Wad => path.strip_prefix(art::TEXTURE_FOLDER).unwrap_or(path),
+            _ => self.name_in_map(path),
+        });
+        let tools = self.named_tools.iter().map(|(name, _)| name.as_str());
+        let mut by_key = BTreeMap::new();
+        for name in in_wads.chain(from_paths).chain(tools) {
+            by_key.entry(key_of(name)).or_insert_with(|| name.to_owned());
+        }
+        by_key.into_values().collect()
+    }
+
+    /// A shader's or an image's game path as a face would name it.
+    pub fn name_in_map<'a>(&self, path: &'a str) -> &'a str {
+        let prefix = &self.layout.texture_prefix;
+        let parts = path.split_at_checked(prefix.len());
+        parts.filter(|(start, _)| start.eq_ignore_ascii_case(prefix)).map_or(path, |(_, rest)| rest)
+    }
+
+    /// Whether the game's data or the built-in textures have something at that game path.
+    pub(crate) fn exists(&self, path: &str) -> bool {
+        self.declarations.contains_key(&key_of(path)) || self.find_image(path).is_some()
+    }
+
+    /// The extension that is written counts for nothing, as in q3map2.
+    fn find_image(&self, path: &str) -> Option<Picture> {
+        let stem = key_of(path);
+        let file = |path: String| {
+            let kind = ImageKind::from_extension(split_extension(&path).1)?;
+            self.files.find(&path).map(|_| Picture::File { path, kind })
+        };
+        let own_kind = (self.layout.style == MaterialStyle::Quake2Wal).then_some("wal");
+        let mut extensions = own_kind.into_iter().chain(IMAGE_EXTENSIONS);
+        extensions
+            .find_map(|extension| file(format!("{stem}.{extension}")))
+            // Doom 3 keeps compressed copies in a tree of their own, often with no original.
+            .or_else(|| file(format!("dds/{stem}.dds")))
+            .or_else(|| art::Texture::at_path(&stem).map(Picture::BuiltIn))
+    }
+}
+
+/// The form in which names are compared: lower case, forward slashes, no image extension.
+pub(crate) fn key_of(name: &str) -> String {
+    let mut key = name.to_lowercase().replace('\\', "/");
+    let (stem, extension) = split_extension(&key);
+    if ImageKind::from_extension(extension).is_some() {
+        key.truncate(stem.len());
+    }
+    key
+}
