@@ -129,5 +129,7 @@ pub(crate) fn is_named(path: &Path, name: &str) -> bool {
 }
 
 fn is_same_folder(first: &Path, second: &Path) -> bool {
-    first.canonicalize().is_ok_and(|first| second.canonicalize().is_ok_and(|second| first == second))
+    first
+        .canonicalize()
+        .is_ok_and(|first| second.canonicalize().is_ok_and(|second| first == second))
 }

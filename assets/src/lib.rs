@@ -1,9 +1,13 @@
 //! Game profiles, built-in assets, and a game's materials and models.
 
-pub mod definitions;
-pub mod layout;
-pub mod profile;
 mod art;
+pub mod definitions;
 pub mod files;
+mod game;
+pub mod layout;
 pub mod materials;
 pub mod models;
+pub mod profile;
+
+pub use files::AssetError;
+pub use game::Game;

@@ -52,7 +52,8 @@ impl Models {
         let skin = decode(self.files.read(&format!("{stem}_default.skin")).unwrap_or_default()).0;
         for surface in &mut model.surfaces {
             let from_skin = skin.lines().filter_map(|line| line.split_once(','));
-            let from_skin = from_skin.filter(|(name, _)| name.trim().eq_ignore_ascii_case(&surface.name));
+            let from_skin =
+                from_skin.filter(|(name, _)| name.trim().eq_ignore_ascii_case(&surface.name));
             let written = key_of(&surface.material);
             let beside = format!("{folder}{}", file_name(&written));
             let mut candidates = [written.clone(), beside]

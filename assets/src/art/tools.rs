@@ -56,7 +56,8 @@ impl Tool {
     }
 
     pub fn flags(&self) -> SurfaceFlags {
-        let own = self.surface_parameters.iter().map(|word| SurfaceFlags::from_surface_parameter(word));
+        let own =
+            self.surface_parameters.iter().map(|word| SurfaceFlags::from_surface_parameter(word));
         SurfaceFlags::NO_DRAW | own.collect()
     }
 }

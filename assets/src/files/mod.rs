@@ -65,7 +65,10 @@ impl Files {
         let mut locations = Vec::new();
         for game_dir in game_dirs.iter().rev() {
             let mut in_dir = folder::archives_in(game_dir, layout).map_err(|cause| {
-                AssetError::unusable(game_dir.display(), format!("cannot read the game folder: {cause}"))
+                AssetError::unusable(
+                    game_dir.display(),
+                    format!("cannot read the game folder: {cause}"),
+                )
             })?;
             in_dir.insert(if layout.loose_files_win { 0 } else { in_dir.len() }, game_dir.clone());
             locations.extend(in_dir);
@@ -114,7 +117,9 @@ impl Files {
     pub fn under(&self, prefix: &str) -> impl Iterator<Item = GameFile<'_>> {
         let prefix = prefix.to_lowercase();
         let onward = self.copies.range::<str, _>((Bound::Included(&*prefix), Bound::Unbounded));
-        onward.take_while(move |(path, _)| path.starts_with(&prefix)).map(|(_, all)| self.file(all[0]))
+        onward
+            .take_while(move |(path, _)| path.starts_with(&prefix))
+            .map(|(_, all)| self.file(all[0]))
     }
 
     pub fn read(&self, path: &str) -> Result<Vec<u8>, AssetError> {
@@ -173,7 +178,9 @@ impl<'a> GameFile<'a> {
     pub fn read_start(self, max_bytes: u64) -> Result<Vec<u8>, AssetError> {
         let bytes = match &self.mount.contents {
             Contents::Folder(files) => read_start(&files[self.entry].disk_path, max_bytes),
-            Contents::Archive(archive) => archive.read_start(&archive.entries()[self.entry], max_bytes),
+            Contents::Archive(archive) => {
+                archive.read_start(&archive.entries()[self.entry], max_bytes)
+            }
         };
         bytes.map_err(|cause| AssetError::unusable(self, cause))
     }

@@ -22,8 +22,8 @@ pub use self::material::{Material, SKY_FACES};
 use self::picture::Picture;
 use self::scripts::Declarations;
 use self::wads::WadTextures;
-use crate::art::{self, Tool};
 pub use crate::art::placeholder;
+use crate::art::{self, Tool};
 use crate::files::{AssetError, Files, split_extension};
 use crate::layout::{AssetLayout, MaterialStyle};
 
@@ -102,14 +102,18 @@ impl Materials {
         drop(state);
         let mut state = self.state.write().unwrap_or_else(PoisonError::into_inner);
         let State { map_wads, by_name } = &mut *state;
-        by_name.entry(name.to_owned()).or_insert_with(|| self.resolve(name, map_wads).into()).clone()
+        by_name
+            .entry(name.to_owned())
+            .or_insert_with(|| self.resolve(name, map_wads).into())
+            .clone()
     }
 
     /// The size in pixels that the compiler scales the material by, from image headers alone.
     /// It is not always the size of the picture.
     pub fn size(&self, name: &str) -> [u32; 2] {
         let material = self.get(name);
-        let from_headers = || material.size_sources.iter().find_map(|image| image.size(&self.files));
+        let from_headers =
+            || material.size_sources.iter().find_map(|image| image.size(&self.files));
         *material.size.get_or_init(|| from_headers().unwrap_or(MISSING_SIZE))
     }
 
@@ -142,7 +146,8 @@ impl Materials {
         // Doom 3's images are the parts of its materials, and Quake's compilers read only WADs.
         if matches!(style, MaterialStyle::Quake3Shader | MaterialStyle::Quake2Wal) {
             let stems = self.files.under(FOLDER).map(|file| split_extension(file.path()));
-            let images = stems.filter(|(_, extension)| ImageKind::from_extension(extension).is_some());
+            let images =
+                stems.filter(|(_, extension)| ImageKind::from_extension(extension).is_some());
             paths.extend(images.map(|(stem, _)| stem.to_owned()));
         }
         paths.extend(art::TEXTURES.iter().map(art::Texture::path));

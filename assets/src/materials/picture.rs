@@ -13,11 +13,20 @@ const HEADER_ATTEMPT_BYTES: [u64; 3] = [2 << 10, 128 << 10, u64::MAX];
 
 #[derive(Clone, Debug)]
 pub(super) enum Picture {
-    File { path: String, kind: ImageKind },
-    InWad { wad: Arc<Wad>, entry: usize },
+    File {
+        path: String,
+        kind: ImageKind,
+    },
+    InWad {
+        wad: Arc<Wad>,
+        entry: usize,
+    },
     BuiltIn(&'static Texture),
     /// A tool's label, for an invisible material that has no image.
-    Label { text: String, colour: [u8; 3] },
+    Label {
+        text: String,
+        colour: [u8; 3],
+    },
     Colour([u8; 3]),
     Missing,
 }
@@ -56,7 +65,9 @@ impl Picture {
             }
             Self::BuiltIn(texture) => Ok(texture.paint()),
             Self::Label { text, colour } => Ok(art::label(text, *colour)),
-            &Self::Colour([red, green, blue]) => Ok(Image::from_fn(4, 4, |_, _| [red, green, blue, 255])),
+            &Self::Colour([red, green, blue]) => {
+                Ok(Image::from_fn(4, 4, |_, _| [red, green, blue, 255]))
+            }
             Self::Missing => Ok(art::placeholder()),
         };
         decoded.map_err(|cause| AssetError::unusable(self.file(files).unwrap_or_default(), cause))

@@ -48,7 +48,8 @@ impl Materials {
     /// Models name their materials from the root, and old Doom 3 maps leave `textures/` out.
     fn game_path(&self, key: &str) -> String {
         let prefixed = key_of(&self.layout.texture_prefix) + key;
-        let from_root = (!key.starts_with("textures/")).then(|| key.trim_start_matches("../").to_owned());
+        let from_root =
+            (!key.starts_with("textures/")).then(|| key.trim_start_matches("../").to_owned());
         let built_in = Texture::at_path(&format!("{}{key}", art::TEXTURE_FOLDER))
             .filter(|_| self.layout.style == MaterialStyle::Wad);
         let others = [from_root, Some(format!("textures/{key}")), built_in.map(Texture::path)];
@@ -62,9 +63,8 @@ impl Materials {
             // To Quake's compilers a face of `skip` is invisible and as solid as any other.
             (MaterialStyle::Wad, None) if short == "skip" => Some(&art::SOLID_SKIP),
             (MaterialStyle::Wad, None) => Tool::named(short),
-            (MaterialStyle::Quake2Wal, Some((_, name))) | (_, Some(("common" | "editor", name))) => {
-                Tool::named(name)
-            }
+            (MaterialStyle::Quake2Wal, Some((_, name)))
+            | (_, Some(("common" | "editor", name))) => Tool::named(name),
             _ => None,
         };
         well_known.or_else(|| Some(self.named_tools.iter().find(|(name, _)| name == key)?.1))
@@ -73,7 +73,8 @@ impl Materials {
     /// A material that is nothing but an image.
     fn apply_image(&self, material: &mut Material, key: &str, image: Option<Picture>) {
         if let Some(Picture::File { path, kind: ImageKind::Wal }) = &image {
-            let start = self.files.find(path).and_then(|file| file.read_start(WalHeader::BYTES).ok());
+            let start =
+                self.files.find(path).and_then(|file| file.read_start(WalHeader::BYTES).ok());
             material.wal_header = start.and_then(|start| WalHeader::parse(&start).ok());
         }
         match (material.wal_header, self.layout.style) {
@@ -101,7 +102,13 @@ impl Materials {
         let diffuse = declaration.stages.iter().find(|stage| stage.is_diffuse);
         let first_image = declaration.stages.iter().find(|stage| stage.image.is_some());
         let [diffuse, first_image] = [diffuse, first_image].map(|stage| find(&stage?.image));
-        let for_size = [editor_image.clone(), own_image.clone(), diffuse, find(&declaration.light_image), first_image];
+        let for_size = [
+            editor_image.clone(),
+            own_image.clone(),
+            diffuse,
+            find(&declaration.light_image),
+            first_image,
+        ];
         material.size_sources = for_size.into_iter().flatten().collect();
         material.flags = declaration.flags;
         material.sides = declaration.sides;
@@ -110,9 +117,12 @@ impl Materials {
         apply_transparency(material, declaration, shown);
 
         // An editor image is often a JPEG, or a sky's label, where the stage has the real thing.
-        let needs_stage_alpha = material.alpha != AlphaUse::Ignore && declaration.editor_alpha_test.is_none();
+        let needs_stage_alpha =
+            material.alpha != AlphaUse::Ignore && declaration.editor_alpha_test.is_none();
         let preferred = if material.is_sky() {
-            let clouds = stage_image.clone().filter(|_| shown.is_some_and(|stage| stage.blend == Blend::Opaque));
+            let clouds = stage_image
+                .clone()
+                .filter(|_| shown.is_some_and(|stage| stage.blend == Blend::Opaque));
             let front = material.sky_box.as_ref().and_then(|faces| self.find_image(&faces[2]));
             clouds.or(front).or(stage_image.clone())
         } else {
@@ -120,10 +130,17 @@ impl Materials {
         };
         let wants_image = declaration.stages.iter().any(|stage| stage.image.is_some());
         let fog = declaration.fog_colour.map(|colour| colour.map(|part| (part * 255.0) as u8));
-        let flat = fog.or((!wants_image && !material.is_nodraw() && !material.is_sky()).then_some(PLAIN_GREY));
+        let flat =
+            fog.or(
+                (!wants_image && !material.is_nodraw() && !material.is_sky()).then_some(PLAIN_GREY)
+            );
         let picture = preferred.or(editor_image).or(own_image).or(stage_image);
         material.picture = picture.or(flat.map(Picture::Colour)).unwrap_or(Picture::Missing);
-        if material.is_sky() && material.is_missing() && !wants_image && declaration.sky_box.is_none() {
+        if material.is_sky()
+            && material.is_missing()
+            && !wants_image
+            && declaration.sky_box.is_none()
+        {
             material.picture = Picture::Colour(PLAIN_SKY);
         }
     }
@@ -137,7 +154,9 @@ impl Materials {
 /// The stage that best stands for the surface, among those whose image exists.
 fn main_stage(stages: &[Stage], has_image: impl Fn(&Stage) -> bool) -> Option<&Stage> {
     let usable = stages.iter().filter(|stage| has_image(stage));
-    usable.min_by_key(|stage| (!stage.is_diffuse, stage.is_reflection, stage.blend == Blend::Additive))
+    usable.min_by_key(|stage| {
+        (!stage.is_diffuse, stage.is_reflection, stage.blend == Blend::Additive)
+    })
 }
 
 /// An image's alpha often masks a glow or a reflection, so it counts only where no stage is solid.
@@ -168,7 +187,8 @@ fn apply_transparency(material: &mut Material, declaration: &Declaration, shown:
         Some(_) if material.is_liquid() => Some(WATER_OPACITY),
         _ => None,
     };
-    material.opacity = by_editor.or(by_stage).or(by_kind).filter(|&opacity| opacity > 0.0).unwrap_or(1.0);
+    material.opacity =
+        by_editor.or(by_stage).or(by_kind).filter(|&opacity| opacity > 0.0).unwrap_or(1.0);
 }
 
 fn apply_wal_header(material: &mut Material, header: WalHeader) {
@@ -205,7 +225,8 @@ fn fill_gaps(material: &mut Material, tool: Option<&Tool>) {
     if material.is_tool() && !material.is_fog() && !material.is_sky() {
         if matches!(material.picture, Picture::Missing | Picture::Colour(_)) {
             let text = file_name(&material.name).to_owned();
-            material.picture = Picture::Label { text, colour: tool.map_or(PLAIN_GREY, |tool| tool.colour) };
+            material.picture =
+                Picture::Label { text, colour: tool.map_or(PLAIN_GREY, |tool| tool.colour) };
         }
         if material.opacity == 1.0 && !tool.map_or(material.flags, Tool::flags).seals() {
             material.opacity = TOOL_OPACITY;

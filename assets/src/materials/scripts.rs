@@ -18,8 +18,6 @@ const MAX_SCRIPT_BYTES: u64 = 16 << 20;
 
 #[derive(Debug)]
 pub(crate) struct Script {
-    /// As a shader list names it.
-    pub name: String,
     pub location: String,
     pub is_unlisted: bool,
 }
@@ -42,7 +40,8 @@ pub(crate) fn script_files(files: &Files, style: MaterialStyle) -> Vec<GameFile<
         MaterialStyle::Doom3Material => ("materials/", "mtr"),
         MaterialStyle::Quake2Wal | MaterialStyle::Wad => return Vec::new(),
     };
-    let is_script = |file: &GameFile<'_>| split_extension(file.path()).1.eq_ignore_ascii_case(extension);
+    let is_script =
+        |file: &GameFile<'_>| split_extension(file.path()).1.eq_ignore_ascii_case(extension);
     files.under(folder).filter(is_script).collect()
 }
 
@@ -50,7 +49,11 @@ pub(crate) fn script_name(file: GameFile<'_>) -> &str {
     split_extension(file_name(file.path())).0
 }
 
-pub(crate) fn load(files: &Files, style: MaterialStyle, warnings: &mut Vec<String>) -> Declarations {
+pub(crate) fn load(
+    files: &Files,
+    style: MaterialStyle,
+    warnings: &mut Vec<String>,
+) -> Declarations {
     let (parse, listed): (fn(&str) -> MaterialFile, _) = match style {
         MaterialStyle::Quake3Shader => (shader::parse, listed_scripts(files)),
         _ => (material::parse, Vec::new()),
@@ -61,13 +64,13 @@ pub(crate) fn load(files: &Files, style: MaterialStyle, warnings: &mut Vec<Strin
     };
     let mut scripts = script_files(files, style);
     scripts.sort_by_cached_key(|&file| place_in_list(file).unwrap_or(usize::MAX));
-    let parsed: Vec<_> = scripts.par_iter().map(|&file| read_text(file).map(|text| parse(&text))).collect();
+    let parsed: Vec<_> =
+        scripts.par_iter().map(|&file| read_text(file).map(|text| parse(&text))).collect();
     let mut declarations = Declarations::new();
     for (file, parsed) in scripts.into_iter().zip(parsed) {
         let Ok(parsed) = parsed.map_err(|error| warnings.push(error.to_string())) else { continue };
         warnings.extend(parsed.warnings.iter().map(|warning| format!("{file}:{warning}")));
         let script = Arc::new(Script {
-            name: script_name(file).to_owned(),
             location: file.to_string(),
             is_unlisted: !listed.is_empty() && place_in_list(file).is_none(),
         });

@@ -19,7 +19,8 @@ pub(super) struct Wad {
 impl Wad {
     fn on_disk(path: &Path) -> Result<Self, AssetError> {
         let location = path.display().to_string();
-        let archive = Archive::open(path).map_err(|cause| AssetError::unusable(&location, cause))?;
+        let archive =
+            Archive::open(path).map_err(|cause| AssetError::unusable(&location, cause))?;
         Ok(Self { location, archive })
     }
 
@@ -49,7 +50,8 @@ pub(super) struct WadTextures(BTreeMap<String, (Arc<Wad>, usize)>);
 impl WadTextures {
     /// Every WAD in the game's data. These serve a new map, and one whose paths are stale.
     pub fn of_game(files: &Files, warnings: &mut Vec<String>) -> Self {
-        let is_wad = |file: &GameFile<'_>| split_extension(file.path()).1.eq_ignore_ascii_case("wad");
+        let is_wad =
+            |file: &GameFile<'_>| split_extension(file.path()).1.eq_ignore_ascii_case("wad");
         Self::gather(files.under("").filter(is_wad).map(Wad::in_game), warnings)
     }
 
@@ -63,9 +65,13 @@ impl WadTextures {
         Self::gather(written.map(|path| locate(path, map_folder, files)), warnings)
     }
 
-    fn gather(wads: impl Iterator<Item = Result<Wad, AssetError>>, warnings: &mut Vec<String>) -> Self {
+    fn gather(
+        wads: impl Iterator<Item = Result<Wad, AssetError>>,
+        warnings: &mut Vec<String>,
+    ) -> Self {
         let mut textures = BTreeMap::new();
-        for wad in wads.filter_map(|wad| wad.map_err(|error| warnings.push(error.to_string())).ok()) {
+        for wad in wads.filter_map(|wad| wad.map_err(|error| warnings.push(error.to_string())).ok())
+        {
             let wad = Arc::new(wad);
             for (index, entry) in wad.archive.entries().iter().enumerate() {
                 textures.entry(entry.path.to_lowercase()).or_insert_with(|| (wad.clone(), index));
