@@ -26,7 +26,8 @@ pub enum Blend {
 }
 
 impl Blend {
-    pub(crate) fn is_solid(self) -> bool {
+    /// Whether it hides what is behind it.
+    pub fn is_solid(self) -> bool {
         self <= Self::Sky
     }
 }

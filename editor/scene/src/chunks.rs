@@ -1,0 +1,265 @@
+//! Sorts objects into small groups of neighbours, and keeps each group's meshes up to date.
+//!
+//! A chunk has one mesh for what is selected in it and one for the rest. So an edit, a drag or a change of selection
+//! rebuilds only meshes that hold an object concerned, and a selection is tinted or moved without touching a vertex.
+
+use std::collections::HashMap;
+
+use jamb_document::{EntityId, ObjectId};
+use jamb_geometry::Aabb;
+use jamb_render::Mesh;
+use rayon::prelude::*;
+
+const CELL_SIZE: f64 = 1024.0;
+/// Bounds the cost of an edit however crowded a cell is.
+const MAX_MEMBERS: usize = 256;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Cell {
+    mover: Option<EntityId>,
+    place: [i32; 3],
+    /// Huge objects are kept apart, or their chunks would never be out of view.
+    is_huge: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Part {
+    pub objects: Vec<ObjectId>,
+    pub mesh: Option<Mesh>,
+}
+
+pub(crate) struct Chunk {
+    cell: Cell,
+    members: Vec<ObjectId>,
+    /// The members whose look changed since the parts were built.
+    changed: Vec<ObjectId>,
+    is_stale: bool,
+    /// What is shown and not selected, and what is shown and selected.
+    pub parts: [Part; 2],
+}
+
+impl Chunk {
+    /// The entity whose pose moves this chunk.
+    pub fn mover(&self) -> Option<EntityId> {
+        self.cell.mover
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Chunks {
+    chunks: Vec<Chunk>,
+    by_cell: HashMap<Cell, Vec<usize>>,
+    /// Each object's chunk, by [`slot`].
+    homes: Vec<Option<u32>>,
+    stale: Vec<usize>,
+    /// Chunks that were emptied, to be used again.
+    spare: Vec<usize>,
+}
+
+fn slot(object: ObjectId) -> usize {
+    match object {
+        ObjectId::Entity(id) => id.index() * 2,
+        ObjectId::Primitive(id) => id.index() * 2 + 1,
+    }
+}
+
+impl Chunks {
+    pub fn iter(&self) -> impl Iterator<Item = &Chunk> {
+        self.chunks.iter()
+    }
+
+    /// Notes that an object is new or looks different.
+    pub fn put(&mut self, object: ObjectId, bounds: Aabb, mover: Option<EntityId>) {
+        let cell = Cell {
+            mover,
+            place: (bounds.center() / CELL_SIZE).floor().as_ivec3().to_array(),
+            is_huge: bounds.size().max_element() > 2.0 * CELL_SIZE,
+        };
+        let home =
+            self.home(object).filter(|&home| self.chunks[home].cell == cell).unwrap_or_else(|| {
+                self.remove(object);
+                let home = self.chunk_with_room(cell);
+                self.chunks[home].members.push(object);
+                self.homes.resize(self.homes.len().max(slot(object) + 1), None);
+                self.homes[slot(object)] = Some(home as u32);
+                home
+            });
+        self.chunks[home].changed.push(object);
+        self.mark(home);
+    }
+
+    pub fn remove(&mut self, object: ObjectId) {
+        let Some(home) = self.home(object) else { return };
+        self.homes[slot(object)] = None;
+        self.mark(home);
+        let chunk = &mut self.chunks[home];
+        chunk.members.retain(|&member| member != object);
+        if chunk.members.is_empty() {
+            self.spare.push(home);
+            let siblings = self.by_cell.entry(chunk.cell).or_default();
+            siblings.retain(|&sibling| sibling != home);
+            if siblings.is_empty() {
+                self.by_cell.remove(&chunk.cell);
+            }
+        }
+    }
+
+    /// Notes that an object may have been selected, deselected, hidden or shown.
+    pub fn reconsider(&mut self, object: ObjectId) {
+        if let Some(home) = self.home(object) {
+            self.mark(home);
+        }
+    }
+
+    pub fn reconsider_all(&mut self) {
+        (0..self.chunks.len()).for_each(|index| self.mark(index));
+    }
+
+    /// Brings stale chunks up to date on all cores, and returns how many objects were meshed anew.
+    /// `selected_if_shown` is `None` for a hidden object. `between_rounds` runs after each large round of uploads.
+    pub fn refresh(
+        &mut self,
+        selected_if_shown: impl Fn(ObjectId) -> Option<bool> + Sync,
+        build: impl Fn(&[ObjectId]) -> Option<Mesh> + Sync,
+        between_rounds: impl Fn(),
+    ) -> usize {
+        const CHUNKS_PER_ROUND: usize = 256;
+        let mut stale = std::mem::take(&mut self.stale);
+        stale.sort_unstable();
+        let mut rest = self.chunks.iter_mut();
+        let mut next = 0;
+        let mut stale: Vec<&mut Chunk> = stale
+            .into_iter()
+            .filter_map(|index| rest.nth(index - std::mem::replace(&mut next, index + 1)))
+            .collect();
+        let mut meshed = 0;
+        for round in stale.chunks_mut(CHUNKS_PER_ROUND) {
+            meshed += round
+                .par_iter_mut()
+                .map(|chunk| chunk.refresh(&selected_if_shown, &build))
+                .sum::<usize>();
+            if round.len() == CHUNKS_PER_ROUND {
+                between_rounds();
+            }
+        }
+        meshed
+    }
+
+    fn home(&self, object: ObjectId) -> Option<usize> {
+        self.homes.get(slot(object)).copied().flatten().map(|home| home as usize)
+    }
+
+    fn mark(&mut self, index: usize) {
+        if !std::mem::replace(&mut self.chunks[index].is_stale, true) {
+            self.stale.push(index);
+        }
+    }
+
+    fn chunk_with_room(&mut self, cell: Cell) -> usize {
+        let siblings = self.by_cell.entry(cell).or_default();
+        if let Some(&index) =
+            siblings.iter().rev().find(|&&index| self.chunks[index].members.len() < MAX_MEMBERS)
+        {
+            return index;
+        }
+        let index = self.spare.pop().unwrap_or_else(|| {
+            let (members, changed, parts) = Default::default();
+            self.chunks.push(Chunk { cell, members, changed, is_stale: false, parts });
+            self.chunks.len() - 1
+        });
+        self.chunks[index].cell = cell;
+        siblings.push(index);
+        index
+    }
+}
+
+impl Chunk {
+    fn refresh(
+        &mut self,
+        selected_if_shown: impl Fn(ObjectId) -> Option<bool>,
+        build: impl Fn(&[ObjectId]) -> Option<Mesh>,
+    ) -> usize {
+        self.is_stale = false;
+        self.members.sort_unstable();
+        let mut wanted = [Vec::new(), Vec::new()];
+        for &member in &self.members {
+            if let Some(is_selected) = selected_if_shown(member) {
+                wanted[usize::from(is_selected)].push(member);
+            }
+        }
+        let changed = std::mem::take(&mut self.changed);
+        let mut old = std::mem::take(&mut self.parts);
+        let mut meshed = 0;
+        // Either old part will do: selecting a whole chunk only moves its mesh across.
+        self.parts = wanted.map(|objects| {
+            let is_intact = changed.iter().all(|object| objects.binary_search(object).is_err());
+            match old.iter_mut().find(|part| is_intact && part.objects == objects) {
+                Some(part) => std::mem::take(part),
+                None => {
+                    meshed += objects.len();
+                    Part { mesh: build(&objects), objects }
+                }
+            }
+        });
+        meshed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec3;
+    use jamb_document::{Document, Entity};
+    use jamb_formats::map::Dialect;
+
+    use super::*;
+
+    fn at(x: f64) -> Aabb {
+        Aabb::around(DVec3::splat(x), DVec3::ONE)
+    }
+
+    /// A thousand objects in one cell, all built.
+    fn crowd() -> (Chunks, Vec<ObjectId>) {
+        let mut document = Document::new(Dialect::Quake3, None);
+        let objects: Vec<ObjectId> =
+            (0..1000).map(|_| document.add_entity(Entity::new("light").unwrap()).into()).collect();
+        let mut chunks = Chunks::default();
+        objects.iter().for_each(|&object| chunks.put(object, at(8.0), None));
+        assert_eq!(chunks.refresh(|_| Some(false), |_| None, || ()), 1000);
+        (chunks, objects)
+    }
+
+    fn shown(chunks: &Chunks, part: usize) -> usize {
+        chunks.iter().map(|chunk| chunk.parts[part].objects.len()).sum()
+    }
+
+    #[test]
+    fn selecting_costs_one_chunk_and_dragging_one_object() {
+        let (mut chunks, objects) = crowd();
+        let held = objects[300];
+        chunks.reconsider(held);
+        assert_eq!(chunks.refresh(|object| Some(object == held), |_| None, || ()), MAX_MEMBERS);
+        for step in 0..50 {
+            chunks.put(held, at(f64::from(step) * 400.0), None);
+            assert_eq!(chunks.refresh(|object| Some(object == held), |_| None, || ()), 1);
+            assert_eq!((shown(&chunks, 0), shown(&chunks, 1)), (999, 1));
+        }
+        assert_eq!(chunks.iter().count(), 5, "emptied chunks are used again");
+    }
+
+    #[test]
+    fn selecting_or_hiding_everything_builds_nothing() {
+        let (mut chunks, _) = crowd();
+        chunks.reconsider_all();
+        assert_eq!((chunks.refresh(|_| Some(true), |_| None, || ()), shown(&chunks, 1)), (0, 1000));
+        chunks.reconsider_all();
+        assert_eq!((chunks.refresh(|_| None, |_| None, || ()), shown(&chunks, 1)), (0, 0));
+    }
+
+    #[test]
+    fn a_removed_object_is_no_longer_shown() {
+        let (mut chunks, objects) = crowd();
+        chunks.remove(objects[0]);
+        chunks.refresh(|_| Some(false), |_| None, || ());
+        assert_eq!(shown(&chunks, 0), 999);
+    }
+}

@@ -1,0 +1,144 @@
+//! How each entity is shown: its box, colour, facing, model and glow.
+
+use glam::{DAffine3, DMat3, DVec3};
+use jamb_assets::Game;
+use jamb_assets::profile::{Engine, axes_of_angles, read_number, spawn_angles};
+use jamb_document::{Document, Entity, EntityId};
+use jamb_geometry::Aabb;
+use jamb_render::{Colour, Glow};
+
+use crate::models::ModelKey;
+use crate::palette::UNKNOWN_CLASS;
+
+/// For a class that no definition names.
+const DEFAULT_HALF_SIZE: f64 = 8.0;
+const DEFAULT_GLOW_RADIUS: f64 = 100.0;
+
+/// An entity other than the world and its groups, as it is drawn, before any pose.
+pub(crate) struct Figure {
+    pub is_point: bool,
+    /// A point entity's box, or the box around the primitives.
+    pub bounds: Aabb,
+    pub colour: Colour,
+    pub facing: Option<DVec3>,
+    /// With `world_from_model`.
+    pub model: Option<(ModelKey, DAffine3)>,
+    pub glow: Option<Glow>,
+}
+
+impl Figure {
+    pub fn new(document: &Document, game: &Game, id: EntityId) -> Option<Self> {
+        let entity = document.entity(id).filter(|_| !document.is_world_or_group(id))?;
+        let class = game.definitions.class(entity.class());
+        let colour = class.map_or(UNKNOWN_CLASS, |class| Colour::from_unit(class.color));
+        if document.is_point_entity(id) {
+            let own_box =
+                class.map(|class| Aabb::new(class.bounds[0].into(), class.bounds[1].into()));
+            let own_box = own_box.filter(|bounds| bounds.size().min_element() > 0.0);
+            let own_box =
+                own_box.unwrap_or(Aabb::around(DVec3::ZERO, DVec3::splat(DEFAULT_HALF_SIZE)));
+            let path = entity.get("model").or(class.and_then(|class| class.model.as_deref()));
+            let is_start = game
+                .profile
+                .player_starts
+                .iter()
+                .any(|start| start.eq_ignore_ascii_case(entity.class()));
+            return Some(Self {
+                is_point: true,
+                bounds: own_box.translated(entity.origin()),
+                colour,
+                facing: facing(entity).or(is_start.then_some(DVec3::X)),
+                model: path.map(|path| (ModelKey::new(path, entity), world_from_model(entity))),
+                glow: None,
+            });
+        }
+        let bounds = document.primitive_bounds(id)?;
+        let is_mover =
+            game.profile.engine == Engine::Quake3 && game.profile.mover(entity.class()).is_some();
+        let mover_key = |key| entity.get(key).filter(|_| is_mover);
+        let model = mover_key("model2").map(|path| {
+            (ModelKey::new(path, entity), DAffine3::from_translation(pivot(document, game, id)))
+        });
+        let glow = mover_key("light").or(mover_key("color")).map(|_| Glow {
+            position: pivot(document, game, id),
+            radius: entity.number("light").unwrap_or(DEFAULT_GLOW_RADIUS),
+            colour: Colour::from_unit(
+                entity.vector("color").unwrap_or(DVec3::ONE).as_vec3().into(),
+            ),
+        });
+        Some(Self { is_point: false, bounds, colour, facing: None, model, glow })
+    }
+}
+
+/// Where the game has a brush entity's origin among its brushes: the middle of the last origin brush.
+pub(crate) fn pivot(document: &Document, game: &Game, id: EntityId) -> DVec3 {
+    let brushes = document.primitives_of(id).filter_map(|(_, primitive)| primitive.brush());
+    let origins = brushes.filter(|brush| {
+        brush.faces().iter().any(|face| game.materials.get(&face.surface.material).is_origin())
+    });
+    origins.last().map_or(DVec3::ZERO, |brush| brush.bounds().center())
+}
+
+fn facing(entity: &Entity) -> Option<DVec3> {
+    match entity.number("angle").filter(|_| entity.get("angles").is_none()) {
+        Some(-1.0) => Some(DVec3::Z),
+        Some(-2.0) => Some(DVec3::NEG_Z),
+        _ => ["angle", "angles", "rotation"]
+            .iter()
+            .find_map(|key| entity.get(key))
+            .and(axes(entity).x_axis.try_normalize()),
+    }
+}
+
+fn axes(entity: &Entity) -> DMat3 {
+    let numbers: Vec<f64> =
+        entity.get("rotation").unwrap_or_default().split_whitespace().map(read_number).collect();
+    match <[f64; 9]>::try_from(numbers) {
+        Ok(rotation) => DMat3::from_cols_array(&rotation),
+        Err(_) => axes_of_angles(spawn_angles(&entity.keys())),
+    }
+}
+
+fn world_from_model(entity: &Entity) -> DAffine3 {
+    let uniform = entity.number("modelscale").filter(|&scale| scale != 0.0).unwrap_or(1.0);
+    let scale = entity.vector("modelscale_vec").unwrap_or(DVec3::splat(uniform));
+    DAffine3::from_mat3_translation(axes(entity) * DMat3::from_diagonal(scale), entity.origin())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entity(keys: &[(&str, &str)]) -> Entity {
+        let mut entity = Entity::new("misc_model").unwrap();
+        keys.iter().for_each(|(key, value)| entity.set(key, value).unwrap());
+        entity
+    }
+
+    #[test]
+    fn a_model_lands_where_the_compiler_bakes_it() {
+        let keys = [
+            ("origin", "0 0 100"),
+            ("angles", "90 90 0"),
+            ("angle", "45"),
+            ("modelscale", "7"),
+            ("modelscale_vec", "2 1 1"),
+        ];
+        let placed = world_from_model(&entity(&keys)).transform_point3(DVec3::new(1.0, -3.0, 2.0));
+        assert!(placed.abs_diff_eq(DVec3::new(3.0, 2.0, 98.0), 1e-9), "{placed}");
+    }
+
+    #[test]
+    fn facing_follows_whichever_key_is_there() {
+        let faces = |key, value, wanted| {
+            facing(&entity(&[(key, value)])).unwrap().abs_diff_eq(wanted, 1e-9)
+        };
+        assert!(
+            faces("angle", "90", DVec3::Y)
+                && faces("angle", "-1", DVec3::Z)
+                && faces("angles", "90 0 0", DVec3::NEG_Z)
+        );
+        assert!(faces("rotation", "0 -1 0 1 0 0 0 0 1", DVec3::NEG_Y));
+        assert_eq!(facing(&entity(&[])), None);
+    }
+}

@@ -1,0 +1,116 @@
+//! Which entities fire which, kept up to date so that the selection's links are found without a search.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jamb_assets::profile::Profile;
+use jamb_document::{Document, Entity, EntityId};
+
+/// Far more than can be told apart on screen.
+const MAX_LINKS: usize = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Link {
+    pub from: EntityId,
+    pub to: EntityId,
+}
+
+/// Entities by lower-case name.
+type ByName = BTreeMap<String, BTreeSet<EntityId>>;
+
+#[derive(Default)]
+pub(crate) struct LinkIndex {
+    named: ByName,
+    targeting: ByName,
+}
+
+impl LinkIndex {
+    pub fn update(
+        &mut self,
+        profile: &Profile,
+        id: EntityId,
+        before: Option<&Entity>,
+        after: Option<&Entity>,
+    ) {
+        for (index, read) in [
+            (&mut self.named, names as fn(&Profile, &Entity) -> Vec<String>),
+            (&mut self.targeting, targets),
+        ] {
+            for name in before.into_iter().flat_map(|entity| read(profile, entity)) {
+                if index.get_mut(&name).is_some_and(|ids| ids.remove(&id) && ids.is_empty()) {
+                    index.remove(&name);
+                }
+            }
+            for name in after.into_iter().flat_map(|entity| read(profile, entity)) {
+                index.entry(name).or_default().insert(id);
+            }
+        }
+    }
+
+    /// The links into and out of these entities.
+    pub fn around(
+        &self,
+        document: &Document,
+        profile: &Profile,
+        entities: &[EntityId],
+    ) -> Vec<Link> {
+        fn all_of(index: &ByName, names: Vec<String>) -> impl Iterator<Item = EntityId> {
+            names.into_iter().filter_map(|name| index.get(&name)).flatten().copied()
+        }
+        let links = entities.iter().flat_map(|&id| {
+            let outward = all_of(&self.named, targets(profile, &document[id]))
+                .map(move |to| Link { from: id, to });
+            let inward = all_of(&self.targeting, names(profile, &document[id]))
+                .map(move |from| Link { from, to: id });
+            outward.chain(inward)
+        });
+        let links: BTreeSet<Link> =
+            links.filter(|link| link.from != link.to).take(MAX_LINKS).collect();
+        links.into_iter().collect()
+    }
+}
+
+fn names(profile: &Profile, entity: &Entity) -> Vec<String> {
+    entity.get(&profile.links.name_key).map(str::to_lowercase).into_iter().collect()
+}
+
+fn targets(profile: &Profile, entity: &Entity) -> Vec<String> {
+    let is_target_key = |key: &str| match key.to_lowercase().strip_prefix(&profile.links.target_key)
+    {
+        Some(rest) => {
+            rest.is_empty()
+                || (profile.links.numbered_targets
+                    && rest.bytes().all(|byte| byte.is_ascii_digit()))
+        }
+        None => key.eq_ignore_ascii_case("killtarget"),
+    };
+    let properties = entity.properties().iter().filter(|property| is_target_key(property.key()));
+    properties.map(|property| property.value().to_lowercase()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use jamb_formats::map::Dialect;
+
+    use super::*;
+
+    #[test]
+    fn links_ignore_case_run_both_ways_and_follow_a_rename() {
+        let profile = Profile::built_in("quake3").unwrap();
+        let (mut document, mut index) =
+            (Document::new(Dialect::Quake3, None), LinkIndex::default());
+        let [from, to] = [("target", "Gate"), ("targetname", "gATE")].map(|(key, value)| {
+            let mut entity = Entity::new("target_relay").unwrap();
+            entity.set(key, value).unwrap();
+            let id = document.add_entity(entity);
+            index.update(&profile, id, None, document.entity(id));
+            id
+        });
+        for selected in [&[from][..], &[to], &[from, to]] {
+            assert_eq!(index.around(&document, &profile, selected), [Link { from, to }]);
+        }
+        let before = document.clone();
+        document.update_entity(to, |entity| entity.set("targetname", "other")).unwrap();
+        index.update(&profile, to, before.entity(to), document.entity(to));
+        assert_eq!(index.around(&document, &profile, &[from, to]), []);
+    }
+}

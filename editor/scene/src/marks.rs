@@ -1,0 +1,86 @@
+//! Collects one frame's lines, fills, handles and read-outs, and colours what tools ask for.
+
+use glam::DVec3;
+use jamb_render::{Colour, Depth, HandleShape, Overlay, Projector};
+use jamb_tools::overlay::{self, Ink};
+
+use crate::{Label, Palette};
+
+/// In points.
+const ARROWHEAD_LENGTH: f64 = 14.0;
+
+pub(crate) struct Marks<'a> {
+    pub projector: &'a Projector,
+    pub palette: &'a Palette,
+    pub overlay: Overlay,
+    pub labels: Vec<Label>,
+}
+
+impl Palette {
+    pub fn ink(&self, ink: Ink) -> Colour {
+        match ink {
+            Ink::Selected => self.selection,
+            Ink::Handle => self.handle,
+            Ink::Hovered => self.hovered,
+            Ink::Clip => self.clip,
+            Ink::Locked => self.locked,
+            Ink::Guide => self.guide,
+            Ink::Problem => self.problem,
+            Ink::Travel => self.link,
+            Ink::Axis(axis) => self.axes[axis.index()],
+        }
+    }
+}
+
+impl Marks<'_> {
+    pub fn add_tool_overlay(&mut self, marks: &overlay::Overlay) {
+        let palette = self.palette;
+        for fill in &marks.fills {
+            self.overlay.polygon(
+                &fill.corners,
+                palette.ink(fill.ink).faded(fill.opacity),
+                Depth::Dimmed,
+            );
+        }
+        for line in &marks.lines {
+            let colour =
+                palette.ink(line.ink).faded(if line.ink == Ink::Guide { 0.7 } else { 1.0 });
+            self.overlay.line(line.ends[0], line.ends[1], colour, line.width, Depth::Dimmed);
+        }
+        for handle in &marks.handles {
+            self.overlay.handle(
+                handle.position,
+                palette.ink(handle.ink),
+                2.0 * handle.radius,
+                HandleShape::Round,
+            );
+        }
+        for label in &marks.labels {
+            self.read_out(label.position, label.text.clone(), palette.ink(label.ink));
+        }
+    }
+
+    pub fn read_out(&mut self, place: DVec3, text: String, colour: Colour) {
+        self.labels.extend(Label::above(self.projector, place, text, colour));
+    }
+
+    /// An arrowhead of fixed size on screen, turned to face the eye. `direction` is a unit vector.
+    pub fn arrowhead(&mut self, tip: DVec3, direction: DVec3, colour: Colour, depth: Depth) {
+        let camera = self.projector.camera();
+        let sight = if self.projector.is_perspective() { tip - camera.eye } else { camera.forward };
+        let length = ARROWHEAD_LENGTH * self.projector.units_per_point(tip);
+        let side = direction.cross(sight).normalize_or_zero() * length * 0.4;
+        let base = tip - direction * length;
+        self.overlay.polygon(&[tip, base + side, base - side], colour, depth);
+        // The outline smooths the triangle's rim where there is no multisampling.
+        self.overlay.polyline(&[tip, base + side, base - side, tip], colour, 1.5, depth);
+    }
+
+    /// A line from an entity to one that it fires.
+    pub fn link(&mut self, from: DVec3, to: DVec3) {
+        let Some(direction) = (to - from).try_normalize() else { return };
+        self.overlay.line(from, to, self.palette.link, 2.0, Depth::Dimmed);
+        // Short of the end, where the entity itself would hide it.
+        self.arrowhead(from.lerp(to, 0.6), direction, self.palette.link, Depth::Dimmed);
+    }
+}

@@ -1,0 +1,88 @@
+//! How each material of the map is painted, and which texture slot its picture has.
+
+use std::collections::{BTreeSet, HashMap};
+
+use glam::DVec2;
+use jamb_assets::Game;
+use jamb_assets::materials::{self, Material, Sides};
+use jamb_geometry::MaterialName;
+use jamb_render::{Blend, Colour, Paint, TextureSlot, Textures};
+use rayon::prelude::*;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Look {
+    pub paint: Paint,
+    /// The size that texture coordinates are measured against.
+    pub picture_size: DVec2,
+    /// Only the back of a face shows.
+    pub is_reversed: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Paints {
+    looks: HashMap<MaterialName, Look>,
+    by_slot: HashMap<TextureSlot, MaterialName>,
+}
+
+impl Paints {
+    pub fn knows(&self, name: MaterialName) -> bool {
+        self.looks.contains_key(&name)
+    }
+
+    /// Reads the materials' scripts and image headers, and decodes no pixels.
+    pub fn learn(&mut self, game: &Game, textures: &mut Textures, names: BTreeSet<MaterialName>) {
+        let names: Vec<MaterialName> =
+            names.into_iter().filter(|&name| !self.knows(name)).collect();
+        let sizes: Vec<[u32; 2]> = names.par_iter().map(|name| game.materials.size(name)).collect();
+        for (name, size) in names.into_iter().zip(sizes) {
+            let material = game.materials.get(&name);
+            // Labels and skies are scaled as a small picture, or as none, and have a larger one.
+            let least_side = if material.is_sky() {
+                512
+            } else if material.is_tool() {
+                128
+            } else {
+                1
+            };
+            let texture = textures.reserve(size.map(|side| side.max(least_side)));
+            let paint = Paint {
+                texture,
+                colour: Colour::WHITE.faded(material.opacity),
+                blend: blend_of(&material),
+                is_two_sided: material.sides == Sides::Both && !material.is_sky(),
+                is_aid: material.is_tool() && !material.is_sky(),
+            };
+            let picture_size = DVec2::from(size.map(f64::from));
+            self.looks.insert(
+                name,
+                Look { paint, picture_size, is_reversed: material.sides == Sides::Back },
+            );
+            self.by_slot.insert(texture, name);
+        }
+    }
+
+    /// A material that was never learnt is plain white.
+    pub fn look(&self, name: MaterialName) -> Look {
+        let plain = || Look {
+            paint: Paint::plain(Colour::WHITE),
+            picture_size: DVec2::ONE,
+            is_reversed: false,
+        };
+        self.looks.get(&name).copied().unwrap_or_else(plain)
+    }
+
+    pub fn material_in(&self, slot: TextureSlot) -> Option<MaterialName> {
+        self.by_slot.get(&slot).copied()
+    }
+}
+
+fn blend_of(material: &Material) -> Blend {
+    match material.blend {
+        _ if material.is_sky() => Blend::Sky,
+        materials::Blend::Opaque if material.cutout.is_some() => Blend::CutOut,
+        materials::Blend::Opaque => Blend::Opaque,
+        materials::Blend::Alpha => Blend::Translucent,
+        materials::Blend::Additive => Blend::Additive,
+        materials::Blend::Multiply => Blend::Multiply,
+    }
+}

@@ -1,0 +1,161 @@
+//! What one view asks to be shown.
+
+use std::collections::BTreeMap;
+
+use glam::{DAffine3, DVec2, DVec3};
+use jamb_assets::Game;
+use jamb_assets::profile::spawn_angles;
+use jamb_document::{Document, EntityId};
+use jamb_geometry::Aabb;
+use jamb_render::{Colour, FaceMode, GridStyle, Projector, Style};
+use jamb_tools::camera::{Camera, Lens, View};
+use jamb_tools::overlay::Overlay;
+
+use crate::Palette;
+
+/// Above a player start's origin.
+const EYE_HEIGHT: f64 = 26.0;
+
+/// `world_from_drawn` for each entity that is not where the map draws it.
+pub type Poses = BTreeMap<EntityId, DAffine3>;
+
+/// A view's settings.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Options {
+    pub palette: Palette,
+    pub faces: FaceMode,
+    /// `None` hides the grid.
+    pub grid_step: Option<f64>,
+    /// Nothing farther is drawn in a 3D view. May be infinite.
+    pub far_clip: f64,
+    /// Edges fade out at this distance in a 3D view; 0 draws none over faces.
+    pub edge_distance: f64,
+    /// Entities nearer than this are named; 0 names none.
+    pub label_distance: f64,
+    pub show_links: bool,
+    /// For selected doors: the hinge, the arc and a ghost of the open pose.
+    pub show_door_previews: bool,
+    pub show_swept_volumes: bool,
+    pub show_door_triggers: bool,
+    /// Shows what a player would see: no tool brushes, boxes, edges, grid, selection or names.
+    pub is_playing: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            palette: Palette::DARK,
+            faces: FaceMode::Textured,
+            grid_step: Some(16.0),
+            far_clip: f64::INFINITY,
+            edge_distance: 2048.0,
+            label_distance: 512.0,
+            show_links: true,
+            show_door_previews: true,
+            show_swept_volumes: false,
+            show_door_triggers: false,
+            is_playing: false,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Shot<'a> {
+    /// The camera, and the size in points.
+    pub view: View,
+    pub pixels_per_point: f32,
+    pub options: Options,
+    pub poses: Option<&'a Poses>,
+    /// Shows the selection moved, for a drag too large to apply to the document at every step.
+    pub world_from_selection: DAffine3,
+    pub overlay: Option<&'a Overlay>,
+}
+
+impl Shot<'_> {
+    /// The map as it is drawn, at one pixel to a point.
+    pub fn new(view: View) -> Self {
+        let world_from_selection = DAffine3::IDENTITY;
+        Self {
+            view,
+            pixels_per_point: 1.0,
+            options: Options::default(),
+            poses: None,
+            world_from_selection,
+            overlay: None,
+        }
+    }
+
+    pub fn size_pixels(&self) -> [u32; 2] {
+        (self.view.size * f64::from(self.pixels_per_point))
+            .round()
+            .to_array()
+            .map(|side| side as u32)
+    }
+
+    /// Where an entity, or what is selected of it, is shown. The world has no entity here.
+    pub(crate) fn world_from_drawn(&self, entity: Option<EntityId>, is_selected: bool) -> DAffine3 {
+        let pose = entity.and_then(|entity| self.poses?.get(&entity)).copied().unwrap_or_default();
+        if is_selected { self.world_from_selection * pose } else { pose }
+    }
+
+    pub(crate) fn projector(&self) -> Projector {
+        let camera = self.view.camera;
+        let lens = match camera.lens {
+            Lens::Perspective => jamb_render::Lens::Perspective {
+                vertical_fov_degrees: self.view.vertical_field_of_view_radians().to_degrees(),
+                far: self.options.far_clip,
+            },
+            Lens::Orthographic { units_per_point } => {
+                jamb_render::Lens::Orthographic { units_per_point }
+            }
+        };
+        let camera = jamb_render::Camera {
+            eye: camera.position,
+            forward: camera.forward(),
+            up: camera.up(),
+            lens,
+        };
+        Projector::new(camera, self.size_pixels(), self.pixels_per_point)
+    }
+
+    pub(crate) fn style(&self) -> Style {
+        let Options { palette, faces, grid_step, edge_distance, is_playing, .. } = self.options;
+        let (edge_colour, edge_distance): (Colour, f64) = match faces {
+            FaceMode::Wireframe => (palette.wire, f64::INFINITY),
+            _ => (palette.edge, if is_playing { 0.0 } else { edge_distance }),
+        };
+        let grid = grid_step.filter(|&step| step > 0.0 && !is_playing).map(|step| GridStyle {
+            step,
+            on_faces: palette.grid_on_faces,
+            backdrop: palette.grid_backdrop,
+            axes: palette.axes.map(|colour| colour.faded(0.7)),
+        });
+        Style {
+            faces,
+            background: palette.background,
+            edge_colour,
+            edge_distance,
+            show_aids: !is_playing,
+            grid,
+        }
+    }
+}
+
+/// Looks from the map's first player start, or frames the map in a view of this size if it has none.
+pub fn opening_camera(document: &Document, game: &Game, size: DVec2) -> Camera {
+    let first_of = |class: &String| {
+        document.entities().find(|(_, entity)| entity.class().eq_ignore_ascii_case(class))
+    };
+    if let Some((_, start)) = game.profile.player_starts.iter().find_map(first_of) {
+        let angles = spawn_angles(&start.keys());
+        return Camera::perspective(start.origin() + DVec3::Z * EYE_HEIGHT, angles.y, angles.x);
+    }
+    let points = document.entities().filter(|&(id, _)| document.is_point_entity(id));
+    let points = points.map(|(_, entity)| Aabb::around(entity.origin(), DVec3::ZERO));
+    let bounds = Aabb::enclosing(
+        document.primitives().filter_map(|(_, primitive)| primitive.bounds()).chain(points),
+    );
+    let mut view = View { camera: Camera::perspective(DVec3::ZERO, 50.0, 30.0), size };
+    view.frame(bounds.unwrap_or(Aabb::around(DVec3::ZERO, DVec3::splat(128.0))));
+    view.camera
+}
