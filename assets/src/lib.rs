@@ -4,6 +4,7 @@ mod art;
 pub mod definitions;
 pub mod files;
 mod game;
+pub mod install;
 pub mod layout;
 pub mod materials;
 pub mod models;
@@ -11,3 +12,4 @@ pub mod profile;
 
 pub use files::AssetError;
 pub use game::Game;
+pub use install::install_built_in_assets;

@@ -2,6 +2,9 @@
 
 use jamb_formats::material::SurfaceFlags;
 
+/// How much a tool that seals nothing hides of what is behind it.
+pub(crate) const TOOL_OPACITY: f32 = 0.4;
+
 #[derive(Debug)]
 pub(crate) struct Tool {
     /// The first is its name in `common/`; the rest are other games' names for it.
@@ -59,5 +62,15 @@ impl Tool {
         let own =
             self.surface_parameters.iter().map(|word| SurfaceFlags::from_surface_parameter(word));
         SurfaceFlags::NO_DRAW | own.collect()
+    }
+
+    /// Its Quake III shader.
+    pub fn shader(&self) -> String {
+        let path = self.path();
+        let opacity = (!self.flags().seals()).then(|| format!("\tqer_trans {TOOL_OPACITY}\n"));
+        let parameters = ["nodraw", "nolightmap", "nomarks"].iter().chain(self.surface_parameters);
+        let lines = parameters.map(|word| format!("\tsurfaceparm {word}\n"));
+        let body: String = opacity.into_iter().chain(lines).collect();
+        format!("{path}\n{{\n\tqer_editorimage {path}.tga\n{body}}}\n")
     }
 }

@@ -7,11 +7,10 @@ use super::material::{AlphaUse, Material, SKY_FACES};
 use super::picture::Picture;
 use super::wads::WadTextures;
 use super::{Materials, key_of};
-use crate::art::{self, Texture, Tool};
+use crate::art::{self, TOOL_OPACITY, Texture, Tool};
 use crate::files::file_name;
 use crate::layout::MaterialStyle;
 
-const TOOL_OPACITY: f32 = 0.4;
 const FOG_OPACITY: f32 = 0.35;
 const WATER_OPACITY: f32 = 0.7;
 const PLAIN_GREY: [u8; 3] = [128, 132, 140];

@@ -17,13 +17,13 @@ pub(crate) const SHADER_LIST: &str = "scripts/shaderlist.txt";
 const MAX_SCRIPT_BYTES: u64 = 16 << 20;
 
 #[derive(Debug)]
-pub(crate) struct Script {
+pub(super) struct Script {
     pub location: String,
     pub is_unlisted: bool,
 }
 
 /// By [`key_of`] their names.
-pub(crate) type Declarations = BTreeMap<String, (Declaration, Arc<Script>)>;
+pub(super) type Declarations = BTreeMap<String, (Declaration, Arc<Script>)>;
 
 /// The names in every copy of the shader list, in lower case and in the order they are loaded.
 pub(crate) fn listed_scripts(files: &Files) -> Vec<String> {
@@ -49,7 +49,7 @@ pub(crate) fn script_name(file: GameFile<'_>) -> &str {
     split_extension(file_name(file.path())).0
 }
 
-pub(crate) fn load(
+pub(super) fn load(
     files: &Files,
     style: MaterialStyle,
     warnings: &mut Vec<String>,
@@ -81,7 +81,7 @@ pub(crate) fn load(
     declarations
 }
 
-fn read_text(file: GameFile<'_>) -> Result<String, AssetError> {
+pub(crate) fn read_text(file: GameFile<'_>) -> Result<String, AssetError> {
     let bytes = file.read_start(MAX_SCRIPT_BYTES + 1)?;
     if bytes.len() as u64 > MAX_SCRIPT_BYTES {
         let cause = format!("it is longer than the limit of {} MiB", MAX_SCRIPT_BYTES >> 20);

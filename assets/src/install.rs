@@ -1,0 +1,175 @@
+//! Writes the built-in assets into a game folder, for the compiler and the game to find.
+//!
+//! No file is ever replaced, and the shader list is only added to.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use jamb_formats::image::Image;
+use jamb_formats::shader;
+use jamb_formats::text::{decode, line_end_of};
+use rayon::prelude::*;
+
+use crate::art::{self, Tool};
+use crate::files::{AssetError, Files, GameFile, file_name};
+use crate::layout::MaterialStyle;
+use crate::materials::key_of;
+use crate::materials::scripts::{
+    SHADER_LIST, listed_scripts, read_text, script_files, script_name,
+};
+use crate::profile::Profile;
+
+const TEXTURE_SCRIPT: &str = "jamb";
+/// Not `common`: a loose file of that name would hide the game's own.
+const TOOL_SCRIPT: &str = "jamb_tools";
+const GAME_TOOL_SCRIPT: &str = "common";
+
+/// What an installation did. It displays as a few lines for the user.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Installed {
+    pub written: Vec<PathBuf>,
+    /// Already there, and the same.
+    pub unchanged: Vec<PathBuf>,
+    /// Already there and different, so left alone.
+    pub kept: Vec<PathBuf>,
+    /// The names added to the shader list.
+    pub listed: Vec<String>,
+}
+
+impl fmt::Display for Installed {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (written, unchanged) = (self.written.len(), self.unchanged.len());
+        write!(formatter, "Files written: {written}. Already up to date: {unchanged}.")?;
+        if !self.listed.is_empty() {
+            write!(formatter, "\nAdded to {SHADER_LIST}: {}.", self.listed.join(", "))?;
+        }
+        for path in &self.kept {
+            let advice = "it differs from the built-in one; remove it to have that written";
+            write!(formatter, "\nKept {}: {advice}.", path.display())?;
+        }
+        Ok(())
+    }
+}
+
+/// [`install_for_game`] with the `quake3` profile and no other game folders.
+pub fn install_built_in_assets(dir: &Path) -> Result<Installed, AssetError> {
+    let profile = Profile::load("quake3").map_err(|cause| AssetError::unusable("quake3", cause))?;
+    install_for_game(&profile, &[], dir)
+}
+
+/// Writes the textures, their shaders, the game's entity definitions and the shader list.
+/// Tools that the game already has, in `dir`, in a base folder beside it or in `game_dirs`,
+/// stay the game's.
+pub fn install_for_game(
+    profile: &Profile,
+    game_dirs: &[PathBuf],
+    dir: &Path,
+) -> Result<Installed, AssetError> {
+    if profile.assets.style != MaterialStyle::Quake3Shader {
+        let cause = format!(
+            "the built-in assets are Quake III shaders, which {} cannot read",
+            profile.title
+        );
+        return Err(AssetError::unusable(dir.display(), cause));
+    }
+    fs::create_dir_all(dir).map_err(|cause| cannot_write(dir, &cause))?;
+    let files =
+        Files::index(&profile.assets, &[game_dirs, &profile.assets.with_base_dirs(dir)].concat())?;
+    let listed = listed_scripts(&files);
+    let mut game_scripts = script_files(&files, MaterialStyle::Quake3Shader);
+    // With no list the compiler reads every script, and making a list must not stop that.
+    game_scripts.retain(|&file| {
+        let name = script_name(file).to_lowercase();
+        let is_read = listed.is_empty() || listed.contains(&name) || name == GAME_TOOL_SCRIPT;
+        is_read && name != TEXTURE_SCRIPT && name != TOOL_SCRIPT
+    });
+
+    let mut installed = Installed::default();
+    for (path, bytes) in contents(&files, &tools_lacking(&game_scripts), dir)? {
+        let target = place_in(dir, &path, &files);
+        match write_new(&target, &bytes) {
+            Ok(()) => installed.written.push(target),
+            Err(_) if fs::read(&target).is_ok_and(|old| old == bytes) => {
+                installed.unchanged.push(target)
+            }
+            Err(_) if target.is_file() => installed.kept.push(target),
+            Err(cause) => return Err(cannot_write(&target, &cause)),
+        }
+    }
+
+    let needed =
+        game_scripts.iter().map(|&file| script_name(file)).chain([TEXTURE_SCRIPT, TOOL_SCRIPT]);
+    installed.listed =
+        needed.filter(|name| !listed.contains(&name.to_lowercase())).map(str::to_owned).collect();
+    if !installed.listed.is_empty() {
+        let list = place_in(dir, SHADER_LIST, &files);
+        append_lines(&list, &installed.listed).map_err(|cause| cannot_write(&list, &cause))?;
+    }
+    Ok(installed)
+}
+
+fn tools_lacking(game_scripts: &[GameFile<'_>]) -> Vec<&'static Tool> {
+    let texts = game_scripts.iter().filter_map(|&file| read_text(file).ok());
+    let shaders = texts.flat_map(|text| shader::parse(&text).declarations);
+    let declared: HashSet<_> = shaders.map(|shader| key_of(&shader.name)).collect();
+    art::TOOLS.iter().filter(|tool| !declared.contains(&tool.path())).collect()
+}
+
+/// Each file's game path and bytes.
+fn contents(
+    files: &Files,
+    tools: &[&Tool],
+    dir: &Path,
+) -> Result<Vec<(String, Vec<u8>)>, AssetError> {
+    let paint = |texture: &art::Texture| (texture.path(), texture.paint());
+    let mut images: Vec<(String, Image)> = art::TEXTURES.par_iter().map(paint).collect();
+    for (tool, path) in tools.iter().map(|tool| (tool, tool.path())) {
+        // A loose TGA would hide the game's picture, wherever that is and whatever its format.
+        let own = format!("{path}.tga");
+        let is_games =
+            |file: GameFile<'_>| file.container() != dir || !file.path().eq_ignore_ascii_case(&own);
+        if !files.under(&format!("{path}.")).any(is_games) {
+            images.push((path.clone(), art::label(file_name(&path), tool.colour)));
+        }
+    }
+    let mut contents = Vec::new();
+    for (path, image) in images {
+        let bytes = image.to_tga().map_err(|cause| AssetError::unusable(&path, cause))?;
+        contents.push((path + ".tga", bytes));
+    }
+    let mut tool_shaders = "// Jamb's tool materials, for those that the game lacks.\n".to_owned();
+    tool_shaders.extend(tools.iter().map(|tool| format!("\n{}", tool.shader())));
+    contents.extend([
+        (format!("scripts/{TEXTURE_SCRIPT}.shader"), art::SHADERS.into()),
+        (format!("scripts/{TOOL_SCRIPT}.shader"), tool_shaders.into()),
+    ]);
+    Ok(contents)
+}
+
+/// Where a game path is in `dir`, in the spelling of the file that is already there, if any.
+fn place_in(dir: &Path, path: &str, files: &Files) -> PathBuf {
+    let existing = files.copies(path).find(|file| file.container() == dir);
+    existing.and_then(GameFile::disk_path).map_or_else(|| dir.join(path), Path::to_owned)
+}
+
+/// Fails if the file exists, and leaves no half-written one to pass for the user's.
+fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let written = File::create_new(path)?.write_all(bytes);
+    written.or_else(|cause| fs::remove_file(path).and(Err(cause)))
+}
+
+fn append_lines(path: &Path, lines: &[String]) -> io::Result<()> {
+    let mut file = File::options().append(true).create(true).open(path)?;
+    let (old, encoding) = decode(fs::read(path)?);
+    let line_end = line_end_of(&old);
+    let gap = if old.is_empty() || old.ends_with(['\n', '\r']) { "" } else { line_end };
+    file.write_all(&encoding.encode(&format!("{gap}{}{line_end}", lines.join(line_end))))
+}
+
+fn cannot_write(path: &Path, cause: &io::Error) -> AssetError {
+    AssetError::unusable(path.display(), format!("cannot write there: {cause}"))
+}
