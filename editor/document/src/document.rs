@@ -98,11 +98,7 @@ impl Document {
 
     /// The form that new faces must have.
     pub fn projection_kind(&self) -> ProjectionKind {
-        match self.dialect().face_syntax() {
-            FaceSyntax::Legacy => ProjectionKind::Legacy,
-            FaceSyntax::Valve => ProjectionKind::Valve,
-            FaceSyntax::BrushDef | FaceSyntax::BrushDef3 => ProjectionKind::Matrix,
-        }
+        projection_kind(self.dialect())
     }
 
     /// The name on the file's `// Game:` line.
@@ -250,9 +246,7 @@ impl Document {
         self.entities.replace(id.0, Entity { children: Arc::clone(&children), ..entity });
         self.world_is_implied &= id != self.world;
         if self.file_origin(id) != old_origin {
-            for child in children.iter() {
-                self.primitives.get_mut(child.0).into_iter().for_each(outdate_text);
-            }
+            children.iter().for_each(|&child| self.outdate_text(child));
         }
         Ok(())
     }
@@ -291,6 +285,18 @@ impl Document {
         }
     }
 
+    /// Has the primitive printed over its text at the next save.
+    pub(crate) fn outdate_text(&mut self, id: PrimitiveId) {
+        self.primitives.get_mut(id.0).into_iter().for_each(outdate_text);
+    }
+
+    /// Has the primitive printed afresh at the next save.
+    pub(crate) fn forget_text(&mut self, id: PrimitiveId) {
+        if let Some(primitive) = self.primitives.get_mut(id.0) {
+            primitive.source = None;
+        }
+    }
+
     /// Its entity stays, even if it is now empty.
     pub fn remove_primitive(&mut self, id: PrimitiveId) {
         let Some(primitive) = self.primitives.remove(id.0) else { return };
@@ -316,7 +322,15 @@ impl Document {
     }
 }
 
-pub(crate) fn outdate_text(primitive: &mut Primitive) {
+pub(crate) fn projection_kind(dialect: Dialect) -> ProjectionKind {
+    match dialect.face_syntax() {
+        FaceSyntax::Legacy => ProjectionKind::Legacy,
+        FaceSyntax::Valve => ProjectionKind::Valve,
+        FaceSyntax::BrushDef | FaceSyntax::BrushDef3 => ProjectionKind::Matrix,
+    }
+}
+
+fn outdate_text(primitive: &mut Primitive) {
     if let Some(source) = &mut primitive.source {
         source.is_current = false;
     }

@@ -1,10 +1,15 @@
 //! A map as a value: its objects, the edits on them, history, and loading and saving that keep
 //! untouched text. This crate knows no screen and no simulation.
 
+mod convert;
 mod document;
+pub mod edit;
 mod entity;
 mod history;
+mod index;
+pub mod links;
 mod load;
+pub mod objects;
 mod primitive;
 mod selection;
 mod source;
@@ -12,9 +17,11 @@ mod syntax;
 mod table;
 mod write;
 
+pub use convert::Conversion;
 pub use document::{Changes, Document};
 pub use entity::{Entity, InvalidText, Property, format_number, format_vector};
 pub use history::{History, State};
+pub use index::{Hit, ObjectIndex};
 pub use load::LoadError;
 pub use primitive::{Broken, Primitive, Shape};
 pub use selection::{FaceId, Selection};

@@ -170,6 +170,7 @@ impl PendingPrimitive<'_> {
         let span = Span::new(text, self.outline.span.clone());
         let source = PrimitiveSource {
             span,
+            brace: (self.outline.brace - self.outline.span.start) as u32,
             line: self.line,
             is_current: true,
             unclosed_braces: self.outline.unclosed,

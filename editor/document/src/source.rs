@@ -66,6 +66,8 @@ pub(crate) struct PropertySource {
 #[derive(Clone, Debug)]
 pub(crate) struct PrimitiveSource {
     pub span: Span,
+    /// Where its brace is within the span, after any comments.
+    pub brace: u32,
     pub line: u32,
     /// Whether the text still says what the primitive is. If not, it is printed over.
     pub is_current: bool,

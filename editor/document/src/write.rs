@@ -148,7 +148,9 @@ impl Writer<'_> {
             }
             (Some(source), Some(printable)) => {
                 self.unclosed_braces = 0;
-                self.printer.reprint(&mut self.text, source.span.as_str(), &printable);
+                let (comments, body) = source.span.as_str().split_at(source.brace as usize);
+                self.text.push_str(comments);
+                self.printer.reprint(&mut self.text, body, &printable);
             }
             (None, Some(printable)) => {
                 self.write_number(

@@ -177,7 +177,7 @@ impl Evidence {
         let brushes = primitives.filter(|primitive| primitive.kind == PrimitiveKind::Brush);
         for brush in brushes.take(SAMPLED_BRUSHES) {
             let mut layout = Layout::default();
-            let parsed = parse_with_layout(&text[brush.span.clone()], Some(&mut layout));
+            let parsed = parse_with_layout(&text[brush.brace..brush.span.end], Some(&mut layout));
             let Ok(Primitive::Brush(faces)) = parsed else { continue };
             for (face, face_layout) in faces.iter().zip(&layout.faces) {
                 evidence.syntax.get_or_insert(face.syntax());

@@ -36,7 +36,7 @@ pub(super) struct FaceLayout {
     pub tail: Range<usize>,
 }
 
-/// Reads the text of a [`super::PrimitiveOutline`] from its brace on, or with its comments.
+/// Reads the text of a [`super::PrimitiveOutline`] from its brace on.
 pub fn parse_primitive(text: &str) -> Result<Primitive<'_>, SyntaxError> {
     parse_with_layout(text, None)
 }

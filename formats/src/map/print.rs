@@ -56,7 +56,7 @@ impl Printer {
         out.push('}');
     }
 
-    /// Appends `old_text`, a primitive with its comments, changed to say `primitive`.
+    /// Appends `old_text`, a primitive from its `{` on, changed to say `primitive`.
     pub fn reprint(self, out: &mut String, old_text: &str, primitive: &Primitive<'_>) {
         let mut layout = Layout::default();
         let Ok(old) = parse_with_layout(old_text, Some(&mut layout)) else {
@@ -212,6 +212,10 @@ fn splice(out: &mut String, text: &str, whole: Range<usize>, changes: Vec<Replac
     for (range, replacement) in changes {
         out.extend([&text[copied..range.start], &replacement]);
         copied = range.end;
+        // The old part ended in a quote or a bracket, which needed no space after it.
+        if text[copied..].starts_with(|next| next > ' ' && next != ')') {
+            out.push(' ');
+        }
     }
     out.push_str(&text[copied..whole.end]);
 }

@@ -1,0 +1,115 @@
+//! A door's pivot, axis and direction, written in each game's own way.
+
+use glam::DVec3;
+use jamb_assets::Game;
+use jamb_assets::profile::{MoverKind, Pivot, Swing};
+use jamb_geometry::{Aabb, Brush, TextureLock, Transform};
+
+use super::{Edit, Outcome, make_entity, new_surface};
+use crate::objects::origin_brushes;
+use crate::{Document, Entity, EntityId, Selection, format_vector};
+
+/// Small enough not to hide a thin leaf, and large enough to click.
+const ORIGIN_BRUSH_HALF_SIZE: f64 = 4.0;
+
+/// How a hinged door or a rotating mover turns; `None` for any other entity.
+pub fn swing(game: &Game, entity: &Entity) -> Option<Swing> {
+    game.profile.mover(entity.class())?.swing(&entity.keys())
+}
+
+/// The selected entities that the game moves.
+pub fn selected_movers(document: &Document, game: &Game, selection: &Selection) -> Vec<EntityId> {
+    let mut owners = selection.owners(document);
+    owners.retain(|&id| game.profile.mover(document[id].class()).is_some());
+    owners
+}
+
+/// The selected hinged door, or else a new one made from the selected primitives.
+pub fn make_hinged_door(edit: &mut Edit<'_>) -> Outcome<EntityId> {
+    let is_door = |id: EntityId| {
+        edit.game
+            .profile
+            .mover(edit.document[id].class())
+            .is_some_and(|it| it.kind == MoverKind::HingedDoor)
+    };
+    let owners = edit.selection.owners(&edit.document);
+    match owners[..] {
+        [id] if is_door(id)
+            && edit.selection.primitives().all(|it| edit.document[it].owner() == id) =>
+        {
+            Ok(id)
+        }
+        _ if owners.iter().filter(|&&id| is_door(id)).count() > 1 => {
+            Err("each leaf has its own hinge: select one door".into())
+        }
+        _ => {
+            let game = edit.game;
+            make_entity(edit, game.profile.hinged_class()?.0)
+        }
+    }
+}
+
+/// Puts an entity's pivot at `point`. Its brushes and textures stay where they are drawn.
+pub fn place_hinge(edit: &mut Edit<'_>, id: EntityId, point: DVec3) -> Outcome {
+    let profile = &edit.game.profile;
+    if edit.document.is_world_or_group(id) || edit.document.is_point_entity(id) {
+        return Err("only a brush entity can have a hinge".into());
+    } else if profile.pivot == Pivot::OriginKey {
+        return Ok(edit.document.update_entity(id, |entity| entity.set_vector("origin", point))?);
+    }
+    // The compiler adds this key to the brush's centre, which would displace the door.
+    edit.document.update_entity(id, |entity| -> Outcome {
+        entity.remove("origin");
+        Ok(())
+    })?;
+    let mut existing = origin_brushes(&edit.document, edit.game, id);
+    match existing.pop().and_then(|last| Some((last, edit.document[last].brush()?))) {
+        Some((last, brush)) => {
+            let moved = brush.transformed(
+                &Transform::translation(point - brush.bounds().center()),
+                TextureLock::Off,
+            )?;
+            edit.document.set_shape(last, moved);
+        }
+        None => {
+            let (bounds, material) = (
+                Aabb::around(point, DVec3::splat(ORIGIN_BRUSH_HALF_SIZE)),
+                profile.tool_materials.origin.as_str().into(),
+            );
+            let brush = Brush::cuboid(bounds, |normal| new_surface(edit, material, normal))?;
+            let added = edit.document.add_primitive(id, brush);
+            edit.selection.extend([added.into()]);
+        }
+    }
+    existing.into_iter().for_each(|extra| edit.document.remove_primitive(extra));
+    if profile.pivot == Pivot::WholeOriginBrush && point != point.trunc() {
+        edit.note(format!(
+            "this game's compiler drops fractions, so the hinge will be at {}",
+            format_vector(point.trunc())
+        ));
+    }
+    Ok(())
+}
+
+/// Changes as few keys as will do.
+pub fn set_swing(edit: &mut Edit<'_>, id: EntityId, wanted: Swing) -> Outcome {
+    let class =
+        edit.game.profile.mover(edit.document[id].class()).ok_or("this entity does not turn")?;
+    let changes = class.keys_for_swing(&edit.document[id].keys(), wanted)?;
+    Ok(edit.document.update_entity(id, |entity| entity.apply(&changes))?)
+}
+
+/// Makes each selected door open the other way.
+pub fn reverse_swing(edit: &mut Edit<'_>) -> Outcome {
+    let owners = edit.selection.owners(&edit.document);
+    let swings: Vec<_> = owners
+        .into_iter()
+        .filter_map(|id| Some((id, swing(edit.game, &edit.document[id])?)))
+        .collect();
+    if swings.is_empty() {
+        return Err("select a rotating door first".into());
+    }
+    swings
+        .into_iter()
+        .try_for_each(|(id, swing)| set_swing(edit, id, Swing { degrees: -swing.degrees, ..swing }))
+}

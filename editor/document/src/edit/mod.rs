@@ -1,0 +1,158 @@
+//! Edits that know the game's rules. Each is a function on an [`Edit`], named for what it does.
+//!
+//! An edit works on its own copy of the map, so one that is refused changes nothing.
+
+mod carve;
+mod copies;
+mod create;
+mod facing;
+mod hinge;
+mod keys;
+mod materials;
+mod transform;
+
+pub use carve::{hollow, subtract, subtract_from};
+pub use copies::{delete, duplicate, rename_copies};
+pub use create::{add_box, make_entity, move_into_entity, place_entity};
+pub use hinge::{make_hinged_door, place_hinge, reverse_swing, selected_movers, set_swing, swing};
+use jamb_assets::Game;
+use jamb_assets::profile::SwingRefusal;
+use jamb_geometry::{Aabb, Brush, BrushError, TextureLock};
+pub use keys::{remove_key, set_flags, set_key};
+pub use materials::{apply_material, check_material_name, new_surface};
+pub use transform::{push_faces, transform};
+
+use crate::{Document, EntityId, InvalidText, ObjectId, PrimitiveId, Selection, State};
+
+/// Why something was not done, as a sentence for the mapper.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(pub String);
+
+pub type Outcome<T = ()> = Result<T, Refusal>;
+
+impl From<&str> for Refusal {
+    fn from(reason: &str) -> Self {
+        Self(reason.to_owned())
+    }
+}
+
+impl From<String> for Refusal {
+    fn from(reason: String) -> Self {
+        Self(reason)
+    }
+}
+
+impl From<BrushError> for Refusal {
+    fn from(cause: BrushError) -> Self {
+        Self(format!("that would make an invalid brush: {cause}"))
+    }
+}
+
+impl From<InvalidText> for Refusal {
+    fn from(cause: InvalidText) -> Self {
+        Self(cause.to_string())
+    }
+}
+
+impl From<SwingRefusal> for Refusal {
+    fn from(cause: SwingRefusal) -> Self {
+        Self(cause.to_string())
+    }
+}
+
+/// An edit in progress.
+pub struct Edit<'a> {
+    pub game: &'a Game,
+    pub document: Document,
+    pub selection: Selection,
+    pub texture_lock: TextureLock,
+    /// The entity that new brushes go into.
+    pub container: EntityId,
+    /// What the mapper should know about an edit that went through.
+    pub notes: Vec<String>,
+    before: &'a Document,
+}
+
+impl<'a> Edit<'a> {
+    pub fn new(game: &'a Game, state: &'a State) -> Self {
+        Self {
+            game,
+            document: state.document.clone(),
+            selection: state.selection.clone(),
+            texture_lock: TextureLock::On,
+            container: state.document.world(),
+            notes: Vec::new(),
+            before: &state.document,
+        }
+    }
+
+    pub fn note(&mut self, note: impl Into<String>) {
+        let note = note.into();
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    /// Refuses when there are none.
+    pub fn selected_brushes(&self) -> Outcome<Vec<(PrimitiveId, Brush)>> {
+        let brushes = self
+            .selection
+            .primitives()
+            .filter_map(|id| Some((id, self.document[id].brush()?.clone())));
+        Some(brushes.collect::<Vec<_>>())
+            .filter(|brushes| !brushes.is_empty())
+            .ok_or_else(|| "select a brush first".into())
+    }
+
+    /// Applies the rules that every edit shares, and gives the new state with the notes.
+    pub fn finish(mut self) -> Outcome<(State, Vec<String>)> {
+        let changes = self.document.changes_since(self.before);
+        for &id in &changes.entities {
+            if self.has_lost_its_last_member(id) {
+                self.document.remove_entity(id);
+            }
+        }
+        let half_size = self.game.profile.world_half_size;
+        let is_outside = |document: &Document, id| {
+            place(document, id).is_some_and(|it| {
+                it.min.min_element() < -half_size || it.max.max_element() > half_size
+            })
+        };
+        // What was already outside may still be edited, or it could never be brought back.
+        if changes
+            .objects()
+            .any(|id| is_outside(&self.document, id) && !is_outside(self.before, id))
+        {
+            return Err(format!("that would leave the world, which ends at ±{half_size}").into());
+        }
+        self.selection.prune(&self.document);
+        Ok((State { document: self.document, selection: self.selection }, self.notes))
+    }
+
+    fn has_lost_its_last_member(&self, id: EntityId) -> bool {
+        let has_primitives = |document: &Document| document.primitives_of(id).next().is_some();
+        let Some(entity) = self.document.entity(id) else { return false };
+        if id == self.document.world()
+            || has_primitives(&self.document)
+            || !has_primitives(self.before)
+        {
+            return false;
+        }
+        // A layer may be empty, and a group may still hold other entities.
+        let has_members = |group_id| {
+            self.document.entities().any(|(_, other)| other.get("_tb_group") == Some(group_id))
+        };
+        entity.get("_tb_type") != Some("_tb_layer")
+            && !entity.get("_tb_id").is_some_and(has_members)
+    }
+}
+
+fn place(document: &Document, id: ObjectId) -> Option<Aabb> {
+    match id {
+        ObjectId::Entity(id) => {
+            document.is_point_entity(id).then(|| Aabb::from_points([document[id].origin()]))
+        }
+        ObjectId::Primitive(id) => document.primitive(id)?.bounds(),
+    }
+}

@@ -1,0 +1,67 @@
+//! Moving, turning, mirroring and scaling the selection, and pushing faces.
+
+use glam::DVec2;
+use jamb_geometry::{Brush, BrushError, ProjectionKind, TextureLock, Transform};
+use rayon::prelude::*;
+
+use super::{Edit, Outcome, facing};
+use crate::objects::Extent;
+use crate::{FaceId, Shape};
+
+/// A locked texture that slips by less than this many texels has not visibly moved.
+const SAME_TEXELS: f64 = 0.05;
+
+/// A door takes its hinge along, and its axis and direction follow.
+pub fn transform(edit: &mut Edit<'_>, transform: &Transform) -> Outcome {
+    let extent = Extent::of(&edit.document, edit.game, &edit.selection);
+    if extent.primitives.is_empty() && extent.entities.is_empty() {
+        return Err("select something first".into());
+    } else if !transform.is_invertible() {
+        return Err("that would squash the selection flat".into());
+    } else if transform.is_identity() {
+        return Ok(());
+    }
+    let (ids, lock) = (Vec::from_iter(extent.primitives), edit.texture_lock);
+    let may_slip = lock == TextureLock::On
+        && !transform.keeps_axes()
+        && edit.document.projection_kind() == ProjectionKind::Legacy;
+    let moved = ids.par_iter().with_min_len(64).map(|&id| match edit.document[id].shape() {
+        Shape::Brush(old) => {
+            let new = old.transformed(transform, lock)?;
+            let slipped = may_slip && texture_slipped(old, &new, transform);
+            Ok((new.into(), slipped))
+        }
+        Shape::Patch(patch) => Ok((patch.transformed(transform).into(), false)),
+        broken @ Shape::Broken(_) => Ok((broken.clone(), false)),
+    });
+    let moved = moved.collect::<Result<Vec<(Shape, bool)>, BrushError>>()?;
+    for (id, (shape, slipped)) in ids.into_iter().zip(moved) {
+        edit.document.set_shape(id, shape);
+        if slipped {
+            edit.note("this map's face format cannot shear a texture, so some follow only roughly");
+        }
+    }
+    extent.entities.into_iter().try_for_each(|id| facing::transform_keys(edit, id, transform))
+}
+
+fn texture_slipped(old: &Brush, new: &Brush, transform: &Transform) -> bool {
+    old.visible_faces().any(|(index, face)| {
+        let (before, after) = (face.uv_map(DVec2::ONE), new.faces()[index].uv_map(DVec2::ONE));
+        old.corners(index).any(|corner| {
+            before.uv(corner).distance(after.uv(transform.point(corner))) > SAME_TEXELS
+        })
+    })
+}
+
+/// Moves each face outward along its own normal.
+pub fn push_faces(edit: &mut Edit<'_>, faces: &[FaceId], distance: f64) -> Outcome {
+    for &FaceId { brush: id, face } in faces {
+        let Some(brush) = edit.document[id].brush() else { continue };
+        let pushed = brush.with_face_pushed(face, distance)?;
+        if pushed.visible_faces().count() < brush.visible_faces().count() {
+            return Err("the face cannot go farther without the brush losing a side".into());
+        }
+        edit.document.set_shape(id, pushed);
+    }
+    Ok(())
+}

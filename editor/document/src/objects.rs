@@ -1,0 +1,124 @@
+//! Facts about objects that depend on the game: their size, and where an entity pivots.
+
+use std::collections::BTreeSet;
+
+use glam::{DVec2, DVec3};
+use jamb_assets::Game;
+use jamb_assets::definitions::ClassKind;
+use jamb_assets::profile::Pivot;
+use jamb_geometry::{Aabb, Brush, Face, MaterialName};
+
+use crate::{Document, Entity, EntityId, ObjectId, PrimitiveId, Selection};
+
+/// The box of a point entity whose class is unknown.
+const DEFAULT_HALF_SIZE: f64 = 8.0;
+
+/// The size that the compiler scales a material by.
+pub fn picture_size(game: &Game, material: MaterialName) -> DVec2 {
+    game.materials.size(&material).map(f64::from).into()
+}
+
+/// A point entity's box, about its origin.
+pub fn class_bounds(game: &Game, class: &str) -> Aabb {
+    let class = game.definitions.class(class).filter(|class| class.kind == ClassKind::Point);
+    let declared = class.map(|class| Aabb::new(class.bounds[0].into(), class.bounds[1].into()));
+    declared
+        .filter(|it| it.size().min_element() > 0.0)
+        .unwrap_or(Aabb::around(DVec3::ZERO, DVec3::splat(DEFAULT_HALF_SIZE)))
+}
+
+pub fn point_entity_bounds(game: &Game, entity: &Entity) -> Aabb {
+    class_bounds(game, entity.class()).translated(entity.origin())
+}
+
+/// `None` for whatever takes no room of its own: brush entities, and broken or absent objects.
+pub fn bounds(document: &Document, game: &Game, id: ObjectId) -> Option<Aabb> {
+    match id {
+        ObjectId::Entity(id) => {
+            document.is_point_entity(id).then(|| point_entity_bounds(game, &document[id]))
+        }
+        ObjectId::Primitive(id) => document.primitive(id)?.bounds(),
+    }
+}
+
+pub fn selection_bounds(document: &Document, game: &Game, selection: &Selection) -> Option<Aabb> {
+    let faces = selection.faces().iter().filter_map(|id| {
+        Some(Aabb::from_points(document.primitive(id.brush)?.brush()?.corners(id.face)))
+    });
+    Aabb::enclosing(
+        selection.objects().iter().filter_map(|&id| bounds(document, game, id)).chain(faces),
+    )
+}
+
+/// What the selection turns about. A point entity counts by its origin, so it turns on the spot.
+pub fn selection_center(document: &Document, selection: &Selection) -> Option<DVec3> {
+    let origins = selection
+        .entities()
+        .filter(|&id| document.is_point_entity(id))
+        .map(|id| Aabb::from_points([document[id].origin()]));
+    let primitives = selection.primitives().filter_map(|id| document.primitive(id)?.bounds());
+    // Coarser than a turn's rounding, so that repeated turns find the same centre.
+    Some((Aabb::enclosing(origins.chain(primitives))?.center() * 1e6).round() / 1e6)
+}
+
+/// Whether the game's compiler would take this brush for a pivot.
+pub fn is_origin_brush(game: &Game, brush: &Brush) -> bool {
+    let marks_origin = |face: &Face| match (game.profile.origin_contents, face.surface.flags) {
+        (Some(bit), Some(flags)) => flags.contents & bit != 0,
+        _ => game.materials.get(&face.surface.material).is_origin(),
+    };
+    game.profile.pivot != Pivot::OriginKey && brush.faces().iter().any(marks_origin)
+}
+
+/// In file order. The last one counts.
+pub fn origin_brushes(document: &Document, game: &Game, id: EntityId) -> Vec<PrimitiveId> {
+    let primitives = document.primitives_of(id);
+    primitives
+        .filter(|(_, it)| it.brush().is_some_and(|brush| is_origin_brush(game, brush)))
+        .map(|(id, _)| id)
+        .collect()
+}
+
+/// An entity's sound primitives, without its origin brushes.
+pub fn body(document: &Document, game: &Game, id: EntityId) -> Vec<PrimitiveId> {
+    let origins = origin_brushes(document, game, id);
+    let primitives = document.primitives_of(id);
+    primitives
+        .filter(|(id, it)| it.broken().is_none() && !origins.contains(id))
+        .map(|(id, _)| id)
+        .collect()
+}
+
+/// The pivot as the mapper placed it among the entity's brushes; `None` when there is none.
+pub fn drawn_pivot(document: &Document, game: &Game, id: EntityId) -> Option<DVec3> {
+    if game.profile.pivot == Pivot::OriginKey {
+        return document[id].vector("origin");
+    }
+    Some(document[*origin_brushes(document, game, id).last()?].bounds()?.center())
+}
+
+/// A selection, widened so that a brush entity whose body is selected comes whole, with its hinge.
+#[derive(Debug, Default)]
+pub struct Extent {
+    pub primitives: BTreeSet<PrimitiveId>,
+    /// Point entities, and the brush entities that come whole. Never the world or a group.
+    pub entities: BTreeSet<EntityId>,
+}
+
+impl Extent {
+    pub fn of(document: &Document, game: &Game, selection: &Selection) -> Self {
+        let mut extent = Self {
+            primitives: selection.primitives().collect(),
+            entities: selection.entities().filter(|&id| document.is_point_entity(id)).collect(),
+        };
+        let owners: BTreeSet<_> = selection.primitives().map(|id| document[id].owner()).collect();
+        for owner in owners.into_iter().filter(|&id| !document.is_world_or_group(id)) {
+            let body = body(document, game, owner);
+            if !body.is_empty() && body.iter().all(|&id| selection.contains(id)) {
+                extent.primitives.extend(origin_brushes(document, game, owner));
+                extent.entities.insert(owner);
+            }
+        }
+        extent
+    }
+}

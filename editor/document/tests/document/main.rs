@@ -1,0 +1,7 @@
+//! Loading, saving and editing, judged by the text that comes out.
+
+mod damage;
+mod dialects;
+mod doors;
+mod fixtures;
+mod saving;
