@@ -47,6 +47,8 @@ pub struct MoverClass {
     pub angle_keys: AngleKeys,
     /// A key that gives the direction in place of `angle`, such as `movedir`.
     pub direction_key: Option<String>,
+    /// A key that gives the whole slide as a vector, such as `translate`.
+    pub slide_key: Option<String>,
     /// Degrees that a hinged door turns, about the axis that its flags choose.
     pub swing: Option<NumberKey>,
     /// In place of `swing`: a key that holds the turn in pitch, yaw and roll.

@@ -11,6 +11,8 @@ pub struct DoorRules {
     pub negative_speed: NegativeSpeed,
     /// Whether a negative `wait` keeps the door open. Otherwise it closes at once.
     pub negative_wait_stays_open: bool,
+    /// Whether a door with a negative `wait` keeps pushing when blocked, like a crusher.
+    pub blocked_one_shot_presses_on: bool,
     pub when_open: WhenOpen,
     pub opened_by: OpenedBy,
     pub when_named: WhenNamed,
@@ -91,6 +93,7 @@ pub enum OpenedBy {
 pub enum WhenNamed {
     #[default]
     TriggerOnly,
+    Unchanged,
     UseKeyWorks,
     /// Locked to players if something targets it, unless it has a `key` key.
     LockedIfTargeted,

@@ -1,1 +1,31 @@
 //! Movers, triggers, collision and walking, in the game's fixed steps.
+//!
+//! A [`Level`] is compiled from a document, a [`Simulation`] runs it, and a [`Timeline`] makes a
+//! run seekable. This crate knows no clock and no screen, and never changes a document.
+
+mod classic;
+pub mod collision;
+pub mod engine;
+mod events;
+mod happening;
+mod level;
+pub mod math;
+mod player;
+mod preview;
+mod simulation;
+mod timeline;
+mod trace;
+mod view;
+pub mod world;
+
+pub use events::{Action, Event, parse_events, stated_length_ms, write_events};
+pub use happening::{Cause, Happening, Refusal, Sound, What};
+pub use level::{Level, LevelEntity, Mover};
+pub use math::Pose;
+pub use player::{Contacts, FULL_HEALTH, Input, Player, STEP_MS};
+pub use preview::{Glow, HingedDoor, Opener, Travel};
+pub use simulation::{LONGEST_RUN_MS, Simulation};
+pub use timeline::Timeline;
+pub use trace::write_trace;
+pub use view::{Eye, MoverView};
+pub use world::MoverState;

@@ -1,0 +1,405 @@
+//! Movers that follow trajectories: Quake III and its heirs. With a finer clock and no delay
+//! before a move, the same rules stand for Quake and Half-Life.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use jamb_assets::profile::{AreaPortal, Away, Effect, MoverKind, Reversal, WhenOpen};
+
+use super::logic::{self, Logic};
+use super::trajectory::{Curve, Trajectory};
+use super::{Movers, add_bodies, play, state_of, train_path};
+use crate::happening::{Cause, Refusal, Sound, What};
+use crate::level::{Level, Mover, duration_ms};
+use crate::math::{Pose, axes};
+use crate::world::{MoverState, World};
+
+/// The level time of trace time 0.
+const WARM_UP_MS: i32 = 1000;
+/// When trains set off and doors first match their teams.
+const SET_UP_SECONDS: f32 = 0.1;
+const LETHAL_DAMAGE: i32 = 99_999;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Clock {
+    frame_ms: i32,
+    /// From a use to the start of the move.
+    start_delay_ms: i32,
+    /// The level times of the frames before the regular ones.
+    first_frames_ms: &'static [i32],
+}
+
+#[derive(Clone)]
+pub(crate) struct Quake3 {
+    clock: Clock,
+    logic: Logic,
+    actors: Arc<[usize]>,
+    motions: Vec<Motion>,
+}
+
+#[derive(Clone)]
+struct Motion {
+    trajectory: Trajectory,
+    /// Whether its timer is still the one that it spawned with.
+    awaits_set_up: bool,
+    /// Whether it turns the other way than its keys say, to open away from the player.
+    is_flipped: bool,
+    is_blocked: bool,
+    /// A train's corners, and the index of the one that it heads for.
+    path: Option<(Arc<[usize]>, usize)>,
+}
+
+impl Quake3 {
+    pub const SERVER_CLOCK: Clock =
+        Clock { frame_ms: 50, start_delay_ms: 50, first_frames_ms: &[0, 100, 200, 300, 450] };
+    pub const EXACT_CLOCK: Clock = Clock { frame_ms: 10, start_delay_ms: 0, first_frames_ms: &[0] };
+
+    pub fn spawn(world: &mut World, clock: Clock) -> Self {
+        let level = Arc::clone(&world.level);
+        world.time_ms = -WARM_UP_MS;
+        add_bodies(world);
+        let logic = Logic::new(world);
+        let mut engine = Self { clock, actors: logic.actors(&level), logic, motions: Vec::new() };
+        for (index, mover) in level.movers.iter().enumerate() {
+            let awaits_set_up = mover.class.is_door() || mover.kind() == MoverKind::Train;
+            if awaits_set_up {
+                engine.logic.set_timer(mover.entity, SET_UP_SECONDS);
+            }
+            let trajectory = spawn_trajectory(&level, mover);
+            let (is_flipped, is_blocked) = (false, false);
+            engine.motions.push(Motion {
+                trajectory,
+                awaits_set_up,
+                is_flipped,
+                is_blocked,
+                path: None,
+            });
+            engine.follow(world, index, trajectory);
+        }
+        let regular_from = clock.first_frames_ms.last().unwrap_or(&0) + clock.frame_ms;
+        let regular = (regular_from..=WARM_UP_MS).step_by(clock.frame_ms as usize);
+        for level_time_ms in clock.first_frames_ms.iter().copied().chain(regular) {
+            world.time_ms = level_time_ms - WARM_UP_MS;
+            engine.frame(world);
+        }
+        engine
+    }
+
+    /// Puts a mover on a trajectory at once, whatever is in the way.
+    fn follow(&mut self, world: &mut World, mover: usize, trajectory: Trajectory) {
+        self.motions[mover].trajectory = trajectory;
+        world.bodies[mover].set_pose(trajectory.at(f64::from(self.logic.now_ms)));
+    }
+
+    fn enter(&mut self, world: &mut World, index: usize, state: MoverState, start_ms: i32) {
+        let mover = &world.level.movers[index];
+        if !mover.has_two_ends() {
+            return;
+        }
+        let [rest, mut open] = mover.ends;
+        if self.motions[index].is_flipped {
+            open.angles = rest.angles - (open.angles - rest.angles);
+        }
+        let trajectory = match state {
+            MoverState::ToPos2 => Trajectory::between(rest, open, start_ms, mover.duration_ms),
+            MoverState::ToPos1 => Trajectory::between(open, rest, start_ms, mover.duration_ms),
+            MoverState::Pos2 => Trajectory::still(open),
+            _ => Trajectory::still(rest),
+        };
+        self.follow(world, index, trajectory);
+        world.set_state(index, state);
+    }
+
+    fn set_off(&mut self, world: &mut World, leader: &Mover, state: MoverState, start_ms: i32) {
+        for &member in &leader.team {
+            self.enter(world, member, state, start_ms);
+        }
+        play(world, leader, Sound::Start);
+    }
+
+    fn set_timer(&mut self, index: usize, mover: &Mover, seconds: f32) {
+        self.motions[index].awaits_set_up = false;
+        self.logic.set_timer(mover.entity, seconds);
+    }
+
+    fn use_two_ended(&mut self, world: &mut World, level: &Level, index: usize, cause: Cause) {
+        let (leader, now_ms) = (&level.movers[index], self.logic.now_ms);
+        let state = state_of(world, index);
+        let (next, start_ms) = match (state, leader.when_open) {
+            (MoverState::Pos1, _) => (MoverState::ToPos2, now_ms + self.clock.start_delay_ms),
+            (MoverState::Pos2, WhenOpen::Returns) => {
+                return self.set_timer(index, leader, leader.wait_seconds);
+            }
+            (MoverState::Pos2, WhenOpen::Toggles) => {
+                (MoverState::ToPos1, now_ms + self.clock.start_delay_ms)
+            }
+            (MoverState::Pos2, WhenOpen::Stays) => {
+                return world.log(leader.entity, What::Refused(Refusal::StaysOpen));
+            }
+            _ if leader.reversal == Reversal::Ignored && cause != Cause::Blocked => {
+                if cause != Cause::Approach {
+                    world.log(leader.entity, What::Refused(Refusal::NotAtRest));
+                }
+                return;
+            }
+            _ => {
+                // The printed patch measures from a time that it never sets.
+                let is_printed = leader.reversal == Reversal::Snap;
+                let since_ms = if is_printed { 0 } else { self.motions[index].trajectory.start_ms };
+                let left_ms = leader.duration_ms - leader.duration_ms.min(now_ms - since_ms);
+                let is_opening = state == MoverState::ToPos2;
+                (if is_opening { MoverState::ToPos1 } else { MoverState::ToPos2 }, now_ms - left_ms)
+            }
+        };
+        world.log(leader.entity, What::Used(cause));
+        if state == MoverState::Pos1 {
+            self.turn_away(world, level, leader, cause);
+            log_area_portal(world, leader, true);
+        }
+        self.set_off(world, leader, next, start_ms);
+        let noise = level.entities[leader.entity].keys.get("noise");
+        if let Some(name) = noise.filter(|_| state == MoverState::Pos1) {
+            play(world, leader, Sound::Named(name.to_owned()));
+        }
+    }
+
+    /// Chooses which way each leaf of a closed team will swing.
+    fn turn_away(&mut self, world: &World, level: &Level, leader: &Mover, cause: Cause) {
+        let is_by_player = matches!(cause, Cause::Approach | Cause::Touch | Cause::UseKey);
+        let player = world.player.as_ref().filter(|_| is_by_player && leader.opens_away);
+        let flips = |mover: &Mover| {
+            let entity = &level.entities[mover.entity];
+            let (player, swing) = (player?, mover.class.swing(&entity.keys.keys())?);
+            let (axis, from_hinge) = (swing.axis.as_vec3(), player.origin - entity.origin);
+            Some(if leader.class.rules.away == Away::Facing {
+                axis == Vec3::Z && from_hinge.cross(axes(player.view).x_axis).z < 0.0
+            } else {
+                let heading = axis.cross(entity.local_bounds.centre()) * swing.degrees as f32;
+                heading.dot(from_hinge) > 0.0
+            })
+        };
+        for &member in &leader.team {
+            let mover = &level.movers[member];
+            let decider = match leader.class.rules.away {
+                Away::WholeTeam => Some(leader),
+                Away::FirstLeaf => Some(leader).filter(|_| mover.entity == leader.entity),
+                Away::EachLeaf | Away::Facing => Some(mover),
+            };
+            self.motions[member].is_flipped =
+                !mover.starts_open && decider.and_then(flips) == Some(true);
+        }
+    }
+
+    fn move_team(&mut self, world: &mut World, level: &Level, index: usize) {
+        let (leader, now_ms) = (&level.movers[index], self.logic.now_ms);
+        let place = world.player_place();
+        let is_blocked = leader.team.iter().any(|&member| {
+            let trajectory = &self.motions[member].trajectory;
+            let has_room = world.push_body(member, trajectory.at(f64::from(now_ms)));
+            if !has_room && trajectory.is_sine() {
+                world.hurt_player(level.movers[member].entity, LETHAL_DAMAGE);
+            }
+            !has_room && !trajectory.is_sine()
+        });
+        let was_blocked = std::mem::replace(&mut self.motions[index].is_blocked, is_blocked);
+        if !is_blocked {
+            for &member in &leader.team {
+                if self.motions[member].trajectory.has_arrived(now_ms) {
+                    self.arrive(world, level, member);
+                }
+            }
+            return;
+        }
+        world.restore_player(place);
+        for &member in &leader.team {
+            let mut trajectory = self.motions[member].trajectory;
+            trajectory.start_ms = trajectory.start_ms.saturating_add(self.clock.frame_ms);
+            self.follow(world, member, trajectory);
+        }
+        if !was_blocked {
+            world.log(leader.entity, What::Blocked);
+        }
+        world.hurt_player(leader.entity, leader.damage);
+        if leader.backs_off() {
+            self.use_two_ended(world, level, index, Cause::Blocked);
+        }
+    }
+
+    fn arrive(&mut self, world: &mut World, level: &Level, index: usize) {
+        let mover = &level.movers[index];
+        if mover.kind() == MoverKind::Train {
+            return self.leave_corner(world, level, index);
+        }
+        let is_open = state_of(world, index) == MoverState::ToPos2;
+        self.enter(world, index, if is_open { MoverState::Pos2 } else { MoverState::Pos1 }, 0);
+        play(world, mover, Sound::End);
+        if is_open && mover.returns() {
+            self.set_timer(index, mover, mover.wait_seconds);
+        }
+        if !is_open && mover.leader == index {
+            log_area_portal(world, mover, false);
+        }
+        if is_open || mover.class.rules.fires_when_closed {
+            logic::fire(self, world, mover.entity);
+        }
+    }
+
+    fn run_timer(&mut self, world: &mut World, level: &Level, index: usize) {
+        let (mover, now_ms) = (&level.movers[index], self.logic.now_ms);
+        let is_set_up = std::mem::take(&mut self.motions[index].awaits_set_up);
+        match (mover.kind(), is_set_up) {
+            (MoverKind::Train, true) => match train_path(level, mover.entity) {
+                (_, Some(fault)) => world.log(mover.entity, What::Warning(fault.to_owned())),
+                (corners, None) => {
+                    self.motions[index].path = Some((corners.into(), 0));
+                    self.leave_corner(world, level, index);
+                }
+            },
+            (MoverKind::Train, false) => self.start_leg(world, level, index),
+            (_, true) => {
+                let state = state_of(world, index);
+                mover.team.iter().for_each(|&member| self.enter(world, member, state, now_ms));
+            }
+            (_, false) => self.set_off(world, mover, MoverState::ToPos1, now_ms),
+        }
+    }
+
+    /// The train has reached the corner that it was heading for.
+    fn leave_corner(&mut self, world: &mut World, level: &Level, index: usize) {
+        let Some((corners, heading_for)) = &self.motions[index].path else { return };
+        let number = corners[*heading_for];
+        logic::fire(self, world, number);
+        let corner = &level.entities[number];
+        match corner.number("wait").filter(|seconds| *seconds != 0.0) {
+            Some(seconds) => {
+                self.follow(world, index, Trajectory::still(Pose::at(corner.origin)));
+                self.set_timer(index, &level.movers[index], seconds);
+            }
+            None => self.start_leg(world, level, index),
+        }
+    }
+
+    fn start_leg(&mut self, world: &mut World, level: &Level, index: usize) {
+        let Some((corners, heading_for)) = &mut self.motions[index].path else { return };
+        let from = &level.entities[corners[*heading_for]];
+        *heading_for = (*heading_for + 1) % corners.len();
+        let to = level.entities[corners[*heading_for]].origin;
+        let own_speed = from.number("speed").filter(|speed| *speed != 0.0);
+        let speed = own_speed.unwrap_or(level.movers[index].speed).max(1.0);
+        let duration_ms = duration_ms((to - from.origin).length(), speed);
+        let leg = Trajectory::between(
+            Pose::at(from.origin),
+            Pose::at(to),
+            self.logic.now_ms,
+            duration_ms,
+        );
+        self.follow(world, index, leg);
+    }
+}
+
+impl Movers for Quake3 {
+    fn logic(&self) -> &Logic {
+        &self.logic
+    }
+
+    fn logic_mut(&mut self) -> &mut Logic {
+        &mut self.logic
+    }
+
+    fn period_ms(&self) -> i32 {
+        self.clock.frame_ms
+    }
+
+    fn frame(&mut self, world: &mut World) {
+        self.logic.now_ms = world.time_ms + WARM_UP_MS;
+        let level = Arc::clone(&world.level);
+        for &entity in Arc::clone(&self.actors).iter() {
+            match level.entities[entity].mover {
+                Some(index) if level.movers[index].leader == index => {
+                    if !self.motions[index].trajectory.is_still() {
+                        self.move_team(world, &level, index);
+                    }
+                    if self.logic.take_timer(entity) {
+                        self.run_timer(world, &level, index);
+                    }
+                }
+                Some(_) => {}
+                None => logic::run_timer(self, world, entity),
+            }
+        }
+        logic::run_delayed(self, world);
+    }
+
+    fn use_mover(&mut self, world: &mut World, index: usize, cause: Cause) {
+        let level = Arc::clone(&world.level);
+        let index = level.movers[index].leader;
+        let (mover, mut trajectory) = (&level.movers[index], self.motions[index].trajectory);
+        if mover.has_two_ends() {
+            return self.use_two_ended(world, &level, index, cause);
+        }
+        if mover.class.offers(Effect::StartOn) {
+            let base = world.bodies[index].pose();
+            let angles = if trajectory.is_still() {
+                Curve::Endless { rate: mover.rate }
+            } else {
+                Curve::Still
+            };
+            world.log(mover.entity, What::Used(cause));
+            trajectory =
+                Trajectory { angles, start_ms: self.logic.now_ms, ..Trajectory::still(base) };
+        } else if mover.kind() == MoverKind::Train {
+            let text = "a use sends a train back along its leg, which is not previewed";
+            return world.log(mover.entity, What::Note(text.to_owned()));
+        } else {
+            let text = "a use makes this class jump to 0 0 0";
+            world.log(mover.entity, What::Warning(text.to_owned()));
+            (trajectory.base.position, trajectory.position) = (Vec3::ZERO, Curve::Still);
+        }
+        self.follow(world, index, trajectory);
+    }
+
+    fn shoot_mover(&mut self, world: &mut World, index: usize) {
+        if state_of(world, index) == MoverState::Pos1 {
+            self.use_mover(world, index, Cause::Shot);
+        } else {
+            world.log(world.bodies[index].entity, What::Refused(Refusal::NotAtRest));
+        }
+    }
+
+    fn touch_plat(&mut self, world: &mut World, index: usize) {
+        if state_of(world, index) == MoverState::Pos2 {
+            let plat = &world.level.movers[index];
+            self.set_timer(index, plat, plat.wait_seconds);
+        }
+    }
+
+    fn drawn_pose(&self, world: &World, index: usize, elapsed_ms: f64) -> Pose {
+        let leader = &self.motions[world.level.movers[index].leader];
+        if leader.trajectory.is_still() || leader.is_blocked {
+            return world.bodies[index].pose();
+        }
+        self.motions[index].trajectory.at(f64::from(self.logic.now_ms) + elapsed_ms)
+    }
+}
+
+fn spawn_trajectory(level: &Level, mover: &Mover) -> Trajectory {
+    let entity = &level.entities[mover.entity];
+    let rest = Trajectory::still(mover.ends[0]);
+    let sine = Curve::Sine { reach: mover.rate, period_ms: mover.duration_ms };
+    let start_ms = (mover.duration_ms as f32 * entity.number("phase").unwrap_or(0.0)) as i32;
+    match mover.kind() {
+        MoverKind::Rotating if mover.is_on => {
+            Trajectory { angles: Curve::Endless { rate: mover.rate }, ..rest }
+        }
+        MoverKind::Bobbing => Trajectory { position: sine, start_ms, ..rest },
+        MoverKind::Pendulum => Trajectory { angles: sine, start_ms, ..rest },
+        MoverKind::Train => Trajectory::still(Pose::default()),
+        _ => rest,
+    }
+}
+
+fn log_area_portal(world: &mut World, leader: &Mover, is_open: bool) {
+    if leader.class.is_door() && world.level.profile.area_portal == AreaPortal::WorldBrush {
+        world.log(leader.entity, What::AreaPortal { is_open });
+    }
+}

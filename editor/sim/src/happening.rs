@@ -1,0 +1,150 @@
+//! The log: what happened, to which entity, and when.
+
+use crate::level::Level;
+use crate::world::MoverState;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Happening {
+    /// Negative for what a level does before a player can join it.
+    pub time_ms: i32,
+    /// The entity's number in the map. `None` for the player and for scripts.
+    pub entity: Option<usize>,
+    pub what: What,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum What {
+    /// A mover was set off.
+    Used(Cause),
+    State(MoverState),
+    Sound(Sound),
+    /// The entity fired one of its targets.
+    Fired {
+        target: usize,
+    },
+    AreaPortal {
+        is_open: bool,
+    },
+    /// The player, who had no room to be pushed into, stopped a mover.
+    Blocked,
+    Refused(Refusal),
+    /// A message on the player's screen, or a line on the console.
+    Print(String),
+    /// The entity took this much health from the player.
+    Hurt(i32),
+    Launched,
+    Teleported,
+    Respawned {
+        fell_out: bool,
+    },
+    /// Something that the game does and the preview only mentions.
+    Note(String),
+    /// Something wrong with the level, such as a loop of targets.
+    Warning(String),
+    /// Something that stops the game.
+    Error(String),
+}
+
+/// What used an entity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// A line of an events file, or the timeline.
+    Event,
+    FiredBy(usize),
+    Approach,
+    Touch,
+    UseKey,
+    Shot,
+    Blocked,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Sound {
+    Start,
+    End,
+    Named(String),
+}
+
+/// Why a mover stayed as it was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    NeedsTrigger,
+    NeedsShot,
+    NeedsUseKey,
+    IgnoresUseKey,
+    NotShootable,
+    NotAtRest,
+    StaysOpen,
+    NotTeamLeader,
+}
+
+impl Happening {
+    /// One line for a log, without the time.
+    pub fn describe(&self, level: &Level) -> String {
+        let subject = self.entity.map(|entity| level.label(entity));
+        let text = match &self.what {
+            What::Used(cause) => format!("was set off by {}", cause.describe(level)),
+            What::State(state) => describe_state(*state).to_owned(),
+            What::Sound(Sound::Start) => "plays its start sound".to_owned(),
+            What::Sound(Sound::End) => "plays its end sound".to_owned(),
+            What::Sound(Sound::Named(name)) => format!("plays {name}"),
+            What::Fired { target } => format!("fires {}", level.label(*target)),
+            What::AreaPortal { is_open: true } => "opens its area portal".to_owned(),
+            What::AreaPortal { is_open: false } => "closes its area portal".to_owned(),
+            What::Blocked => "is blocked by the player".to_owned(),
+            What::Refused(refusal) => format!("does not respond: {}", refusal.describe()),
+            What::Print(text) if subject.is_some() => format!("prints \"{text}\""),
+            What::Hurt(amount) if subject.is_some() => format!("hurts the player by {amount}"),
+            What::Hurt(amount) => format!("The player is hurt by {amount}"),
+            What::Launched => "launches the player".to_owned(),
+            What::Teleported => "teleports the player".to_owned(),
+            What::Respawned { fell_out: true } => "The player fell out of the map".to_owned(),
+            What::Respawned { fell_out: false } => "The player died".to_owned(),
+            What::Print(text) | What::Note(text) | What::Warning(text) | What::Error(text) => {
+                return subject.map_or_else(|| text.clone(), |name| format!("{name}: {text}"));
+            }
+        };
+        subject.map_or_else(|| text.clone(), |name| format!("{name} {text}"))
+    }
+}
+
+fn describe_state(state: MoverState) -> &'static str {
+    match state {
+        MoverState::Pos1 => "is back where it started",
+        MoverState::ToPos2 => "sets off",
+        MoverState::Pos2 => "has arrived",
+        MoverState::ToPos1 => "heads back",
+        MoverState::Moving => "is moving",
+        MoverState::Rest => "is at rest",
+    }
+}
+
+impl Cause {
+    fn describe(self, level: &Level) -> String {
+        match self {
+            Self::FiredBy(entity) => return level.label(entity),
+            Self::Event => "an event on the timeline",
+            Self::Approach => "the player coming near",
+            Self::Touch => "the player's touch",
+            Self::UseKey => "the use key",
+            Self::Shot => "a shot",
+            Self::Blocked => "being blocked",
+        }
+        .to_owned()
+    }
+}
+
+impl Refusal {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::NeedsTrigger => "it waits for something to fire it",
+            Self::NeedsShot => "it has health, so it waits to be shot",
+            Self::NeedsUseKey => "it waits for the use key",
+            Self::IgnoresUseKey => "the use key does not work it in this game",
+            Self::NotShootable => "shots do not work it",
+            Self::NotAtRest => "it is not back at rest",
+            Self::StaysOpen => "once open, it stays open",
+            Self::NotTeamLeader => "only the first door of its team can be used",
+        }
+    }
+}

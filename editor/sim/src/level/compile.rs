@@ -1,0 +1,166 @@
+//! From a document to a level: what the map compiler does to each entity.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use glam::{DVec3, Vec3};
+use jamb_assets::Game;
+use jamb_assets::materials::{Materials, SurfaceFlags};
+use jamb_assets::profile::Pivot;
+use jamb_document::{Document, Entity, EntityId, Shape as Drawn};
+use jamb_geometry::{Aabb, Brush, MaterialName, Surface};
+
+use super::{Level, LevelEntity, Mover, team};
+use crate::collision::{Contents, Shape, Solid};
+use crate::math::Bounds;
+
+impl Level {
+    /// Costs about what the entities cost: no solid is built until a player meets it.
+    pub fn compile(document: &Document, game: &Game) -> Self {
+        let profile = game.profile.clone();
+        let compiler = Arc::new(Compiler {
+            document: document.clone(),
+            materials: Arc::clone(&game.materials),
+            origin_contents: profile.origin_contents,
+            pivot: profile.pivot,
+        });
+        let mut entities: Vec<_> =
+            document.entities().map(|(id, keys)| compiler.entity(id, keys)).collect();
+        let mut classes = BTreeMap::new();
+        let mut movers = Vec::new();
+        for (number, entity) in entities.iter_mut().enumerate().filter(|(_, it)| it.has_model) {
+            if let Some(class) = profile.mover(&entity.class) {
+                let class =
+                    classes.entry(entity.class.clone()).or_insert_with(|| Arc::new(class.clone()));
+                entity.mover = Some(movers.len());
+                movers.push(Mover::new(movers.len(), number, entity, class, &profile));
+            }
+        }
+        let names = team::join(&mut movers, &entities, &profile);
+        let world_shape = Shape::lazy(move || compiler.world_solids());
+        Self { profile, entities, movers, world_shape, names, lowest_height: OnceLock::new() }
+    }
+}
+
+struct Compiler {
+    document: Document,
+    materials: Arc<Materials>,
+    origin_contents: Option<u32>,
+    pivot: Pivot,
+}
+
+impl Compiler {
+    fn entity(self: &Arc<Self>, id: EntityId, keys: &Entity) -> LevelEntity {
+        let (mut hinge, mut bounds) = (DVec3::ZERO, Aabb::EMPTY);
+        if !self.is_in_world(id) {
+            for (_, primitive) in self.document.primitives_of(id) {
+                match primitive.brush() {
+                    Some(brush) if self.is_origin(brush) => hinge = brush.bounds().center(),
+                    _ => bounds = bounds.union(primitive.bounds().unwrap_or(Aabb::EMPTY)),
+                }
+            }
+        }
+        let (origin, pivot) = match self.pivot {
+            Pivot::OriginBrush => (keys.origin() + hinge, hinge),
+            Pivot::WholeOriginBrush => (keys.origin() + hinge.trunc(), hinge.trunc()),
+            Pivot::OriginKey => (keys.origin(), keys.origin()),
+        };
+        let has_model = !bounds.is_empty();
+        let local =
+            Bounds { min: (bounds.min - pivot).as_vec3(), max: (bounds.max - pivot).as_vec3() };
+        let compiler = Arc::clone(self);
+        LevelEntity {
+            id,
+            class: keys.class().to_ascii_lowercase(),
+            keys: keys.clone(),
+            origin: origin.as_vec3(),
+            spawn_point: origin,
+            pivot,
+            has_model,
+            local_bounds: if has_model { local.grown(Vec3::ONE) } else { Bounds::default() },
+            shape: Shape::lazy(move || compiler.solids(id, -pivot, |_| true)),
+            mover: None,
+        }
+    }
+
+    fn is_in_world(&self, id: EntityId) -> bool {
+        let is_detail = |entity: &Entity| {
+            ["func_detail", "func_detail_wall", "func_detail_fence"].contains(&entity.class())
+        };
+        self.document.is_world_or_group(id) || self.document.entity(id).is_some_and(is_detail)
+    }
+
+    fn world_solids(&self) -> Vec<Solid> {
+        let groups = self.document.entities().filter(|(id, _)| self.is_in_world(*id));
+        let solids = groups.flat_map(|(id, keys)| {
+            let is_displaced = keys.is_group() && self.pivot != Pivot::OriginKey;
+            let offset = if is_displaced { keys.origin() } else { DVec3::ZERO };
+            self.solids(id, offset, |contents| contents != Contents::Empty)
+        });
+        solids.collect()
+    }
+
+    fn solids(&self, owner: EntityId, offset: DVec3, wanted: fn(Contents) -> bool) -> Vec<Solid> {
+        let mut solids = Vec::new();
+        for (_, primitive) in self.document.primitives_of(owner) {
+            match primitive.shape() {
+                Drawn::Brush(brush) => {
+                    let contents = contents_of(self.brush_flags(brush));
+                    if wanted(contents) && !self.is_origin(brush) {
+                        let faces = brush.visible_faces().map(|(index, face)| {
+                            let corners = brush.corners(index).map(|corner| corner + offset);
+                            (face.plane().normal, corners.collect())
+                        });
+                        solids.push(Solid::from_faces(&faces.collect::<Vec<_>>(), contents));
+                    }
+                }
+                Drawn::Patch(patch) => {
+                    let contents = contents_of(self.material_flags(patch.material));
+                    if contents.stops_player() {
+                        let mesh = patch.mesh();
+                        let corner = |index: usize| mesh.vertices[index].position + offset;
+                        let solid = |it: [usize; 3]| Solid::from_triangle(it.map(corner), contents);
+                        solids.extend(mesh.triangles().filter_map(solid));
+                    }
+                }
+                Drawn::Broken(_) => {}
+            }
+        }
+        solids
+    }
+
+    fn is_origin(&self, brush: &Brush) -> bool {
+        let is_origin_face = |surface: &Surface| match (self.origin_contents, surface.flags) {
+            (Some(bit), Some(flags)) => flags.contents & bit != 0,
+            _ => self.materials.get(&surface.material).is_origin(),
+        };
+        self.pivot != Pivot::OriginKey && brush.faces().iter().any(|it| is_origin_face(&it.surface))
+    }
+
+    fn brush_flags(&self, brush: &Brush) -> SurfaceFlags {
+        let face_flags = |surface: &Surface| match (self.origin_contents, surface.flags) {
+            (Some(_), Some(own)) if own.contents != 0 => {
+                SurfaceFlags::from_quake2(own.contents, own.flags)
+            }
+            _ => self.material_flags(surface.material),
+        };
+        brush.faces().iter().map(|face| face_flags(&face.surface)).collect()
+    }
+
+    fn material_flags(&self, name: MaterialName) -> SurfaceFlags {
+        self.materials.get(&name).flags
+    }
+}
+
+fn contents_of(flags: SurfaceFlags) -> Contents {
+    let by_flag = [
+        (SurfaceFlags::PLAYER_CLIP, Contents::PlayerClip),
+        (SurfaceFlags::LAVA, Contents::Lava),
+        (SurfaceFlags::SLIME, Contents::Slime),
+        (SurfaceFlags::WATER, Contents::Water),
+        (SurfaceFlags::NON_SOLID, Contents::Empty),
+        (SurfaceFlags::SLICK, Contents::Slick),
+    ];
+    let found = by_flag.into_iter().find(|(flag, _)| flags.contains(*flag));
+    found.map_or(Contents::Solid, |(_, contents)| contents)
+}

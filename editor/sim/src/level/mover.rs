@@ -1,0 +1,228 @@
+//! One mover's keys, read by its class's rules into plain numbers.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+use jamb_assets::profile::{
+    AngleKeys, Effect, Engine, MoverClass, MoverKind, NegativeSpeed, NumberKey, OpenedBy, Profile,
+    Reversal, SpeedUnit, StartOpen, WhenOpen,
+};
+
+use super::LevelEntity;
+use crate::math::{Bounds, GRAVITY, Pose, axes};
+
+/// What Quake III makes of a speed of 0.
+const FALLBACK_SPEED: f32 = 100.0;
+const IDTECH4_FRAME_MS: u32 = 16;
+/// Keeps sums of times from overflowing. It is about eleven days.
+const LONGEST_MOVE_MS: i32 = 1_000_000_000;
+
+#[derive(Clone, Debug)]
+pub struct Mover {
+    pub entity: usize,
+    pub class: Arc<MoverClass>,
+    /// Where it spawns, and where a use takes it. A mover without two ends has its rest in both.
+    pub ends: [Pose; 2],
+    /// Whether the ends are swapped, so that it spawns away from where it is drawn.
+    pub starts_open: bool,
+    /// Degrees or units from end to end.
+    pub travel: f32,
+    /// Degrees or units a second.
+    pub speed: f32,
+    /// From end to end; the period of a bobbing mover or a pendulum.
+    pub duration_ms: i32,
+    /// Degrees a second for a rotating mover; the reach of a bobbing one or a pendulum.
+    pub rate: Vec3,
+    /// Whether a rotating mover turns from the start.
+    pub is_on: bool,
+    pub wait_seconds: f32,
+    pub when_open: WhenOpen,
+    pub reversal: Reversal,
+    pub damage: i32,
+    pub is_crusher: bool,
+    pub is_solid: bool,
+    pub is_silent: bool,
+    pub opens_away: bool,
+    pub has_health: bool,
+    pub is_shootable: bool,
+    /// What a player can do to work it. Only a team's leader has one.
+    pub opened_by: Option<OpenedBy>,
+    /// The automatic trigger, if it opens on approach.
+    pub field: Option<Bounds>,
+    /// An index into the level's movers; its own when it has no team.
+    pub leader: usize,
+    /// For a leader, itself and then the others in the order that they move. Else empty.
+    pub team: Vec<usize>,
+}
+
+impl Mover {
+    pub(super) fn new(
+        index: usize,
+        number: usize,
+        entity: &LevelEntity,
+        class: &Arc<MoverClass>,
+        profile: &Profile,
+    ) -> Self {
+        let keys = entity.keys.keys();
+        let has = |effect| class.has(effect, &keys);
+        let read = |key: &Option<NumberKey>| key.as_ref().map_or(0.0, |key| key.read(&keys) as f32);
+        let rest = Pose { position: entity.origin, angles: class.rest_angles(&keys).as_vec3() };
+        let turn = class.turn_angles(&keys).unwrap_or_default().as_vec3();
+        let has_health = entity.number("health").is_some_and(|health| health.trunc() != 0.0)
+            && (class.is_door() || class.kind == MoverKind::Button);
+        let mut mover = Self {
+            entity: number,
+            class: Arc::clone(class),
+            ends: [rest; 2],
+            starts_open: false,
+            travel: 0.0,
+            speed: read(&class.speed),
+            duration_ms: 1,
+            rate: Vec3::ZERO,
+            is_on: has(Effect::StartOn) || !class.offers(Effect::StartOn),
+            wait_seconds: read(&class.wait),
+            when_open: class.rules.when_open,
+            reversal: if has(Effect::Uninterruptible) {
+                Reversal::Ignored
+            } else {
+                class.rules.reversal
+            },
+            damage: read(&class.damage) as i32,
+            is_crusher: has(Effect::Crusher),
+            is_solid: !has(Effect::NotSolid),
+            is_silent: has(Effect::Silent),
+            opens_away: (class.rules.opens_away || has(Effect::OpenAway)) && !has(Effect::OneWay),
+            has_health,
+            is_shootable: has_health,
+            opened_by: None,
+            field: None,
+            leader: index,
+            team: vec![index],
+        };
+        match class.kind {
+            MoverKind::Rotating => mover.rate = turn,
+            MoverKind::Bobbing => {
+                mover.rate = Vec3::AXES[class.axis_index(&keys)] * read(&class.height);
+                mover.duration_ms = (mover.speed * 1000.0) as i32;
+            }
+            MoverKind::Pendulum => {
+                let length = entity.local_bounds.min.z.abs().max(8.0);
+                let frequency = f64::from(GRAVITY / (3.0 * length)).sqrt() / std::f64::consts::TAU;
+                mover.duration_ms = (1000.0 / frequency as f32) as i32;
+                mover.rate = Vec3::Z * mover.speed;
+            }
+            MoverKind::Train | MoverKind::Scripted => {}
+            MoverKind::Plat => {
+                let height = class.height.as_ref().and_then(|key| key.written(&keys));
+                let own_height = entity.local_bounds.size().z - read(&class.lip);
+                mover.ends[0].position.z -= height.map_or(own_height, |height| height as f32);
+                mover.wait_seconds = 1.0;
+                mover.time_move(entity, profile);
+            }
+            MoverKind::HingedDoor | MoverKind::SlidingDoor | MoverKind::Button => {
+                let (slide, length) = slide_of(entity, class, read(&class.lip));
+                mover.ends[1] =
+                    Pose { position: rest.position + slide, angles: rest.angles + turn };
+                mover.travel = if turn == Vec3::ZERO { length } else { turn.length() };
+                mover.settle_open_end(entity);
+                mover.time_move(entity, profile);
+            }
+        }
+        mover
+    }
+
+    pub fn kind(&self) -> MoverKind {
+        self.class.kind
+    }
+
+    /// Whether it has the four states from `pos1` to `2to1`.
+    pub fn has_two_ends(&self) -> bool {
+        self.class.is_door() || matches!(self.kind(), MoverKind::Button | MoverKind::Plat)
+    }
+
+    /// Whether, having arrived, it goes back by itself.
+    pub fn returns(&self) -> bool {
+        self.when_open == WhenOpen::Returns
+    }
+
+    /// Whether it turns back when the player blocks it.
+    pub fn backs_off(&self) -> bool {
+        let presses_on = self.class.rules.blocked_one_shot_presses_on && self.wait_seconds < 0.0;
+        (self.class.is_door() || self.kind() == MoverKind::Plat) && !self.is_crusher && !presses_on
+    }
+
+    /// Applies the flags that say whether it starts open, and what it does once it is.
+    fn settle_open_end(&mut self, entity: &LevelEntity) {
+        let (keys, rules) = (entity.keys.keys(), &self.class.rules);
+        let has = |effect| self.class.has(effect, &keys);
+        let flagged = [
+            (Effect::StayOpen, WhenOpen::Stays),
+            (Effect::Toggle, WhenOpen::Toggles),
+            (Effect::Return, WhenOpen::Returns),
+        ];
+        let flagged = flagged.into_iter().find(|(effect, _)| has(*effect));
+        self.when_open = flagged.map_or(self.when_open, |(_, when_open)| when_open);
+        if self.returns() && self.wait_seconds < 0.0 && rules.negative_wait_stays_open {
+            self.when_open = WhenOpen::Stays;
+        }
+        let turns_in_yaw = self.class.axis_index(&keys) == 2;
+        if has(Effect::StartOpen) && (rules.start_open != StartOpen::YawOnly || turns_in_yaw) {
+            self.ends.swap(0, 1);
+            self.starts_open = true;
+            if rules.start_open == StartOpen::ShutsOnce {
+                self.when_open = WhenOpen::Stays;
+            }
+        }
+    }
+
+    fn time_move(&mut self, entity: &LevelEntity, profile: &Profile) {
+        let [from, to] = self.ends;
+        let turn = (to.angles - from.angles).length();
+        let distance = if turn == 0.0 { (to.position - from.position).length() } else { turn };
+        if self.speed == 0.0 {
+            self.speed = FALLBACK_SPEED;
+        } else if self.class.rules.negative_speed != NegativeSpeed::Instant {
+            self.speed = self.speed.abs();
+        }
+        self.duration_ms = match self.class.rules.speed_unit {
+            SpeedUnit::PerSecond => duration_ms(distance, self.speed),
+            SpeedUnit::MillisecondsPerSwing => (self.speed as i32).clamp(1, LONGEST_MOVE_MS),
+            SpeedUnit::SecondsPerSwing => duration_ms(self.speed, 1.0),
+        };
+        if profile.engine == Engine::IdTech4 {
+            let stated = entity.number("time").filter(|seconds| *seconds > 0.0);
+            let unrounded = stated.map_or(self.duration_ms, |seconds| duration_ms(seconds, 1.0));
+            self.duration_ms = (unrounded as u32).next_multiple_of(IDTECH4_FRAME_MS) as i32;
+        }
+        if self.class.rules.speed_unit != SpeedUnit::PerSecond {
+            self.speed = distance * 1000.0 / self.duration_ms as f32;
+        }
+    }
+}
+
+/// Whole milliseconds, and at least one.
+pub(crate) fn duration_ms(distance: f32, speed: f32) -> i32 {
+    ((distance * 1000.0 / speed) as i32).clamp(1, LONGEST_MOVE_MS)
+}
+
+/// The direction that angles give a slider, where a yaw of -1 is up and -2 is down.
+pub(crate) fn direction_of(angles: Vec3) -> Vec3 {
+    match angles.to_array() {
+        [0.0, -1.0, 0.0] => Vec3::Z,
+        [0.0, -2.0, 0.0] => Vec3::NEG_Z,
+        _ => axes(angles).x_axis,
+    }
+}
+
+/// How far a door or button slides, as a vector and as a length.
+fn slide_of(entity: &LevelEntity, class: &MoverClass, lip: f32) -> (Vec3, f32) {
+    if class.angle_keys == AngleKeys::Direction {
+        let yaw = class.direction_key.as_ref().and_then(|key| entity.number(key));
+        let direction = direction_of(yaw.map_or_else(|| entity.angles(), |yaw| Vec3::Y * yaw));
+        let distance = direction.abs().dot(entity.local_bounds.size()) - lip;
+        return (direction * distance, distance.abs());
+    }
+    let stated = class.slide_key.as_ref().and_then(|key| entity.keys.vector(key));
+    let slide = stated.unwrap_or(DVec3::ZERO).as_vec3();
+    (slide, slide.length())
+}

@@ -1,0 +1,194 @@
+//! The player: Quake III's movement, in 10 ms steps, in every game.
+
+mod float;
+mod slide;
+mod walk;
+
+use glam::Vec3;
+
+use crate::collision::{Contents, Hit, Sweep};
+use crate::math::{Bounds, angle_units, degrees_of_units};
+use crate::world::World;
+
+pub const STEP_MS: i32 = 10;
+pub const FULL_HEALTH: i32 = 100;
+const STEP_SECONDS: f32 = 0.01;
+const STEEPEST_PITCH_UNITS: i16 = 16000;
+/// The share of the eye's lag that is left after a step.
+const EYE_LAG_DECAY: f32 = 0.88;
+
+/// What the keys and the mouse say.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Input {
+    /// Each from -127 to 127.
+    pub forward: i8,
+    pub right: i8,
+    /// Jumps from 10 up, crouches below 0.
+    pub up: i8,
+    /// Degrees, before any turn that movers and teleporters have added.
+    pub yaw: f32,
+    /// Positive looks down.
+    pub pitch: f32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Player {
+    /// 24 above the feet.
+    pub origin: Vec3,
+    pub velocity: Vec3,
+    /// Pitch, yaw and roll as of the last step.
+    pub view: Vec3,
+    pub input: Input,
+    /// The entity stood on; 0 is the world.
+    pub ground: Option<usize>,
+    pub is_crouched: bool,
+    /// Flies through everything and touches nothing.
+    pub is_spectator: bool,
+    /// Whether running out of health respawns. The players of recordings cannot die.
+    pub is_mortal: bool,
+    pub health: i32,
+    /// The liquid at the feet.
+    pub liquid: Option<Contents>,
+    pub(crate) yaw_offset: i16,
+    pitch_offset: i16,
+    is_jump_held: bool,
+    timer_ms: i32,
+    has_knockback: bool,
+    /// How far the eye trails below its place, so that stairs and crouching do not jolt it.
+    eye_lag: f32,
+}
+
+/// What a step ran into.
+#[derive(Debug, Default)]
+pub struct Contacts {
+    /// Entities stood on or walked into, each once, without the world.
+    pub touched: Vec<usize>,
+    /// The downward speed, if the step ended a fall.
+    pub landing_speed: Option<f32>,
+}
+
+impl Player {
+    /// Standing at rest, with no ground yet.
+    pub fn new(origin: Vec3, yaw: f32) -> Self {
+        let input = Input { yaw, ..Input::default() };
+        Self {
+            origin,
+            view: Vec3::new(0.0, yaw, 0.0),
+            input,
+            health: FULL_HEALTH,
+            ..Self::default()
+        }
+    }
+
+    /// The box about the origin.
+    pub fn extent(&self) -> Bounds {
+        let top = if self.is_crouched { 16.0 } else { 32.0 };
+        Bounds { min: Vec3::new(-15.0, -15.0, -24.0), max: Vec3::new(15.0, 15.0, top) }
+    }
+
+    pub fn world_box(&self) -> Bounds {
+        self.extent().moved(self.origin)
+    }
+
+    pub fn eye(&self) -> Vec3 {
+        self.origin + Vec3::Z * (self.eye_height() - self.eye_lag)
+    }
+
+    /// The pitch, yaw and roll that the next step will have: the input, as the game has turned it.
+    pub fn aim(&self) -> Vec3 {
+        let pitch = angle_units(self.input.pitch).wrapping_add(self.pitch_offset);
+        let pitch = pitch.clamp(-STEEPEST_PITCH_UNITS, STEEPEST_PITCH_UNITS);
+        let yaw = angle_units(self.input.yaw).wrapping_add(self.yaw_offset);
+        Vec3::new(degrees_of_units(pitch), degrees_of_units(yaw), 0.0)
+    }
+
+    /// Holds `input` with its angles taken as absolute.
+    pub fn set_absolute_input(&mut self, input: Input) {
+        (self.input, self.yaw_offset, self.pitch_offset) = (input, 0, 0);
+    }
+
+    /// Turns the view to `angles`, whatever the input says.
+    pub fn face(&mut self, angles: Vec3) {
+        self.view = angles;
+        self.pitch_offset = angle_units(angles.x).wrapping_sub(angle_units(self.input.pitch));
+        self.yaw_offset = angle_units(angles.y).wrapping_sub(angle_units(self.input.yaw));
+    }
+
+    /// Throws the player, who has no grip for `duration_ms`.
+    pub fn knock(&mut self, velocity: Vec3, duration_ms: i32) {
+        (self.velocity, self.timer_ms, self.has_knockback) = (velocity, duration_ms, true);
+    }
+
+    /// The player's box going from one origin to another.
+    pub fn sweep(&self, start: Vec3, end: Vec3) -> Sweep {
+        Sweep { start, end, extent: self.extent(), stopped_by: Contents::stops_player }
+    }
+
+    pub fn is_stuck(&self, world: &World) -> bool {
+        world.sweep(&self.sweep(self.origin, self.origin)).all_solid
+    }
+
+    /// Moves for 10 ms.
+    pub fn step(&mut self, world: &World) -> Contacts {
+        self.view = self.aim();
+        self.eye_lag *= EYE_LAG_DECAY;
+        let mut step = Step {
+            up: self.input.up,
+            fall_speed: -self.velocity.z,
+            ground_plane: None,
+            is_slick: false,
+            depth: 0,
+            contacts: Contacts::default(),
+            player: self,
+            world,
+        };
+        if step.player.is_spectator {
+            step.fly();
+        } else {
+            step.run();
+        }
+        step.contacts
+    }
+
+    fn eye_height(&self) -> f32 {
+        if self.is_crouched { 12.0 } else { 26.0 }
+    }
+}
+
+/// One step in progress.
+struct Step<'a> {
+    player: &'a mut Player,
+    world: &'a World,
+    /// The input's, unless a held jump has cancelled it.
+    up: i8,
+    /// As the step began.
+    fall_speed: f32,
+    /// Present also on a slope too steep to stand on.
+    ground_plane: Option<Vec3>,
+    is_slick: bool,
+    /// In liquid to the feet (1), the waist (2) or the eyes (3).
+    depth: u8,
+    contacts: Contacts,
+}
+
+impl Step<'_> {
+    /// What the box hits, and where it stops.
+    fn sweep(&self, start: Vec3, end: Vec3) -> (Hit, Vec3) {
+        let sweep = self.player.sweep(start, end);
+        let hit = self.world.sweep(&sweep);
+        (hit, sweep.end_of(&hit))
+    }
+
+    fn touch(&mut self, entity: usize) {
+        if entity != 0 && !self.contacts.touched.contains(&entity) {
+            self.contacts.touched.push(entity);
+        }
+    }
+}
+
+/// Takes out the part of `velocity` that goes into a plane, and a little more.
+fn clip(velocity: Vec3, normal: Vec3) -> Vec3 {
+    const OVERCLIP: f32 = 1.001;
+    let into = velocity.dot(normal);
+    velocity - normal * if into < 0.0 { into * OVERCLIP } else { into / OVERCLIP }
+}

@@ -1,0 +1,157 @@
+//! A hinged door as its game will have it.
+
+use std::collections::BTreeSet;
+
+use glam::{DAffine3, DVec3};
+use jamb_assets::profile::{Engine, MoverKind, OpenedBy, WhenOpen};
+use jamb_document::EntityId;
+use jamb_geometry::Aabb;
+
+use crate::events::{Action, Event};
+use crate::level::{Level, Mover};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct HingedDoor {
+    pub id: EntityId,
+    /// Its number in the map.
+    pub entity: usize,
+    /// As the map spells it.
+    pub class: String,
+    /// The point that it turns about in the game.
+    pub hinge: DVec3,
+    /// How far an `origin` key moves it from where it is drawn.
+    pub displacement: DVec3,
+    /// A unit vector.
+    pub axis: DVec3,
+    /// Right-handed about `axis`, from the drawn pose.
+    pub degrees: f64,
+    pub duration_ms: i32,
+    /// Its team's, as are `when_open` and `is_crusher`, in games where the leader's counts.
+    pub wait_seconds: f64,
+    pub when_open: WhenOpen,
+    pub is_crusher: bool,
+    pub damage: i32,
+    /// Whether it rests at the far end of its swing, and is used to bring it to the drawn pose.
+    pub starts_open: bool,
+    /// Whether it may swing the other way, to open away from the player.
+    pub opens_away: bool,
+    /// The doors that move with it, itself included, with the leader first.
+    pub team: Vec<EntityId>,
+    /// Empty when nothing ever opens it.
+    pub openers: Vec<Opener>,
+    pub glow: Option<Glow>,
+    /// Where a player sets its team off by coming near.
+    pub trigger_volume: Option<Aabb>,
+    /// Both take the drawn brushes to the game's world.
+    pub closed_from_drawn: DAffine3,
+    pub open_from_drawn: DAffine3,
+}
+
+/// Something that opens a door.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Opener {
+    Approach,
+    Touch,
+    UseKey,
+    Shot,
+    FiredBy(EntityId),
+}
+
+/// A constant light at the door's origin.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Glow {
+    pub radius: f64,
+    /// Red, green and blue from 0 to 1.
+    pub colour: DVec3,
+}
+
+impl Level {
+    /// In map order.
+    pub fn hinged_doors(&self) -> impl Iterator<Item = HingedDoor> {
+        self.movers.iter().filter_map(|mover| self.describe_door(mover))
+    }
+
+    /// `None` unless this game spawns the entity as a hinged door.
+    pub fn hinged_door(&self, id: EntityId) -> Option<HingedDoor> {
+        self.describe_door(self.mover_of(self.number_of(id)?)?)
+    }
+
+    /// The events that set off these movers with their teams, each team once.
+    pub fn use_events(&self, ids: impl IntoIterator<Item = EntityId>, time_ms: i32) -> Vec<Event> {
+        let movers = ids.into_iter().filter_map(|id| self.mover_of(self.number_of(id)?));
+        let together = movers.filter(|it| it.has_two_ends()).flat_map(|it| self.team_of(it));
+        let leaders: BTreeSet<_> = together.map(|mover| self.movers[mover.leader].entity).collect();
+        leaders.into_iter().map(|entity| Event { time_ms, action: Action::Use(entity) }).collect()
+    }
+
+    /// In a game without team keys, doors move together by sharing a name.
+    fn team_of(&self, mover: &Mover) -> Vec<&Mover> {
+        let links = &self.profile.links;
+        match self.entities[mover.entity].keys.get(&links.name_key) {
+            Some(name) if links.team_keys.is_empty() => {
+                let named = self.named(name).iter().filter_map(|&entity| self.mover_of(entity));
+                named.filter(|other| other.has_two_ends()).collect()
+            }
+            _ => self.movers[mover.leader].team.iter().map(|&index| &self.movers[index]).collect(),
+        }
+    }
+
+    fn describe_door(&self, mover: &Mover) -> Option<HingedDoor> {
+        let (entity, leader) = (&self.entities[mover.entity], &self.movers[mover.leader]);
+        let swing = mover.class.swing(&entity.keys.keys());
+        let swing = swing.filter(|_| mover.kind() == MoverKind::HingedDoor)?;
+        let is_quake3 = self.profile.engine == Engine::Quake3;
+        let timer = if is_quake3 { leader } else { mover };
+        let displacement = entity.spawn_point - entity.pivot;
+
+        let by_player = leader.opened_by.map(|opened_by| match opened_by {
+            OpenedBy::Approach => Opener::Approach,
+            OpenedBy::Touch => Opener::Touch,
+            OpenedBy::UseKey => Opener::UseKey,
+        });
+        let is_shootable = leader.team.iter().any(|&member| self.movers[member].is_shootable);
+        let sources =
+            self.sources_of(leader.entity).map(|it| Opener::FiredBy(self.entities[it].id));
+        let (radius, colour) = (entity.keys.number("light"), entity.keys.vector("color"));
+        let glows = is_quake3 && (radius.is_some() || colour.is_some());
+        Some(HingedDoor {
+            id: entity.id,
+            entity: mover.entity,
+            class: entity.keys.class().to_owned(),
+            hinge: entity.spawn_point,
+            displacement,
+            axis: swing.axis,
+            degrees: swing.degrees,
+            duration_ms: mover.duration_ms,
+            wait_seconds: (f64::from(timer.wait_seconds) * 1000.0).round() / 1000.0,
+            when_open: timer.when_open,
+            is_crusher: timer.is_crusher,
+            damage: timer.damage,
+            starts_open: mover.starts_open,
+            opens_away: leader.opens_away,
+            team: self.team_of(mover).iter().map(|it| self.entities[it.entity].id).collect(),
+            openers: by_player
+                .into_iter()
+                .chain(is_shootable.then_some(Opener::Shot))
+                .chain(sources)
+                .collect(),
+            glow: glows.then(|| Glow {
+                radius: radius.unwrap_or(100.0),
+                colour: colour.unwrap_or(DVec3::ONE).clamp(DVec3::ZERO, DVec3::ONE),
+            }),
+            trigger_volume: leader.field.map(|it| Aabb::new(it.min.as_dvec3(), it.max.as_dvec3())),
+            closed_from_drawn: entity.world_from_drawn(mover.ends[usize::from(mover.starts_open)]),
+            open_from_drawn: entity.world_from_drawn(mover.ends[usize::from(!mover.starts_open)]),
+        })
+    }
+}
+
+impl HingedDoor {
+    /// Takes the drawn brushes to this many degrees into the swing.
+    pub fn world_from_drawn(&self, degrees: f64) -> DAffine3 {
+        DAffine3::from_translation(self.hinge)
+            * DAffine3::from_axis_angle(self.axis, degrees.to_radians())
+            * DAffine3::from_translation(-self.hinge)
+            * self.closed_from_drawn
+    }
+}

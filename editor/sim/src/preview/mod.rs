@@ -1,0 +1,7 @@
+//! What can be said of a mover without playing the level.
+
+mod door;
+mod travel;
+
+pub use door::{Glow, HingedDoor, Opener};
+pub use travel::Travel;

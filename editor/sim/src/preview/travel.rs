@@ -1,0 +1,121 @@
+//! Where a mover goes, or where it sends the player.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3};
+use jamb_assets::profile::MoverKind;
+use jamb_document::EntityId;
+
+use crate::classic::{Role, train_path};
+use crate::events::Action;
+use crate::happening::What;
+use crate::level::{Level, Mover};
+use crate::math::Pose;
+use crate::player::STEP_MS;
+use crate::simulation::Simulation;
+
+const LONGEST_FLIGHT_MS: i32 = 15_000;
+/// From the player's origin down to the feet.
+const LEG_LENGTH: f32 = 24.0;
+
+/// Transforms take the entity's drawn brushes to the game's world.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Travel {
+    /// Where it spawns and where it goes; the extremes of a bob or a pendulum's swing.
+    Ends([DAffine3; 2]),
+    Spin {
+        pivot: DVec3,
+        axis: DVec3,
+        degrees_per_second: f64,
+    },
+    /// A train's corners, and the train at each. With no `fault`, the last leads to the first.
+    Path {
+        corners: Vec<DVec3>,
+        stops: Vec<DAffine3>,
+        fault: Option<&'static str>,
+    },
+    /// The feet of a player who steps on a jump pad and touches no key.
+    Flight {
+        points: Vec<DVec3>,
+        landing: Option<DVec3>,
+    },
+    Teleport {
+        destination: DVec3,
+        yaw: f64,
+    },
+}
+
+impl Level {
+    /// `None` for an entity that goes nowhere and sends nobody anywhere.
+    pub fn travel(self: &Arc<Self>, id: EntityId) -> Option<Travel> {
+        let number = self.number_of(id)?;
+        if let Some(mover) = self.mover_of(number) {
+            return self.mover_travel(mover);
+        }
+        match Role::of(self, number)? {
+            Role::Push { .. } => self.flight(number),
+            Role::Teleport { destination } => Some(Travel::Teleport {
+                destination: destination.position.as_dvec3(),
+                yaw: f64::from(destination.angles.y),
+            }),
+            _ => None,
+        }
+    }
+
+    fn mover_travel(&self, mover: &Mover) -> Option<Travel> {
+        let (entity, rest) = (&self.entities[mover.entity], mover.ends[0]);
+        let sides = [-mover.rate, mover.rate];
+        let ends = match mover.kind() {
+            MoverKind::Scripted => return None,
+            MoverKind::Rotating => {
+                let swing = mover.class.swing(&entity.keys.keys())?;
+                let (pivot, axis) = (entity.spawn_point, swing.axis);
+                return Some(Travel::Spin { pivot, axis, degrees_per_second: swing.degrees });
+            }
+            MoverKind::Train => {
+                let (corners, fault) = train_path(self, mover.entity);
+                let origins = corners.iter().map(|&corner| self.entities[corner].origin);
+                return Some(Travel::Path {
+                    corners: origins.clone().map(|origin| origin.as_dvec3()).collect(),
+                    stops: origins.map(|it| entity.world_from_drawn(Pose::at(it))).collect(),
+                    fault,
+                });
+            }
+            MoverKind::Bobbing => sides.map(|side| Pose { position: rest.position + side, ..rest }),
+            MoverKind::Pendulum => sides.map(|side| Pose { angles: rest.angles + side, ..rest }),
+            _ => mover.ends,
+        };
+        Some(Travel::Ends(ends.map(|end| entity.world_from_drawn(end))))
+    }
+
+    fn flight(self: &Arc<Self>, pad: usize) -> Option<Travel> {
+        let bounds = self.entities[pad].local_bounds.moved(self.entities[pad].origin);
+        let origin = bounds.centre().with_z(bounds.min.z + 1.0 + LEG_LENGTH);
+        let mut simulation = Simulation::new(Arc::clone(self));
+        simulation.apply(&Action::Spawn { origin, yaw: 0.0 });
+        let (mut points, mut has_left_ground) = (Vec::new(), false);
+        for time_ms in (STEP_MS..=LONGEST_FLIGHT_MS).step_by(STEP_MS as usize) {
+            simulation.advance_to(time_ms);
+            let mut is_launched = !points.is_empty();
+            for happening in simulation.take_happenings() {
+                match happening.what {
+                    What::Launched => is_launched = true,
+                    What::Respawned { .. } | What::Teleported => {
+                        return is_launched.then_some(Travel::Flight { points, landing: None });
+                    }
+                    _ => {}
+                }
+            }
+            let player = simulation.world().player.as_ref()?;
+            let feet = player.origin.with_z(player.origin.z - LEG_LENGTH).as_dvec3();
+            if is_launched {
+                points.push(feet);
+                if has_left_ground && player.ground.is_some() {
+                    return Some(Travel::Flight { points, landing: Some(feet) });
+                }
+                has_left_ground |= player.ground.is_none();
+            }
+        }
+        (!points.is_empty()).then_some(Travel::Flight { points, landing: None })
+    }
+}

@@ -1,0 +1,213 @@
+//! The clock: player steps, engine frames and actions, in the game's order.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use crate::collision::{Contents, Sweep};
+use crate::engine::{self, Engine};
+use crate::events::Action;
+use crate::happening::{Cause, Happening, What};
+use crate::level::Level;
+use crate::math::{Bounds, Pose, axes};
+use crate::player::{FULL_HEALTH, Player, STEP_MS};
+use crate::world::World;
+
+/// A day: far below where times would overflow.
+pub const LONGEST_RUN_MS: i32 = 86_400_000;
+const USE_KEY_REACH: f32 = 96.0;
+const SHOT_REACH: f32 = 16384.0;
+/// How far below everything the player has fallen out of the map.
+const FALL_OUT_DEPTH: f32 = 512.0;
+/// Landing speeds, fastest first, and what they cost.
+const FALL_DAMAGE: [(f32, i32); 2] = [(775.0, 10), (632.0, 5)];
+const LIQUID_DAMAGE_INTERVAL_MS: i32 = 700;
+
+/// A running level. It is a plain value: a clone runs on exactly as the original would.
+#[derive(Clone)]
+pub struct Simulation {
+    world: World,
+    engine: Box<dyn Engine>,
+    /// Where the player came in, to respawn at in a map without a player start.
+    entry: Pose,
+}
+
+impl Simulation {
+    /// The level at time 0.
+    pub fn new(level: Arc<Level>) -> Self {
+        let mut world = World::new(level);
+        let engine = engine::spawn(&mut world);
+        Self { world, engine, entry: Pose::default() }
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The engine, for what only its own family has.
+    pub fn engine<Family: Engine>(&self) -> Option<&Family> {
+        (&*self.engine as &dyn Any).downcast_ref()
+    }
+
+    pub fn time_ms(&self) -> i32 {
+        self.world.time_ms
+    }
+
+    pub fn frame_ms(&self) -> i32 {
+        self.engine.frame_ms()
+    }
+
+    /// Hands over what has happened since the last call.
+    pub fn take_happenings(&mut self) -> std::vec::Drain<'_, Happening> {
+        self.world.happenings.drain(..)
+    }
+
+    /// Classes that would do something in the game and do nothing here, with their entities.
+    pub fn unsimulated_classes(&self) -> BTreeMap<&str, Vec<usize>> {
+        let mut classes = BTreeMap::<_, Vec<_>>::new();
+        for (number, entity) in self.world.level.entities.iter().enumerate() {
+            if !entity.is_inert() && !self.engine.simulates(&self.world, number) {
+                classes.entry(entity.class.as_str()).or_default().push(number);
+            }
+        }
+        classes
+    }
+
+    /// Runs every step and frame up to and including `time_ms`. Time never goes back.
+    pub fn advance_to(&mut self, time_ms: i32) {
+        let (time_ms, frame_ms) = (time_ms.min(LONGEST_RUN_MS), self.frame_ms());
+        while self.world.time_ms < time_ms {
+            let next = |period: i32| (self.world.time_ms / period + 1) * period;
+            let next_step = if self.world.player.is_some() { next(STEP_MS) } else { time_ms };
+            self.world.time_ms = next(frame_ms).min(next_step).min(time_ms);
+            if self.world.time_ms % STEP_MS == 0 {
+                self.step_player();
+            }
+            if self.world.time_ms % frame_ms == 0 {
+                self.engine.run_frame(&mut self.world);
+            }
+        }
+    }
+
+    /// Does something now. An action on an entity or a player that is not there does nothing.
+    pub fn apply(&mut self, action: &Action) {
+        let (world, engine) = (&mut self.world, &mut self.engine);
+        match *action {
+            Action::Use(entity) | Action::Shoot(entity) if entity >= world.level.entities.len() => {
+            }
+            Action::Use(entity) => engine.use_entity(world, entity, Cause::Event),
+            Action::Shoot(entity) => engine.shoot(world, entity),
+            Action::Fire(ref name) => {
+                for &entity in Arc::clone(&world.level).named(name) {
+                    engine.use_entity(world, entity, Cause::Event);
+                }
+            }
+            Action::Place { origin, yaw } => self.enter(Player::new(origin, yaw)),
+            Action::Spawn { origin, yaw } => {
+                let mut player = Player::new(origin, yaw);
+                player.is_mortal = true;
+                self.make_room(&mut player);
+                self.enter(player);
+            }
+            Action::Remove => world.player = None,
+            Action::Move(input) => {
+                world.player.iter_mut().for_each(|player| player.set_absolute_input(input));
+            }
+            Action::Input(input) => world.player.iter_mut().for_each(|player| player.input = input),
+            Action::AimedShot => {
+                if let Some(entity) = self.aimed_at(SHOT_REACH) {
+                    self.engine.shoot(&mut self.world, entity);
+                }
+            }
+            Action::UseKey => {
+                if let Some(entity) = self.aimed_at(USE_KEY_REACH) {
+                    self.engine.press_use_key(&mut self.world, entity);
+                }
+            }
+            Action::Spectate(is_spectator) => {
+                let Some(mut player) = world.player.take() else { return };
+                player.is_spectator = is_spectator;
+                if !is_spectator {
+                    self.make_room(&mut player);
+                }
+                self.world.player = Some(player);
+            }
+        }
+    }
+
+    /// Where a client draws a body `elapsed_ms` after the last frame, if the engine can tell.
+    pub(crate) fn pose_after(&self, body: usize, elapsed_ms: f64) -> Option<Pose> {
+        self.engine.pose_after(&self.world, body, elapsed_ms)
+    }
+
+    fn enter(&mut self, player: Player) {
+        self.entry = Pose { position: player.origin, angles: player.view };
+        self.world.player = Some(player);
+    }
+
+    /// Moves a stuck player to room near by, or else makes them a spectator.
+    fn make_room(&mut self, player: &mut Player) {
+        let start = player.origin;
+        let directions = [Vec3::Z, Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y, Vec3::NEG_Z];
+        for distance in [0.0, 1.0, 8.0, 16.0, 32.0, 56.0] {
+            for direction in directions {
+                player.origin = start + direction * distance;
+                if !player.is_stuck(&self.world) {
+                    return;
+                }
+            }
+        }
+        (player.origin, player.is_spectator) = (start, true);
+        let text = "There is no room to stand here, so the player is a spectator";
+        self.world.log(None, What::Note(text.to_owned()));
+    }
+
+    /// The entity under the crosshair, unless the world hides it.
+    fn aimed_at(&self, reach: f32) -> Option<usize> {
+        let player = self.world.player.as_ref()?;
+        let (start, extent) = (player.eye(), Bounds::default());
+        let end = start + axes(player.aim()).x_axis * reach;
+        let hit =
+            self.world.sweep(&Sweep { start, end, extent, stopped_by: Contents::stops_shots });
+        (hit.entity != 0).then_some(hit.entity)
+    }
+
+    fn step_player(&mut self) {
+        let Some(mut player) = self.world.player.take() else { return };
+        self.respawn_if_lost(&mut player);
+        let contacts = player.step(&self.world);
+        let (is_spectator, liquid) = (player.is_spectator, player.liquid);
+        self.world.player = Some(player);
+        if is_spectator {
+            return;
+        }
+        let landing_speed = contacts.landing_speed.filter(|_| liquid.is_none()).unwrap_or(0.0);
+        let fall = FALL_DAMAGE.iter().find(|(speed, _)| landing_speed > *speed);
+        let burn = match liquid.filter(|_| self.world.time_ms % LIQUID_DAMAGE_INTERVAL_MS == 0) {
+            Some(Contents::Lava) => 30,
+            Some(Contents::Slime) => 10,
+            _ => 0,
+        };
+        self.world.hurt_player(None, burn + fall.map_or(0, |(_, damage)| *damage));
+        self.engine.touch(&mut self.world, &contacts.touched);
+    }
+
+    fn respawn_if_lost(&mut self, player: &mut Player) {
+        if player.is_spectator {
+            return;
+        }
+        let level = &self.world.level;
+        let bottom = level.lowest_height().min(self.entry.position.z);
+        let fell_out = player.origin.z < bottom - FALL_OUT_DEPTH;
+        if fell_out || player.is_mortal && player.health <= 0 {
+            let start = level.player_start().unwrap_or(self.entry);
+            (player.origin, player.velocity, player.ground) = (start.position, Vec3::ZERO, None);
+            player.health = FULL_HEALTH;
+            player.face(start.angles);
+            self.world.log(None, What::Respawned { fell_out });
+            self.make_room(player);
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! What every engine family acts on: bodies, the player, the clock and the log.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use crate::collision::{Contents, Hit, Sweep};
+use crate::happening::{Happening, What};
+use crate::level::Level;
+use crate::math::{Bounds, Pose, angle_units, axes};
+use crate::player::Player;
+
+/// What a mover is doing. [`Self::name`] is the word in a trace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MoverState {
+    /// Where it spawned.
+    Pos1,
+    ToPos2,
+    Pos2,
+    ToPos1,
+    /// A mover without two ends.
+    Moving,
+    Rest,
+}
+
+impl MoverState {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pos1 => "pos1",
+            Self::ToPos2 => "1to2",
+            Self::Pos2 => "pos2",
+            Self::ToPos1 => "2to1",
+            Self::Moving => "moving",
+            Self::Rest => "rest",
+        }
+    }
+
+    pub fn is_between_ends(self) -> bool {
+        matches!(self, Self::ToPos2 | Self::ToPos1)
+    }
+}
+
+/// An entity's brushes, placed in the world.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Body {
+    pub entity: usize,
+    /// `None` for scenery, which has no row in a trace.
+    pub state: Option<MoverState>,
+    pub is_solid: bool,
+    pub is_visible: bool,
+    pose: Pose,
+    local_bounds: Bounds,
+    world_box: Bounds,
+}
+
+impl Body {
+    pub fn pose(&self) -> Pose {
+        self.pose
+    }
+
+    /// Jumps there, whatever is in the way. [`World::push_body`] minds the player.
+    pub fn set_pose(&mut self, pose: Pose) {
+        (self.pose, self.world_box) = (pose, pose.world_box(self.local_bounds));
+    }
+}
+
+/// Where the player was before a team of movers took its turn.
+#[derive(Clone, Copy, Debug)]
+pub struct PlayerPlace(Option<(Vec3, i16)>);
+
+#[derive(Clone)]
+pub struct World {
+    pub level: Arc<Level>,
+    /// The time of traces and events. It is negative while a level warms up.
+    pub time_ms: i32,
+    pub bodies: Vec<Body>,
+    pub player: Option<Player>,
+    /// What has happened since the log was last taken.
+    pub happenings: Vec<Happening>,
+}
+
+impl World {
+    pub fn new(level: Arc<Level>) -> Self {
+        Self { level, time_ms: 0, bodies: Vec::new(), player: None, happenings: Vec::new() }
+    }
+
+    /// Adds a solid, visible body and returns its index. Traces list bodies in this order.
+    pub fn add_body(&mut self, entity: usize, pose: Pose, state: Option<MoverState>) -> usize {
+        let local_bounds = self.level.entities[entity].local_bounds;
+        let world_box = pose.world_box(local_bounds);
+        let (is_solid, is_visible) = (true, true);
+        self.bodies.push(Body {
+            entity,
+            state,
+            is_solid,
+            is_visible,
+            pose,
+            local_bounds,
+            world_box,
+        });
+        self.bodies.len() - 1
+    }
+
+    pub fn log(&mut self, entity: impl Into<Option<usize>>, what: What) {
+        self.happenings.push(Happening { time_ms: self.time_ms, entity: entity.into(), what });
+    }
+
+    /// Sets a body's state, and logs it if that is a change.
+    pub fn set_state(&mut self, body: usize, state: MoverState) {
+        if self.bodies[body].state.replace(state) != Some(state) {
+            self.log(self.bodies[body].entity, What::State(state));
+        }
+    }
+
+    /// Sweeps the world, and then every solid body unless the world allows no move at all.
+    pub fn sweep(&self, sweep: &Sweep) -> Hit {
+        let mut nearest = self.level.world_shape.sweep(Pose::default(), sweep);
+        if nearest.fraction == 0.0 {
+            return nearest;
+        }
+        let region = sweep.region();
+        for body in
+            self.bodies.iter().filter(|body| body.world_box.touches(&region) && body.is_solid)
+        {
+            let hit = self.level.entities[body.entity].shape.sweep(body.pose, sweep);
+            if hit.fraction < nearest.fraction {
+                nearest = Hit { entity: body.entity, ..hit };
+            }
+            nearest.all_solid |= hit.all_solid;
+        }
+        nearest
+    }
+
+    pub fn liquid_at(&self, point: Vec3) -> Option<Contents> {
+        let (extent, stopped_by) = (Bounds::default(), Contents::is_liquid);
+        let hit = self.sweep(&Sweep { start: point, end: point, extent, stopped_by });
+        hit.all_solid.then_some(hit.contents)
+    }
+
+    /// Whether the player's box overlaps the brushes of an entity, such as a trigger, at `pose`.
+    pub fn player_overlaps(&self, entity: usize, pose: Pose) -> bool {
+        let (Some(player), entity) = (&self.player, &self.level.entities[entity]) else {
+            return false;
+        };
+        let sweep = Sweep { stopped_by: |_| true, ..player.sweep(player.origin, player.origin) };
+        pose.world_box(entity.local_bounds).touches(&player.world_box())
+            && entity.shape.sweep(pose, &sweep).all_solid
+    }
+
+    /// Moves a body, carrying or pushing the player. Returns false if the player has no room:
+    /// the caller then puts the body back, and the player with [`Self::restore_player`].
+    #[must_use]
+    pub fn push_body(&mut self, body: usize, pose: Pose) -> bool {
+        let before = self.bodies[body].pose;
+        self.bodies[body].set_pose(pose);
+        let Some(mut player) = self.player.take() else { return true };
+        let body = &self.bodies[body];
+        let is_near = || player.world_box().grown(Vec3::ONE).touches(&body.world_box);
+        let is_affected = body.is_solid
+            && !player.is_spectator
+            && (player.ground == Some(body.entity) || is_near() && player.is_stuck(self));
+        let mut has_room = true;
+        if is_affected {
+            let (start, turn) = (player.origin, pose.angles - before.angles);
+            let arm = start - pose.position;
+            player.origin = start + (pose.position - before.position) + (axes(turn) * arm - arm);
+            player.yaw_offset = player.yaw_offset.wrapping_add(angle_units(turn.y));
+            if player.is_stuck(self) {
+                player.origin = start;
+                has_room = !player.is_stuck(self);
+            }
+        }
+        self.player = Some(player);
+        has_room
+    }
+
+    pub fn player_place(&self) -> PlayerPlace {
+        PlayerPlace(self.player.as_ref().map(|player| (player.origin, player.yaw_offset)))
+    }
+
+    pub fn restore_player(&mut self, place: PlayerPlace) {
+        if let (Some(player), Some(place)) = (&mut self.player, place.0) {
+            (player.origin, player.yaw_offset) = place;
+        }
+    }
+
+    /// A mortal player left with no health respawns at the next step.
+    pub fn hurt_player(&mut self, by: impl Into<Option<usize>>, amount: i32) {
+        if let Some(player) = self.player.as_mut().filter(|_| amount > 0) {
+            player.health = player.health.saturating_sub(amount).max(0);
+            self.log(by, What::Hurt(amount));
+        }
+    }
+}
