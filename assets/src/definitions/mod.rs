@@ -1,6 +1,24 @@
 //! The entity classes of one game: built-in files, then the game's, then the user's.
 
-pub use jamb_formats::defs::{Choice, ClassKind, EntityClass, Flag, Key, KeyType, Place, Warning};
+mod built_in;
+mod game_rules;
+#[cfg(test)]
+mod tests;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub use jamb_formats::defs::{
+    Choice, ClassKind, EntityClass, Error as DefinitionError, Flag, Key, KeyType, Place, Warning,
+};
+use jamb_formats::defs::{MAX_FILE_BYTES, Reader, write_quaked};
+
+use crate::files::Files;
+use crate::profile::Profile;
+
+/// Where editors' gamepacks and id Tech 4 games keep definitions, as folder and extension.
+const GAME_FOLDERS: [(&str, &str); 3] =
+    [("scripts/", ".def"), ("scripts/", ".ent"), ("def/", ".def")];
 
 /// A set of entity classes, and what was wrong with the files that declared them.
 #[derive(Clone, Debug, Default)]
@@ -11,6 +29,45 @@ pub struct Definitions {
 }
 
 impl Definitions {
+    /// What these files declare and nothing else, as they wrote it. Later files win.
+    pub fn from_files(paths: &[PathBuf]) -> Result<Self, DefinitionError> {
+        let mut reader = Reader::default();
+        paths.iter().try_for_each(|path| reader.read_file(path))?;
+        let (classes, warnings) = reader.finish();
+        Ok(Self { classes, warnings })
+    }
+
+    /// The profile's built-in classes alone.
+    pub fn built_in(profile: &Profile) -> Self {
+        let mut warnings = Vec::new();
+        Self::for_game(profile, built_in::read(profile, &mut warnings), warnings)
+    }
+
+    /// The built-in classes, under those in the game's folders, under those in `user_files`.
+    /// Only a user's file that gives nothing at all is an error.
+    pub fn load(
+        profile: &Profile,
+        files: &Files,
+        user_files: &[PathBuf],
+    ) -> Result<Self, DefinitionError> {
+        let mut warnings = Vec::new();
+        let mut reader = built_in::read(profile, &mut warnings);
+        read_game_files(&mut reader, files, &mut warnings);
+        user_files.iter().try_for_each(|path| reader.read_file(path))?;
+        Ok(Self::for_game(profile, reader, warnings))
+    }
+
+    fn for_game(profile: &Profile, reader: Reader, mut warnings: Vec<Warning>) -> Self {
+        let (mut classes, reader_warnings) = reader.finish();
+        warnings.extend(reader_warnings);
+        for class in &mut classes {
+            if let Some(mover) = profile.mover(&class.name) {
+                warnings.extend(game_rules::apply(class, mover, &profile.title));
+            }
+        }
+        Self { classes, warnings }
+    }
+
     /// The class of that name, ignoring case.
     pub fn class(&self, name: &str) -> Option<&EntityClass> {
         fn folded(name: &str) -> impl Iterator<Item = u8> {
@@ -27,5 +84,33 @@ impl Definitions {
 
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
+    }
+
+    /// The text of one self-contained QUAKED `.def` file, for a game folder or another editor.
+    pub fn to_quaked(&self) -> String {
+        write_quaked(&self.classes)
+    }
+}
+
+fn read_game_files(reader: &mut Reader, files: &Files, warnings: &mut Vec<Warning>) {
+    let open = |path: &Path| {
+        let file = files.find(&path.to_string_lossy()).ok_or(io::ErrorKind::NotFound)?;
+        file.read_start(MAX_FILE_BYTES as u64 + 1).map_err(io::Error::other)
+    };
+    for (folder, extension) in GAME_FOLDERS {
+        let paths = files.under(folder).map(|file| file.path());
+        let paths: Vec<_> =
+            paths.filter(|path| path.to_ascii_lowercase().ends_with(extension)).collect();
+        // The games keep the first declaration of a name, and the reader keeps the last.
+        for path in paths.into_iter().rev() {
+            match reader.read(Path::new(path), &open) {
+                // Games ship empty and commented-out files.
+                Ok(()) | Err(DefinitionError::WrongKind(_)) => {}
+                Err(error) => warnings.push(Warning {
+                    place: Place { file: path.into(), line: 1 },
+                    message: error.to_string(),
+                }),
+            }
+        }
     }
 }
