@@ -25,10 +25,11 @@ impl Game {
     pub fn load(
         profile: Profile,
         game_dirs: &[PathBuf],
-        _definition_files: &[PathBuf],
+        definition_files: &[PathBuf],
     ) -> Result<Self, AssetError> {
         let files = Arc::new(Files::index(&profile.assets, game_dirs)?);
-        let definitions = Definitions::default();
+        let definitions = Definitions::load(&profile, &files, definition_files)
+            .map_err(|error| AssetError::Definitions(error.to_string()))?;
         let tools = &profile.tool_materials;
         let tool_names = [
             (tools.origin.as_str(), "origin"),

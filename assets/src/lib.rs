@@ -1,6 +1,7 @@
 //! Game profiles, built-in assets, and a game's materials and models.
 
 mod art;
+pub mod build;
 pub mod definitions;
 pub mod files;
 mod game;

@@ -22,6 +22,9 @@ pub enum AssetError {
     NotFound(String),
     #[error("{file}: {cause}")]
     Unusable { file: String, cause: String },
+    /// A user's definition file that gave nothing. The message names it.
+    #[error("{0}")]
+    Definitions(String),
 }
 
 impl AssetError {

@@ -20,6 +20,7 @@ pub use self::mover::{
 };
 pub use self::rules::*;
 pub use self::swing::{Swing, SwingRefusal};
+use crate::build::BuildSetup;
 use crate::layout::AssetLayout;
 
 /// A game or mod.
@@ -50,6 +51,8 @@ pub struct Profile {
     pub definitions: Vec<String>,
     #[serde(default)]
     pub assets: AssetLayout,
+    #[serde(default)]
+    pub build: BuildSetup,
     pub pivot: Pivot,
     pub links: Links,
     pub area_portal: AreaPortal,
