@@ -1,1 +1,26 @@
 //! Settings, side files, safe saving, recovery, file watching and compilers.
+//!
+//! Nothing here draws or polls. Work on other threads ends with a call to a [`Wake`].
+
+pub mod build;
+mod home;
+mod map_file;
+mod open;
+mod recovery;
+mod save;
+mod settings;
+mod side_file;
+mod versioned;
+mod watch;
+
+pub use home::Home;
+pub use map_file::{MapFile, OutsideChange};
+pub use open::{GameRequest, OpenError, OpenedMap, load_game, open_map};
+pub use recovery::{AUTOSAVE_DELAY, Autosave, Recovered, Snapshot};
+pub use save::{SaveError, save_atomically};
+pub use settings::{GameSettings, Settings};
+pub use side_file::{Bookmark, CameraBox, SideFile, Silenced};
+pub use watch::{Changed, WatchError, Watcher};
+
+/// Called from another thread when there is something to collect: ask the window to repaint.
+pub type Wake = std::sync::Arc<dyn Fn() + Send + Sync>;

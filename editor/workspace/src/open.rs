@@ -1,0 +1,148 @@
+//! Opening a map: which game it is for, and where that game's data is.
+
+use std::path::{Path, PathBuf};
+
+use jamb_assets::profile::{Profile, ProfileError};
+use jamb_assets::{AssetError, Game};
+use jamb_document::{Document, LoadError};
+use jamb_formats::map::Dialect;
+
+use crate::{GameSettings, Settings, SideFile};
+
+/// What the command line asked for.
+#[derive(Clone, Debug, Default)]
+pub struct GameRequest {
+    /// A built-in name, or the path of a profile.
+    pub game: Option<String>,
+    pub game_dirs: Vec<PathBuf>,
+    pub definition_files: Vec<PathBuf>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error(transparent)]
+    Map(#[from] LoadError),
+    #[error(transparent)]
+    Profile(#[from] ProfileError),
+    #[error(transparent)]
+    Assets(#[from] AssetError),
+}
+
+pub struct OpenedMap {
+    pub document: Document,
+    pub side_file: SideFile,
+    pub game: Game,
+    /// What was skipped on the way, for the user to see.
+    pub warnings: Vec<String>,
+}
+
+/// Reads a map and loads its game: the one requested, else the side file's, else the header's,
+/// else the one that its syntax suggests. See [`load_game`] for `settings`.
+pub fn open_map(
+    path: &Path,
+    request: &GameRequest,
+    settings: Option<&Settings>,
+) -> Result<OpenedMap, OpenError> {
+    let mut document = Document::open(path)?;
+    let (side_file, problem) = SideFile::load(path);
+    let mut warnings = Vec::from_iter(problem);
+    let profile = match &request.game {
+        Some(game) => Profile::load(game)?,
+        None => side_file_profile(&side_file, path, &mut warnings)
+            .unwrap_or_else(|| guess_profile(&document)),
+    };
+    document.adopt_game_dialect(profile.dialect);
+    let game = load_game(profile, Some(path), request, settings, &mut warnings)?;
+    if let Some(wads) = document.entity(document.world()).and_then(|world| world.get("wad")) {
+        warnings.extend(game.materials.set_wads(wads, path.parent()));
+    }
+    Ok(OpenedMap { document, side_file, game, warnings })
+}
+
+/// Loads a game's data. Without `settings`, as on the command line, only `request` counts.
+///
+/// With them, and no folder requested, the folders are the saved ones or else a usual install,
+/// with the folder that the map lies in on top. A saved path that has gone is only a warning.
+pub fn load_game(
+    profile: Profile,
+    map_path: Option<&Path>,
+    request: &GameRequest,
+    settings: Option<&Settings>,
+    warnings: &mut Vec<String>,
+) -> Result<Game, AssetError> {
+    let Some(settings) = settings else {
+        return Game::load(profile, &request.game_dirs, &request.definition_files);
+    };
+    let saved = settings.games.get(&profile.name).cloned().unwrap_or_default();
+    let game_dirs = match request.game_dirs.as_slice() {
+        [] => find_game_dirs(&profile, map_path, &saved, warnings),
+        requested => requested.to_vec(),
+    };
+    let mut definition_files = still_there(&saved.definition_files, warnings);
+    definition_files.extend_from_slice(&request.definition_files);
+    Game::load(profile.clone(), &game_dirs, &definition_files).or_else(|error| {
+        let game = Game::load(profile, &request.game_dirs, &request.definition_files)?;
+        warnings.push(format!("{error}. The game's saved folders and definitions are not loaded."));
+        Ok(game)
+    })
+}
+
+fn find_game_dirs(
+    profile: &Profile,
+    map_path: Option<&Path>,
+    saved: &GameSettings,
+    warnings: &mut Vec<String>,
+) -> Vec<PathBuf> {
+    let mut dirs = still_there(&saved.game_dirs, warnings);
+    if dirs.is_empty() {
+        dirs = profile.assets.installed_game_dirs();
+    }
+    for dir in map_path.map(|path| profile.assets.game_dirs_for_map(path)).unwrap_or_default() {
+        let real = dir.canonicalize().ok();
+        if !dirs.iter().any(|known| known.canonicalize().ok() == real) {
+            dirs.push(dir);
+        }
+    }
+    dirs
+}
+
+fn still_there(paths: &[PathBuf], warnings: &mut Vec<String>) -> Vec<PathBuf> {
+    let (present, gone): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|path| path.exists());
+    warnings.extend(
+        gone.iter()
+            .map(|path| format!("{} is in the game's set-up, but is not there", path.display())),
+    );
+    present
+}
+
+fn side_file_profile(
+    side_file: &SideFile,
+    map_path: &Path,
+    warnings: &mut Vec<String>,
+) -> Option<Profile> {
+    let game = side_file.game.as_ref()?;
+    let beside = map_path.with_file_name("").join(game);
+    let profile = Profile::built_in(game).map_or_else(|| Profile::load(beside), Ok);
+    let side_path = SideFile::path_for(map_path);
+    profile.inspect_err(|error| warnings.push(format!("{}: {error}", side_path.display()))).ok()
+}
+
+/// The built-in list starts with the default game, and has each family's own before its mods.
+fn guess_profile(document: &Document) -> Profile {
+    let profiles = || Profile::built_in_names().iter().filter_map(|name| Profile::built_in(name));
+    let by_header = |header: &str| {
+        profiles().find(|profile| {
+            let mut names = profile.header_names.iter().chain([&profile.name, &profile.title]);
+            names.any(|name| name.eq_ignore_ascii_case(header))
+        })
+    };
+    let dialect = document.dialect();
+    let family =
+        |dialect: Dialect| (dialect.is_quake2(), dialect.is_quake3(), dialect.is_idtech4());
+    let by_family = || profiles().find(|profile| family(profile.dialect) == family(dialect));
+    // Valve's syntax is the only one that names a game other than its family's first.
+    let by_syntax =
+        || profiles().find(|profile| dialect == Dialect::Valve220 && profile.dialect == dialect);
+    let found = document.header_game().and_then(by_header).or_else(by_syntax).or_else(by_family);
+    found.or_else(|| profiles().next()).expect("there are built-in profiles")
+}

@@ -1,0 +1,266 @@
+//! Autosave, and finding its files again after a kill or a panic.
+//!
+//! Each running editor keeps its unsaved work in a folder of its own and holds a lock there.
+//! The system drops the lock however the program ends, so an unlocked folder is lost work.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::{Duration, Instant, SystemTime};
+
+use jamb_document::Document;
+use serde::{Deserialize, Serialize};
+
+use crate::versioned::{self, Versioned};
+use crate::{Home, Wake, save_atomically};
+
+/// How long an edit may go without being written.
+pub const AUTOSAVE_DELAY: Duration = Duration::from_secs(10);
+/// A dying program waits no longer than this for the disk.
+const FLUSH_TIMEOUT: Duration = Duration::from_secs(30);
+
+const LOCK_NAME: &str = "lock";
+const MAP_NAME: &str = "unsaved.map";
+const ABOUT_NAME: &str = "about.toml";
+
+/// Unsaved work. A document is cheap to clone, so make one after every edit.
+#[derive(Clone)]
+pub struct Snapshot {
+    pub document: Document,
+    /// `None` for a map that has never been saved.
+    pub path: Option<PathBuf>,
+    /// As `--game` takes it.
+    pub game: String,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct About {
+    path: Option<PathBuf>,
+    game: Option<String>,
+}
+
+impl Versioned for About {
+    const VERSION: u32 = 1;
+}
+
+enum Request {
+    Keep(Snapshot),
+    Clear,
+    /// Write now, and answer whether the latest work is on disk.
+    Flush(Sender<bool>),
+}
+
+/// Writes recovery files on its own thread, which sleeps while there is nothing to write.
+///
+/// Dropping it writes and keeps whatever is unsaved; call [`Self::clear`] first on a clean exit.
+pub struct Autosave {
+    requests: Sender<Request>,
+    warnings: Receiver<String>,
+}
+
+impl Autosave {
+    /// `wake` is called when there is a warning to take.
+    pub fn start(home: &Home, delay: Duration, wake: Wake) -> Self {
+        let (requests, inbox) = mpsc::channel();
+        let (warning_sender, warnings) = mpsc::channel();
+        let writer = Writer {
+            folders: home.recovery_folders(),
+            slot: None,
+            warnings: warning_sender,
+            wake,
+            last_warning: None,
+        };
+        thread::spawn(move || writer.serve(&inbox, delay));
+        Self { requests, warnings }
+    }
+
+    /// Notes the latest unsaved work. It is written within the delay.
+    pub fn keep(&self, snapshot: Snapshot) {
+        let _ = self.requests.send(Request::Keep(snapshot));
+    }
+
+    /// Nothing is unsaved any more: the map was saved, or its changes were given up.
+    pub fn clear(&self) {
+        let _ = self.requests.send(Request::Clear);
+    }
+
+    /// Writes at once and waits. True if the latest work is on disk, or there is none.
+    pub fn flush(&self) -> bool {
+        flush(&self.requests)
+    }
+
+    /// Makes a panic on any thread write the latest work before it goes on as it did.
+    pub fn write_on_panic(&self) {
+        let (requests, usual) = (self.requests.clone(), std::panic::take_hook());
+        std::panic::set_hook(Box::new(move |panic| {
+            flush(&requests);
+            usual(panic);
+        }));
+    }
+
+    /// Trouble with writing. The same trouble is told once.
+    pub fn take_warning(&self) -> Option<String> {
+        self.warnings.try_recv().ok()
+    }
+}
+
+impl Drop for Autosave {
+    fn drop(&mut self) {
+        self.flush();
+    }
+}
+
+fn flush(requests: &Sender<Request>) -> bool {
+    let (sender, answer) = mpsc::channel();
+    requests.send(Request::Flush(sender)).is_ok() && answer.recv_timeout(FLUSH_TIMEOUT) == Ok(true)
+}
+
+/// One editor's folder, locked for as long as this value lives.
+#[derive(Debug)]
+struct Slot {
+    folder: PathBuf,
+    lock: File,
+}
+
+impl Slot {
+    fn create(parent: &Path) -> io::Result<Self> {
+        fs::create_dir_all(parent)?;
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let folder = builder.prefix("").tempdir_in(parent)?.keep();
+        let lock = File::create(folder.join(LOCK_NAME))?;
+        // Without locks another editor may offer this work too, which beats not keeping it.
+        let _ = lock.lock();
+        Ok(Self { folder, lock })
+    }
+
+    fn write(&self, snapshot: &Snapshot) -> io::Result<()> {
+        let path = snapshot.path.clone().filter(|path| path.to_str().is_some());
+        let about = About { path, game: Some(snapshot.game.clone()) };
+        save_atomically(&self.folder.join(MAP_NAME), |out| snapshot.document.write_to(out))
+            .and_then(|()| versioned::write(&self.folder.join(ABOUT_NAME), &about))
+            .map_err(io::Error::other)
+    }
+
+    fn remove(self) -> io::Result<()> {
+        // The map goes while the lock still keeps other editors from offering it.
+        let _ = fs::remove_file(self.folder.join(MAP_NAME));
+        drop(self.lock);
+        fs::remove_dir_all(self.folder)
+    }
+}
+
+struct Writer {
+    folders: [PathBuf; 2],
+    slot: Option<Slot>,
+    warnings: Sender<String>,
+    wake: Wake,
+    last_warning: Option<String>,
+}
+
+impl Writer {
+    fn serve(mut self, inbox: &Receiver<Request>, delay: Duration) {
+        let mut unwritten: Option<Snapshot> = None;
+        let mut due: Option<Instant> = None;
+        loop {
+            let request = match due {
+                Some(due) => inbox.recv_timeout(due.saturating_duration_since(Instant::now())),
+                None => inbox.recv().map_err(RecvTimeoutError::from),
+            };
+            match request {
+                Ok(Request::Keep(snapshot)) => {
+                    unwritten = Some(snapshot);
+                    due = due.or_else(|| Some(Instant::now() + delay));
+                }
+                Ok(Request::Clear) => {
+                    (unwritten, due) = (None, None);
+                    let _ = self.slot.take().map(Slot::remove);
+                }
+                Ok(Request::Flush(_)) | Err(RecvTimeoutError::Timeout) => {
+                    unwritten.take_if(|snapshot| self.write(snapshot));
+                    due = None;
+                    if let Ok(Request::Flush(answer)) = request {
+                        let _ = answer.send(unwritten.is_none());
+                    }
+                }
+                Err(RecvTimeoutError::Disconnected) => return,
+            }
+        }
+    }
+
+    /// Tries the folder in use, then a new one in each place. The old copy goes only after that.
+    fn write(&mut self, snapshot: &Snapshot) -> bool {
+        if self.slot.as_ref().is_some_and(|slot| slot.write(snapshot).is_ok()) {
+            return true;
+        }
+        let [usual, spare] = self.folders.clone();
+        let Err(cause) = self.move_to(&usual, snapshot) else { return true };
+        let is_written = self.move_to(&spare, snapshot).is_ok();
+        let fate = match is_written {
+            true => format!("it is using {} instead", spare.display()),
+            false => "unsaved work would be lost in a crash".into(),
+        };
+        if self.last_warning.as_ref() != Some(&fate) {
+            let _ = self
+                .warnings
+                .send(format!("Autosave cannot write in {} ({cause}); {fate}.", usual.display()));
+            (self.wake)();
+            self.last_warning = Some(fate);
+        }
+        is_written
+    }
+
+    fn move_to(&mut self, parent: &Path, snapshot: &Snapshot) -> io::Result<()> {
+        let slot = Slot::create(parent)?;
+        let written = slot.write(snapshot);
+        let unwanted = if written.is_ok() { self.slot.replace(slot) } else { Some(slot) };
+        let _ = unwanted.map(Slot::remove);
+        written
+    }
+}
+
+/// Work that an editor left behind. No other editor offers it while this value lives, and it is
+/// offered again at the next start unless it is discarded.
+#[derive(Debug)]
+pub struct Recovered {
+    /// Where the map was saved, if it ever was.
+    pub path: Option<PathBuf>,
+    pub game: Option<String>,
+    pub written_at: SystemTime,
+    slot: Slot,
+}
+
+impl Recovered {
+    /// The work of editors that are no longer running, the latest first.
+    pub fn find(home: &Home) -> Vec<Self> {
+        let entries =
+            home.recovery_folders().into_iter().flat_map(fs::read_dir).flatten().flatten();
+        let mut found: Vec<_> = entries.filter_map(|entry| Self::claim(entry.path())).collect();
+        found.sort_by_key(|recovered| std::cmp::Reverse(recovered.written_at));
+        found
+    }
+
+    fn claim(folder: PathBuf) -> Option<Self> {
+        let written_at = fs::metadata(folder.join(MAP_NAME)).ok()?.modified().ok()?;
+        let lock = File::open(folder.join(LOCK_NAME)).ok()?;
+        if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+            return None;
+        }
+        let about: About =
+            versioned::read(&folder.join(ABOUT_NAME)).ok().flatten().unwrap_or_default();
+        Some(Self { path: about.path, game: about.game, written_at, slot: Slot { folder, lock } })
+    }
+
+    /// An ordinary map file that holds the work.
+    pub fn map_file(&self) -> PathBuf {
+        self.slot.folder.join(MAP_NAME)
+    }
+
+    /// Deletes the work. After restoring it, first see [`Autosave::flush`] succeed.
+    pub fn discard(self) -> io::Result<()> {
+        self.slot.remove()
+    }
+}

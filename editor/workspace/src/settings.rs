@@ -1,0 +1,120 @@
+//! What the user has chosen, kept between runs.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use jamb_assets::build::Preset;
+use serde::{Deserialize, Serialize};
+
+use crate::versioned::{self, Versioned};
+use crate::{Home, SaveError};
+
+const MAX_RECENT_FILES: usize = 12;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    /// The latest first.
+    pub recent_files: Vec<PathBuf>,
+    /// The game of a new map: a built-in name, or the path of a profile.
+    pub last_game: Option<String>,
+    pub theme: String,
+    /// Skips the desktop's file dialogs.
+    pub use_built_in_file_browser: bool,
+    /// The name of a built-in keymap; without one, the default.
+    pub keymap: Option<String>,
+    /// Units a second.
+    pub fly_speed: f64,
+    /// How far the camera sees, in units; without it, to the end of the world.
+    pub far_clip: Option<f64>,
+    /// The panels' arrangement, in the window's own notation.
+    pub layout: Option<String>,
+    /// Chords by command id, in place of the keymap's. An empty list unbinds the command.
+    pub key_overrides: BTreeMap<String, Vec<String>>,
+    /// Where compilers and games are, by the names that presets use, such as `q3map2`.
+    pub programs: BTreeMap<String, PathBuf>,
+    /// By profile name.
+    pub games: BTreeMap<String, GameSettings>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct GameSettings {
+    /// Later ones win.
+    pub game_dirs: Vec<PathBuf>,
+    /// Later ones win.
+    pub definition_files: Vec<PathBuf>,
+    /// These add to the profile's presets, and replace those of the same name.
+    pub build_presets: Vec<Preset>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            recent_files: Vec::new(),
+            last_game: None,
+            theme: "dark".into(),
+            use_built_in_file_browser: false,
+            keymap: None,
+            fly_speed: 640.0,
+            far_clip: None,
+            layout: None,
+            key_overrides: BTreeMap::new(),
+            programs: BTreeMap::new(),
+            games: BTreeMap::new(),
+        }
+    }
+}
+
+impl Versioned for Settings {
+    const VERSION: u32 = 1;
+}
+
+impl Settings {
+    /// The saved settings. A damaged or newer file is set aside, with a message for the user.
+    pub fn load(home: &Home) -> (Self, Option<String>) {
+        let path = home.settings_file();
+        match versioned::read::<Self>(&path) {
+            Ok(settings) => (settings.unwrap_or_default().with_usable_numbers(), None),
+            Err(problem) => {
+                let fate = match versioned::set_aside(&path) {
+                    Ok(kept) => format!("It is kept as {}", kept.display()),
+                    Err(cause) => format!("It could not be set aside ({cause})"),
+                };
+                (
+                    Self::default(),
+                    Some(format!("{problem}. {fate}, and the default settings are in use.")),
+                )
+            }
+        }
+    }
+
+    fn with_usable_numbers(mut self) -> Self {
+        let is_usable = |number: &f64| number.is_finite() && *number > 0.0;
+        if !is_usable(&self.fly_speed) {
+            self.fly_speed = Self::default().fly_speed;
+        }
+        self.far_clip = self.far_clip.filter(is_usable);
+        self
+    }
+
+    pub fn save(&self, home: &Home) -> Result<(), SaveError> {
+        versioned::write(&home.settings_file(), self)
+    }
+
+    /// Puts `path` first among the recent files.
+    pub fn remember_file(&mut self, path: &Path) {
+        // TOML cannot hold a path that is not Unicode, and one would stop every later save.
+        let Some(path) = std::path::absolute(path).ok().filter(|path| path.to_str().is_some())
+        else {
+            return;
+        };
+        self.recent_files.retain(|recent| *recent != path);
+        self.recent_files.insert(0, path);
+        self.recent_files.truncate(MAX_RECENT_FILES);
+    }
+
+    pub fn game_mut(&mut self, profile_name: &str) -> &mut GameSettings {
+        self.games.entry(profile_name.into()).or_default()
+    }
+}

@@ -1,0 +1,54 @@
+//! The workspace on real files in temporary folders.
+
+#[cfg(unix)]
+mod build;
+mod open;
+mod recovery;
+mod save;
+mod settings;
+mod watch;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use jamb_document::Document;
+use jamb_workspace::Wake;
+
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Writes a file, and the folders above it.
+fn put(folder: &Path, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+    let path = folder.join(name);
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(&path, content).unwrap();
+    path
+}
+
+fn text(path: impl AsRef<Path>) -> String {
+    fs::read_to_string(path).unwrap()
+}
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).unwrap();
+    let mut names: Vec<_> =
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+fn map_text(message: &str) -> String {
+    format!("{{\n\"classname\" \"worldspawn\"\n\"message\" \"{message}\"\n}}\n")
+}
+
+fn document(message: &str) -> Document {
+    Document::from_bytes(map_text(message)).unwrap()
+}
+
+fn waker() -> (Wake, Receiver<()>) {
+    let (sender, woken) = mpsc::channel();
+    (Arc::new(move || sender.send(()).unwrap_or_default()), woken)
+}

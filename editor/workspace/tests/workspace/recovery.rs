@@ -1,0 +1,99 @@
+//! Unsaved work outlives a kill and a panic, and is offered only once its editor has gone.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use jamb_workspace::{Autosave, Home, Recovered, Snapshot};
+use tempfile::tempdir;
+
+use crate::{PATIENCE, document, map_text, names_in, put, text, waker};
+
+const NEVER: Duration = Duration::from_secs(3600);
+
+fn snapshot(message: &str) -> Snapshot {
+    Snapshot { document: document(message), path: None, game: "padman".into() }
+}
+
+/// Waits, because a test that starts a program shares every lock with it for an instant.
+fn wait_for_recovered(home: &Home, count: usize) -> Vec<Recovered> {
+    let start = std::time::Instant::now();
+    loop {
+        let found = Recovered::find(home);
+        if found.len() >= count || start.elapsed() > PATIENCE {
+            assert_eq!(found.len(), count);
+            return found;
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+#[test]
+fn running_editors_keep_their_work_apart_and_a_saved_map_leaves_nothing() {
+    let folder = tempdir().unwrap();
+    let home = Home::at(folder.path());
+    let [first, second] = [(); 2].map(|()| Autosave::start(&home, NEVER, waker().0));
+    first.keep(Snapshot { path: Some("/карты/a.map".into()), ..snapshot("first") });
+    second.keep(snapshot("second"));
+    assert!(first.flush() && second.flush());
+    assert!(Recovered::find(&home).is_empty());
+
+    second.clear();
+    drop((first, second));
+    let recovered = wait_for_recovered(&home, 1).remove(0);
+    assert_eq!(text(recovered.map_file()), map_text("first"));
+    assert_eq!(
+        (recovered.path.clone(), recovered.game.as_deref()),
+        (Some("/карты/a.map".into()), Some("padman"))
+    );
+    assert!(Recovered::find(&home).is_empty());
+    recovered.discard().unwrap();
+    assert_eq!(names_in(&home.recovery_folders()[0]), [""; 0]);
+}
+
+#[test]
+fn an_unwritable_folder_warns_once_and_another_is_used() {
+    let folder = tempdir().unwrap();
+    put(folder.path(), "recovery", "a file where the folder should be");
+    let home = Home::at(folder.path());
+    let (wake, woken) = waker();
+    let autosave = Autosave::start(&home, Duration::ZERO, wake);
+    autosave.keep(snapshot("older"));
+    woken.recv_timeout(PATIENCE).unwrap();
+    assert!(autosave.take_warning().unwrap().contains("instead"));
+    autosave.keep(snapshot("newest"));
+    assert!(autosave.flush());
+    assert_eq!(autosave.take_warning(), None);
+    drop(autosave);
+    assert_eq!(text(wait_for_recovered(&home, 1)[0].map_file()), map_text("newest"));
+    std::fs::remove_dir_all(&home.recovery_folders()[1]).unwrap();
+}
+
+/// Runs itself again as the editor, which panics on a thread and is then killed.
+#[test]
+fn work_outlives_a_panic_and_a_kill() {
+    const AS_EDITOR: &str = "JAMB_TEST_AS_EDITOR";
+    if std::env::var_os(AS_EDITOR).is_some() {
+        let autosave = Autosave::start(&Home::locate(), NEVER, waker().0);
+        autosave.write_on_panic();
+        autosave.keep(snapshot("unnamed"));
+        std::thread::spawn(|| panic!("a bug in the editor")).join().unwrap_err();
+        std::thread::sleep(PATIENCE);
+        std::process::exit(1);
+    }
+    let folder = tempdir().unwrap();
+    let mut editor = Command::new(std::env::current_exe().unwrap())
+        .args(["work_outlives_a_panic_and_a_kill", "--nocapture"])
+        .envs([(AS_EDITOR, folder.path()), ("JAMB_HOME", folder.path())])
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut lines = BufReader::new(editor.stderr.take().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().contains("a bug in the editor")));
+    let home = Home::at(folder.path());
+    assert!(Recovered::find(&home).is_empty());
+    editor.kill().unwrap();
+    editor.wait().unwrap();
+    assert_eq!(text(wait_for_recovered(&home, 1)[0].map_file()), map_text("unnamed"));
+}
