@@ -14,6 +14,7 @@ use jamb_formats::text::{decode, line_end_of};
 use rayon::prelude::*;
 
 use crate::art::{self, Tool};
+use crate::definitions::Definitions;
 use crate::files::{AssetError, Files, GameFile, file_name};
 use crate::layout::MaterialStyle;
 use crate::materials::key_of;
@@ -88,7 +89,7 @@ pub fn install_for_game(
     });
 
     let mut installed = Installed::default();
-    for (path, bytes) in contents(&files, &tools_lacking(&game_scripts), dir)? {
+    for (path, bytes) in contents(profile, &files, &tools_lacking(&game_scripts), dir)? {
         let target = place_in(dir, &path, &files);
         match write_new(&target, &bytes) {
             Ok(()) => installed.written.push(target),
@@ -120,6 +121,7 @@ fn tools_lacking(game_scripts: &[GameFile<'_>]) -> Vec<&'static Tool> {
 
 /// Each file's game path and bytes.
 fn contents(
+    profile: &Profile,
     files: &Files,
     tools: &[&Tool],
     dir: &Path,
@@ -145,6 +147,7 @@ fn contents(
     contents.extend([
         (format!("scripts/{TEXTURE_SCRIPT}.shader"), art::SHADERS.into()),
         (format!("scripts/{TOOL_SCRIPT}.shader"), tool_shaders.into()),
+        ("scripts/jamb.def".to_owned(), Definitions::built_in(profile).to_quaked().into()),
     ]);
     Ok(contents)
 }

@@ -10,7 +10,7 @@ pub(crate) struct Tool {
     /// The first is its name in `common/`; the rest are other games' names for it.
     names: &'static [&'static str],
     pub colour: [u8; 3],
-    /// Besides `nodraw`, which all have.
+    /// Besides those that all have.
     surface_parameters: &'static [&'static str],
 }
 
@@ -59,17 +59,18 @@ impl Tool {
     }
 
     pub fn flags(&self) -> SurfaceFlags {
-        let own =
-            self.surface_parameters.iter().map(|word| SurfaceFlags::from_surface_parameter(word));
-        SurfaceFlags::NO_DRAW | own.collect()
+        self.all_parameters().map(SurfaceFlags::from_surface_parameter).collect()
+    }
+
+    fn all_parameters(&self) -> impl Iterator<Item = &'static str> {
+        ["nodraw", "nolightmap", "nomarks"].iter().chain(self.surface_parameters).copied()
     }
 
     /// Its Quake III shader.
     pub fn shader(&self) -> String {
         let path = self.path();
         let opacity = (!self.flags().seals()).then(|| format!("\tqer_trans {TOOL_OPACITY}\n"));
-        let parameters = ["nodraw", "nolightmap", "nomarks"].iter().chain(self.surface_parameters);
-        let lines = parameters.map(|word| format!("\tsurfaceparm {word}\n"));
+        let lines = self.all_parameters().map(|word| format!("\tsurfaceparm {word}\n"));
         let body: String = opacity.into_iter().chain(lines).collect();
         format!("{path}\n{{\n\tqer_editorimage {path}.tga\n{body}}}\n")
     }

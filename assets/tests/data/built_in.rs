@@ -13,7 +13,9 @@ fn every_games_tools_mean_the_right_thing_without_game_data() {
         assert_eq!(origin.is_origin(), !tools.origin.is_empty(), "{name}");
         assert!(clip.is_clip() && clip.blocks_player() && clip.is_translucent(), "{name}");
         assert!(trigger.is_trigger() && !trigger.blocks_player(), "{name}");
-        assert!(caulk.blocks_player() && caulk.flags.seals() && caulk.opacity == 1.0, "{name}");
+        // Quake II's nearest thing to caulk is skip, to which its compiler gives no contents.
+        let is_solid = caulk.blocks_player() && caulk.flags.seals() && caulk.opacity == 1.0;
+        assert_eq!(is_solid, tools.caulk != "e1u1/skip", "{name}");
         assert!([clip, trigger, caulk].iter().all(|tool| tool.is_tool() && !tool.is_missing()));
         assert!(materials.get(&profile.default_material).blocks_player(), "{name}");
     }
