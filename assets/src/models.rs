@@ -55,9 +55,12 @@ impl Models {
             let from_skin =
                 from_skin.filter(|(name, _)| name.trim().eq_ignore_ascii_case(&surface.name));
             let written = key_of(&surface.material);
-            let beside = format!("{folder}{}", file_name(&written));
-            let mut candidates = [written.clone(), beside]
+            // The engine drops any extension, such as the `.psd` that an exporter left.
+            let bare = split_extension(&written).0;
+            let beside = [&written, bare].map(|path| format!("{folder}{}", file_name(path)));
+            let mut candidates = [written.clone(), bare.to_owned()]
                 .into_iter()
+                .chain(beside)
                 .chain(from_skin.map(|(_, material)| key_of(material.trim())))
                 .chain(written.is_empty().then(|| stem.to_owned()));
             let found = candidates.find(|path| self.materials.exists(path));

@@ -171,7 +171,7 @@ fn a_wal_says_what_it_is() {
 
 #[test]
 fn a_models_materials_resolve_from_the_root_or_beside_it() {
-    let surfaces = ["textures/t/wall", "models/peg/shader", "skin.png"];
+    let surfaces = ["textures/t/wall", "models/peg/shader", "skin.psd"];
     let faces = surfaces.map(|name| format!("usemtl {name}\nf 1 2 3\n")).concat();
     let root = folder(&[
         ("models/peg/peg.obj", format!("v 0 0 0\nv 1 0 0\nv 0 1 0\n{faces}").into()),
