@@ -1,5 +1,7 @@
 //! The device to draw with, and how much quality it can afford.
 
+use crate::pool::Pool;
+
 /// Why a picture could not be made.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -24,13 +26,17 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     is_software: bool,
+    pub(crate) vertices: Pool,
+    pub(crate) indices: Pool,
 }
 
 impl Gpu {
     /// Draws with a device that a window has opened.
     pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
         let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
-        Self { device, queue, is_software }
+        let [vertices, indices] =
+            [wgpu::BufferUsages::VERTEX, wgpu::BufferUsages::INDEX].map(Pool::new);
+        Self { device, queue, is_software, vertices, indices }
     }
 
     /// Opens a device that needs no display. `WGPU_BACKEND` chooses the backend.

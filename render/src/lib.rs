@@ -12,6 +12,7 @@ mod overlay;
 mod pipelines;
 mod pixels;
 mod plan;
+mod pool;
 mod renderer;
 mod target;
 mod textures;

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use glam::{DVec3, Vec2, Vec3};
-use wgpu::util::DeviceExt;
 
+use crate::pool::Piece;
 use crate::{Colour, Gpu, TextureSlot};
 
 /// How a face combines with what is behind it.
@@ -195,7 +195,9 @@ impl MeshBuilder {
         let mut batches = Vec::with_capacity(self.batches.len());
         let mut vertex_count = 0;
         let (mut min, mut max) = bounds(self.edge_vertices.iter().map(|vertex| vertex.position));
-        for (key, triangles) in self.batches {
+        for (key, triangles) in
+            self.batches.into_iter().filter(|(_, batch)| !batch.indices.is_empty())
+        {
             let (batch_min, batch_max) =
                 bounds(triangles.vertices.iter().map(|vertex| vertex.position));
             (min, max) = (min.min(batch_min), max.max(batch_max));
@@ -214,16 +216,20 @@ impl MeshBuilder {
         if indices.is_empty() {
             return None;
         }
-        let upload = |contents: &[u8], usage| {
-            gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: Some("mesh"),
-                contents,
-                usage,
-            })
+        // The highest 16-bit index restarts a primitive in GL.
+        let is_small = self.edge_vertices.len().max(vertex_count as usize) < usize::from(u16::MAX);
+        let upload_indices = |bytes: &[u8]| gpu.indices.upload(&gpu.device, &gpu.queue, bytes);
+        let (indices, index_format) = if is_small {
+            let mut short: Vec<u16> = indices.iter().map(|&index| index as u16).collect();
+            short.resize(short.len().next_multiple_of(2), 0);
+            (upload_indices(bytemuck::cast_slice(&short)), wgpu::IndexFormat::Uint16)
+        } else {
+            (upload_indices(bytemuck::cast_slice(&indices)), wgpu::IndexFormat::Uint32)
         };
         Some(Mesh {
-            vertices: upload(&bytes, wgpu::BufferUsages::VERTEX),
-            indices: upload(bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX),
+            vertices: gpu.vertices.upload(&gpu.device, &gpu.queue, &bytes),
+            indices,
+            index_format,
             faces_offset,
             edges,
             batches,
@@ -258,9 +264,10 @@ pub(crate) struct Batch {
 /// Faces and edges on the GPU. It is culled as a whole and by batch, so keep what is in it close together.
 pub struct Mesh {
     /// The edges' vertices, then from `faces_offset` the faces'.
-    pub(crate) vertices: wgpu::Buffer,
+    pub(crate) vertices: Piece,
     pub(crate) faces_offset: u64,
-    pub(crate) indices: wgpu::Buffer,
+    pub(crate) indices: Piece,
+    pub(crate) index_format: wgpu::IndexFormat,
     pub(crate) edges: Range<u32>,
     pub(crate) batches: Vec<Batch>,
     pub(crate) textures: Vec<TextureSlot>,

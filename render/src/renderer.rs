@@ -121,8 +121,8 @@ impl Renderer {
                 } else {
                     0
                 };
-                pass.set_vertex_buffer(0, draw.mesh.vertices.slice(offset..));
-                pass.set_index_buffer(draw.mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
+                pass.set_vertex_buffer(0, draw.mesh.vertices.slice_from(offset));
+                pass.set_index_buffer(draw.mesh.indices.slice_from(0), draw.mesh.index_format);
             }
             pass.draw_indexed(draw.indices.clone(), 0, draw.placements.clone());
             last = Some(draw);

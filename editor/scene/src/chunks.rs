@@ -39,7 +39,7 @@ pub(crate) struct Chunk {
 }
 
 impl Chunk {
-    /// The entity whose pose moves this chunk.
+    /// The entity that has this chunk to itself, so that it can be posed or left out.
     pub fn mover(&self) -> Option<EntityId> {
         self.cell.mover
     }
@@ -123,7 +123,7 @@ impl Chunks {
         build: impl Fn(&[ObjectId]) -> Option<Mesh> + Sync,
         between_rounds: impl Fn(),
     ) -> usize {
-        const CHUNKS_PER_ROUND: usize = 256;
+        const CHUNKS_PER_ROUND: usize = 128;
         let mut stale = std::mem::take(&mut self.stale);
         stale.sort_unstable();
         let mut rest = self.chunks.iter_mut();

@@ -2,9 +2,11 @@
 
 use glam::{DAffine3, DQuat, DVec3};
 use jamb_assets::Game;
+use jamb_assets::profile::MoverKind;
 use jamb_document::{Document, EntityId, format_number};
-use jamb_geometry::{Aabb, Axis};
+use jamb_geometry::Axis;
 use jamb_render::{Colour, Depth, HandleShape};
+use jamb_sim::{HingedDoor, Level};
 
 use crate::Options;
 use crate::marks::Marks;
@@ -14,17 +16,11 @@ const DEGREES_PER_SEGMENT: f64 = 4.0;
 const HINGE_OVERHANG: f64 = 16.0;
 
 pub(crate) struct DoorPreview {
-    pub entity: EntityId,
-    hinge: DVec3,
-    axis: DVec3,
-    degrees: f64,
-    /// Where the game puts the door before it turns.
-    world_from_drawn: DAffine3,
+    pub door: HingedDoor,
     /// From the hinge to the leaf's far edge, square to the axis.
     reach: DVec3,
     /// Where the leaf begins and ends along the axis, from the hinge.
     span: [f64; 2],
-    trigger: Option<Aabb>,
 }
 
 /// The previews of those entities that are hinged doors.
@@ -33,21 +29,24 @@ pub(crate) fn previews(
     game: &Game,
     entities: &[EntityId],
 ) -> Vec<DoorPreview> {
-    entities.iter().filter_map(|&entity| DoorPreview::new(document, game, entity)).collect()
+    let is_hinged = |id: &EntityId| {
+        game.profile
+            .mover(document[*id].class())
+            .is_some_and(|class| class.kind == MoverKind::HingedDoor)
+    };
+    if !entities.iter().any(is_hinged) {
+        return Vec::new();
+    }
+    let level = Level::compile(document, game);
+    entities
+        .iter()
+        .filter_map(|&id| DoorPreview::new(document, game, level.hinged_door(id)?))
+        .collect()
 }
 
 impl DoorPreview {
-    fn new(document: &Document, game: &Game, entity: EntityId) -> Option<Self> {
-        let keys = &document[entity];
-        let swing = game
-            .profile
-            .mover(keys.class())
-            .filter(|class| class.is_door())?
-            .swing(&keys.keys())?;
-        let world_from_drawn = DAffine3::from_translation(keys.origin());
-        let hinge = crate::figures::pivot(document, game, entity) + keys.origin();
-        let (axis, degrees, trigger) = (swing.axis, swing.degrees, None);
-
+    fn new(document: &Document, game: &Game, door: HingedDoor) -> Option<Self> {
+        let HingedDoor { id: entity, hinge, axis, closed_from_drawn, .. } = door;
         let is_origin = |name: jamb_geometry::MaterialName| game.materials.get(&name).is_origin();
         let leaf = document
             .primitives_of(entity)
@@ -62,7 +61,7 @@ impl DoorPreview {
                     .collect(),
             });
         let offsets: Vec<DVec3> =
-            corners.map(|corner| world_from_drawn.transform_point3(corner) - hinge).collect();
+            corners.map(|corner| closed_from_drawn.transform_point3(corner) - hinge).collect();
         let reach = offsets
             .iter()
             .map(|offset| offset.reject_from_normalized(axis))
@@ -70,29 +69,24 @@ impl DoorPreview {
         let along = offsets.iter().map(|offset| offset.dot(axis));
         let span =
             [along.clone().fold(f64::INFINITY, f64::min), along.fold(f64::NEG_INFINITY, f64::max)];
-        Some(Self { entity, hinge, axis, degrees, world_from_drawn, reach, span, trigger })
+        Some(Self { door, reach, span })
     }
 
     pub fn colour(&self, options: &Options) -> Colour {
-        options.palette.axes[Axis::nearest(self.axis).index()]
-    }
-
-    pub fn open_from_drawn(&self) -> DAffine3 {
-        let turn = DAffine3::from_rotation_translation(self.turn(1.0), self.hinge);
-        turn * DAffine3::from_translation(-self.hinge) * self.world_from_drawn
+        options.palette.axes[Axis::nearest(self.door.axis).index()]
     }
 
     fn turn(&self, share: f64) -> DQuat {
-        DQuat::from_axis_angle(self.axis, (self.degrees * share).to_radians())
+        DQuat::from_axis_angle(self.door.axis, (self.door.degrees * share).to_radians())
     }
 
     /// The path of the leaf's far edge, at a distance along the axis. Turns past a full one are left out.
     fn arc(&self, along: f64) -> Vec<DVec3> {
-        let shown = (360.0 / self.degrees.abs()).min(1.0);
-        let segments = (self.degrees.abs() * shown / DEGREES_PER_SEGMENT).ceil().max(1.0);
+        let shown = (360.0 / self.door.degrees.abs()).min(1.0);
+        let segments = (self.door.degrees.abs() * shown / DEGREES_PER_SEGMENT).ceil().max(1.0);
         let point = |index| {
-            self.hinge
-                + self.axis * along
+            self.door.hinge
+                + self.door.axis * along
                 + self.turn(shown * f64::from(index) / segments) * self.reach
         };
         (0..=segments as u32).map(point).collect()
@@ -101,7 +95,7 @@ impl DoorPreview {
     /// `moved` carries the whole preview along with a dragged selection.
     pub fn mark(&self, marks: &mut Marks, options: &Options, moved: &DAffine3) {
         let colour = self.colour(options);
-        let on_axis = |along: f64| moved.transform_point3(self.hinge + self.axis * along);
+        let on_axis = |along: f64| moved.transform_point3(self.door.hinge + self.door.axis * along);
         let arc_at = |along| -> Vec<DVec3> {
             self.arc(along).into_iter().map(|point| moved.transform_point3(point)).collect()
         };
@@ -119,7 +113,7 @@ impl DoorPreview {
         marks.overlay.polyline(&[arc[0], centre, tip], colour.faded(0.7), 1.5, Depth::Dimmed);
         marks.overlay.polyline(&arc, colour, 3.0, Depth::OnTop);
         marks.arrowhead(tip, (tip - before_tip).normalize_or_zero(), colour, Depth::OnTop);
-        let degrees = format_number((self.degrees.abs() * 10.0).round() / 10.0);
+        let degrees = format_number((self.door.degrees.abs() * 10.0).round() / 10.0);
         marks.read_out(arc[arc.len() / 2], format!("{degrees}°"), options.palette.text);
 
         if options.show_swept_volumes {
@@ -138,7 +132,7 @@ impl DoorPreview {
                 );
             }
         }
-        if let Some(trigger) = self.trigger.filter(|_| options.show_door_triggers) {
+        if let Some(trigger) = self.door.trigger_volume.filter(|_| options.show_door_triggers) {
             for [from, to] in trigger.transformed(moved).edges() {
                 marks.overlay.line(from, to, options.palette.trigger, 1.5, Depth::Dimmed);
             }

@@ -6,6 +6,7 @@ use jamb_assets::profile::{Engine, axes_of_angles, read_number, spawn_angles};
 use jamb_document::{Document, Entity, EntityId};
 use jamb_geometry::Aabb;
 use jamb_render::{Colour, Glow};
+use jamb_tools::camera::Camera;
 
 use crate::models::ModelKey;
 use crate::palette::UNKNOWN_CLASS;
@@ -17,6 +18,8 @@ const DEFAULT_GLOW_RADIUS: f64 = 100.0;
 /// An entity other than the world and its groups, as it is drawn, before any pose.
 pub(crate) struct Figure {
     pub is_point: bool,
+    /// Views open inside a player start, and then leave it out.
+    pub is_start: bool,
     /// A point entity's box, or the box around the primitives.
     pub bounds: Aabb,
     pub colour: Colour,
@@ -45,6 +48,7 @@ impl Figure {
                 .any(|start| start.eq_ignore_ascii_case(entity.class()));
             return Some(Self {
                 is_point: true,
+                is_start,
                 bounds: own_box.translated(entity.origin()),
                 colour,
                 facing: facing(entity).or(is_start.then_some(DVec3::X)),
@@ -66,12 +70,18 @@ impl Figure {
                 entity.vector("color").unwrap_or(DVec3::ONE).as_vec3().into(),
             ),
         });
-        Some(Self { is_point: false, bounds, colour, facing: None, model, glow })
+        Some(Self { is_point: false, is_start: false, bounds, colour, facing: None, model, glow })
+    }
+
+    pub fn surrounds_eye(&self, camera: &Camera) -> bool {
+        self.is_start
+            && camera.flat_axis().is_none()
+            && self.bounds.grown(8.0).contains_point(camera.position)
     }
 }
 
 /// Where the game has a brush entity's origin among its brushes: the middle of the last origin brush.
-pub(crate) fn pivot(document: &Document, game: &Game, id: EntityId) -> DVec3 {
+fn pivot(document: &Document, game: &Game, id: EntityId) -> DVec3 {
     let brushes = document.primitives_of(id).filter_map(|(_, primitive)| primitive.brush());
     let origins = brushes.filter(|brush| {
         brush.faces().iter().any(|face| game.materials.get(&face.surface.material).is_origin())

@@ -73,7 +73,10 @@ pub(crate) fn add_names(
         };
         let top = if projector.is_perspective() { DVec3::Z } else { camera.up };
         let place = bounds.center() + top * bounds.size() / 2.0;
-        if (is_selected || distance < reach) && projector.locate(place).is_some() {
+        if (is_selected || distance < reach)
+            && !figure.surrounds_eye(&shot.view.camera)
+            && projector.locate(place).is_some()
+        {
             candidates.push((is_selected, distance, id, place, bounds));
         }
     }

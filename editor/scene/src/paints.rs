@@ -47,7 +47,7 @@ impl Paints {
             let texture = textures.reserve(size.map(|side| side.max(least_side)));
             let paint = Paint {
                 texture,
-                colour: Colour::WHITE.faded(material.opacity),
+                colour: Colour::WHITE.faded(opacity_of(&material)),
                 blend: blend_of(&material),
                 is_two_sided: material.sides == Sides::Both && !material.is_sky(),
                 is_aid: material.is_tool() && !material.is_sky(),
@@ -73,6 +73,19 @@ impl Paints {
 
     pub fn material_in(&self, slot: TextureSlot) -> Option<MaterialName> {
         self.by_slot.get(&slot).copied()
+    }
+}
+
+/// Tool volumes lie many deep in a finished map, so they are kept fainter than their shaders ask.
+fn opacity_of(material: &Material) -> f32 {
+    const TOOL_OPACITY: f32 = 0.3;
+    const COMPILER_HINT_OPACITY: f32 = 0.08;
+    if material.opacity == 1.0 || !material.is_tool() {
+        material.opacity
+    } else if material.is_hint() || material.is_skip() {
+        COMPILER_HINT_OPACITY
+    } else {
+        material.opacity.min(TOOL_OPACITY)
     }
 }
 

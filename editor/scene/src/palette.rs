@@ -31,7 +31,7 @@ pub struct Palette {
 impl Palette {
     pub const DARK: Self = Self {
         background: Colour::hex(0x17191e),
-        edge: Colour::hex(0x05060a).faded(0.4),
+        edge: Colour::hex(0x05060a).faded(0.3),
         wire: Colour::hex(0x8f98aa),
         grid_on_faces: Colour::hex(0xffffff).faded(0.13),
         grid_backdrop: Colour::hex(0x9fb0d0).faded(0.2),

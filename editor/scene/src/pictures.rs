@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use jamb_assets::Game;
 use jamb_assets::materials::placeholder;
 use jamb_geometry::MaterialName;
-use jamb_render::{MipChain, TextureSlot, Textures};
+use jamb_render::{MipChain, Renderer, TextureSlot};
 
 /// Called from a worker thread when there is something new to draw.
 pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
@@ -77,13 +77,17 @@ impl Pictures {
     }
 
     /// Uploads the pictures that are ready, or all that were asked for. Returns whether there were any.
-    pub fn receive(&mut self, textures: &mut Textures, waits: bool) -> bool {
+    pub fn receive(&mut self, renderer: &mut Renderer, waits: bool) -> bool {
         let done_before = self.progress.done;
         let receiver = self.receiver.get_mut().unwrap_or_else(PoisonError::into_inner);
         while self.progress.done < self.progress.total {
             let next = if waits { receiver.recv().ok() } else { receiver.try_recv().ok() };
             let Some(decoded) = next else { return self.progress.done > done_before };
-            decoded.pixels.iter().for_each(|pixels| textures.fill(pixels));
+            decoded.pixels.iter().for_each(|pixels| renderer.textures.fill(pixels));
+            if waits {
+                // Or every picture would be held twice until the next frame.
+                renderer.gpu().flush();
+            }
             self.failures.extend(decoded.failure);
             self.progress.done += 1;
         }

@@ -174,7 +174,9 @@ impl Retained {
                 );
             }
             match figure.as_ref().filter(|figure| figure.is_point) {
-                Some(figure) => self.chunks.put(id.into(), figure.bounds, None),
+                Some(figure) => {
+                    self.chunks.put(id.into(), figure.bounds, figure.is_start.then_some(id))
+                }
                 None => self.chunks.remove(id.into()),
             }
             self.figures.extend(figure.map(|figure| (id, figure)));

@@ -51,7 +51,7 @@ impl Scene {
             return true;
         };
         retained.follow(&mut self.renderer, content)
-            | retained.pictures.receive(&mut self.renderer.textures, false)
+            | retained.pictures.receive(&mut self.renderer, false)
     }
 
     /// Frees all meshes and pictures: for opening another map, or when the game's materials changed in place.
@@ -89,7 +89,7 @@ impl Scene {
             with_frame(self.retained.as_ref(), shot, |frame| self.renderer.survey(frame));
         self.ask_for_pictures(&report);
         if let Some(retained) = &mut self.retained {
-            retained.pictures.receive(&mut self.renderer.textures, true);
+            retained.pictures.receive(&mut self.renderer, true);
         }
     }
 
@@ -183,17 +183,20 @@ fn gather<'a>(retained: &'a Retained, shot: &Shot) -> (Vec<Instance<'a>>, Vec<Gl
     };
     let (mut instances, mut glows) = (Vec::new(), Vec::new());
     let shows_ghosts = options.show_door_previews && !options.is_playing;
-    for chunk in retained.chunks.iter() {
+    let surrounds_eye = |id| {
+        retained.figures.get(&id).is_some_and(|figure| figure.surrounds_eye(&shot.view.camera))
+    };
+    for chunk in retained.chunks.iter().filter(|chunk| !chunk.mover().is_some_and(surrounds_eye)) {
         let door = chunk
             .mover()
             .filter(|_| shows_ghosts)
-            .and_then(|id| retained.doors.iter().find(|door| door.entity == id));
+            .and_then(|id| retained.doors.iter().find(|door| door.door.id == id));
         for (part, is_selected) in chunk.parts.iter().zip([false, true]) {
             let Some(mesh) = &part.mesh else { continue };
             instances.push(placed(mesh, chunk.mover(), is_selected));
             instances.extend(door.map(|door| Instance {
                 mesh,
-                world_from_mesh: shot.world_from_selection * door.open_from_drawn(),
+                world_from_mesh: shot.world_from_selection * door.door.open_from_drawn,
                 tint: door.colour(options).faded(0.45),
                 opacity: GHOST_OPACITY,
                 highlight: None,
@@ -206,6 +209,7 @@ fn gather<'a>(retained: &'a Retained, shot: &Shot) -> (Vec<Instance<'a>>, Vec<Gl
         }
         let is_selected = retained.selected.contains(&id);
         if let Some((key, drawn_from_model)) = &figure.model
+            && !figure.surrounds_eye(&shot.view.camera)
             && let Some(mesh) = retained.models.mesh(key)
         {
             let instance = placed(mesh, Some(id), is_selected);

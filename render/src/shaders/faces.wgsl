@@ -30,7 +30,7 @@ struct FacePoint {
 fn shade(normal: vec3f) -> vec3f {
     let sunward = dot(normal, SUN) * 0.5 + 0.5;
     let sideways = normal.x * normal.x * 0.1;
-    return mix(vec3f(0.66, 0.68, 0.76), vec3f(1.24, 1.2, 1.12), sunward) + sideways;
+    return mix(vec3f(0.64, 0.64, 0.68), vec3f(1.1, 1.08, 1.04), sunward) + sideways;
 }
 
 @vertex
