@@ -10,6 +10,7 @@ pub mod layout;
 pub mod materials;
 pub mod models;
 pub mod profile;
+pub mod samples;
 
 pub use files::AssetError;
 pub use game::Game;

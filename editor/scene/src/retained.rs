@@ -220,7 +220,7 @@ impl Retained {
                 ObjectId::Primitive(id) => {
                     let primitive = &self.document[id];
                     let edge_colour =
-                        self.figures.get(&primitive.owner()).map(|figure| figure.colour);
+                        self.figures.get(&primitive.owner()).map(|figure| figure.colour.faded(0.7));
                     match primitive.shape() {
                         Shape::Brush(brush) => {
                             shapes::add_brush(&mut mesh, brush, &self.paints, edge_colour)
