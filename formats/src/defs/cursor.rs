@@ -35,11 +35,14 @@ impl<'a> Cursor<'a> {
 
     /// What is left of the present line, blanks and comments included.
     pub fn line(&self) -> &'a str {
-        self.text[self.at..].split('\n').next().unwrap_or_default()
+        // Callers ask once a token, which must not cost the whole of a file that is one line.
+        const LOOKAHEAD_BYTES: usize = 2048;
+        let end = self.text.floor_char_boundary(self.at + LOOKAHEAD_BYTES);
+        self.text[self.at..end].split('\n').next().unwrap_or_default()
     }
 
     pub fn skip_line(&mut self) {
-        self.at += self.line().len();
+        self.at += self.text[self.at..].find('\n').unwrap_or(self.text.len() - self.at);
     }
 
     pub fn peek(&mut self) -> Option<char> {
@@ -73,7 +76,8 @@ impl<'a> Cursor<'a> {
             let after = inside[at + 1..].trim_start_matches([' ', '\t']);
             !inside[..at].ends_with('\\') || after.starts_with(['\n', ':']) || after.is_empty()
         };
-        let length = memchr::memchr_iter(b'"', inside.as_bytes()).find(closes)?;
+        let closing = memchr::memchr_iter(b'"', inside.as_bytes()).find(closes);
+        let length = closing.or_else(|| inside.rfind('"'))?;
         self.at += length + 2;
         Some(&inside[..length])
     }

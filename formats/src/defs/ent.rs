@@ -41,9 +41,25 @@ impl Tag<'_> {
     }
 }
 
+/// The named lists of choices, which keys use as their type.
+struct Lists {
+    choices: HashMap<String, Vec<Choice>>,
+    copied_bytes: usize,
+}
+
+impl Lists {
+    /// Gives out once a small file has asked for an unreasonable amount of memory.
+    fn copy(&mut self, name: &str) -> Option<Vec<Choice>> {
+        let list = self.choices.get(name).filter(|_| self.copied_bytes < super::MAX_FILE_BYTES)?;
+        let size = |choice: &Choice| size_of::<Choice>() + choice.value.len() + choice.label.len();
+        self.copied_bytes += list.iter().map(size).sum::<usize>();
+        Some(list.clone())
+    }
+}
+
 pub fn read(source: &mut Source) {
     let tags = scan_tags(source);
-    let mut lists = HashMap::new();
+    let mut lists = Lists { choices: HashMap::new(), copied_bytes: 0 };
     for block in tags.chunk_by(|_, next| !next.starts_block()) {
         let (opening, rest) = (&block[0], &block[1..]);
         if !opening.starts_block() {
@@ -62,9 +78,9 @@ pub fn read(source: &mut Source) {
             let to_choice = |tag: &Tag| {
                 Some(Choice { value: tag.attribute("value")?, label: tag.attribute("name")? })
             };
-            lists.insert(name, children.iter().filter_map(to_choice).collect());
+            lists.choices.insert(name, children.iter().filter_map(to_choice).collect());
         } else {
-            let class = read_class(source, name, opening, children, &lists);
+            let class = read_class(source, name, opening, children, &mut lists);
             source.declare(opening.offset, block[block.len() - 1].offset, class);
         }
     }
@@ -75,7 +91,7 @@ fn read_class(
     name: String,
     opening: &Tag,
     children: &[Tag],
-    lists: &HashMap<String, Vec<Choice>>,
+    lists: &mut Lists,
 ) -> Declaration {
     let mut warn = |tag: &Tag, message: &str| source.warn(tag.offset, format!("{name}: {message}"));
     let mut class = Declaration {
@@ -114,8 +130,9 @@ fn read_class(
             }
             continue;
         }
-        let choices = lists.get(tag.name);
-        let key_type = choices.map(|_| KeyType::Choice).or_else(|| declared_type(tag.name));
+        let choices = lists.copy(tag.name);
+        let key_type =
+            choices.as_ref().map(|_| KeyType::Choice).or_else(|| declared_type(tag.name));
         if key_type.is_none() {
             warn(tag, &format!("{key} has the unknown type <{}>; read as text", tag.name));
         }
@@ -125,7 +142,7 @@ fn read_class(
             key_type: key_type.unwrap_or_default(),
             default: tag.attribute("value").filter(|value| !value.is_empty()),
             help: own_help,
-            choices: choices.cloned().unwrap_or_default(),
+            choices: choices.unwrap_or_default(),
         });
     }
     // The banners headed the keys, which are no longer part of this text.

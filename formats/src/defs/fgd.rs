@@ -22,8 +22,9 @@ pub fn starts_section(line: &str) -> bool {
 pub fn read(source: &mut Source) {
     for mut cursor in sections(source.text, starts_section) {
         while cursor.peek().is_some() {
+            let start = cursor.offset();
             if let Err(expected) = read_item(source, &mut cursor) {
-                source.warn(cursor.offset(), format!("expected {expected}; skipped to the next @"));
+                source.warn(start, format!("expected {expected}; skipped to the next @"));
                 skip_to_next_item(&mut cursor);
             }
         }
@@ -90,11 +91,7 @@ fn read_attribute(
     if cursor.peek() != Some('(') {
         return Ok(());
     }
-    let opening = *cursor;
-    let Some(inside) = cursor.bracketed('(', ')') else {
-        *cursor = opening;
-        return Err("a ) to close this attribute");
-    };
+    let inside = cursor.bracketed('(', ')').ok_or("a ) to close an attribute")?;
     match name.to_ascii_lowercase().as_str() {
         "base" => {
             let names = inside.split(|c: char| c == ',' || c.is_whitespace());
@@ -186,7 +183,8 @@ fn skip_entry(cursor: &mut Cursor) {
         cursor.skip_line();
     }
     while (cursor.offset() < line_end || cursor.peek() == Some('[')) && cursor.peek() != Some(']') {
-        if cursor.bracketed('[', ']').is_none() && !cursor.skip_token() {
+        let has_skipped = cursor.bracketed('[', ']').or_else(|| cursor.word(MARKS)).is_some();
+        if !has_skipped && !cursor.skip_token() {
             return;
         }
     }

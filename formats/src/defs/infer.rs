@@ -78,7 +78,8 @@ pub fn guess_type(key: &Key) -> KeyType {
 /// The default that a sentence states: `(3 default)`, `default is 3`, `(default: oak)` and the like.
 pub fn default_in(help: &str) -> Option<String> {
     let lower = help.to_ascii_lowercase();
-    lower.match_indices("def").find_map(|(at, _)| {
+    // Each mention is searched round, so a text of nothing else must not get them all.
+    lower.match_indices("def").take(32).find_map(|(at, _)| {
         let word =
             ["defaults", "default", "def:"].iter().find(|word| lower[at..].starts_with(*word))?;
         let (before, after) = (&help[..at], &help[at + word.trim_end_matches(':').len()..]);
