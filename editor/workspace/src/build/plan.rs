@@ -201,7 +201,13 @@ impl BuildPlan {
             "bsp" => self.work_file("bsp"),
             "name" => self.map_path.file_stem()?.into(),
             "map_dir" => self.map_path.parent()?.into(),
-            "game_root" => self.game_dirs.first().unwrap_or(&self.work_dir).parent()?.into(),
+            "game_root" => {
+                // A map made with the built-in assets alone still needs the game's data to run.
+                let installed =
+                    || self.game.profile.assets.installed_game_dirs().into_iter().next();
+                let base = self.game_dirs.first().cloned().or_else(installed);
+                base.as_ref().unwrap_or(&self.work_dir).parent()?.into()
+            }
             "mod" => self.work_dir.file_name()?.into(),
             "build_root" => self.work_dir.parent()?.into(),
             "dir" => dir?.into(),
