@@ -40,6 +40,7 @@ pub enum Reversal {
     InPlace,
     /// It jumps to the end that it was heading for, and swings all the way back.
     Snap,
+    /// Nothing; nor does a use prolong the wait of an open door.
     Ignored,
 }
 
@@ -130,7 +131,7 @@ pub enum Away {
     EachLeaf,
     /// The same, but only the team's first leaf.
     FirstLeaf,
-    /// The first leaf decides, and the whole team flips with it.
+    /// The first leaf decides, and the whole team flips with it. Triggers keep the last choice.
     WholeTeam,
     /// By where the player faces. The reverse flag then makes it open towards them.
     Facing,

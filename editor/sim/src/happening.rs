@@ -89,8 +89,17 @@ impl Happening {
             What::Sound(Sound::End) => "plays its end sound".to_owned(),
             What::Sound(Sound::Named(name)) => format!("plays {name}"),
             What::Fired { target } => format!("fires {}", level.label(*target)),
-            What::AreaPortal { is_open: true } => "opens its area portal".to_owned(),
-            What::AreaPortal { is_open: false } => "closes its area portal".to_owned(),
+            What::AreaPortal { is_open }
+                if self.entity.is_some_and(|it| level.mover_of(it).is_none()) =>
+            {
+                if *is_open { "opens" } else { "closes" }.to_owned()
+            }
+            What::AreaPortal { is_open: true } => {
+                "opens any area portal that it holds shut".to_owned()
+            }
+            What::AreaPortal { is_open: false } => {
+                "closes any area portal that it holds shut".to_owned()
+            }
             What::Blocked => "is blocked by the player".to_owned(),
             What::Refused(refusal) => format!("does not respond: {}", refusal.describe()),
             What::Print(text) if subject.is_some() => format!("prints \"{text}\""),

@@ -19,6 +19,8 @@ use crate::world::World;
 pub const LONGEST_RUN_MS: i32 = 86_400_000;
 const USE_KEY_REACH: f32 = 96.0;
 const SHOT_REACH: f32 = 16384.0;
+/// A player who appears this close above a floor is set down on it.
+const SETTLE_HEIGHT: f32 = 32.0;
 /// How far below everything the player has fallen out of the map.
 const FALL_OUT_DEPTH: f32 = 512.0;
 /// Landing speeds, fastest first, and what they cost.
@@ -155,6 +157,12 @@ impl Simulation {
             for direction in directions {
                 player.origin = start + direction * distance;
                 if !player.is_stuck(&self.world) {
+                    // A short drop can end in the game's overbounce, and go on bouncing.
+                    let drop = player.sweep(player.origin, player.origin - Vec3::Z * SETTLE_HEIGHT);
+                    let floor = self.world.sweep(&drop);
+                    if !floor.is_free() {
+                        player.origin = drop.end_of(&floor);
+                    }
                     return;
                 }
             }

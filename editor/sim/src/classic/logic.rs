@@ -125,8 +125,8 @@ pub(super) struct Logic {
     /// What the player touched in the last step.
     pub touching: Vec<usize>,
     states: Vec<State>,
-    /// Whether any entity's `delay` key puts off its firing.
-    has_delay_key: bool,
+    /// Whether, on any entity, `delay` puts off its firing and `message` is printed with it.
+    reads_delay_and_message: bool,
     delayed: Vec<(i32, usize)>,
     /// The entities that are in the middle of firing, outermost first.
     chain: Vec<usize>,
@@ -146,7 +146,8 @@ impl Logic {
                     states[entity].is_switched =
                         level.entities[entity].keys.spawnflags() & START_OFF != 0;
                 }
-                Some(Role::Broken(why)) => {
+                // A target_teleporter often serves as a mere destination.
+                Some(Role::Broken(why)) if level.entities[entity].has_model => {
                     world.log(entity, What::Warning(format!("does nothing: {why}")));
                 }
                 _ => {}
@@ -162,7 +163,7 @@ impl Logic {
             roles,
             touching: Vec::new(),
             states,
-            has_delay_key: level.profile.engine != Engine::Quake3,
+            reads_delay_and_message: level.profile.engine != Engine::Quake3,
             delayed: Vec::new(),
             chain: Vec::new(),
             uses_in_chain: 0,
@@ -244,7 +245,8 @@ pub(super) fn run_delayed(engine: &mut impl Movers, world: &mut World) {
 pub(super) fn fire(engine: &mut impl Movers, world: &mut World, source: usize) {
     let logic = engine.logic_mut();
     let delay = world.level.entities[source].number("delay");
-    let Some(seconds) = delay.filter(|seconds| logic.has_delay_key && *seconds != 0.0) else {
+    let Some(seconds) = delay.filter(|seconds| logic.reads_delay_and_message && *seconds != 0.0)
+    else {
         return fire_now(engine, world, source);
     };
     if logic.delayed.len() >= MOST_DELAYED_FIRINGS {
@@ -276,7 +278,10 @@ fn fire_now(engine: &mut impl Movers, world: &mut World, source: usize) {
         let message = |_: &Logic| "its chain of targets is too long, and was stopped".into();
         return logic.report_loop(world, first, message);
     }
-    if let Some(text) = level.entities[source].keys.get("message").filter(|_| logic.has_delay_key) {
+    // A door's message is for a player who finds it shut.
+    let prints = logic.reads_delay_and_message
+        && level.mover_of(source).is_none_or(|it| !it.class.is_door());
+    if let Some(text) = level.entities[source].keys.get("message").filter(|_| prints) {
         world.log(source, What::Print(text.to_owned()));
     }
     logic.chain.push(source);
@@ -343,5 +348,8 @@ pub(super) fn teleport(world: &mut World, by: usize, destination: Pose) {
         player.knock(axes(destination.angles).x_axis * TELEPORT_SPEED, TELEPORT_KNOCKBACK_MS);
         player.face(destination.angles);
         world.log(by, What::Teleported);
+    }
+    if world.player.as_ref().is_some_and(|player| player.is_stuck(world)) {
+        world.log(by, What::Warning("its destination leaves no room for the player".to_owned()));
     }
 }

@@ -127,6 +127,11 @@ impl Quake3 {
         let state = state_of(world, index);
         let (next, start_ms) = match (state, leader.when_open) {
             (MoverState::Pos1, _) => (MoverState::ToPos2, now_ms + self.clock.start_delay_ms),
+            (MoverState::Pos2, WhenOpen::Returns)
+                if leader.class.rules.reversal == Reversal::Ignored =>
+            {
+                return world.log(leader.entity, What::Refused(Refusal::NotAtRest));
+            }
             (MoverState::Pos2, WhenOpen::Returns) => {
                 return self.set_timer(index, leader, leader.wait_seconds);
             }
@@ -167,6 +172,9 @@ impl Quake3 {
     fn turn_away(&mut self, world: &World, level: &Level, leader: &Mover, cause: Cause) {
         let is_by_player = matches!(cause, Cause::Approach | Cause::Touch | Cause::UseKey);
         let player = world.player.as_ref().filter(|_| is_by_player && leader.opens_away);
+        if player.is_none() && leader.class.rules.away == Away::WholeTeam {
+            return;
+        }
         let flips = |mover: &Mover| {
             let entity = &level.entities[mover.entity];
             let (player, swing) = (player?, mover.class.swing(&entity.keys.keys())?);

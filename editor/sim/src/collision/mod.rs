@@ -99,7 +99,7 @@ impl Shape {
 fn clip_to_solid(solid: &Solid, start: Vec3, end: Vec3, half_size: Vec3, hit: &mut Hit) {
     let (mut enter, mut leave, mut normal) = (-1.0_f32, 1.0_f32, Vec3::ZERO);
     let (mut starts_outside, mut ends_outside) = (false, false);
-    for side in &solid.sides {
+    for side in solid.sides() {
         let distance = side.distance + side.normal.abs().dot(half_size);
         let (before, after) = (start.dot(side.normal) - distance, end.dot(side.normal) - distance);
         starts_outside |= before > 0.0;
@@ -124,7 +124,8 @@ fn clip_to_solid(solid: &Solid, start: Vec3, end: Vec3, half_size: Vec3, hit: &m
     }
     let contents = solid.contents;
     if !starts_outside {
-        if !ends_outside {
+        // A box that starts in a patch may leave it, as in the game; it is only found to be there.
+        if !ends_outside && (start == end || !solid.is_triangle()) {
             *hit = Hit { fraction: 0.0, all_solid: true, contents, ..Hit::NONE };
         }
     } else if -1.0 < enter && enter < leave && enter < hit.fraction {

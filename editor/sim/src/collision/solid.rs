@@ -1,6 +1,9 @@
 //! A convex solid with the bevel planes that a compiler gives it.
 
+use std::sync::OnceLock;
+
 use glam::{DVec3, Vec3};
+use jamb_geometry::Aabb;
 
 use crate::math::Bounds;
 
@@ -8,6 +11,7 @@ use crate::math::Bounds;
 const AXIAL_NORMAL: f64 = 0.00025;
 /// The compiler takes an axial plane this close to a whole distance for being there.
 const WHOLE_DISTANCE: f64 = 0.005;
+const SMALLEST_AREA: f64 = 1e-6;
 const SAME_NORMAL: f64 = 0.00001;
 const SAME_DISTANCE: f64 = 0.01;
 /// A bevel may cut this much off the solid.
@@ -50,65 +54,100 @@ pub(super) struct Side {
     pub distance: f32,
 }
 
+/// A face's outward normal, and its corners in order.
+type Face = (DVec3, Vec<DVec3>);
+
 #[derive(Clone, Debug)]
 pub struct Solid {
-    /// The six axial planes, the other faces, then the edge bevels. The order breaks ties.
-    pub(super) sides: Box<[Side]>,
+    form: Form,
     pub(super) bounds: Bounds,
     pub(super) contents: Contents,
 }
 
+#[derive(Clone, Debug)]
+enum Form {
+    Brush(Box<[Side]>),
+    /// Patches have many, and a player meets few, so their sides wait until then.
+    Triangle([Vec3; 3], OnceLock<Box<[Side]>>),
+}
+
 impl Solid {
-    /// From each face's outward normal and its corners in order.
-    pub fn from_faces(faces: &[(DVec3, Vec<DVec3>)], contents: Contents) -> Self {
-        let corners = || faces.iter().flat_map(|(_, corners)| corners).copied();
-        let min = corners().fold(DVec3::INFINITY, DVec3::min).map(snap_distance);
-        let max = corners().fold(DVec3::NEG_INFINITY, DVec3::max).map(snap_distance);
-        let mut planes: Vec<(DVec3, f64)> = (0..3)
-            .flat_map(|axis| [(-DVec3::AXES[axis], -min[axis]), (DVec3::AXES[axis], max[axis])])
-            .collect();
-        for (normal, corners) in faces {
-            if let (false, Some(corner)) = (is_axial(*normal), corners.first()) {
-                planes.push((*normal, normal.dot(*corner)));
-            }
-        }
-        let is_box = planes.len() == 6;
-        for (_, polygon) in faces.iter().filter(|_| !is_box) {
-            for (from, to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-                for normal in bevel_normals(*from - *to) {
-                    let distance = normal.dot(*from);
-                    let is_this = |(known, at): &(DVec3, f64)| {
-                        known.abs_diff_eq(normal, SAME_NORMAL)
-                            && (at - distance).abs() < SAME_DISTANCE
-                    };
-                    if corners().all(|corner| normal.dot(corner) - distance <= BEVEL_OVERHANG)
-                        && !planes.iter().any(is_this)
-                    {
-                        planes.push((normal, distance));
-                    }
-                }
-            }
-        }
-        let to_side = |(normal, distance): (DVec3, f64)| Side {
-            normal: normal.as_vec3() + 0.0,
-            distance: distance as f32,
-        };
-        Self {
-            sides: planes.into_iter().map(to_side).collect(),
-            bounds: Bounds { min: min.as_vec3(), max: max.as_vec3() },
-            contents,
-        }
+    pub fn from_faces(faces: &[Face], contents: Contents) -> Self {
+        let corners = faces.iter().flat_map(|(_, corners)| corners).copied();
+        Self::new(Form::Brush(bevelled_sides(faces)), corners, contents)
     }
 
     /// A piece of a patch: solid from both sides, with no thickness. `None` if it has no area.
-    pub fn from_triangle([a, b, c]: [DVec3; 3], contents: Contents) -> Option<Self> {
-        let normal = (b - a).cross(c - a).try_normalize()?;
-        let mut faces = vec![(normal, vec![a, b, c]), (-normal, vec![a])];
-        for (from, to) in [(a, b), (b, c), (c, a)] {
-            faces.push(((to - from).cross(normal).try_normalize()?, vec![from]));
-        }
-        Some(Self::from_faces(&faces, contents))
+    pub fn from_triangle(corners: [DVec3; 3], contents: Contents) -> Option<Self> {
+        let rounded = corners.map(|corner| corner.as_vec3());
+        let [a, b, c] = rounded.map(|corner| corner.as_dvec3());
+        let form = Form::Triangle(rounded, OnceLock::new());
+        ((b - a).cross(c - a).length() > SMALLEST_AREA)
+            .then(|| Self::new(form, corners.into_iter(), contents))
     }
+
+    fn new(form: Form, corners: impl Iterator<Item = DVec3>, contents: Contents) -> Self {
+        let [min, max] = snapped_bounds(corners).map(|corner| corner.as_vec3());
+        Self { form, bounds: Bounds { min, max }, contents }
+    }
+
+    pub(super) fn is_triangle(&self) -> bool {
+        matches!(self.form, Form::Triangle(..))
+    }
+
+    /// The six axial planes, the other faces, then the edge bevels. The order breaks ties.
+    pub(super) fn sides(&self) -> &[Side] {
+        match &self.form {
+            Form::Brush(sides) => sides,
+            Form::Triangle(corners, sides) => sides.get_or_init(|| {
+                let [a, b, c] = corners.map(|corner| corner.as_dvec3());
+                let normal = (b - a).cross(c - a).normalize();
+                let rim =
+                    |from: DVec3, to: DVec3| ((to - from).cross(normal).normalize(), vec![from]);
+                let (front, back) = ((normal, vec![a, b, c]), (-normal, vec![a]));
+                bevelled_sides(&[front, back, rim(a, b), rim(b, c), rim(c, a)])
+            }),
+        }
+    }
+}
+
+fn bevelled_sides(faces: &[Face]) -> Box<[Side]> {
+    let corners = || faces.iter().flat_map(|(_, corners)| corners).copied();
+    let [min, max] = snapped_bounds(corners());
+    let mut planes: Vec<(DVec3, f64)> = (0..3)
+        .flat_map(|axis| [(-DVec3::AXES[axis], -min[axis]), (DVec3::AXES[axis], max[axis])])
+        .collect();
+    for (normal, corners) in faces {
+        if let (false, Some(corner)) = (is_axial(*normal), corners.first()) {
+            planes.push((*normal, normal.dot(*corner)));
+        }
+    }
+    let is_box = planes.len() == 6;
+    for (_, polygon) in faces.iter().filter(|_| !is_box) {
+        for (from, to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
+            for normal in bevel_normals(*from - *to) {
+                let distance = normal.dot(*from);
+                let is_this = |(known, at): &(DVec3, f64)| {
+                    known.abs_diff_eq(normal, SAME_NORMAL) && (at - distance).abs() < SAME_DISTANCE
+                };
+                if corners().all(|corner| normal.dot(corner) - distance <= BEVEL_OVERHANG)
+                    && !planes.iter().any(is_this)
+                {
+                    planes.push((normal, distance));
+                }
+            }
+        }
+    }
+    let to_side = |(normal, distance): (DVec3, f64)| Side {
+        normal: normal.as_vec3() + 0.0,
+        distance: distance as f32,
+    };
+    planes.into_iter().map(to_side).collect()
+}
+
+fn snapped_bounds(corners: impl Iterator<Item = DVec3>) -> [DVec3; 2] {
+    let bounds = Aabb::from_points(corners);
+    [bounds.min, bounds.max].map(|corner| corner.map(snap_distance))
 }
 
 fn is_axial(direction: DVec3) -> bool {

@@ -1,3 +1,9 @@
 //! The simulation from outside: a map and events go in, poses and a log come out.
 
+mod dialects;
+mod fixture;
+mod logic;
+mod preview;
+mod timeline;
 mod traces;
+mod walking;

@@ -1,0 +1,119 @@
+//! The doors of games that have no recordings with a player, worked by one.
+
+use jamb_sim::{MoverState, Refusal, What};
+
+use crate::fixture::{Run, brush, door, door_at, entity, world};
+
+const SOUTH: &str = "0 place 40 -60 24.125 90";
+const NORTH: &str = "0 place 40 60 24.125 270";
+
+fn run(game: &str, keys: &str, events: &str) -> Run {
+    Run::new(game, &[world(""), door(game, keys)], events)
+}
+
+#[test]
+fn the_use_key_opens_a_door_away_from_the_player() {
+    for (game, keys) in [
+        ("et", ""),
+        ("smokinguns", ""),
+        ("reaction", "spawnflags=128"),
+        ("halflife", "spawnflags=256, distance=90, wait=4"),
+    ] {
+        let mut from_south = run(game, keys, &format!("{SOUTH}; 500 use-key"));
+        assert_eq!(from_south.degrees(450), 0.0, "{game} opened on approach");
+        assert_eq!(from_south.degrees(1800), 90.0, "{game}");
+        assert_eq!(
+            run(game, keys, &format!("{NORTH}; 500 use-key")).degrees(1800),
+            -90.0,
+            "{game}"
+        );
+    }
+}
+
+#[test]
+fn a_one_way_door_ignores_where_the_player_stands() {
+    let far_north = "0 place 40 95 24.125 270; 0 use-key";
+    for (game, keys) in
+        [("et", "spawnflags=32"), ("smokinguns", "spawnflags=128"), ("reaction", "")]
+    {
+        assert_eq!(run(game, keys, far_north).degrees(1500), 90.0, "{game}");
+    }
+}
+
+#[test]
+fn the_use_key_has_a_reach_and_does_nothing_in_quake3() {
+    assert_eq!(run("et", "", "0 place 40 -200 24.125 90; 0 use-key").degrees(500), 0.0);
+    let mut quake3 = run("quake3", "targetname=gate", &format!("{SOUTH}; 0 use-key"));
+    assert_eq!(quake3.degrees(500), 0.0);
+    assert_eq!(quake3.times_of(What::Refused(Refusal::NeedsTrigger)), [0]);
+}
+
+#[test]
+fn toggle_doors_wait_for_a_second_use() {
+    let events = format!("{SOUTH}; 0 use-key; 9000 use-key");
+    for (game, keys) in
+        [("smokinguns", ""), ("reaction", "spawnflags=8"), ("unvanquished", "spawnflags=384")]
+    {
+        let mut run = run(game, keys, "0 use 1; 9000 use 1");
+        assert_eq!((run.degrees(8900), run.degrees(10_000)), (90.0, 0.0), "{game}");
+    }
+    let mut wolfenstein =
+        run("et", "spawnflags=2", &format!("{events}; 9000 place 60 32 24 180; 9000 use-key"));
+    assert_eq!(wolfenstein.degrees(11_000), 90.0);
+    assert_eq!(wolfenstein.times_of(What::Refused(Refusal::NeedsTrigger)), [9000]);
+}
+
+#[test]
+fn a_negative_wait_keeps_a_door_open_only_in_some_games() {
+    for (game, degrees) in
+        [("quake3", 0.0), ("et", 0.0), ("reaction", 90.0), ("halflife", 90.0), ("quake2", 90.0)]
+    {
+        assert_eq!(run(game, "wait=-1, distance=90", "0 use 1").degrees(4000), degrees, "{game}");
+    }
+}
+
+#[test]
+fn wolfenstein_speed_is_the_length_of_the_swing() {
+    assert_eq!(run("et", "time=400, degrees=80", "0 use 1").degrees(250), 40.0);
+}
+
+#[test]
+fn a_half_life_door_opens_to_a_touch_and_ignores_uses_in_mid_swing() {
+    let walk = format!("{SOUTH}; 0 move 127 0 0 90 0");
+    let mut touched = run("halflife", "distance=90, wait=4", &walk);
+    assert_eq!((touched.degrees(100), touched.degrees(1500)), (0.0, 90.0));
+    assert!(touched.origin(1500).y > 100.0);
+    assert_eq!(run("halflife", "distance=90, targetname=a", &walk).degrees(1000), 0.0);
+    assert_eq!(run("halflife", "distance=90", "0 use 1; 300 use 1").degrees(600), 60.0);
+}
+
+#[test]
+fn a_half_life_door_that_starts_open_shuts_for_good() {
+    let mut run = run("halflife", "distance=90, spawnflags=1", "0 use 1; 3000 use 1");
+    assert_eq!([run.degrees(0), run.degrees(1000), run.degrees(3500)], [90.0, 0.0, 0.0]);
+}
+
+#[test]
+fn a_quake2_door_opens_on_approach_with_its_area_portal() {
+    let portal = entity("func_areaportal", "targetname=p", &brush([0, -1, 0], [64, 1, 112], "a"));
+    let map = [world(""), door("quake2", "target=p"), portal];
+    let mut run = Run::new("quake2", &map, &format!("{SOUTH}; 500 remove"));
+    assert_eq!((run.degrees(1500), run.degrees(6000)), (90.0, 0.0));
+    assert_eq!(run.times_of(What::AreaPortal { is_open: true }), [10]);
+    let shut = run.times_of(What::State(MoverState::Pos1));
+    assert_eq!(run.times_of(What::AreaPortal { is_open: false }), shut);
+}
+
+#[test]
+fn a_wolfenstein_team_flips_together() {
+    let map = [world(""), door("et", "team=t"), door_at("et", 128, "team=t, spawnflags=16")];
+    let mut run = Run::new("et", &map, &format!("{NORTH}; 0 use-key"));
+    assert_eq!([1, 2].map(|entity| run.mover(entity, 1500).degrees), [-90.0, 90.0]);
+}
+
+#[test]
+fn openarena_does_not_spawn_a_rotating_door() {
+    let mut run = run("openarena", "", &format!("{SOUTH}; 0 move 127 0 0 90 0"));
+    assert!(run.origin(1000).y > 100.0 && run.0.movers().is_empty());
+    assert_eq!(run.0.simulation().unsimulated_classes()["func_door_rotating"], [1]);
+}
