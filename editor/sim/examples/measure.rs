@@ -1,6 +1,6 @@
 //! Times the simulation, and walks real maps at random to see that nobody sticks or falls through.
 //!
-//! `cargo run --release -p jamb-sim --example measure -- [GAME_DIR MAP...]`
+//! `cargo run -p jamb-sim --example measure -- [GAME_DIR MAP...]`
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
