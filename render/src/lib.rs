@@ -23,7 +23,7 @@ pub use frame::{Colour, FaceMode, Frame, Glow, GridStyle, Instance, MAX_GLOWS, S
 pub use gpu::{Error, Gpu};
 pub use mesh::{Blend, Corner, Mesh, MeshBuilder, Paint};
 pub use overlay::{Depth, HandleShape, Overlay};
-pub use pixels::MipChain;
+pub use pixels::{MipChain, sky_box_direction};
 pub use renderer::{FrameReport, Renderer};
 pub use target::Target;
 pub use textures::{TextureSlot, Textures};

@@ -17,6 +17,8 @@ pub enum Blend {
     CutOut,
     /// Opaque and unlit, showing its picture as a cloud layer infinitely far away.
     Sky,
+    /// The same, with a picture of every direction: see [`sky_box_direction`](crate::sky_box_direction).
+    SkyBox,
     /// Darkens what is behind.
     Multiply,
     /// Covers by the picture's alpha times the paint's.
@@ -28,7 +30,7 @@ pub enum Blend {
 impl Blend {
     /// Whether it hides what is behind it.
     pub fn is_solid(self) -> bool {
-        self <= Self::Sky
+        self <= Self::SkyBox
     }
 }
 
@@ -232,6 +234,10 @@ impl MeshBuilder {
             index_format,
             faces_offset,
             edges,
+            has_only_coloured_edges: self
+                .edge_vertices
+                .iter()
+                .all(|vertex| vertex.colour != Colour::CLEAR),
             batches,
             textures: self.textures,
             min,
@@ -269,6 +275,7 @@ pub struct Mesh {
     pub(crate) indices: Piece,
     pub(crate) index_format: wgpu::IndexFormat,
     pub(crate) edges: Range<u32>,
+    pub(crate) has_only_coloured_edges: bool,
     pub(crate) batches: Vec<Batch>,
     pub(crate) textures: Vec<TextureSlot>,
     pub(crate) min: DVec3,

@@ -170,9 +170,10 @@ impl Pipelines {
                 ("IS_SOLID", variant.blend.is_solid()),
                 ("IS_CUT_OUT", variant.blend == Blend::CutOut),
                 ("IS_SKY", variant.blend == Blend::Sky),
+                ("IS_SKY_BOX", variant.blend == Blend::SkyBox),
                 (
                     "IS_LIT",
-                    !matches!(variant.blend, Blend::Sky | Blend::Additive | Blend::Multiply),
+                    matches!(variant.blend, Blend::Opaque | Blend::CutOut | Blend::Translucent),
                 ),
             ];
             switches.map(|(name, is_on)| (name, f64::from(is_on))).to_vec()
@@ -243,7 +244,7 @@ fn blend_state(blend: Blend) -> Option<BlendState> {
         ..BlendComponent::REPLACE
     };
     let color = match blend {
-        Blend::Opaque | Blend::CutOut | Blend::Sky => return None,
+        Blend::Opaque | Blend::CutOut | Blend::Sky | Blend::SkyBox => return None,
         Blend::Translucent => component(BlendFactor::One, BlendFactor::OneMinusSrcAlpha),
         Blend::Additive => component(BlendFactor::One, BlendFactor::One),
         Blend::Multiply => component(BlendFactor::Dst, BlendFactor::OneMinusSrcAlpha),

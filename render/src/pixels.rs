@@ -1,5 +1,7 @@
 //! Fits a picture to its texture slot and makes its mipmaps. This is the slow part of loading one, and needs no GPU.
 
+use glam::{Vec2, Vec3};
+
 use crate::TextureSlot;
 
 type Texel = [u8; 4];
@@ -38,6 +40,14 @@ impl MipChain {
     pub(crate) fn mean(&self) -> Texel {
         self.levels[self.levels.len() - 1][0]
     }
+}
+
+/// The direction that a [sky box](crate::Blend::SkyBox) shows at a place in its picture, whose sides run from 0 to 1.
+/// The picture is an unfolded octahedron, with straight up in the middle.
+pub fn sky_box_direction(uv: Vec2) -> Vec3 {
+    let flat = uv * 2.0 - 1.0;
+    let height = 1.0 - flat.abs().element_sum();
+    (flat + flat.signum() * height.min(0.0)).extend(height)
 }
 
 struct Picture {

@@ -43,7 +43,7 @@ pub(crate) struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn new(frame: &Frame<'a>, projector: &Projector, has_glows: bool) -> Self {
-        let in_view: Vec<(&Instance, f64)> = frame
+        let mut in_view: Vec<(&Instance, f64)> = frame
             .instances
             .iter()
             .filter_map(|instance| {
@@ -56,6 +56,14 @@ impl<'a> Plan<'a> {
                 Some((instance, distance))
             })
             .collect();
+        // Back to front settles every tie below, so the picture does not depend on the order of the instances.
+        let middle_distance = |instance: &Instance| {
+            let middle = instance
+                .world_from_mesh
+                .transform_point3(instance.mesh.min.midpoint(instance.mesh.max));
+            middle.distance(projector.camera.eye)
+        };
+        in_view.sort_by_cached_key(|(instance, _)| -(middle_distance(instance) * 16.0) as i64);
         let highlighted = in_view.iter().filter(|(instance, _)| instance.highlight.is_some());
         let is_bold = highlighted.map(|(instance, _)| instance.mesh.edges.len() / 2).sum::<usize>()
             <= MAX_BOLD_EDGES;
@@ -80,6 +88,10 @@ impl<'a> Plan<'a> {
             }
         }
         plan.draws.sort_by_key(|draw| (draw.stage, draw.rank, draw.pipeline, draw.page));
+        let is_same_state =
+            |a: &Draw, b: &Draw| (a.rank, a.pipeline, a.page) == (b.rank, b.pipeline, b.page);
+        let solid = plan.draws.partition_point(|draw| draw.stage == Stage::Solid);
+        plan.draws[..solid].chunk_by_mut(is_same_state).for_each(<[Draw]>::reverse);
         plan
     }
 
@@ -184,7 +196,8 @@ impl<'a> Plan<'a> {
             let (indices, placements) = (mesh.edges.clone(), self.place(placements));
             self.draws.push(Draw {
                 stage,
-                rank: 0,
+                // Coloured edges say more than plain ones, so they win where the two coincide.
+                rank: mesh.has_only_coloured_edges.into(),
                 pipeline: Pipeline::Edges(test),
                 page: None,
                 mesh,

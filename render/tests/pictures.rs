@@ -174,6 +174,31 @@ fn a_sky_does_not_move_with_the_eye() {
 
 #[test]
 #[ignore = "needs a graphics adapter"]
+fn a_sky_box_shows_each_direction_where_its_picture_has_it() {
+    let mut stage = Stage::new();
+    let texture = stage.renderer.textures.reserve([256, 256]);
+    let texel = |index: u32| {
+        let direction = sky_box_direction(
+            (Vec2::new((index % 256) as f32, (index / 256) as f32) + 0.5) / 256.0,
+        );
+        Colour::from_unit((direction.normalize() * 0.5 + 0.5).into()).0
+    };
+    let rgba: Vec<u8> = (0..256 * 256).flat_map(texel).collect();
+    stage.renderer.textures.fill(&MipChain::new(texture, [256, 256], &rgba).unwrap());
+    let sky =
+        stage.square(Paint { texture, blend: Blend::SkyBox, ..Paint::plain(Colour::WHITE) }, 0.0);
+    let picture = stage.draw(&[Instance::new(&sky)]);
+    for (x, y) in [(15, 5), (-8, 12), (-15, -15)] {
+        let shown = Vec3::from(picture.at(x, y).map(f32::from)) / 127.5 - 1.0;
+        assert!(
+            shown.abs_diff_eq(Vec3::new(x as f32, y as f32, -50.0).normalize(), 0.03),
+            "{shown}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
 fn backs_aids_and_far_things_are_left_out() {
     let mut stage = Stage::new();
     let one_sided = stage.square(Paint::plain(RED), 0.0);

@@ -13,13 +13,14 @@ use crate::palette::UNKNOWN_CLASS;
 
 /// For a class that no definition names.
 const DEFAULT_HALF_SIZE: f64 = 8.0;
+const ROOMY_HEIGHT: f64 = 48.0;
 const DEFAULT_GLOW_RADIUS: f64 = 100.0;
 
 /// An entity other than the world and its groups, as it is drawn, before any pose.
 pub(crate) struct Figure {
     pub is_point: bool,
-    /// Views open inside a player start, and then leave it out.
-    pub is_start: bool,
+    /// A box the size of a player, such as a start. A view from inside leaves it out.
+    pub is_roomy: bool,
     /// A point entity's box, or the box around the primitives.
     pub bounds: Aabb,
     pub colour: Colour,
@@ -48,7 +49,7 @@ impl Figure {
                 .any(|start| start.eq_ignore_ascii_case(entity.class()));
             return Some(Self {
                 is_point: true,
-                is_start,
+                is_roomy: own_box.size().z >= ROOMY_HEIGHT,
                 bounds: own_box.translated(entity.origin()),
                 colour,
                 facing: facing(entity).or(is_start.then_some(DVec3::X)),
@@ -70,11 +71,11 @@ impl Figure {
                 entity.vector("color").unwrap_or(DVec3::ONE).as_vec3().into(),
             ),
         });
-        Some(Self { is_point: false, is_start: false, bounds, colour, facing: None, model, glow })
+        Some(Self { is_point: false, is_roomy: false, bounds, colour, facing: None, model, glow })
     }
 
     pub fn surrounds_eye(&self, camera: &Camera) -> bool {
-        self.is_start
+        self.is_roomy
             && camera.flat_axis().is_none()
             && self.bounds.grown(8.0).contains_point(camera.position)
     }

@@ -17,6 +17,7 @@ mod retained;
 mod scene;
 mod shapes;
 mod shot;
+mod sky;
 
 pub use jamb_render::{Colour, Error, FaceMode, Gpu, Target};
 pub use labels::Label;

@@ -9,6 +9,8 @@ use jamb_geometry::MaterialName;
 use jamb_render::{Blend, Colour, Paint, TextureSlot, Textures};
 use rayon::prelude::*;
 
+use crate::sky;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Look {
     pub paint: Paint,
@@ -37,7 +39,9 @@ impl Paints {
         for (name, size) in names.into_iter().zip(sizes) {
             let material = game.materials.get(&name);
             // Labels and skies are scaled as a small picture, or as none, and have a larger one.
-            let least_side = if material.is_sky() {
+            let least_side = if material.sky_box.is_some() {
+                sky::SIDE
+            } else if material.is_sky() {
                 512
             } else if material.is_tool() {
                 128
@@ -78,19 +82,24 @@ impl Paints {
 
 /// Tool volumes lie many deep in a finished map, so they are kept fainter than their shaders ask.
 fn opacity_of(material: &Material) -> f32 {
-    const TOOL_OPACITY: f32 = 0.3;
-    const COMPILER_HINT_OPACITY: f32 = 0.08;
-    if material.opacity == 1.0 || !material.is_tool() {
-        material.opacity
+    const MARKER_OPACITY: f32 = 0.35;
+    const VOLUME_OPACITY: f32 = 0.14;
+    const COMPILER_HINT_OPACITY: f32 = 0.04;
+    let limit = if material.opacity == 1.0 || !material.is_tool() {
+        1.0
+    } else if material.is_trigger() || material.is_origin() {
+        MARKER_OPACITY
     } else if material.is_hint() || material.is_skip() {
         COMPILER_HINT_OPACITY
     } else {
-        material.opacity.min(TOOL_OPACITY)
-    }
+        VOLUME_OPACITY
+    };
+    material.opacity.min(limit)
 }
 
 fn blend_of(material: &Material) -> Blend {
     match material.blend {
+        _ if material.is_sky() && material.sky_box.is_some() => Blend::SkyBox,
         _ if material.is_sky() => Blend::Sky,
         materials::Blend::Opaque if material.cutout.is_some() => Blend::CutOut,
         materials::Blend::Opaque => Blend::Opaque,

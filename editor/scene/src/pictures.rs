@@ -4,8 +4,8 @@ use std::collections::{HashSet, VecDeque};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use jamb_assets::Game;
-use jamb_assets::materials::placeholder;
+use jamb_assets::materials::{Image, placeholder};
+use jamb_assets::{AssetError, Game};
 use jamb_geometry::MaterialName;
 use jamb_render::{MipChain, Renderer, TextureSlot};
 
@@ -107,10 +107,21 @@ fn next_job(queue: &Mutex<Queue>) -> Option<(TextureSlot, MaterialName)> {
     job
 }
 
+fn picture(game: &Game, name: &str) -> Result<Image, AssetError> {
+    let material = game.materials.get(name);
+    match material.sky_box.as_ref().filter(|_| material.is_sky()) {
+        Some(paths) => {
+            let faces: Result<Vec<Image>, _> =
+                paths.iter().map(|path| game.materials.image(path)).collect();
+            Ok(crate::sky::fold(&faces?))
+        }
+        None => game.materials.picture(name),
+    }
+}
+
 fn decode(game: &Game, slot: TextureSlot, name: MaterialName) -> Decoded {
     // A decoder that panics on a damaged file must not leave a blocking render waiting for ever.
-    let picture =
-        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| game.materials.picture(&name)));
+    let picture = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| picture(game, &name)));
     let (mut image, failure) = match picture {
         Ok(Ok(image)) => (image, None),
         Ok(Err(cause)) => (placeholder(), Some(cause.to_string())),

@@ -175,7 +175,7 @@ impl Retained {
             }
             match figure.as_ref().filter(|figure| figure.is_point) {
                 Some(figure) => {
-                    self.chunks.put(id.into(), figure.bounds, figure.is_start.then_some(id))
+                    self.chunks.put(id.into(), figure.bounds, figure.is_roomy.then_some(id))
                 }
                 None => self.chunks.remove(id.into()),
             }

@@ -199,7 +199,7 @@ fn gather<'a>(retained: &'a Retained, shot: &Shot) -> (Vec<Instance<'a>>, Vec<Gl
                 world_from_mesh: shot.world_from_selection * door.door.open_from_drawn,
                 tint: door.colour(options).faded(0.45),
                 opacity: GHOST_OPACITY,
-                highlight: None,
+                highlight: Some(door.colour(options).faded(0.7)),
             }));
         }
     }

@@ -6,6 +6,7 @@ override HAS_GLOWS: bool = false;
 override IS_SOLID: bool = false;
 override IS_CUT_OUT: bool = false;
 override IS_SKY: bool = false;
+override IS_SKY_BOX: bool = false;
 override IS_LIT: bool = false;
 
 @group(1) @binding(0) var page: texture_2d_array<f32>;
@@ -89,7 +90,14 @@ fn face_fragment(in: FacePoint) -> @location(0) vec4f {
             let direction = normalize(in.eye_position);
             uv = select(uv, direction.xy * 0.7 / (abs(direction.z) + 0.4), view.is_perspective > 0.0);
         }
-        colour += in.scale * textureSampleBias(page, page_sampler, uv, i32(in.uv_and_layer.z + 0.5), -0.5);
+        if IS_SKY_BOX {
+            let direction = in.eye_position / dot(abs(in.eye_position), vec3f(1.0));
+            let folded = direction.xy - select(vec2f(-1.0), vec2f(1.0), direction.xy >= vec2f(0.0)) * min(direction.z, 0.0);
+            // The margin keeps the filter from wrapping round to the opposite side.
+            uv = folded * 0.499 + 0.5;
+        }
+        let bias = select(-0.5, -15.0, IS_SKY_BOX);
+        colour += in.scale * textureSampleBias(page, page_sampler, uv, i32(in.uv_and_layer.z + 0.5), bias);
     }
     var rgb = colour.rgb;
     if HAS_GLOWS {

@@ -1,0 +1,270 @@
+//! Shows the sample manor, edits it, and checks what the pictures and labels must hold.
+
+use std::sync::{Arc, mpsc};
+
+use glam::{DAffine3, DVec2, DVec3};
+use jamb_assets::materials::Image;
+use jamb_assets::{Game, samples};
+use jamb_document::{Document, Entity, EntityId, FaceId, ObjectId, Selection};
+use jamb_geometry::{TextureLock, Transform};
+use jamb_scene::{
+    Content, Error, Label, Palette, Poses, Scene, Shot, Target, Visibility, opening_camera,
+};
+use jamb_sim::Level;
+use jamb_tools::camera::{Camera, View};
+
+const SIZE: DVec2 = DVec2::new(320.0, 200.0);
+/// On the left leaf of the entrance.
+const ON_LEAF: DVec3 = DVec3::new(538.0, 30.0, 110.0);
+
+struct Manor {
+    scene: Scene,
+    document: Document,
+    game: Arc<Game>,
+    selection: Selection,
+    shot: Shot<'static>,
+    left_leaf: EntityId,
+}
+
+fn manor_and_game() -> (Document, Arc<Game>) {
+    (Document::from_bytes(samples::MANOR).unwrap(), Arc::new(Game::built_in("quake3").unwrap()))
+}
+
+impl Manor {
+    fn new() -> Self {
+        let (document, game) = manor_and_game();
+        let shot = Shot::new(View { camera: opening_camera(&document, &game, SIZE), size: SIZE });
+        let left_leaf =
+            document.entities().find(|(_, entity)| entity.get("team").is_some()).unwrap().0;
+        Self {
+            scene: Scene::headless().unwrap(),
+            document,
+            game,
+            selection: Selection::default(),
+            shot,
+            left_leaf,
+        }
+    }
+
+    fn sync(&mut self, visibility: Visibility) -> bool {
+        self.scene.sync(&Content {
+            document: &self.document,
+            game: &self.game,
+            selection: &self.selection,
+            visibility,
+        })
+    }
+
+    fn picture(&mut self) -> Image {
+        self.sync(Visibility::ALL);
+        self.scene.render_image(&self.shot).unwrap()
+    }
+
+    fn labels(&mut self) -> Vec<Label> {
+        self.sync(Visibility::ALL);
+        self.scene.draw(&mut Target::default(), &self.shot).labels
+    }
+
+    fn pixel_at(&self, picture: &Image, place: DVec3) -> [u8; 4] {
+        let point = self.shot.view.project(place).unwrap();
+        picture.pixel(point.x as u32, point.y as u32)
+    }
+
+    fn move_selection(&mut self, offset: DVec3) {
+        for id in self.selection.primitives() {
+            let moved = self.document[id]
+                .brush()
+                .unwrap()
+                .transformed(&Transform::translation(offset), TextureLock::On);
+            self.document.set_shape(id, moved.unwrap());
+        }
+    }
+}
+
+/// How many pixels differ by more than rounding.
+fn differing(a: &Image, b: &Image) -> usize {
+    let differs =
+        |(a, b): &(&[u8; 4], &[u8; 4])| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 24);
+    a.pixels().iter().zip(b.pixels()).filter(differs).count()
+}
+
+fn count(picture: &Image, colour: jamb_scene::Colour) -> usize {
+    picture.pixels().iter().filter(|&&pixel| pixel == colour.0).count()
+}
+
+#[test]
+fn the_manor_is_sound_and_opens_facing_its_double_doors() {
+    let (document, game) = manor_and_game();
+    assert!(
+        document.damage().is_empty()
+            && document.primitives().all(|(_, primitive)| primitive.broken().is_none())
+    );
+    for name in document.primitives().flat_map(|(_, primitive)| primitive.shape().materials()) {
+        assert!(!game.materials.get(&name).is_missing(), "{name}");
+    }
+    let doors: Vec<_> = Level::compile(&document, &game).hinged_doors().collect();
+    let turns: Vec<DVec3> = doors.iter().map(|door| door.axis * door.degrees / 90.0).collect();
+    assert_eq!(turns, [DVec3::Z, DVec3::NEG_Z, DVec3::NEG_Z, DVec3::X, DVec3::Y]);
+    assert!(doors.iter().all(|door| !door.openers.is_empty()));
+    let view = View { camera: opening_camera(&document, &game, SIZE), size: SIZE };
+    assert!(
+        view.project(doors[0].hinge.midpoint(doors[1].hinge)).unwrap().distance(SIZE / 2.0) < 10.0
+    );
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn following_edits_shows_what_a_fresh_scene_would() {
+    let mut manor = Manor::new();
+    let (original, before) = (manor.document.clone(), manor.picture());
+    assert_eq!(count(&before, Palette::DARK.background), 0, "the hall has no gaps");
+
+    manor.selection = Selection::of_entity(&manor.document, manor.left_leaf);
+    manor.move_selection(DVec3::new(-200.0, 0.0, 0.0));
+    manor.picture();
+    manor
+        .document
+        .update_entity(manor.left_leaf, |entity| entity.set("classname", "func_group"))
+        .unwrap();
+    let doomed: Vec<_> =
+        manor.document.primitives_of(manor.document.world()).map(|(id, _)| id).step_by(3).collect();
+    doomed.into_iter().for_each(|id| manor.document.remove_primitive(id));
+    manor.selection = Selection::default();
+    let followed = manor.picture();
+    assert!(differing(&before, &followed) > 5000);
+    manor.scene.clear();
+    assert!(differing(&followed, &manor.picture()) < 30);
+
+    let mut light = Entity::new("light").unwrap();
+    light.set("origin", "200 -40 90").unwrap();
+    manor.document.add_entity(light);
+    assert!(differing(&followed, &manor.picture()) > 200, "the light shows");
+
+    manor.document = original;
+    assert!(differing(&before, &manor.picture()) < 30, "undone");
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_drag_meshes_only_what_it_moves_and_a_transform_previews_it() {
+    let mut manor = Manor::new();
+    manor.shot.options.grid_step = None;
+    manor.selection = Selection::of_entity(&manor.document, manor.left_leaf);
+    let before = manor.picture();
+    assert!(!manor.sync(Visibility::ALL), "nothing to do when nothing changed");
+    let (meshed, offset) = (manor.scene.objects_meshed(), DVec3::new(-128.0, 0.0, 16.0));
+
+    manor.shot.world_from_selection = DAffine3::from_translation(offset);
+    let previewed = manor.picture();
+    assert_eq!(manor.scene.objects_meshed(), meshed);
+    manor.shot.world_from_selection = DAffine3::IDENTITY;
+    manor.move_selection(offset);
+    let moved = manor.picture();
+    assert_eq!(manor.scene.objects_meshed(), meshed + manor.selection.objects().len());
+    assert!(differing(&before, &moved) > 1000 && differing(&previewed, &moved) < 30);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_pose_opens_a_door_just_as_hiding_it_does() {
+    let mut manor = Manor::new();
+    let shut = manor.picture();
+    let door = Level::compile(&manor.document, &manor.game).hinged_door(manor.left_leaf).unwrap();
+    let (poses, meshed) =
+        (Poses::from([(door.id, door.open_from_drawn)]), manor.scene.objects_meshed());
+    let open = manor.scene.render_image(&Shot { poses: Some(&poses), ..manor.shot }).unwrap();
+    assert_eq!(manor.scene.objects_meshed(), meshed);
+
+    let document = manor.document.clone();
+    manor.sync(Visibility {
+        is_shown: &|object: ObjectId| document.owner(object) != Some(door.id),
+        revision: 1,
+    });
+    let hidden = manor.scene.render_image(&manor.shot).unwrap();
+    assert_ne!(manor.pixel_at(&open, ON_LEAF), manor.pixel_at(&shut, ON_LEAF));
+    assert_eq!(manor.pixel_at(&open, ON_LEAF), manor.pixel_at(&hidden, ON_LEAF));
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_selected_door_shows_its_hinge_and_angle_except_in_play() {
+    let mut manor = Manor::new();
+    let hinge_colour = Palette::DARK.axes[2];
+    assert_eq!(count(&manor.picture(), hinge_colour), 0);
+    manor.selection = Selection::of_entity(&manor.document, manor.left_leaf);
+    let picture = manor.picture();
+    assert_eq!(manor.pixel_at(&picture, DVec3::new(544.0, 64.0, 130.0)), hinge_colour.0);
+    assert!(count(&picture, Palette::DARK.selection) > 50);
+    manor.document.update_entity(manor.left_leaf, |entity| entity.set("distance", "72.5")).unwrap();
+    assert!(manor.labels().iter().any(|label| label.text == "72.5°"));
+
+    manor.shot.options.is_playing = true;
+    let playing = manor.picture();
+    assert_eq!(manor.labels(), []);
+    manor.selection = Selection::default();
+    assert_eq!(differing(&playing, &manor.picture()), 0);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_selected_face_is_tinted() {
+    let mut manor = Manor::new();
+    let before = manor.picture();
+    let (brush, leaf) = manor.document.primitives_of(manor.left_leaf).next().unwrap();
+    let face = leaf
+        .brush()
+        .unwrap()
+        .faces()
+        .iter()
+        .position(|face| face.plane().normal == DVec3::NEG_X)
+        .unwrap();
+    manor.selection = Selection::of_faces([FaceId { brush, face }]);
+    let after = manor.picture();
+    assert!(manor.pixel_at(&after, ON_LEAF)[0] > manor.pixel_at(&before, ON_LEAF)[0] + 15);
+    let other_leaf = ON_LEAF.with_y(-30.0);
+    assert_eq!(manor.pixel_at(&after, other_leaf), manor.pixel_at(&before, other_leaf));
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn names_do_not_show_through_walls() {
+    let mut manor = Manor::new();
+    let mut names_trapdoor = |position| {
+        manor.shot.view.camera = Camera::perspective(position, 270.0, 20.0);
+        manor.labels().iter().any(|label| label.text == "func_door_rotating (trapdoor)")
+    };
+    assert!(names_trapdoor(DVec3::new(-24.0, -450.0, 100.0)), "from the study");
+    assert!(!names_trapdoor(DVec3::new(-24.0, -350.0, 100.0)), "from the hall");
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn pictures_arrive_in_the_background_and_another_game_reloads_them() {
+    let mut manor = Manor::new();
+    let (sender, woken) = mpsc::channel();
+    manor.scene.set_waker(move || sender.send(()).unwrap_or_default());
+    manor.sync(Visibility::ALL);
+    assert_eq!(manor.scene.progress(), None, "nothing is decoded before it is shown");
+    let waiting = |manor: &mut Manor| {
+        manor.scene.draw(&mut Target::default(), &manor.shot).report.waiting.len()
+    };
+    let wanted = waiting(&mut manor);
+    assert!(wanted > 5 && manor.scene.progress().unwrap().total == wanted);
+    assert_eq!(woken.iter().take(wanted).count(), wanted);
+    assert!(manor.sync(Visibility::ALL));
+    assert_eq!((manor.scene.progress(), waiting(&mut manor)), (None, 0));
+
+    manor.game = manor_and_game().1;
+    manor.sync(Visibility::ALL);
+    assert_eq!(waiting(&mut manor), wanted);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn an_impossible_size_is_refused() {
+    let mut manor = Manor::new();
+    for size in [DVec2::new(0.0, 10.0), DVec2::new(10.0, 1e6)] {
+        manor.shot.view.size = size;
+        assert!(matches!(manor.scene.render_image(&manor.shot), Err(Error::BadSize { .. })));
+    }
+}
