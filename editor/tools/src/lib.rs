@@ -1,5 +1,22 @@
 //! What a mapper can do: commands, gestures, cameras and keymaps. This crate knows no interface
 //! toolkit and no GPU, so all of it runs from the command line and in tests.
+//!
+//! An [`Editor`] holds one open map. Lines of text reach it through a [`command::CommandTable`],
+//! and the mouse through [`Editor::handle_pointer`]. Each file in `features` declares its own
+//! commands, gestures and tools.
 
 pub mod camera;
+pub mod command;
+pub mod door_arc;
+mod editor;
+pub mod features;
+pub mod grid;
+pub mod input;
+pub mod keymap;
 pub mod overlay;
+mod picking;
+pub mod preview;
+pub mod tool;
+
+pub use editor::{Editor, Notice};
+pub use jamb_document::edit::{Outcome, Refusal};

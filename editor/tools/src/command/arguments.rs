@@ -1,0 +1,108 @@
+//! The words of a command line, and reading them as values.
+
+use std::collections::VecDeque;
+
+use glam::DVec3;
+use jamb_geometry::Axis;
+
+use crate::Outcome;
+
+/// Splits at spaces. Single or double quotes keep a word together, a backslash is a plain
+/// character, and a `#` that starts a word starts a comment.
+pub fn split_words(line: &str) -> Outcome<Vec<String>> {
+    let (mut words, mut rest) = (Vec::new(), line.trim_start());
+    while !rest.is_empty() && !rest.starts_with('#') {
+        let (word, after) = match rest.chars().next() {
+            Some(quote @ ('"' | '\'')) => {
+                rest[1..].split_once(quote).ok_or("a quote is not closed")?
+            }
+            _ => rest.split_once(char::is_whitespace).unwrap_or((rest, "")),
+        };
+        words.push(word.to_owned());
+        rest = after.trim_start();
+    }
+    Ok(words)
+}
+
+/// A word as [`split_words`] would read it back.
+pub fn quote(word: &str) -> String {
+    if word.contains('"') {
+        format!("'{word}'")
+    } else if word.is_empty() || word.starts_with(['#', '\'']) || word.contains(char::is_whitespace)
+    {
+        format!("\"{word}\"")
+    } else {
+        word.to_owned()
+    }
+}
+
+/// A finite number, with a decimal point or a decimal comma.
+pub fn parse_number(text: &str) -> Option<f64> {
+    text.trim().replacen(',', ".", 1).parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// The words after a command's name. Each reader takes some from the front.
+pub struct Arguments {
+    words: VecDeque<String>,
+    /// The whole form of the command, for messages.
+    usage: String,
+}
+
+impl Arguments {
+    pub(super) fn new(words: impl IntoIterator<Item = String>, usage: String) -> Self {
+        Self { words: words.into_iter().collect(), usage }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    pub fn word(&mut self) -> Outcome<String> {
+        self.words
+            .pop_front()
+            .ok_or_else(|| format!("too few arguments; write `{}`", self.usage).into())
+    }
+
+    pub fn optional_word(&mut self) -> Option<String> {
+        self.words.pop_front()
+    }
+
+    /// Takes the next word if it is this one.
+    pub fn keyword(&mut self, keyword: &str) -> bool {
+        self.words.pop_front_if(|word| word.eq_ignore_ascii_case(keyword)).is_some()
+    }
+
+    pub fn number(&mut self) -> Outcome<f64> {
+        let word = self.word()?;
+        parse_number(&word)
+            .ok_or_else(|| format!("`{word}` is not a number; write `{}`", self.usage).into())
+    }
+
+    /// A whole number from 0.
+    pub fn count(&mut self) -> Outcome<usize> {
+        let word = self.word()?;
+        word.parse().map_err(|_| {
+            format!("`{word}` is not a whole number from 0; write `{}`", self.usage).into()
+        })
+    }
+
+    pub fn vector(&mut self) -> Outcome<DVec3> {
+        Ok(DVec3::new(self.number()?, self.number()?, self.number()?))
+    }
+
+    pub fn axis(&mut self) -> Outcome<Axis> {
+        Ok(self.word()?.parse::<Axis>()?)
+    }
+
+    /// The point after an optional `about`.
+    pub fn about(&mut self) -> Outcome<Option<DVec3>> {
+        self.keyword("about").then(|| self.vector()).transpose()
+    }
+
+    /// Call it before changing anything, so that a line with a stray word does nothing.
+    pub fn end(&mut self) -> Outcome {
+        self.words.front().map_or(Ok(()), |word| {
+            Err(format!("`{word}` is one word too many; write `{}`", self.usage).into())
+        })
+    }
+}

@@ -1,0 +1,249 @@
+//! One open map and the state of working on it. Every change to the map passes through here.
+
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3};
+use jamb_assets::Game;
+use jamb_document::edit::Edit;
+use jamb_document::{Document, History, ObjectIndex, Selection, State, objects};
+use jamb_geometry::{Aabb, Axis, MaterialName, TextureLock};
+
+use crate::camera::{Camera, View};
+use crate::features::navigation::Navigation;
+use crate::grid::Grid;
+use crate::input::Input;
+use crate::preview::Preview;
+use crate::tool::ToolSlot;
+use crate::{Outcome, Refusal};
+
+/// Edits of one kind that follow each other within this time can be one undo step.
+const QUICK_RUN_SECONDS: f64 = 0.8;
+
+/// Something to tell the mapper.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Notice {
+    Done(String),
+    /// It was done, but not quite as asked.
+    Warning(String),
+    Refused(String),
+}
+
+pub struct Editor {
+    pub grid: Grid,
+    /// What new faces get.
+    pub material: MaterialName,
+    pub texture_lock: TextureLock,
+    /// The 3D view, then top, front and side.
+    pub views: [View; 4],
+    /// The one that the pointer was last in, and that keys act in.
+    pub active_view: usize,
+    pub navigation: Navigation,
+    pub preview: Preview,
+    /// The window's clock in seconds. Without one, no edits or clicks count as quick.
+    pub now: Option<f64>,
+    pub(crate) input: Input,
+    pub(crate) tool: ToolSlot,
+    game: Arc<Game>,
+    history: History,
+    /// A drag's result so far, with its notes. It is no undo step until it is committed.
+    draft: Option<(State, Vec<String>)>,
+    /// Made when something is first picked, which the command line never does.
+    index: Option<ObjectIndex>,
+    selection_bounds: Option<Aabb>,
+    last_selection_bounds: Option<Aabb>,
+    quick_run: Option<(String, f64)>,
+    notices: Vec<Notice>,
+}
+
+impl Editor {
+    pub fn new(document: Document, game: Arc<Game>) -> Self {
+        let view = |camera| View { camera, size: DVec2::new(1280.0, 720.0) };
+        let flat = |axis| view(Camera::along(axis, DVec3::ZERO));
+        Self {
+            grid: Grid::default(),
+            material: game.profile.default_material.as_str().into(),
+            texture_lock: TextureLock::On,
+            views: [
+                view(Camera::perspective(DVec3::new(-160.0, -256.0, 192.0), 58.0, 28.0)),
+                flat(Axis::Z),
+                flat(Axis::Y),
+                flat(Axis::X),
+            ],
+            active_view: 0,
+            navigation: Navigation::default(),
+            preview: Preview::default(),
+            now: None,
+            input: Input::default(),
+            tool: ToolSlot::default(),
+            game,
+            history: History::new(document),
+            draft: None,
+            index: None,
+            selection_bounds: None,
+            last_selection_bounds: None,
+            quick_run: None,
+            notices: Vec::new(),
+        }
+    }
+
+    pub fn game(&self) -> &Arc<Game> {
+        &self.game
+    }
+
+    /// For another game, or the same one with its data read again.
+    pub fn set_game(&mut self, game: Arc<Game>) {
+        if game.profile.name != self.game.profile.name {
+            self.material = game.profile.default_material.as_str().into();
+        }
+        (self.game, self.index) = (game, None);
+        self.state_changed();
+    }
+
+    pub fn view(&self) -> &View {
+        &self.views[self.active_view]
+    }
+
+    /// As it is shown, so with a drag in progress applied.
+    pub fn state(&self) -> &State {
+        self.draft.as_ref().map_or(self.history.current(), |(state, _)| state)
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.state().document
+    }
+
+    pub fn selection(&self) -> &Selection {
+        &self.state().selection
+    }
+
+    pub fn selection_bounds(&self) -> Option<Aabb> {
+        self.selection_bounds
+    }
+
+    /// Those of the selection, or else of the one before it.
+    pub fn last_selection_bounds(&self) -> Option<Aabb> {
+        self.last_selection_bounds
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    /// Says what the file on disk now holds; `None` when it holds no revision of this map.
+    pub fn set_saved(&mut self, document: Option<Document>) {
+        self.history.set_saved(document);
+    }
+
+    /// Objects by place, as they are without any drag in progress.
+    pub fn index(&mut self) -> &ObjectIndex {
+        let (document, game) = (&self.history.current().document, &self.game);
+        let index = self.index.get_or_insert_with(|| ObjectIndex::new(document, game));
+        index.follow(document, game);
+        index
+    }
+
+    pub fn select(&mut self, selection: Selection) {
+        self.history.select(selection);
+        self.quick_run = None;
+        self.state_changed();
+    }
+
+    /// One undo step, or no change at all.
+    pub fn edit<T>(
+        &mut self,
+        label: &str,
+        change: impl FnOnce(&mut Edit<'_>) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let result = self.draft(change)?;
+        self.commit_draft(label);
+        Ok(result)
+    }
+
+    /// Like [`Self::edit`], but a quick run of these with one label is one undo step.
+    pub fn edit_in_run(
+        &mut self,
+        label: &str,
+        change: impl FnOnce(&mut Edit<'_>) -> Outcome,
+    ) -> Outcome {
+        let is_quick = |(last, at): &(String, f64)| {
+            last == label && self.now.is_some_and(|now| now - at < QUICK_RUN_SECONDS)
+        };
+        let continues = self.quick_run.as_ref().is_some_and(is_quick);
+        self.draft(change)?;
+        if self.commit_draft(label) {
+            if continues {
+                self.history.merge_last_steps();
+            }
+            self.quick_run = self.now.map(|now| (label.to_owned(), now));
+        }
+        Ok(())
+    }
+
+    /// Shows an edit without committing it. Each call starts again from the committed map, and
+    /// one that is refused leaves the last good one showing.
+    pub fn draft<T>(&mut self, change: impl FnOnce(&mut Edit<'_>) -> Outcome<T>) -> Outcome<T> {
+        let mut edit = Edit::new(&self.game, self.history.current());
+        edit.texture_lock = self.texture_lock;
+        let result = change(&mut edit)?;
+        self.draft = Some(edit.finish()?);
+        self.state_changed();
+        Ok(result)
+    }
+
+    pub fn is_drafting(&self) -> bool {
+        self.draft.is_some()
+    }
+
+    /// Returns whether that made an undo step.
+    pub fn commit_draft(&mut self, label: &str) -> bool {
+        let Some((state, notes)) = self.draft.take() else { return false };
+        self.notices.extend(notes.into_iter().map(Notice::Warning));
+        self.quick_run = None;
+        self.history.commit(label, state)
+    }
+
+    pub fn cancel_draft(&mut self) {
+        if self.draft.take().is_some() {
+            self.state_changed();
+        }
+    }
+
+    /// Returns the label of the step.
+    pub fn undo(&mut self) -> Outcome<String> {
+        self.travel(|history| history.undo().map(str::to_owned))
+            .ok_or_else(|| "there is nothing to undo".into())
+    }
+
+    pub fn redo(&mut self) -> Outcome<String> {
+        self.travel(|history| history.redo().map(str::to_owned))
+            .ok_or_else(|| "there is nothing to redo".into())
+    }
+
+    fn travel(&mut self, step: impl FnOnce(&mut History) -> Option<String>) -> Option<String> {
+        (self.draft, self.quick_run) = (None, None);
+        let label = step(&mut self.history);
+        self.state_changed();
+        label
+    }
+
+    fn state_changed(&mut self) {
+        self.selection_bounds =
+            objects::selection_bounds(self.document(), &self.game, self.selection());
+        self.last_selection_bounds = self.selection_bounds.or(self.last_selection_bounds);
+    }
+
+    pub fn notify(&mut self, notice: Notice) {
+        if self.notices.last() != Some(&notice) {
+            self.notices.push(notice);
+        }
+    }
+
+    /// Tells the mapper of a refusal that no caller is waiting for.
+    pub fn report<T>(&mut self, outcome: Outcome<T>) -> Option<T> {
+        outcome.map_err(|Refusal(reason)| self.notify(Notice::Refused(reason))).ok()
+    }
+
+    pub fn take_notices(&mut self) -> Vec<Notice> {
+        std::mem::take(&mut self.notices)
+    }
+}

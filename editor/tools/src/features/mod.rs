@@ -1,0 +1,49 @@
+//! One file for each thing that a mapper can do, with its commands, gestures and tool.
+//!
+//! To add one, write its file and list its `COMMANDS` below. Menus follow this order.
+
+pub mod carving;
+pub mod doors;
+pub mod drawing;
+pub mod entities;
+pub mod hinge_tool;
+pub mod materials;
+pub mod moving;
+pub mod navigation;
+pub mod pushing;
+pub mod select_tool;
+pub mod selecting;
+pub mod snapping;
+pub mod turning;
+pub mod undoing;
+
+use jamb_document::ObjectId;
+
+use crate::Editor;
+use crate::command::Command;
+
+pub(crate) const COMMANDS: &[&[Command]] = &[
+    undoing::COMMANDS,
+    select_tool::COMMANDS,
+    selecting::COMMANDS,
+    drawing::COMMANDS,
+    moving::COMMANDS,
+    moving::NUDGES,
+    turning::COMMANDS,
+    pushing::COMMANDS,
+    carving::COMMANDS,
+    materials::COMMANDS,
+    entities::COMMANDS,
+    hinge_tool::COMMANDS,
+    doors::COMMANDS,
+    navigation::COMMANDS,
+    snapping::COMMANDS,
+];
+
+fn has_objects(editor: &Editor) -> bool {
+    !editor.selection().objects().is_empty()
+}
+
+fn has_primitives(editor: &Editor) -> bool {
+    matches!(editor.selection().objects().last(), Some(ObjectId::Primitive(_)))
+}

@@ -1,0 +1,190 @@
+//! Moving the camera: look, fly, orbit, pan, zoom and frame.
+
+use glam::{DVec2, DVec3};
+use jamb_document::{Selection, objects};
+
+use crate::camera::Camera;
+use crate::command::{Arguments, Command};
+use crate::input::{Button, Pointer};
+use crate::tool::{Gesture, Hint};
+use crate::{Editor, Notice, Outcome};
+
+pub(super) const COMMANDS: &[Command] = &[
+    Command::new("frame", "Frame the selection", frame)
+        .help("Moves every view to show the selection, or else the whole map, keeping its angle.")
+        .menu("View")
+        .keys(&["Ctrl+U"]),
+    Command::new("camera", "Move the camera to", place_camera)
+        .help("Puts the 3D camera there. Positive pitch looks down.")
+        .usage("X Y Z [YAW PITCH]")
+        .menu("View"),
+];
+
+const DEGREES_PER_POINT: f64 = 0.2;
+const FAST_FACTOR: f64 = 3.0;
+const FLY_SPEED_RANGE: [f64; 2] = [32.0, 8192.0];
+/// One notch of the wheel moves as far as flying for this long.
+const WHEEL_SECONDS: f64 = 0.125;
+const ZOOM_PER_NOTCH: f64 = 1.25;
+/// How far ahead the camera pivots when nothing is under the pointer.
+const VOID_PIVOT_DISTANCE: f64 = 256.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Navigation {
+    /// Units a second.
+    pub fly_speed: f64,
+}
+
+impl Default for Navigation {
+    fn default() -> Self {
+        Self { fly_speed: 400.0 }
+    }
+}
+
+fn frame(editor: &mut Editor, _: &mut Arguments) -> Outcome {
+    let whole_map = || {
+        objects::selection_bounds(
+            editor.document(),
+            editor.game(),
+            &Selection::all(editor.document()),
+        )
+    };
+    let bounds = editor.selection_bounds().or_else(whole_map).ok_or("the map is empty")?;
+    editor.views.iter_mut().for_each(|view| view.frame(bounds));
+    Ok(())
+}
+
+fn place_camera(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
+    let (position, old) = (arguments.vector()?, editor.views[0].camera);
+    let (yaw, pitch) = if arguments.is_empty() {
+        (old.yaw, old.pitch)
+    } else {
+        (arguments.number()?, arguments.number()?)
+    };
+    arguments.end()?;
+    editor.views[0].camera = Camera::perspective(position, yaw, pitch);
+    Ok(())
+}
+
+/// Flies the 3D camera for `seconds`. `wish` is forward, right and up, each from -1 to 1.
+pub fn fly(editor: &mut Editor, wish: DVec3, is_fast: bool, seconds: f64) {
+    let speed = editor.navigation.fly_speed * if is_fast { FAST_FACTOR } else { 1.0 };
+    let camera = &mut editor.views[0].camera;
+    let direction = camera.forward() * wish.x + camera.right() * wish.y + DVec3::Z * wish.z;
+    camera.position += direction.normalize_or_zero() * speed * seconds;
+}
+
+pub(crate) fn wheel(editor: &mut Editor, pointer: &Pointer, steps: f64) {
+    if pointer.view.camera.flat_axis().is_some() {
+        editor.views[editor.active_view].zoom(pointer.position, ZOOM_PER_NOTCH.powf(steps));
+    } else {
+        fly(editor, DVec3::X * steps, pointer.modifiers.shift, steps.abs() * WHEEL_SECONDS);
+    }
+}
+
+/// The gesture for a drag with the middle or the right button.
+pub(crate) fn drag(editor: &mut Editor, button: Button, pointer: &Pointer) -> Box<dyn Gesture> {
+    let is_flat = pointer.view.camera.flat_axis().is_some();
+    let orbits =
+        if button == Button::Right { pointer.modifiers.alt } else { pointer.modifiers.shift };
+    if !is_flat && !orbits && button == Button::Right {
+        return Box::new(Look);
+    }
+    let grabbed =
+        editor.hit(pointer).map_or(pointer.ray().at(VOID_PIVOT_DISTANCE), |hit| hit.point);
+    if orbits && !is_flat {
+        Box::new(Orbit { pivot: grabbed })
+    } else {
+        Box::new(Pan {
+            units_per_point: pointer.view.units_per_point(grabbed),
+            last: pointer.position,
+        })
+    }
+}
+
+struct Look;
+
+impl Gesture for Look {
+    fn label(&self) -> &'static str {
+        "Look"
+    }
+
+    fn update(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
+        let turn = pointer.motion * DEGREES_PER_POINT;
+        editor.views[editor.active_view].camera.turn(-turn.x, turn.y);
+        Ok(())
+    }
+
+    fn wheel(&mut self, editor: &mut Editor, steps: f64) -> bool {
+        let speed = (editor.navigation.fly_speed * ZOOM_PER_NOTCH.powf(steps))
+            .round()
+            .clamp(FLY_SPEED_RANGE[0], FLY_SPEED_RANGE[1]);
+        editor.navigation.fly_speed = speed;
+        editor.notify(Notice::Done(format!("Fly speed: {speed} units a second")));
+        true
+    }
+
+    fn grabs_pointer(&self) -> bool {
+        true
+    }
+
+    fn hints(&self) -> Vec<Hint> {
+        vec![("W A S D", "fly"), ("Q X", "up, down"), ("Shift", "faster"), ("Wheel", "fly speed")]
+    }
+}
+
+struct Orbit {
+    pivot: DVec3,
+}
+
+impl Gesture for Orbit {
+    fn label(&self) -> &'static str {
+        "Orbit"
+    }
+
+    fn update(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
+        let turn = pointer.motion * DEGREES_PER_POINT;
+        editor.views[editor.active_view].camera.orbit(self.pivot, -turn.x, turn.y);
+        Ok(())
+    }
+
+    fn wheel(&mut self, editor: &mut Editor, steps: f64) -> bool {
+        let camera = &mut editor.views[editor.active_view].camera;
+        camera.position = self.pivot
+            + ((camera.position - self.pivot) / ZOOM_PER_NOTCH.powf(steps)).clamp_length_min(8.0);
+        true
+    }
+
+    fn grabs_pointer(&self) -> bool {
+        true
+    }
+
+    fn hints(&self) -> Vec<Hint> {
+        vec![("Wheel", "nearer or farther")]
+    }
+}
+
+/// What was grabbed stays under the pointer.
+struct Pan {
+    units_per_point: f64,
+    last: DVec2,
+}
+
+impl Gesture for Pan {
+    fn label(&self) -> &'static str {
+        "Pan"
+    }
+
+    fn update(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
+        let step = (pointer.position - std::mem::replace(&mut self.last, pointer.position))
+            * self.units_per_point;
+        let camera = &mut editor.views[editor.active_view].camera;
+        camera.position += camera.up() * step.y - camera.right() * step.x;
+        Ok(())
+    }
+
+    /// Zooming would change how far a point is.
+    fn wheel(&mut self, _: &mut Editor, _: f64) -> bool {
+        true
+    }
+}

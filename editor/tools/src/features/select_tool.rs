@@ -1,0 +1,153 @@
+//! The tool in use when no other is: it selects, draws, moves and pushes faces.
+
+use glam::DVec3;
+use jamb_document::{FaceId, format_number};
+use jamb_geometry::{Aabb, Axis};
+
+use super::drawing::DrawBox;
+use super::moving::Move;
+use super::pushing::{self, Push};
+use super::selecting::{self, Paint};
+use crate::command::{Arguments, Command};
+use crate::input::{Modifiers, Pointer};
+use crate::overlay::{Ink, Overlay};
+use crate::tool::{Gesture, Hint, Tool};
+use crate::{Editor, Outcome};
+
+pub(super) const COMMANDS: &[Command] = &[
+    Command::new("tool select", "Select tool", leave_tool)
+        .help("Leaves any other tool: click to select, drag to draw or move.")
+        .menu("Tools")
+        .keys(&["Shift+Escape"])
+        .checked_when(|editor| editor.tool::<SelectTool>().is_some()),
+    Command::new("escape", "Back out one step", escape)
+        .help(
+            "Cancels the drag, or else leaves the tool, stops the swing, or clears the selection.",
+        )
+        .keys(&["Escape"])
+        .mid_drag(),
+];
+
+fn leave_tool(editor: &mut Editor, _: &mut Arguments) -> Outcome {
+    editor.set_tool(SelectTool::default());
+    Ok(())
+}
+
+fn escape(editor: &mut Editor, _: &mut Arguments) -> Outcome {
+    editor.escape();
+    Ok(())
+}
+
+#[derive(Default)]
+pub struct SelectTool {
+    modifiers: Modifiers,
+    is_over_selection: bool,
+    /// The faces that a Shift drag would push.
+    pushable: Vec<FaceId>,
+}
+
+impl Tool for SelectTool {
+    fn name(&self) -> &'static str {
+        "select"
+    }
+
+    fn hover(&mut self, editor: &mut Editor, pointer: Option<&Pointer>) {
+        *self = Self::default();
+        if let Some(pointer) = pointer {
+            self.modifiers = pointer.modifiers;
+            self.is_over_selection = selected_point_under(editor, pointer).is_some();
+            self.pushable = pointer
+                .modifiers
+                .shift
+                .then(|| pushing::faces_under(editor, pointer))
+                .flatten()
+                .map_or_else(Vec::new, |(faces, _)| faces);
+        }
+    }
+
+    fn click(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
+        selecting::click(editor, pointer);
+        Ok(())
+    }
+
+    fn double_click(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
+        selecting::double_click(editor, pointer)
+    }
+
+    fn drag(&mut self, editor: &mut Editor, pointer: &Pointer) -> Option<Box<dyn Gesture>> {
+        *self = Self::default();
+        if let Some((faces, grabbed)) =
+            pointer.modifiers.shift.then(|| pushing::faces_under(editor, pointer)).flatten()
+        {
+            Some(Box::new(Push::new(editor, faces, grabbed, pointer)?))
+        } else if let Some(grabbed) = selected_point_under(editor, pointer) {
+            Some(Box::new(Move::new(grabbed, pointer)))
+        } else if pointer.modifiers.ctrl {
+            Some(Box::new(Paint::new(pointer)))
+        } else if editor.selection_bounds().is_none() {
+            Some(Box::new(DrawBox::new(editor, pointer)))
+        } else {
+            None
+        }
+    }
+
+    fn draw(&self, editor: &Editor, overlay: &mut Overlay) {
+        pushing::draw_faces(editor, &self.pushable, overlay);
+        let is_in_focus = self.is_over_selection || editor.is_drafting();
+        if let Some(bounds) = editor.selection_bounds().filter(|_| is_in_focus) {
+            draw_sizes(editor, bounds, overlay);
+        }
+    }
+
+    fn hints(&self, editor: &Editor) -> Vec<Hint> {
+        if !self.pushable.is_empty() {
+            vec![("Drag", "push or pull the face"), ("Click", "select the face")]
+        } else if self.modifiers.ctrl && !self.is_over_selection {
+            vec![
+                ("Click", "add or remove"),
+                ("Drag", "paint a selection"),
+                ("Wheel", "reach behind"),
+            ]
+        } else if editor.selection().objects().is_empty() {
+            vec![
+                ("Click", "select"),
+                ("Drag", "draw a brush"),
+                ("Right drag", "look"),
+                ("W A S D Q X", "fly"),
+                ("Right click", "add an entity"),
+            ]
+        } else {
+            vec![
+                ("Drag", "move"),
+                ("Shift+drag", "push a face"),
+                ("Ctrl+drag", "copy"),
+                ("Right click", "make an entity"),
+                ("Esc", "deselect"),
+            ]
+        }
+    }
+}
+
+/// The selection can be grabbed through whatever covers it, since it is drawn through it too.
+pub fn selected_point_under(editor: &mut Editor, pointer: &Pointer) -> Option<DVec3> {
+    if editor.selection().objects().is_empty() {
+        return None;
+    }
+    let hits = editor.hits(pointer);
+    hits.iter().find(|hit| editor.selection().contains(hit.object)).map(|hit| hit.point)
+}
+
+/// A box with its size written on the three edges that meet nearest the camera.
+pub fn draw_sizes(editor: &Editor, bounds: Aabb, overlay: &mut Overlay) {
+    let camera = editor.view().camera;
+    let nearest = DVec3::select(camera.position.cmpgt(bounds.center()), bounds.max, bounds.min);
+    overlay.outline(bounds, Ink::Guide, 1.0);
+    for axis in Axis::ALL.into_iter().filter(|&axis| Some(axis) != camera.flat_axis()) {
+        let (index, mut middle) = (axis.index(), nearest);
+        middle[index] = bounds.center()[index];
+        let size = (bounds.size()[index] * 1e3).round() / 1e3;
+        if size > 0.0 {
+            overlay.label(middle, format_number(size), Ink::Axis(axis));
+        }
+    }
+}

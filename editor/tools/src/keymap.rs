@@ -1,0 +1,123 @@
+//! Which chord runs which command.
+
+use std::borrow::BorrowMut;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::str::FromStr;
+
+use crate::Editor;
+use crate::command::{CommandTable, Entry, Scope};
+use crate::input::Modifiers;
+
+/// A key with modifiers, written as `Ctrl+Shift+P`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Chord {
+    pub modifiers: Modifiers,
+    /// A capital letter, a digit, or a name such as `Delete`, `Left`, `PageUp`, `Minus` or `F5`.
+    pub key: String,
+}
+
+impl FromStr for Chord {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (mut modifiers, mut parts) = (Modifiers::NONE, text.split('+').map(str::trim));
+        let key = parts
+            .next_back()
+            .filter(|key| !key.is_empty())
+            .ok_or(format!("`{text}` names no key"))?;
+        for part in parts {
+            match part.to_ascii_lowercase().as_str() {
+                "ctrl" | "cmd" => modifiers.ctrl = true,
+                "alt" => modifiers.alt = true,
+                "shift" => modifiers.shift = true,
+                _ => return Err(format!("`{part}` in `{text}` is not Ctrl, Alt or Shift")),
+            }
+        }
+        Ok(Self {
+            modifiers,
+            key: if key.len() == 1 { key.to_ascii_uppercase() } else { key.to_owned() },
+        })
+    }
+}
+
+impl fmt::Display for Chord {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Modifiers { ctrl, alt, shift } = self.modifiers;
+        let command = if cfg!(target_os = "macos") { "Cmd+" } else { "Ctrl+" };
+        for (_, name) in [(ctrl, command), (alt, "Alt+"), (shift, "Shift+")]
+            .iter()
+            .filter(|(is_held, _)| *is_held)
+        {
+            formatter.write_str(name)?;
+        }
+        formatter.write_str(&self.key)
+    }
+}
+
+pub struct Keymap {
+    /// Chords with their commands' names.
+    bindings: Vec<(Chord, &'static str)>,
+}
+
+impl Keymap {
+    /// Each command's own chords, unless `overrides` lists it. Also returns what could not be read.
+    pub fn new<Host: BorrowMut<Editor>>(
+        table: &CommandTable<Host>,
+        overrides: &BTreeMap<String, Vec<String>>,
+    ) -> (Self, Vec<String>) {
+        let (mut bindings, mut problems) = (Vec::new(), Vec::new());
+        for about in table.entries().map(Entry::about) {
+            let chords = overrides
+                .get(about.name)
+                .map_or(about.keys.to_vec(), |own| own.iter().map(String::as_str).collect());
+            for chord in chords {
+                match chord.parse() {
+                    Ok(chord) => bindings.push((chord, about.name)),
+                    Err(problem) => {
+                        problems.push(format!("the key for `{}`: {problem}", about.name))
+                    }
+                }
+            }
+        }
+        (Self { bindings }, problems)
+    }
+
+    pub fn chords_of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Chord> {
+        self.bindings.iter().filter(move |(_, bound)| *bound == name).map(|(chord, _)| chord)
+    }
+
+    /// The command that a chord runs now: of those in scope, the most specific.
+    pub fn resolve<Host: BorrowMut<Editor>>(
+        &self,
+        table: &CommandTable<Host>,
+        host: &Host,
+        chord: &Chord,
+        is_typing: bool,
+    ) -> Option<Entry<Host>> {
+        let bound = self
+            .bindings
+            .iter()
+            .filter(|(bound, _)| bound == chord)
+            .filter_map(|(_, name)| table.find(name));
+        bound
+            .filter(|entry| entry.is_in_scope(host, is_typing))
+            .max_by_key(|entry| entry.about().scope)
+    }
+
+    /// Pairs of commands that a chord cannot choose between.
+    pub fn clashes<Host: BorrowMut<Editor>>(
+        &self,
+        table: &CommandTable<Host>,
+    ) -> Vec<(&Chord, [&'static str; 2])> {
+        let scope = |name| table.find(name).map(|entry| entry.about().scope.max(Scope::Views));
+        let mut clashes = Vec::new();
+        for (index, (chord, first)) in self.bindings.iter().enumerate() {
+            let rivals = self.bindings[index + 1..]
+                .iter()
+                .filter(|(other, second)| other == chord && scope(first) == scope(second));
+            clashes.extend(rivals.map(|(_, second)| (chord, [*first, *second])));
+        }
+        clashes
+    }
+}

@@ -1,0 +1,140 @@
+use glam::{DVec2, DVec3};
+use jamb_tools::input::{Button, Modifiers, PointerEvent};
+
+use crate::mapper::*;
+
+const CUBE: &str = "box 0 0 0 64 64 64";
+
+#[test]
+fn dragging_on_the_ground_draws_a_box_one_step_high_and_alt_raises_it() {
+    let mut mapper = Mapper::new("");
+    mapper.drag([3, 3, 0], [60, 28, 0]);
+    assert_eq!((mapper.boxes(), mapper.steps()), (vec![bounds([0, 0, 0], [64, 32, 16])], 1));
+
+    mapper.run("undo");
+    mapper.press_at([3, 3, 0]);
+    mapper.point_at([60, 10, 0]);
+    mapper.holding(Modifiers::ALT, |mapper| mapper.point_at([60, 10, 90]));
+    mapper.release();
+    assert_eq!(mapper.boxes(), [bounds([0, 0, 0], [64, 16, 96])]);
+}
+
+#[test]
+fn a_box_drawn_on_another_rests_on_it_and_in_2d_takes_the_last_depth() {
+    let mut mapper = Mapper::new("box 0 0 0 64 64 48; select none");
+    mapper.drag([20, 20, 48], [40, 40, 48]);
+    assert_eq!(mapper.boxes()[1], bounds([16, 16, 48], [48, 48, 64]));
+    mapper.press_key("Escape");
+    mapper.view = 1;
+    mapper.drag([100, 100, 0], [150, 120, 0]);
+    assert_eq!(mapper.boxes()[2], bounds([96, 96, 48], [160, 128, 64]));
+}
+
+#[test]
+fn clicks_select_toggle_and_take_faces_without_making_steps() {
+    let mut mapper = Mapper::new("box 0 0 0 64 64 64; box 96 0 0 128 64 64; select none");
+    mapper.click([32, 0, 32]);
+    mapper.holding(Modifiers::CTRL, |mapper| mapper.click([110, 0, 32]));
+    assert_eq!(mapper.editor.selection_bounds(), Some(bounds([0, 0, 0], [128, 64, 64])));
+    mapper.holding(Modifiers::SHIFT, |mapper| mapper.click([32, 32, 64]));
+    assert_eq!(mapper.editor.selection_bounds(), Some(bounds([0, 0, 64], [64, 64, 64])));
+    mapper.click([-100, 300, 0]);
+    assert!(mapper.editor.selection().is_empty());
+    assert_eq!(mapper.steps(), 2);
+}
+
+#[test]
+fn a_move_snaps_its_distance_and_escape_takes_it_back() {
+    let mut mapper = Mapper::new("box 1 0 0 65 64 64");
+    mapper.drag([32, 32, 64], [62, 50, 64]);
+    assert_eq!((mapper.boxes(), mapper.steps()), (vec![bounds([33, 16, 0], [97, 80, 64])], 2));
+
+    let before = mapper.text();
+    mapper.press_at([64, 48, 64]);
+    mapper.point_at([128, 48, 64]);
+    assert_ne!(mapper.text(), before);
+    assert!(mapper.refusal_of("undo").contains("finish the drag"));
+    mapper.press_key("Escape");
+    mapper.release();
+    assert_eq!(
+        (mapper.text(), mapper.steps(), mapper.editor.selection().is_empty()),
+        (before, 2, false)
+    );
+}
+
+#[test]
+fn ctrl_drags_a_copy_and_shift_keeps_one_axis() {
+    let mut mapper = Mapper::new(CUBE);
+    mapper.modifiers = Modifiers::CTRL;
+    mapper.press_at([32, 32, 64]);
+    mapper.point_at([60, 40, 64]);
+    mapper.holding(Modifiers::SHIFT, |mapper| mapper.point_at([160, 70, 64]));
+    mapper.release();
+    assert_eq!(
+        (mapper.boxes(), mapper.steps()),
+        (vec![bounds([0; 3], [64; 3]), bounds([128, 0, 0], [192, 64, 64])], 2)
+    );
+}
+
+#[test]
+fn shift_drags_a_face_and_holds_the_last_valid_shape() {
+    let mut mapper = Mapper::new(CUBE);
+    mapper.holding(Modifiers::SHIFT, |mapper| {
+        mapper.drag([32, 32, 64], [32, 32, 98]);
+        assert_eq!(mapper.boxes(), [bounds([0; 3], [64, 64, 96])]);
+        mapper.press_at([32, 32, 96]);
+        mapper.point_at([32, 32, 30]);
+        mapper.point_at([32, 32, -40]);
+        mapper.release();
+    });
+    assert_eq!(mapper.boxes(), [bounds([0; 3], [64, 64, 32])]);
+    assert!(mapper.last_refusal().unwrap().contains("invalid brush"));
+}
+
+#[test]
+fn beside_the_outline_shift_drags_the_hidden_face_also_in_2d() {
+    for view in [0, 1] {
+        let mut mapper = Mapper::new(CUBE);
+        mapper.view = view;
+        mapper.holding(Modifiers::SHIFT, |mapper| mapper.drag([68, 4, 32], [100, 4, 32]));
+        assert_eq!(mapper.boxes(), [bounds([0; 3], [96, 64, 64])]);
+    }
+}
+
+#[test]
+fn an_entity_is_placed_resting_on_the_surface_under_the_pointer() {
+    let mut mapper = Mapper::new(CUBE);
+    mapper.point_at([30, 35, 64]);
+    mapper.run("place info_player_start");
+    assert_eq!(mapper.entity(1).get("origin"), Some("32 32 88"));
+}
+
+#[test]
+fn the_right_button_looks_and_the_middle_one_pans_what_it_grabbed() {
+    let mut mapper = Mapper::new(CUBE);
+    let (start, grabbed) = (mapper.editor.view().camera, mapper.on_screen([32, 32, 64]));
+    mapper.point_at([32, 32, 64]);
+    mapper.send(PointerEvent::Pressed(Button::Middle));
+    mapper.send(PointerEvent::Moved(grabbed + 50.0));
+    mapper.send(PointerEvent::Released(Button::Middle));
+    assert!(mapper.on_screen([32, 32, 64]).abs_diff_eq(grabbed + 50.0, 1e-6));
+
+    mapper.send(PointerEvent::Pressed(Button::Right));
+    mapper.send(PointerEvent::Moved(grabbed));
+    mapper.send(PointerEvent::Motion(DVec2::new(50.0, 25.0)));
+    assert!(mapper.editor.wants_pointer_grab());
+    mapper.send(PointerEvent::Released(Button::Right));
+    let camera = mapper.editor.view().camera;
+    assert_eq!((camera.yaw, camera.pitch), (start.yaw - 10.0, start.pitch + 5.0));
+    assert!(!mapper.editor.take_context_menu_request());
+
+    jamb_tools::features::navigation::fly(&mut mapper.editor, DVec3::X, false, 0.5);
+    assert!(
+        mapper
+            .editor
+            .view()
+            .camera
+            .position
+            .abs_diff_eq(camera.position + camera.forward() * 200.0, 1e-9)
+    );
+}

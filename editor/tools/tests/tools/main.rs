@@ -1,0 +1,6 @@
+//! Commands as lines of text, and gestures as pointer events, judged by the map that results.
+
+mod commands;
+mod gestures;
+mod hinges;
+mod mapper;
