@@ -1,1 +1,30 @@
-//! Problems in a map and their fixes.
+//! Problems in a map and their fixes. This crate knows no screen.
+//!
+//! A check is a function in a file of its own, beside its fix, and one line in a list below.
+//! Checks run off the interface's thread, on a revision that nothing can change under them.
+
+mod checker;
+mod context;
+mod problem;
+mod text;
+
+pub use checker::{Checker, Report};
+pub use context::Context;
+use jamb_document::{Primitive, PrimitiveId};
+pub use problem::{Fix, Mark, Place, Problem, Severity};
+
+/// Runs after every edit, so it may walk the entities, but finds brushes by [`Context::index`].
+type MapCheck = fn(&Context<'_>, &mut Vec<Problem>);
+
+/// Runs again only when the primitive or its entity changes, so it must look at nothing else.
+type PrimitiveCheck = fn(&Context<'_>, PrimitiveId, &Primitive, &mut Vec<Problem>);
+
+#[rustfmt::skip]
+const MAP_CHECKS: &[MapCheck] = &[
+    text::damage::check_file,
+];
+
+#[rustfmt::skip]
+const PRIMITIVE_CHECKS: &[PrimitiveCheck] = &[
+    text::damage::check_primitive,
+];

@@ -1,0 +1,32 @@
+//! What a check may look at. Whatever is costly is worked out once, when first asked for.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use jamb_assets::Game;
+use jamb_document::{Document, ObjectIndex};
+use jamb_sim::Level;
+
+pub struct Context<'a> {
+    pub document: &'a Document,
+    pub game: &'a Game,
+    /// Where the map is saved, if it is.
+    pub map_path: Option<&'a Path>,
+    /// Finds objects by place.
+    pub index: &'a ObjectIndex,
+    pub(crate) cancel: &'a AtomicBool,
+    pub(crate) level: OnceLock<Arc<Level>>,
+}
+
+impl Context<'_> {
+    /// A long check asks this in its loop and just returns: its problems will be thrown away.
+    pub fn is_cancelled(&self) -> bool {
+        self.cancel.load(Ordering::Relaxed)
+    }
+
+    /// The map as the game would spawn it.
+    pub fn level(&self) -> &Arc<Level> {
+        self.level.get_or_init(|| Arc::new(Level::compile(self.document, self.game)))
+    }
+}

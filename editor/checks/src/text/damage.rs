@@ -1,0 +1,35 @@
+//! Text that could not be read, and brushes whose planes make no solid. Both are kept on saving.
+
+use jamb_document::{Primitive, PrimitiveId};
+use jamb_formats::map::PrimitiveKind;
+
+use crate::{Context, Problem};
+
+pub fn check_file(context: &Context<'_>, problems: &mut Vec<Problem>) {
+    problems.extend(context.document.damage().iter().map(|damage| {
+        Problem::error("syntax", &damage.message).at_line(damage.line, Some(damage.column))
+    }));
+}
+
+pub fn check_primitive(
+    _: &Context<'_>,
+    id: PrimitiveId,
+    primitive: &Primitive,
+    problems: &mut Vec<Problem>,
+) {
+    let Some(broken) = primitive.broken() else { return };
+    let cause = &broken.diagnostic;
+    let problem = match broken.kind {
+        PrimitiveKind::Unknown => Problem::warning(
+            "unknown-primitive",
+            format!("Jamb cannot show this block, and saves it as it is: {}", cause.message),
+        ),
+        _ if broken.is_syntax_error => Problem::error("syntax", &cause.message),
+        _ => Problem::error("invalid-brush", format!("This has no shape: {}", cause.message))
+            .with_fix("Delete it", move |edit| {
+                edit.document.remove_primitive(id);
+                Ok(())
+            }),
+    };
+    problems.push(problem.on(id).at_line(cause.line, Some(cause.column)));
+}

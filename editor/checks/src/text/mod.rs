@@ -1,0 +1,3 @@
+//! Checks on how the file is written.
+
+pub mod damage;
