@@ -55,6 +55,8 @@ pub struct Profile {
     pub build: BuildSetup,
     pub pivot: Pivot,
     pub links: Links,
+    #[serde(default)]
+    pub scripts: Scripts,
     pub area_portal: AreaPortal,
     /// The class that the hinge tool makes. Absent when the game has no hinged door.
     pub hinged_door: Option<String>,
@@ -116,6 +118,18 @@ pub struct Links {
     pub unique_names: bool,
     /// Keys that join doors in a team, the preferred one first. With none, doors share a name.
     pub team_keys: Vec<String>,
+}
+
+/// How an id Tech 4 game arranges and starts its map scripts.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Scripts {
+    /// Starts the names of the game's own scripts: `doom` for `script/doom_main.script`.
+    pub prefix: String,
+    /// Whether events need no `scriptEvent` line, so that no file lists them all.
+    pub engine_declares_events: bool,
+    /// Whether the worldspawn fires its targets when the map starts.
+    pub world_fires_targets: bool,
 }
 
 /// How a closed door is made to hide what is behind it.

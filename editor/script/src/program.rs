@@ -226,6 +226,24 @@ impl Program {
             .any(|value| matches!(value, Value::Text(held) if **held == *text))
     }
 
+    /// The map's functions that may send an entity this event with this string.
+    pub fn senders(&self, event: &str, text: &str) -> impl Iterator<Item = &Function> {
+        let may_be_text = move |operand: Operand| {
+            operand.space != Space::Constant
+                || self.constants[operand.index as usize].text() == text
+        };
+        let sends = move |pair: &[Instruction]| match *pair {
+            [
+                Instruction::Push(argument),
+                Instruction::Call { callee: Callee::EntityEvent(sent), .. },
+            ] => self.events[sent as usize].name == event && may_be_text(argument),
+            _ => false,
+        };
+        self.functions.iter().filter(move |function| {
+            self.sources.file(function.place).belongs_to_map && function.code.windows(2).any(sends)
+        })
+    }
+
     /// The object type, then its ancestors.
     pub(crate) fn lineage(&self, object: u32) -> impl Iterator<Item = u32> {
         std::iter::successors(Some(object), |object| self.objects[*object as usize].parent)

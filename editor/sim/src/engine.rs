@@ -9,6 +9,7 @@ use jamb_assets::profile::Engine as Family;
 
 use crate::classic::{Quake2, Quake3};
 use crate::happening::Cause;
+use crate::idtech4::IdTech4;
 use crate::math::Pose;
 use crate::world::World;
 
@@ -53,7 +54,8 @@ impl Clone for Box<dyn Engine> {
 pub(crate) fn spawn(world: &mut World) -> Box<dyn Engine> {
     match world.level.profile.engine {
         Family::Quake3 => Box::new(Quake3::spawn(world, Quake3::SERVER_CLOCK)),
-        Family::Quake | Family::IdTech4 => Box::new(Quake3::spawn(world, Quake3::EXACT_CLOCK)),
+        Family::IdTech4 => Box::new(IdTech4::spawn(world)),
+        Family::Quake => Box::new(Quake3::spawn(world, Quake3::EXACT_CLOCK)),
         Family::Quake2 => Box::new(Quake2::spawn(world)),
     }
 }

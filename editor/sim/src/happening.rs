@@ -51,6 +51,7 @@ pub enum Cause {
     /// A line of an events file, or the timeline.
     Event,
     FiredBy(usize),
+    Script,
     Approach,
     Touch,
     UseKey,
@@ -133,6 +134,7 @@ impl Cause {
         match self {
             Self::FiredBy(entity) => return level.label(entity),
             Self::Event => "an event on the timeline",
+            Self::Script => "the script",
             Self::Approach => "the player coming near",
             Self::Touch => "the player's touch",
             Self::UseKey => "the use key",

@@ -8,6 +8,7 @@ pub mod collision;
 pub mod engine;
 mod events;
 mod happening;
+pub mod idtech4;
 mod level;
 pub mod math;
 mod player;

@@ -39,7 +39,13 @@ pub fn write_trace(
         let world = simulation.world();
         for body in &world.bodies {
             if let Some(state) = body.state {
-                write_row(out, time_ms, body.entity, state.name(), body.pose())?;
+                // Where every entity has a name of its own, rows go by that.
+                let (links, keys) =
+                    (&world.level.profile.links, &world.level.entities[body.entity].keys);
+                match keys.get(&links.name_key).filter(|_| links.unique_names) {
+                    Some(name) => write_row(out, time_ms, name, state.name(), body.pose())?,
+                    None => write_row(out, time_ms, body.entity, state.name(), body.pose())?,
+                }
             }
         }
         if let Some(player) = &world.player {

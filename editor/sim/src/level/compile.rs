@@ -38,7 +38,15 @@ impl Level {
         }
         let names = team::join(&mut movers, &entities, &profile);
         let world_shape = Shape::lazy(move || compiler.world_solids());
-        Self { profile, entities, movers, world_shape, names, lowest_height: OnceLock::new() }
+        Self {
+            profile,
+            entities,
+            movers,
+            world_shape,
+            scripts: None,
+            names,
+            lowest_height: OnceLock::new(),
+        }
     }
 }
 

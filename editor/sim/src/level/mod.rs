@@ -10,6 +10,7 @@ use std::sync::OnceLock;
 use glam::{DAffine3, DVec3, Vec3};
 use jamb_assets::profile::{Engine, Profile, Reversal, spawn_angles};
 use jamb_document::{Entity, EntityId};
+use jamb_script::Compilation;
 
 pub use self::mover::Mover;
 pub(crate) use self::mover::{direction_of, duration_ms};
@@ -50,6 +51,8 @@ pub struct Level {
     pub movers: Vec<Mover>,
     /// The world's and its groups' solids.
     pub world_shape: Shape,
+    /// An id Tech 4 map's scripts, once [`Self::with_scripts`] has supplied them.
+    pub scripts: Option<Compilation>,
     /// By lower-case name, after teams have passed their names to their leaders.
     names: BTreeMap<String, Vec<usize>>,
     lowest_height: OnceLock<f32>,
@@ -84,6 +87,11 @@ impl Level {
             mover.reversal = if is_smooth { Reversal::InPlace } else { Reversal::Snap };
         }
         self
+    }
+
+    /// Scripts that did not compile stop the level at time 0, as they stop the game.
+    pub fn with_scripts(self, scripts: Compilation) -> Self {
+        Self { scripts: Some(scripts), ..self }
     }
 
     pub fn number_of(&self, id: EntityId) -> Option<usize> {

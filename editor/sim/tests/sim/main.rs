@@ -2,6 +2,7 @@
 
 mod dialects;
 mod fixture;
+mod idtech4;
 mod logic;
 mod preview;
 mod timeline;

@@ -1,0 +1,137 @@
+//! Doom 3 and The Dark Mod: 16 ms frames, one event queue, and entities driven by the map's script.
+
+mod bind;
+mod checks;
+mod class;
+mod door;
+mod entity;
+mod entity_events;
+mod frame;
+mod hinged;
+mod keys;
+mod motion;
+mod mover;
+mod scripts;
+mod spawn;
+mod spline;
+mod stage;
+mod system_events;
+mod trigger;
+mod view;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use jamb_script::{ConsoleLine, FRAME_MS, Machine, Program, ThreadInfo, ThreadNumber};
+
+pub use self::checks::{ScriptProblem, check_map, check_script};
+use self::class::Class;
+use self::entity::Entity;
+use self::keys::Keys;
+pub use self::scripts::{
+    compile_map_scripts, compile_scripts, new_script, read_script, script_path,
+};
+use self::stage::{Queue, Stage};
+use self::view::Fade;
+pub use self::view::{CameraView, EntityView};
+use crate::engine::Engine;
+use crate::happening::{Cause, Happening, Refusal, What};
+use crate::world::World;
+
+/// Reach it with `simulation.engine::<IdTech4>()`.
+#[derive(Clone)]
+pub struct IdTech4 {
+    machine: Machine,
+    /// The map's entities by their numbers, then the player and whatever scripts have spawned.
+    entities: Vec<Entity>,
+    by_name: Arc<BTreeMap<Arc<str>, usize>>,
+    queue: Queue,
+    /// The time of the last frame. What happens between frames counts as part of that one.
+    now_ms: i32,
+    player: Option<usize>,
+    /// Whether the player has touched triggers since the last frame.
+    has_touched: bool,
+    /// What `setSpawnArg` has gathered on each thread.
+    spawn_keys: BTreeMap<ThreadNumber, Keys>,
+    persistent_keys: Keys,
+    camera: Option<usize>,
+    fade: Option<Fade>,
+    failure: Option<ConsoleLine>,
+}
+
+impl IdTech4 {
+    pub fn program(&self) -> &Arc<Program> {
+        self.machine.program()
+    }
+
+    pub fn threads(&self) -> impl Iterator<Item = ThreadInfo> {
+        self.machine.threads()
+    }
+
+    /// The error that stopped the map, with its place in the script.
+    pub fn failure(&self) -> Option<&ConsoleLine> {
+        self.failure.as_ref()
+    }
+
+    /// The name of an entity that a thread waits for.
+    pub fn entity_name(&self, entity: jamb_script::EntityNumber) -> Option<&str> {
+        self.entities.get(entity.0 as usize).map(|entity| &*entity.name)
+    }
+}
+
+/// The line of a console file, `time_ms<TAB>text`, if the game's console would show this.
+pub fn console_line(happening: &Happening) -> Option<String> {
+    let (prefix, text) = match (&happening.what, happening.entity) {
+        (What::Print(text), None) => ("", text),
+        (What::Warning(text), None) => ("WARNING: ", text),
+        (What::Error(text), None) => ("ERROR: ", text),
+        _ => return None,
+    };
+    Some(format!("{}\t{prefix}{text}", happening.time_ms))
+}
+
+impl Engine for IdTech4 {
+    fn boxed_clone(&self) -> Box<dyn Engine> {
+        Box::new(self.clone())
+    }
+
+    fn frame_ms(&self) -> i32 {
+        FRAME_MS
+    }
+
+    fn run_frame(&mut self, world: &mut World) {
+        Stage::new(self, world).run_frame();
+    }
+
+    fn use_entity(&mut self, world: &mut World, entity: usize, cause: Cause) {
+        Stage::new(self, world).trigger(entity, cause);
+    }
+
+    fn shoot(&mut self, world: &mut World, entity: usize) {
+        match &self.entities[entity] {
+            shot if shot.class == Class::Door && shot.keys.number("health") > 0.0 => {
+                Stage::new(self, world).work_door(entity, Cause::Shot);
+            }
+            shot if shot.class.moves() => world.log(entity, What::Refused(Refusal::NotShootable)),
+            _ => {}
+        }
+    }
+
+    fn press_use_key(&mut self, world: &mut World, entity: usize) {
+        match self.entities[entity].class {
+            Class::HingedDoor => Stage::new(self, world).activate(entity, Cause::UseKey),
+            class if class.moves() => world.log(entity, What::Refused(Refusal::IgnoresUseKey)),
+            _ => {}
+        }
+    }
+
+    fn touch(&mut self, world: &mut World, _bodies_touched: &[usize]) {
+        if self.failure.is_none() && !std::mem::replace(&mut self.has_touched, true) {
+            Stage::new(self, world).touch_triggers();
+        }
+    }
+
+    fn simulates(&self, _world: &World, entity: usize) -> bool {
+        !matches!(self.entities[entity].class, Class::Ai | Class::Unknown)
+    }
+}

@@ -1,0 +1,124 @@
+//! Finds a map's scripts on disk and in the game's archives, as the game does.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use jamb_assets::Game;
+use jamb_document::Document;
+use jamb_formats::text::decode;
+use jamb_script::{Compilation, Conventions, Request, ScriptText, compile};
+
+use super::keys::Keys;
+
+/// A hundred times the stock game's largest script.
+const MAX_SCRIPT_BYTES: u64 = 16 << 20;
+
+/// Where the map's same-name script is, or would be.
+pub fn script_path(map_path: &Path) -> PathBuf {
+    map_path.with_extension("script")
+}
+
+/// An error names the file.
+pub fn read_script(path: &Path) -> io::Result<ScriptText> {
+    let read = || {
+        if !std::fs::metadata(path)?.is_file() {
+            return Err(io::Error::other("it is not a file"));
+        }
+        let mut bytes = Vec::new();
+        std::fs::File::open(path)?.take(MAX_SCRIPT_BYTES + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > MAX_SCRIPT_BYTES {
+            Err(io::Error::other("it is too large for a script"))
+        } else {
+            Ok(bytes)
+        }
+    };
+    let name = path.display().to_string();
+    match read() {
+        Ok(bytes) => Ok(ScriptText { name, text: decode(bytes).0.into() }),
+        Err(cause) => Err(io::Error::new(cause.kind(), format!("cannot read {name}: {cause}"))),
+    }
+}
+
+/// Compiles what the game would for a map. `script` replaces the same-name file, which need not exist.
+pub fn compile_map_scripts(
+    game: &Game,
+    document: &Document,
+    map_path: Option<&Path>,
+    script: Option<&Path>,
+) -> io::Result<Compilation> {
+    let path = script.map(Path::to_owned).or(map_path.map(script_path));
+    let text = match path.as_deref().map(read_script).transpose() {
+        Err(error) if script.is_none() && error.kind() == io::ErrorKind::NotFound => None,
+        text => text?,
+    };
+    Ok(compile_scripts(game, Some(document), path.as_deref(), text))
+}
+
+/// Compiles `script`, which may be unsaved text. `path` is where it lies or would lie: that folder stands
+/// for `maps/`, and the mod folder above it is searched before the game's data.
+pub fn compile_scripts(
+    game: &Game,
+    document: Option<&Document>,
+    path: Option<&Path>,
+    script: Option<ScriptText>,
+) -> Compilation {
+    let path = path.and_then(|path| std::path::absolute(path).ok());
+    let folder = path.as_deref().and_then(Path::parent);
+    let is_game_subfolder = |folder: &&Path| {
+        folder.file_name().is_some_and(|name| {
+            name.eq_ignore_ascii_case("maps") || name.eq_ignore_ascii_case("script")
+        })
+    };
+    let mod_folder = folder.and_then(|folder| folder.ancestors().find(is_game_subfolder)?.parent());
+    let read = |wanted: &str| {
+        let beside = wanted
+            .strip_prefix("maps/")
+            .zip(folder)
+            .map(|(rest, folder)| folder.join(rest.trim_start_matches('/')));
+        let mut candidates = beside.into_iter().chain(mod_folder.map(|folder| folder.join(wanted)));
+        let on_disk = candidates.find_map(|candidate| match &script {
+            Some(script) if path.as_ref() == Some(&candidate) => Some(script.clone()),
+            _ => read_script(&candidate).ok(),
+        });
+        on_disk.or_else(|| {
+            let file = game.files.find(wanted)?;
+            let name = file
+                .disk_path()
+                .map_or_else(|| file.path().to_owned(), |path| path.display().to_string());
+            Some(ScriptText {
+                name,
+                text: decode(file.read_start(MAX_SCRIPT_BYTES).ok()?).0.into(),
+            })
+        })
+    };
+    let mut calls = Vec::new();
+    for (_, entity) in document.into_iter().flat_map(Document::entities) {
+        calls.extend(keys_of(entity).with_prefix("call").map(|(_, function)| function.to_owned()));
+    }
+    let rules = &game.profile.scripts;
+    let conventions = Conventions {
+        prefix: rules.prefix.clone(),
+        engine_declares_events: rules.engine_declares_events,
+    };
+    compile(Request {
+        conventions: &conventions,
+        script: script.clone(),
+        calls: &calls,
+        read: &read,
+    })
+}
+
+pub(super) fn keys_of(entity: &jamb_document::Entity) -> Keys {
+    entity.properties().iter().map(|property| (property.key(), property.value())).collect()
+}
+
+/// The text of a first script for a map, and the value of the worldspawn's `call` key that starts it.
+pub fn new_script(map_name: &str) -> (String, String) {
+    let as_name = |character: char| if character.is_ascii_alphanumeric() { character } else { '_' };
+    let namespace = format!("map_{}", map_name.chars().map(as_name).collect::<String>());
+    let text = format!(
+        "namespace {namespace} {{\n\n// The worldspawn's call key starts this in the first frame.\n\
+         void main() {{\n\tsys.println( \"{namespace} has started\" );\n}}\n\n}}\n"
+    );
+    (text, format!("{namespace}::main"))
+}

@@ -1,0 +1,185 @@
+//! What scripts do to the picture: colours, lights, the camera and fades.
+
+use glam::{Vec3, Vec4};
+use jamb_script::{EventCall, Reply, Run, direction_angles};
+
+use super::IdTech4;
+use super::class::Class;
+use super::keys::Keys;
+use super::motion::{duration_ms, the_short_way};
+use super::stage::Stage;
+use crate::math::Pose;
+
+const PARAMETER_COUNT: usize = 12;
+
+/// An even blend of red, green, blue and opacity.
+#[derive(Clone, Copy, Debug)]
+pub struct Fade {
+    from: Vec4,
+    to: Vec4,
+    start_ms: i32,
+    duration_ms: i32,
+}
+
+impl Fade {
+    fn at(&self, time_ms: i32) -> Vec4 {
+        let elapsed_ms = time_ms - self.start_ms;
+        if elapsed_ms >= self.duration_ms {
+            self.to
+        } else {
+            self.from.lerp(self.to, elapsed_ms as f32 / self.duration_ms as f32)
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Appearance {
+    /// The material's parameters, of which the first four are the colour.
+    parameters: [f32; PARAMETER_COUNT],
+    /// While a light fades, this gives its colour.
+    fade: Option<Fade>,
+    pub is_on: bool,
+}
+
+impl Appearance {
+    pub fn new(keys: &Keys) -> Self {
+        let mut parameters = [0.0; PARAMETER_COUNT];
+        keys.vector_or("_color", Vec3::ONE).extend(1.0).write_to_slice(&mut parameters);
+        for (key, value) in keys.with_prefix("shaderParm") {
+            if let Some(parameter) = key["shaderParm".len()..]
+                .parse()
+                .ok()
+                .and_then(|index: usize| parameters.get_mut(index))
+            {
+                *parameter = jamb_script::leading_number(value);
+            }
+        }
+        Self { parameters, fade: None, is_on: !keys.flag("start_off") }
+    }
+
+    fn colour(&self, time_ms: i32) -> Vec4 {
+        self.fade.map_or(Vec4::from_slice(&self.parameters), |fade| fade.at(time_ms))
+    }
+}
+
+/// An entity as the view should draw it. Lights and models have this though they have no body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct EntityView {
+    pub pose: Pose,
+    /// False when it is hidden or removed.
+    pub is_visible: bool,
+    /// Black for a light that is off.
+    pub colour: Vec4,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CameraView {
+    pub pose: Pose,
+    /// Across, in degrees.
+    pub field_of_view: f32,
+}
+
+impl IdTech4 {
+    /// An entity of the map, by its number.
+    pub fn entity_view(&self, entity: usize) -> Option<EntityView> {
+        let entity = self.entities.get(entity)?;
+        let is_visible = !entity.is_hidden && !entity.is_removed;
+        let is_dark =
+            entity.class == Class::Light && (entity.is_removed || !entity.appearance.is_on);
+        let colour = if is_dark { Vec4::W } else { entity.appearance.colour(self.now_ms) };
+        Some(EntityView { pose: entity.placement.world.pose(), is_visible, colour })
+    }
+
+    /// The camera that has taken over the view, if any.
+    pub fn camera(&self) -> Option<CameraView> {
+        let camera = self.entities.get(self.camera?).filter(|camera| !camera.is_removed)?;
+        let frame_of =
+            |key| Some(self.entities[*self.by_name.get(camera.keys.get(key)?)?].placement.world);
+        let mut pose = frame_of("attachedTo").unwrap_or(camera.placement.world).pose();
+        if let Some(subject) = frame_of("attachedView") {
+            pose.angles = the_short_way(direction_angles(subject.origin - pose.position));
+        }
+        Some(CameraView { pose, field_of_view: camera.keys.number_or("fov", 90.0) })
+    }
+
+    /// The colour to lay over the view. Its opacity is 0 when there is no fade.
+    pub fn fade(&self) -> Vec4 {
+        self.fade.map_or(Vec4::ZERO, |fade| fade.at(self.now_ms))
+    }
+}
+
+impl Stage<'_> {
+    /// The first fade starts from the opposite opacity, and later ones from where the last has got to.
+    pub fn fade_view(&mut self, colour: Vec3, opacity: f32, seconds: f32) {
+        let (start_ms, to) = (self.engine.now_ms, colour.extend(opacity));
+        let from = self.engine.fade.map_or(colour.extend(1.0 - opacity), |fade| fade.at(start_ms));
+        self.engine.fade = Some(Fade { from, to, start_ms, duration_ms: duration_ms(seconds) });
+    }
+
+    pub fn set_hidden(&mut self, entity: usize, is_hidden: bool) {
+        let state = &mut self[entity];
+        (state.is_hidden, state.appearance.is_on) = (is_hidden, !is_hidden);
+        let is_solid = !is_hidden && state.keys.flag_or("solid", true);
+        if let Some(body) = state.body {
+            let body = &mut self.world.bodies[body];
+            (body.is_visible, body.is_solid) = (!is_hidden, is_solid);
+        }
+    }
+
+    pub fn appearance_event(&mut self, entity: usize, call: &EventCall<'_>) -> Option<Reply> {
+        let now_ms = self.engine.now_ms;
+        let state = &mut self[entity];
+        let (is_light, look) = (state.class == Class::Light, &mut state.appearance);
+        let (colour, index) = (look.colour(now_ms), call.float(0) as i32);
+        match call.event.name.as_str() {
+            "isHidden" => return Some(state.is_hidden.into()),
+            "getColor" => return Some(colour.truncate().into()),
+            "hide" => self.set_hidden(entity, true),
+            "show" => self.set_hidden(entity, false),
+            "getShaderParm" | "getLightParm" | "setShaderParm" | "setLightParm"
+                if !(0..PARAMETER_COUNT as i32).contains(&index) =>
+            {
+                self.fail(format!("shader parm index ({index}) out of range"));
+            }
+            "getShaderParm" | "getLightParm" => {
+                return Some(
+                    (*colour
+                        .to_array()
+                        .get(index as usize)
+                        .unwrap_or(&look.parameters[index as usize]))
+                    .into(),
+                );
+            }
+            "setShaderParm" | "setLightParm" => {
+                if index < 4 && look.fade.take().is_some() {
+                    colour.write_to_slice(&mut look.parameters);
+                }
+                look.parameters[index as usize] = call.float(1);
+            }
+            "setColor" | "setShaderParms" | "setLightParms" => {
+                look.fade = None;
+                look.parameters
+                    .iter_mut()
+                    .zip(call.arguments)
+                    .for_each(|(parameter, given)| *parameter = given.float());
+            }
+            "On" if is_light => look.is_on = true,
+            "Off" if is_light => look.is_on = false,
+            name @ ("fadeInLight" | "fadeOutLight") if is_light => {
+                let fades_in = name == "fadeInLight";
+                let to =
+                    if fades_in { state.keys.vector_or("_color", Vec3::ONE) } else { Vec3::ZERO }
+                        .extend(1.0);
+                look.fade = Some(Fade {
+                    from: colour,
+                    to,
+                    start_ms: now_ms,
+                    duration_ms: duration_ms(call.float(0)),
+                });
+                look.is_on |= fades_in;
+            }
+            _ => return None,
+        }
+        Some(Reply::NOTHING)
+    }
+}

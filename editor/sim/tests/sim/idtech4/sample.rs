@@ -1,0 +1,43 @@
+//! The built-in vault.
+
+use glam::Vec3;
+use jamb_assets::Game;
+use jamb_assets::samples::{VAULT, VAULT_SCRIPT};
+use jamb_document::Document;
+use jamb_sim::idtech4::check_map;
+use jamb_sim::{Action, Input, Simulation};
+
+use super::{compile, console, start};
+
+fn poses(simulation: &Simulation) -> Vec<Vec3> {
+    simulation.world().bodies.iter().map(|body| body.pose().position).collect()
+}
+
+#[test]
+fn the_vault_has_no_problems() {
+    let (game, document) = (Game::built_in("doom3").unwrap(), Document::from_bytes(VAULT).unwrap());
+    assert_eq!(check_map(&game.profile, &document, &compile(&game, &document, VAULT_SCRIPT)), []);
+    assert!(document.primitives().all(|(_, primitive)| primitive.brush().is_some()));
+}
+
+#[test]
+fn the_vault_opens_lets_the_player_in_and_seals_again_from_the_plate() {
+    let mut simulation = start("doom3", &Document::from_bytes(VAULT).unwrap(), VAULT_SCRIPT);
+    let closed = poses(&simulation);
+    assert!(console(&mut simulation, 8000).ends_with("The vault is open"));
+    assert!(
+        poses(&simulation)[1..].iter().all(|part| part.y < -60.0),
+        "the wheel and bolts swing out"
+    );
+
+    simulation.apply(&Action::Spawn { origin: Vec3::new(0.0, -200.0, 26.0), yaw: 90.0 });
+    simulation.apply(&Action::Move(Input { forward: 127, yaw: 90.0, ..Input::default() }));
+    simulation.advance_to(10_000);
+    assert!(simulation.world().player.as_ref().unwrap().origin.y > 100.0);
+
+    simulation.apply(&Action::Spawn { origin: Vec3::new(-104.0, -232.0, 28.0), yaw: 90.0 });
+    simulation.advance_to(10_500);
+    simulation.apply(&Action::Remove);
+    assert!(console(&mut simulation, 20_000).ends_with("The vault is sealed"));
+    assert!(poses(&simulation).iter().zip(closed).all(|(now, before)| now.distance(before) < 0.01));
+}
