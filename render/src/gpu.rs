@@ -71,6 +71,11 @@ impl Gpu {
         self.is_software
     }
 
+    /// Draws as on a graphics card even without one: slow, but smooth enough for a still picture.
+    pub fn with_full_quality(self) -> Self {
+        Self { is_software: false, ..self }
+    }
+
     /// Finishes pending uploads, which frees their staging copies.
     pub fn flush(&self) {
         self.queue.submit([]);

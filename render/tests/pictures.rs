@@ -316,3 +316,19 @@ fn a_glow_reaches_as_far_as_its_radius() {
     );
     assert_eq!(lit.at(10, 0), unlit.at(10, 0));
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn full_quality_smooths_a_slanted_rim() {
+    let mut stage = Stage::new();
+    stage.renderer = Renderer::new(stage.renderer.gpu().clone().with_full_quality());
+    stage.style.edge_distance = 0.0;
+    let mesh = stage.square(Paint::plain(RED), 0.0);
+    let picture = stage.draw(&[Instance {
+        world_from_mesh: DAffine3::from_rotation_z(0.3),
+        ..Instance::new(&mesh)
+    }]);
+    let partly_covered: usize =
+        (-10..10).map(|y| picture.count_across(y, |[red, ..]| (30..200).contains(&red))).sum();
+    assert!(is_red(picture.at(0, 0)) && partly_covered > 10, "{partly_covered}");
+}

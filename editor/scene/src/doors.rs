@@ -1,5 +1,7 @@
 //! The preview of a selected door: its hinge, its arc, a ghost of its open pose, and the space it needs.
 
+use std::collections::BTreeMap;
+
 use glam::{DAffine3, DQuat, DVec3};
 use jamb_assets::Game;
 use jamb_assets::profile::MoverKind;
@@ -9,6 +11,7 @@ use jamb_render::{Colour, Depth, HandleShape};
 use jamb_sim::{HingedDoor, Level};
 
 use crate::Options;
+use crate::links::LinkIndex;
 use crate::marks::Marks;
 
 const DEGREES_PER_SEGMENT: f64 = 4.0;
@@ -16,7 +19,9 @@ const DEGREES_PER_SEGMENT: f64 = 4.0;
 const HINGE_OVERHANG: f64 = 16.0;
 
 pub(crate) struct DoorPreview {
-    pub door: HingedDoor,
+    pub entity: EntityId,
+    /// From an excerpt of the map, so its ids mean nothing here.
+    door: HingedDoor,
     /// From the hinge to the leaf's far edge, square to the axis.
     reach: DVec3,
     /// Where the leaf begins and ends along the axis, from the hinge.
@@ -27,6 +32,7 @@ pub(crate) struct DoorPreview {
 pub(crate) fn previews(
     document: &Document,
     game: &Game,
+    index: &LinkIndex,
     entities: &[EntityId],
 ) -> Vec<DoorPreview> {
     let is_hinged = |id: &EntityId| {
@@ -34,19 +40,30 @@ pub(crate) fn previews(
             .mover(document[*id].class())
             .is_some_and(|class| class.kind == MoverKind::HingedDoor)
     };
-    if !entities.iter().any(is_hinged) {
+    let doors: Vec<EntityId> = entities.iter().copied().filter(is_hinged).collect();
+    if doors.is_empty() {
         return Vec::new();
     }
-    let level = Level::compile(document, game);
-    entities
-        .iter()
-        .filter_map(|&id| DoorPreview::new(document, game, level.hinged_door(id)?))
+    // A door's pose and trigger depend on its team alone, and compiling the whole map at each step of a drag is slow.
+    let mut excerpt = Document::new(document.dialect(), None);
+    let mut copies = BTreeMap::new();
+    for id in index.with_teams(document, &game.profile, &doors) {
+        let copy = excerpt.add_entity(document[id].copy());
+        for (_, primitive) in document.primitives_of(id) {
+            excerpt.add_primitive(copy, primitive.shape().clone());
+        }
+        copies.insert(id, copy);
+    }
+    let level = Level::compile(&excerpt, game);
+    doors
+        .into_iter()
+        .filter_map(|id| DoorPreview::new(document, game, id, level.hinged_door(copies[&id])?))
         .collect()
 }
 
 impl DoorPreview {
-    fn new(document: &Document, game: &Game, door: HingedDoor) -> Option<Self> {
-        let HingedDoor { id: entity, hinge, axis, closed_from_drawn, .. } = door;
+    fn new(document: &Document, game: &Game, entity: EntityId, door: HingedDoor) -> Option<Self> {
+        let HingedDoor { hinge, axis, closed_from_drawn, .. } = door;
         let is_origin = |name: jamb_geometry::MaterialName| game.materials.get(&name).is_origin();
         let leaf = document
             .primitives_of(entity)
@@ -69,11 +86,15 @@ impl DoorPreview {
         let along = offsets.iter().map(|offset| offset.dot(axis));
         let span =
             [along.clone().fold(f64::INFINITY, f64::min), along.fold(f64::NEG_INFINITY, f64::max)];
-        Some(Self { door, reach, span })
+        Some(Self { entity, door, reach, span })
     }
 
     pub fn colour(&self, options: &Options) -> Colour {
         options.palette.axes[Axis::nearest(self.door.axis).index()]
+    }
+
+    pub fn open_from_drawn(&self) -> DAffine3 {
+        self.door.open_from_drawn
     }
 
     fn turn(&self, share: f64) -> DQuat {
@@ -136,6 +157,27 @@ impl DoorPreview {
             for [from, to] in trigger.transformed(moved).edges() {
                 marks.overlay.line(from, to, options.palette.trigger, 1.5, Depth::Dimmed);
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_door_alone_is_previewed_as_the_whole_map_has_it() {
+        let document = Document::from_bytes(jamb_assets::samples::MANOR).unwrap();
+        let (game, mut index) = (Game::built_in("quake3").unwrap(), LinkIndex::default());
+        document
+            .entities()
+            .for_each(|(id, entity)| index.update(&game.profile, id, None, Some(entity)));
+        let doors: Vec<HingedDoor> = Level::compile(&document, &game).hinged_doors().collect();
+        assert!(doors.iter().any(|door| door.team.len() > 1 && door.trigger_volume.is_some()));
+        for whole in doors {
+            let alone = &previews(&document, &game, &index, &[whole.id])[0].door;
+            let shown = |door: &HingedDoor| (door.hinge, door.open_from_drawn, door.trigger_volume);
+            assert_eq!(shown(alone), shown(&whole));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Which entities fire which, kept up to date so that the selection's links are found without a search.
+//! Which entities fire or move with which, kept up to date so that the selection's links are found without a search.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -21,6 +21,7 @@ type ByName = BTreeMap<String, BTreeSet<EntityId>>;
 pub(crate) struct LinkIndex {
     named: ByName,
     targeting: ByName,
+    teamed: ByName,
 }
 
 impl LinkIndex {
@@ -34,6 +35,7 @@ impl LinkIndex {
         for (index, read) in [
             (&mut self.named, names as fn(&Profile, &Entity) -> Vec<String>),
             (&mut self.targeting, targets),
+            (&mut self.teamed, teams),
         ] {
             for name in before.into_iter().flat_map(|entity| read(profile, entity)) {
                 if index.get_mut(&name).is_some_and(|ids| ids.remove(&id) && ids.is_empty()) {
@@ -44,6 +46,17 @@ impl LinkIndex {
                 index.entry(name).or_default().insert(id);
             }
         }
+    }
+
+    /// These entities and all that may be in a team with one, in file order.
+    pub fn with_teams(
+        &self,
+        document: &Document,
+        profile: &Profile,
+        entities: &[EntityId],
+    ) -> BTreeSet<EntityId> {
+        let teams = entities.iter().flat_map(|&id| teams(profile, &document[id]));
+        teams.filter_map(|team| self.teamed.get(&team)).flatten().chain(entities).copied().collect()
     }
 
     /// The links into and out of these entities.
@@ -71,6 +84,16 @@ impl LinkIndex {
 
 fn names(profile: &Profile, entity: &Entity) -> Vec<String> {
     entity.get(&profile.links.name_key).map(str::to_lowercase).into_iter().collect()
+}
+
+fn teams(profile: &Profile, entity: &Entity) -> Vec<String> {
+    profile
+        .links
+        .team_keys
+        .iter()
+        .filter_map(|key| entity.get(key))
+        .map(str::to_lowercase)
+        .collect()
 }
 
 fn targets(profile: &Profile, entity: &Entity) -> Vec<String> {

@@ -271,6 +271,6 @@ impl Retained {
             self.selected.iter().copied().filter(|_| self.selected.len() <= MAX_GUIDED_ENTITIES);
         let guided: Vec<EntityId> = guided.filter(|id| !self.hidden.contains(id)).collect();
         self.links = self.link_index.around(document, &self.game.profile, &guided);
-        self.doors = doors::previews(document, &self.game, &guided);
+        self.doors = doors::previews(document, &self.game, &self.link_index, &guided);
     }
 }

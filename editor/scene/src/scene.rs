@@ -30,12 +30,16 @@ pub struct Scene {
 
 impl Scene {
     pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        Self { renderer: Renderer::new(Gpu::new(device, queue)), waker: None, retained: None }
+        Self::on(Gpu::new(device, queue))
+    }
+
+    pub fn on(gpu: Gpu) -> Self {
+        Self { renderer: Renderer::new(gpu), waker: None, retained: None }
     }
 
     /// A scene that needs no display.
     pub fn headless() -> Result<Self, Error> {
-        Gpu::headless().map(|gpu| Self::new(gpu.device, gpu.queue))
+        Gpu::headless().map(Self::on)
     }
 
     /// `wake` is called from a worker thread whenever a picture is ready for the next [`sync`](Self::sync).
@@ -190,13 +194,13 @@ fn gather<'a>(retained: &'a Retained, shot: &Shot) -> (Vec<Instance<'a>>, Vec<Gl
         let door = chunk
             .mover()
             .filter(|_| shows_ghosts)
-            .and_then(|id| retained.doors.iter().find(|door| door.door.id == id));
+            .and_then(|id| retained.doors.iter().find(|door| door.entity == id));
         for (part, is_selected) in chunk.parts.iter().zip([false, true]) {
             let Some(mesh) = &part.mesh else { continue };
             instances.push(placed(mesh, chunk.mover(), is_selected));
             instances.extend(door.map(|door| Instance {
                 mesh,
-                world_from_mesh: shot.world_from_selection * door.door.open_from_drawn,
+                world_from_mesh: shot.world_from_selection * door.open_from_drawn(),
                 tint: door.colour(options).faded(0.45),
                 opacity: GHOST_OPACITY,
                 highlight: Some(door.colour(options).faded(0.7)),
