@@ -145,10 +145,11 @@ pub fn compile(request: Request<'_>) -> Compilation {
 fn compile_all(compiler: &mut Compiler<'_>, request: &Request<'_>) -> Parsed<()> {
     let [main_path, macros_path, events_path, helpers_path] =
         ["main", "defs", "events", "util"].map(|part| request.conventions.path(part));
+    let game_macros = compiler.library().open(&macros_path, false);
+    compiler.accepts_unknown_macros =
+        game_macros.is_none() && request.conventions.engine_declares_events;
     let library = compiler.library();
-    let macros = library
-        .open(&macros_path, false)
-        .unwrap_or_else(|| library.stand_in(&macros_path, BUILT_IN_MACROS));
+    let macros = game_macros.unwrap_or_else(|| library.stand_in(&macros_path, BUILT_IN_MACROS));
     let main = library.open(&main_path, false);
     let events =
         library.open(&events_path, false).filter(|_| !request.conventions.engine_declares_events);

@@ -34,6 +34,8 @@ pub enum ProblemKind {
     Oddity,
     /// An event that Jamb has no signature for.
     UnknownEvent,
+    /// A macro that only the absent game's files would define.
+    UnknownMacro,
     /// A macro defined twice, or `#warning`.
     Directive,
 }
@@ -56,6 +58,7 @@ impl ProblemKind {
             Self::NeverWakes => "script-never-wakes",
             Self::Oddity => "script-oddity",
             Self::UnknownEvent => "script-unknown-event",
+            Self::UnknownMacro => "script-unknown-macro",
             Self::Directive => "script-directive",
         }
     }
@@ -66,6 +69,7 @@ impl ProblemKind {
             | Self::NeverWakes
             | Self::Oddity
             | Self::UnknownEvent
+            | Self::UnknownMacro
             | Self::Directive => Severity::Warning,
             _ => Severity::Error,
         }

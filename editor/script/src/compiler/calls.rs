@@ -176,15 +176,20 @@ impl Compiler<'_> {
     }
 
     /// A name that differs from a known one only by case is a mistake, not one of the engine's many events.
-    fn may_be_unlisted_event(&self, name: &Token) -> bool {
+    pub(super) fn may_be_unlisted_event(&self, name: &Token) -> bool {
         self.accepts_unknown_events
+            && !self.wants_thread
             && !self
                 .scopes
                 .visible_names(self.scope)
                 .any(|known| known.eq_ignore_ascii_case(&name.text))
     }
 
-    fn unlisted_event_call(&mut self, name: &Token, entity: Option<Operand>) -> Parsed<Expression> {
+    pub(super) fn unlisted_event_call(
+        &mut self,
+        name: &Token,
+        entity: Option<Operand>,
+    ) -> Parsed<Expression> {
         let index =
             self.program.events.iter().position(|event| name.is(&event.name)).unwrap_or_else(|| {
                 let message = format!(

@@ -418,10 +418,10 @@ impl Compiler<'_> {
     fn named(&mut self) -> Parsed<Expression> {
         let mut name = self.name()?;
         // As in the game, a global hides a field of the same name.
-        let mut symbol = (self.scopes.taken(self.scope, &name.text))
+        let symbol = (self.scopes.taken(self.scope, &name.text))
             .or_else(|| self.member_symbol(self.body.object?, &name.text))
-            .or_else(|| self.scopes.visible(self.scope, &name.text))
-            .ok_or_else(|| self.unknown_value(&name, &name.text, self.scope))?;
+            .or_else(|| self.scopes.visible(self.scope, &name.text));
+        let Some(mut symbol) = symbol else { return self.undeclared(&name) };
         loop {
             return Ok(match symbol {
                 Symbol::Namespace(namespace) => {
@@ -446,6 +446,32 @@ impl Compiler<'_> {
                     ));
                 }
             });
+        }
+    }
+
+    /// An error, unless the name may be one that the game has and Jamb has no list of.
+    fn undeclared(&mut self, name: &Token) -> Parsed<Expression> {
+        let is_call = self.token.is("(");
+        let looks_like_macro = !is_call && !name.text.contains(char::is_lowercase);
+        if is_call && self.body.object.is_some() && self.may_be_unlisted_event(name) {
+            self.unlisted_event_call(name, Some(local(0)))
+        } else if looks_like_macro && self.accepts_unknown_macros {
+            let message = format!(
+                "Jamb does not know the macro {}; the preview takes it for zero",
+                name.text
+            );
+            self.warn(
+                ProblemKind::UnknownMacro,
+                name.place,
+                message,
+                "Add the game's data folder, which defines its macros.",
+            );
+            Ok(Expression::Value(Typed {
+                operand: self.constant(Value::ZERO),
+                kind: Type::Unknown,
+            }))
+        } else {
+            Err(self.unknown_value(name, &name.text, self.scope))
         }
     }
 

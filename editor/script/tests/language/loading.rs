@@ -87,6 +87,18 @@ fn an_engine_that_declares_its_own_events_may_have_unlisted_ones() {
 }
 
 #[test]
+fn such_a_games_macros_are_guessed_only_while_its_files_are_absent() {
+    let dark_mod = Conventions { prefix: "tdm".to_owned(), engine_declares_events: true };
+    let text = "object o { void f(); }; void o::f() { ResponseAdd( STIM_TRIGGER ); }";
+    let kinds = |files| {
+        let problems = compile_with(&dark_mod, text, &[], files).problems;
+        problems.iter().map(|problem| problem.kind).collect::<Vec<_>>()
+    };
+    assert_eq!(kinds(&[]), [ProblemKind::UnknownEvent, ProblemKind::UnknownMacro]);
+    assert_eq!(kinds(&[("script/tdm_defs.script", "")])[0], ProblemKind::UnknownValue);
+}
+
+#[test]
 fn an_include_cannot_leave_the_game_folder() {
     for path in ["../x.script", "/x.script", "maps/../../x.script", "C:/x.script", "..\\\\x.script"]
     {

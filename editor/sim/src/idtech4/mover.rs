@@ -12,7 +12,7 @@ use super::motion::{
     Motion, Path, Timing, angles_of, duration_ms, limited, snap, within_full_turn,
 };
 use super::spline::Spline;
-use super::stage::{Stage, number};
+use super::stage::{MAX_JOBS, Stage, number};
 use crate::math::{Pose, axes};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -165,6 +165,11 @@ impl Stage<'_> {
     pub fn start_spline(&mut self, entity: usize, curve: usize) {
         let start_ms = self.engine.now_ms;
         let Some(spline) = Spline::from_keys(&self[curve].keys) else { return };
+        // Measuring a curve is slow, so a loop of these must be stopped sooner than its instructions would.
+        self.measured_segments += spline.segment_count();
+        if self.measured_segments > MAX_JOBS {
+            return self.fail("runaway loop error");
+        }
         let state = &mut self[entity];
         let Some(mover) = &mut state.mover else { return };
         mover.command(Channel::Travel);

@@ -59,6 +59,10 @@ impl Spline {
         Some(spline)
     }
 
+    pub fn segment_count(&self) -> usize {
+        self.segments.len()
+    }
+
     /// The point and the tangent; the parameter counts segments.
     fn evaluate(&self, parameter: f64) -> (DVec3, DVec3) {
         let index = (parameter as usize).min(self.segments.len() - 1);

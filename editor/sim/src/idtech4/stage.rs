@@ -12,7 +12,7 @@ use super::entity::Entity;
 use crate::happening::{Cause, What};
 use crate::world::World;
 
-/// For the queue's length, and for the jobs and the activations of one frame.
+/// For the queue's length, and for the jobs, activations and curve segments of one frame.
 pub const MAX_JOBS: usize = 65_536;
 /// In one frame. A runaway loop that prints would otherwise fill the memory before it is stopped.
 const MAX_LOG_LINES: usize = 10_000;
@@ -53,6 +53,7 @@ pub struct Stage<'a> {
     pub world: &'a mut World,
     pub activation_depth: usize,
     pub activations: usize,
+    pub measured_segments: usize,
     log_lines: usize,
 }
 
@@ -80,7 +81,14 @@ pub fn entity_reply(entity: Option<usize>) -> Reply {
 
 impl<'a> Stage<'a> {
     pub fn new(engine: &'a mut IdTech4, world: &'a mut World) -> Self {
-        Self { engine, world, activation_depth: 0, activations: 0, log_lines: 0 }
+        Self {
+            engine,
+            world,
+            activation_depth: 0,
+            activations: 0,
+            measured_segments: 0,
+            log_lines: 0,
+        }
     }
 
     pub fn has_failed(&self) -> bool {

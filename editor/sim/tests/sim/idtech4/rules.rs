@@ -64,6 +64,11 @@ fn a_triggered_mover_shows_itself_and_rides_its_own_b_spline() {
 fn fatal_mistakes_stop_the_map() {
     for (entities, main, error) in [
         (MOVER, "$m.time( 0 );", "16 ERROR: Cannot set time less than or equal to 0."),
+        (
+            "func_mover m curve_Nurbs=2,(,0,0,0,9,0,0,)",
+            "while ( 1 ) { $m.startSpline( $m ); }",
+            "16 ERROR: runaway loop error",
+        ),
         (MOVER, "$m.bind( $m );", "16 ERROR: Tried to bind an object to itself."),
         (
             "func_door d target=d brush",
