@@ -42,6 +42,10 @@ impl IdTech4 {
         if let Some(error) = level.scripts.as_ref().and_then(|scripts| scripts.error()) {
             stage.fail(format!("file {}, line {}: {}", error.file, error.line(), error.message));
         }
+        let game_main = format!("{}_main", level.profile.scripts.prefix);
+        if let Some(function) = stage.engine.program().find_function(&game_main) {
+            stage.call_now(function, None);
+        }
         for (entity, source) in level.entities.iter().enumerate() {
             let mut keys = keys_of(&source.keys);
             if entity == 0 {

@@ -61,6 +61,11 @@ fn a_triggered_mover_shows_itself_and_rides_its_own_b_spline() {
 }
 
 #[test]
+fn the_games_main_function_runs_before_anything_spawns() {
+    assert_eq!(printed(MOVER, "void doom_main() { P( !$m ); }", "P( !$m );"), "0 1|16 0");
+}
+
+#[test]
 fn fatal_mistakes_stop_the_map() {
     for (entities, main, error) in [
         (MOVER, "$m.time( 0 );", "16 ERROR: Cannot set time less than or equal to 0."),
