@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use jamb_assets::Game;
 use jamb_document::Document;
-use jamb_formats::text::{decode, with_line_feeds};
+use jamb_formats::text::decode;
 use jamb_script::{Compilation, Conventions, Request, ScriptText, compile};
 
 use super::keys::Keys;
@@ -18,17 +18,8 @@ pub fn script_path(map_path: &Path) -> PathBuf {
     map_path.with_extension("script")
 }
 
-/// The text has LF for every line end. An error names the file.
+/// An error names the file.
 pub fn read_script(path: &Path) -> io::Result<ScriptText> {
-    Ok(script_text(path.display().to_string(), read_script_bytes(path)?))
-}
-
-fn script_text(name: String, bytes: Vec<u8>) -> ScriptText {
-    ScriptText { name, text: with_line_feeds(&decode(bytes).0).into() }
-}
-
-/// The file as it is stored. An error names it.
-pub fn read_script_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let read = || {
         if !std::fs::metadata(path)?.is_file() {
             return Err(io::Error::other("it is not a file"));
@@ -41,7 +32,11 @@ pub fn read_script_bytes(path: &Path) -> io::Result<Vec<u8>> {
             Ok(bytes)
         }
     };
-    read().map_err(|cause| io::Error::new(cause.kind(), format!("cannot read {}: {cause}", path.display())))
+    let name = path.display().to_string();
+    match read() {
+        Ok(bytes) => Ok(ScriptText { name, text: decode(bytes).0.into() }),
+        Err(cause) => Err(io::Error::new(cause.kind(), format!("cannot read {name}: {cause}"))),
+    }
 }
 
 /// Compiles what the game would for a map. `script` replaces the same-name file, which need not exist.
@@ -67,26 +62,6 @@ pub fn compile_scripts(
     path: Option<&Path>,
     script: Option<ScriptText>,
 ) -> Compilation {
-    compile_drafts(game, &document.map(called_functions).unwrap_or_default(), path, script, &[])
-}
-
-/// The values of the map's `call` keys: all of it that its scripts' compilation depends on.
-pub fn called_functions(document: &Document) -> Vec<String> {
-    let mut calls = Vec::new();
-    for (_, entity) in document.entities() {
-        calls.extend(keys_of(entity).with_prefix("call").map(|(_, function)| function.to_owned()));
-    }
-    calls
-}
-
-/// As [`compile_scripts`], with `drafts` in place of the files that have their names.
-pub fn compile_drafts(
-    game: &Game,
-    calls: &[String],
-    path: Option<&Path>,
-    script: Option<ScriptText>,
-    drafts: &[ScriptText],
-) -> Compilation {
     let path = path.and_then(|path| std::path::absolute(path).ok());
     let folder = path.as_deref().and_then(Path::parent);
     let is_game_subfolder = |folder: &&Path| {
@@ -110,13 +85,16 @@ pub fn compile_drafts(
             let name = file
                 .disk_path()
                 .map_or_else(|| file.path().to_owned(), |path| path.display().to_string());
-            Some(script_text(name, file.read_start(MAX_SCRIPT_BYTES).ok()?))
+            Some(ScriptText {
+                name,
+                text: decode(file.read_start(MAX_SCRIPT_BYTES).ok()?).0.into(),
+            })
         })
     };
-    let read = |wanted: &str| {
-        let file = read(wanted)?;
-        Some(drafts.iter().find(|draft| draft.name == file.name).cloned().unwrap_or(file))
-    };
+    let mut calls = Vec::new();
+    for (_, entity) in document.into_iter().flat_map(Document::entities) {
+        calls.extend(keys_of(entity).with_prefix("call").map(|(_, function)| function.to_owned()));
+    }
     let rules = &game.profile.scripts;
     let conventions = Conventions {
         prefix: rules.prefix.clone(),
@@ -125,7 +103,7 @@ pub fn compile_drafts(
     compile(Request {
         conventions: &conventions,
         script: script.clone(),
-        calls,
+        calls: &calls,
         read: &read,
     })
 }
