@@ -10,7 +10,7 @@ use jamb_geometry::{Aabb, ProjectionKind};
 
 use crate::source::FileSource;
 use crate::table::Table;
-use crate::{Entity, EntityId, ObjectId, Primitive, PrimitiveId, Shape, hierarchy};
+use crate::{Entity, EntityId, ObjectId, Primitive, PrimitiveId, Shape};
 
 /// Index it with an id that is known to be in it; ask [`Self::entity`] or [`Self::primitive`]
 /// about one that may be gone.
@@ -24,7 +24,6 @@ pub struct Document {
     /// `None` while nothing in the text tells.
     pub(crate) dialect: Option<Dialect>,
     pub(crate) file: Arc<FileSource>,
-    pub(crate) hierarchy: hierarchy::Index,
 }
 
 /// What differs between two revisions, in id order. Look an id up in each to see whether it was
@@ -72,7 +71,6 @@ impl Document {
             world_is_implied: false,
             dialect,
             file: Arc::new(file),
-            hierarchy: hierarchy::Index::default(),
         }
     }
 
@@ -230,7 +228,6 @@ impl Document {
     pub fn add_entity(&mut self, mut entity: Entity) -> EntityId {
         entity.children = Arc::default();
         entity.last_key_wins = !self.dialect().has_face_flags();
-        self.hierarchy.update(EntityId(self.entities.next_slot()), None, Some(&entity));
         EntityId(self.entities.push(Arc::new(entity)))
     }
 
@@ -246,7 +243,6 @@ impl Document {
             return Ok(());
         }
         let (old_origin, children) = (self.file_origin(id), Arc::clone(&self[id].children));
-        self.hierarchy.update(id, self.entities.get(id.0).map(Arc::as_ref), Some(&entity));
         self.entities.replace(id.0, Entity { children: Arc::clone(&children), ..entity });
         self.world_is_implied &= id != self.world;
         if self.file_origin(id) != old_origin {
@@ -260,25 +256,12 @@ impl Document {
         if id != self.world
             && let Some(entity) = self.entities.remove(id.0)
         {
-            self.hierarchy.update(id, Some(&entity), None);
             entity.children.iter().for_each(|child| drop(self.primitives.remove(child.0)));
         }
     }
 
     pub fn add_primitive(&mut self, owner: EntityId, shape: impl Into<Shape>) -> PrimitiveId {
-        let primitive = Primitive { owner, shape: shape.into(), source: None, radiant_layer: 0 };
-        self.push_primitive(Arc::new(primitive))
-    }
-
-    /// Adds a copy or a piece of `model`, which stays in its NetRadiant-custom layer.
-    pub fn add_primitive_like(
-        &mut self,
-        model: PrimitiveId,
-        owner: EntityId,
-        shape: impl Into<Shape>,
-    ) -> PrimitiveId {
-        let (shape, radiant_layer) = (shape.into(), self[model].radiant_layer);
-        self.push_primitive(Arc::new(Primitive { owner, shape, source: None, radiant_layer }))
+        self.push_primitive(Arc::new(Primitive { owner, shape: shape.into(), source: None }))
     }
 
     pub(crate) fn push_primitive(&mut self, primitive: Arc<Primitive>) -> PrimitiveId {
@@ -296,7 +279,7 @@ impl Document {
     pub fn set_shape(&mut self, id: PrimitiveId, shape: impl Into<Shape>) {
         let shape = shape.into();
         if let Some(old) = self.primitive(id).filter(|old| old.shape != shape) {
-            let mut primitive = Primitive { shape, source: old.source.clone(), ..*old };
+            let mut primitive = Primitive { owner: old.owner, shape, source: old.source.clone() };
             outdate_text(&mut primitive);
             self.primitives.replace(id.0, primitive);
         }

@@ -4,4 +4,3 @@ mod commands;
 mod gestures;
 mod hinges;
 mod mapper;
-mod organising;
