@@ -10,7 +10,7 @@ use jamb_geometry::{Aabb, ProjectionKind};
 
 use crate::source::FileSource;
 use crate::table::Table;
-use crate::{Entity, EntityId, ObjectId, Primitive, PrimitiveId, Shape};
+use crate::{Entity, EntityId, ObjectId, Primitive, PrimitiveId, Shape, hierarchy};
 
 /// Index it with an id that is known to be in it; ask [`Self::entity`] or [`Self::primitive`]
 /// about one that may be gone.
@@ -24,6 +24,7 @@ pub struct Document {
     /// `None` while nothing in the text tells.
     pub(crate) dialect: Option<Dialect>,
     pub(crate) file: Arc<FileSource>,
+    pub(crate) hierarchy: hierarchy::Index,
 }
 
 /// What differs between two revisions, in id order. Look an id up in each to see whether it was
@@ -71,6 +72,7 @@ impl Document {
             world_is_implied: false,
             dialect,
             file: Arc::new(file),
+            hierarchy: hierarchy::Index::default(),
         }
     }
 
@@ -228,6 +230,7 @@ impl Document {
     pub fn add_entity(&mut self, mut entity: Entity) -> EntityId {
         entity.children = Arc::default();
         entity.last_key_wins = !self.dialect().has_face_flags();
+        self.hierarchy.update(EntityId(self.entities.next_slot()), None, Some(&entity));
         EntityId(self.entities.push(Arc::new(entity)))
     }
 
@@ -243,6 +246,7 @@ impl Document {
             return Ok(());
         }
         let (old_origin, children) = (self.file_origin(id), Arc::clone(&self[id].children));
+        self.hierarchy.update(id, self.entities.get(id.0).map(Arc::as_ref), Some(&entity));
         self.entities.replace(id.0, Entity { children: Arc::clone(&children), ..entity });
         self.world_is_implied &= id != self.world;
         if self.file_origin(id) != old_origin {
@@ -256,12 +260,25 @@ impl Document {
         if id != self.world
             && let Some(entity) = self.entities.remove(id.0)
         {
+            self.hierarchy.update(id, Some(&entity), None);
             entity.children.iter().for_each(|child| drop(self.primitives.remove(child.0)));
         }
     }
 
     pub fn add_primitive(&mut self, owner: EntityId, shape: impl Into<Shape>) -> PrimitiveId {
-        self.push_primitive(Arc::new(Primitive { owner, shape: shape.into(), source: None }))
+        let primitive = Primitive { owner, shape: shape.into(), source: None, radiant_layer: 0 };
+        self.push_primitive(Arc::new(primitive))
+    }
+
+    /// Adds a copy or a piece of `model`, which stays in its NetRadiant-custom layer.
+    pub fn add_primitive_like(
+        &mut self,
+        model: PrimitiveId,
+        owner: EntityId,
+        shape: impl Into<Shape>,
+    ) -> PrimitiveId {
+        let (shape, radiant_layer) = (shape.into(), self[model].radiant_layer);
+        self.push_primitive(Arc::new(Primitive { owner, shape, source: None, radiant_layer }))
     }
 
     pub(crate) fn push_primitive(&mut self, primitive: Arc<Primitive>) -> PrimitiveId {
@@ -279,7 +296,7 @@ impl Document {
     pub fn set_shape(&mut self, id: PrimitiveId, shape: impl Into<Shape>) {
         let shape = shape.into();
         if let Some(old) = self.primitive(id).filter(|old| old.shape != shape) {
-            let mut primitive = Primitive { owner: old.owner, shape, source: old.source.clone() };
+            let mut primitive = Primitive { shape, source: old.source.clone(), ..*old };
             outdate_text(&mut primitive);
             self.primitives.replace(id.0, primitive);
         }

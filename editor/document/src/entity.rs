@@ -18,6 +18,8 @@ pub struct Entity {
     /// Which of a repeated key this game reads.
     pub(crate) last_key_wins: bool,
     pub(crate) source: Option<EntitySource>,
+    /// For a point entity, its layer in NetRadiant-custom.
+    pub(crate) radiant_layer: u32,
 }
 
 /// Backslashes are kept as they are written.
@@ -86,6 +88,7 @@ impl Entity {
         Self {
             properties: properties.collect(),
             last_key_wins: self.last_key_wins,
+            radiant_layer: self.radiant_layer,
             ..Self::default()
         }
     }

@@ -11,7 +11,10 @@ use jamb_formats::text::{self, Diagnostic};
 use rayon::prelude::*;
 
 use crate::source::{EntitySource, FileSource, PrimitiveSource, PropertySource, Span};
-use crate::{Broken, Document, Entity, EntityId, Primitive, PrimitiveId, Property, Shape, syntax};
+use crate::{
+    Broken, Document, Entity, EntityId, Primitive, PrimitiveId, Property, Shape, radiant_layers,
+    syntax,
+};
 
 #[derive(Debug, thiserror::Error)]
 pub enum LoadError {
@@ -84,21 +87,28 @@ impl Document {
             counted_until = offset;
             line
         };
+        let has_layers = radiant_layers::are_defined(&self.file.header);
+        let mut layer = if has_layers { radiant_layers::after(&self.file.header, 0) } else { 0 };
+        let mut layer_after = |comments: std::ops::Range<usize>| {
+            if has_layers {
+                layer = radiant_layers::after(&text[comments], layer);
+            }
+            layer
+        };
         let mut pending = Vec::new();
         for written in &outline.entities {
             let first_primitive = self.primitives.next_slot() + pending.len() as u32;
-            let owner = self.add_entity(read_entity(
-                text,
-                written,
-                line_at(written.brace),
-                first_primitive,
-            ));
+            let owner = self.add_entity(Entity {
+                radiant_layer: layer_after(written.open.clone()),
+                ..read_entity(text, written, line_at(written.brace), first_primitive)
+            });
             let origin = self.file_origin(owner);
             pending.extend(written.primitives.iter().map(|outline| PendingPrimitive {
                 outline,
                 owner,
                 origin,
                 line: line_at(outline.brace),
+                radiant_layer: layer_after(outline.span.start..outline.brace),
             }));
         }
         pending
@@ -152,6 +162,7 @@ struct PendingPrimitive<'o> {
     owner: EntityId,
     origin: DVec3,
     line: u32,
+    radiant_layer: u32,
 }
 
 impl PendingPrimitive<'_> {
@@ -175,6 +186,11 @@ impl PendingPrimitive<'_> {
             is_current: true,
             unclosed_braces: self.outline.unclosed,
         };
-        Primitive { owner: self.owner, shape, source: Some(source) }
+        Primitive {
+            owner: self.owner,
+            shape,
+            source: Some(source),
+            radiant_layer: self.radiant_layer,
+        }
     }
 }

@@ -12,6 +12,7 @@ pub struct Primitive {
     pub(crate) owner: EntityId,
     pub(crate) shape: Shape,
     pub(crate) source: Option<PrimitiveSource>,
+    pub(crate) radiant_layer: u32,
 }
 
 /// Always in world space, also where the file is relative to the entity.

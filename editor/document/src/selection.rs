@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::{Document, EntityId, ObjectId, PrimitiveId};
+use crate::{Document, EntityId, ObjectId, PrimitiveId, hierarchy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FaceId {
@@ -87,13 +87,16 @@ impl Selection {
             .map_while(|&id| if let ObjectId::Entity(id) = id { Some(id) } else { None })
     }
 
-    /// The entities whose keys an edit changes, in file order. World brushes stand for the world
-    /// only when nothing else is selected, and so does an empty selection.
+    /// The entities whose keys an edit changes, in file order. Loose brushes stand for their
+    /// world, layer or group only when nothing else is selected, and no selection for the world.
     pub fn owners(&self, document: &Document) -> Vec<EntityId> {
         let primitives = self.primitives().chain(self.faces.iter().map(|face| face.brush));
         let of_primitives = primitives.filter_map(|id| document.owner(id.into()));
-        let mut owners: BTreeSet<_> = of_primitives.filter(|&id| id != document.world()).collect();
+        let all: BTreeSet<_> = of_primitives.filter(|&id| id != document.world()).collect();
+        let (containers, mut owners): (BTreeSet<_>, _) =
+            all.into_iter().partition(|&id| hierarchy::is_container(document, id));
         owners.extend(self.entities().filter(|&id| document.entity(id).is_some()));
+        let owners = if owners.is_empty() { containers } else { owners };
         if owners.is_empty() { vec![document.world()] } else { owners.into_iter().collect() }
     }
 

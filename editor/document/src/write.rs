@@ -6,7 +6,7 @@ use glam::DVec3;
 use jamb_formats::map::Printer;
 
 use crate::source::FileSource;
-use crate::{Document, Entity, EntityId, Primitive, Property, syntax};
+use crate::{Document, Entity, EntityId, Primitive, Property, radiant_layers, syntax};
 
 /// Text is encoded and handed on in pieces of about this size.
 const BUFFER_BYTES: usize = 256 << 10;
@@ -22,6 +22,8 @@ impl Document {
             out,
             text: self.file.header.clone(),
             unclosed_braces: 0,
+            radiant_layer: radiant_layers::are_defined(&self.file.header)
+                .then(|| radiant_layers::after(&self.file.header, 0)),
         };
         for (number, (id, entity)) in self.entities().enumerate() {
             writer.write_entity(number, id, entity)?;
@@ -45,6 +47,8 @@ struct Writer<'a> {
     text: String,
     /// Braces that the damaged text just written left open. They stay so unless new text follows.
     unclosed_braces: u8,
+    /// The NetRadiant-custom layer that the text so far leaves in force, in a file that has them.
+    radiant_layer: Option<u32>,
 }
 
 impl Writer<'_> {
@@ -79,7 +83,21 @@ impl Writer<'_> {
         }
     }
 
+    /// Names the layer that an object is `wanted` in, unless its own comments or earlier ones do.
+    fn keep_radiant_layer(&mut self, comments: &str, wanted: Option<u32>) {
+        let Some(current) = self.radiant_layer else { return };
+        let stated = radiant_layers::after(comments, current);
+        if let Some(wanted) = wanted.filter(|&wanted| wanted != stated) {
+            self.push_line(&radiant_layers::comment(wanted));
+        }
+        self.radiant_layer = wanted.or(Some(stated));
+    }
+
     fn write_entity(&mut self, number: usize, id: EntityId, entity: &Entity) -> io::Result<()> {
+        self.keep_radiant_layer(
+            entity.source.as_ref().map_or("", |source| source.open.as_str()),
+            self.document.is_point_entity(id).then_some(entity.radiant_layer),
+        );
         match &entity.source {
             Some(source) => self.push_old(source.open.as_str()),
             None => {
@@ -138,6 +156,8 @@ impl Writer<'_> {
         primitive: &Primitive,
         equations_from: Option<DVec3>,
     ) {
+        let comments = primitive.source.as_ref().map(|it| &it.span.as_str()[..it.brace as usize]);
+        self.keep_radiant_layer(comments.unwrap_or_default(), Some(primitive.radiant_layer));
         let needs_printing = primitive.source.as_ref().is_none_or(|source| !source.is_current);
         let printable =
             needs_printing.then(|| syntax::from_shape(&primitive.shape, equations_from)).flatten();

@@ -23,6 +23,10 @@ impl Transform {
         Self { affine: DAffine3::from_translation(offset) }
     }
 
+    pub fn from_affine(affine: DAffine3) -> Self {
+        Self { affine }
+    }
+
     /// Any linear map, applied about a point that stays where it is.
     pub fn linear(matrix: DMat3, about: DVec3) -> Self {
         Self { affine: DAffine3::from_mat3_translation(matrix, about - matrix * about) }

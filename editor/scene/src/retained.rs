@@ -121,6 +121,7 @@ impl Retained {
         if *selection != self.selection {
             for &object in selection.objects().symmetric_difference(self.selection.objects()) {
                 self.chunks.reconsider(object);
+                entities.extend(document.owner(object));
             }
             self.selection = selection.clone();
         }

@@ -13,6 +13,7 @@ use crate::features::navigation::Navigation;
 use crate::grid::Grid;
 use crate::input::Input;
 use crate::preview::Preview;
+use crate::sight::Sight;
 use crate::tool::ToolSlot;
 use crate::{Outcome, Refusal};
 
@@ -43,6 +44,7 @@ pub struct Editor {
     pub now: Option<f64>,
     pub(crate) input: Input,
     pub(crate) tool: ToolSlot,
+    pub(crate) sight: Sight,
     game: Arc<Game>,
     history: History,
     /// A drag's result so far, with its notes. It is no undo step until it is committed.
@@ -75,6 +77,7 @@ impl Editor {
             now: None,
             input: Input::default(),
             tool: ToolSlot::default(),
+            sight: Sight::new(&document),
             game,
             history: History::new(document),
             draft: None,
@@ -184,6 +187,7 @@ impl Editor {
     pub fn draft<T>(&mut self, change: impl FnOnce(&mut Edit<'_>) -> Outcome<T>) -> Outcome<T> {
         let mut edit = Edit::new(&self.game, self.history.current());
         edit.texture_lock = self.texture_lock;
+        (edit.container, edit.visibility) = (self.container(), self.visibility().clone());
         let result = change(&mut edit)?;
         self.draft = Some(edit.finish()?);
         self.state_changed();
@@ -227,6 +231,7 @@ impl Editor {
     }
 
     fn state_changed(&mut self) {
+        self.sight.follow(&self.document().clone());
         self.selection_bounds =
             objects::selection_bounds(self.document(), &self.game, self.selection());
         self.last_selection_bounds = self.selection_bounds.or(self.last_selection_bounds);

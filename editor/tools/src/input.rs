@@ -7,7 +7,7 @@ use jamb_geometry::Ray;
 use crate::Editor;
 use crate::camera::View;
 use crate::features::select_tool::SelectTool;
-use crate::features::{navigation, selecting, snapping};
+use crate::features::{grouping, navigation, selecting, snapping};
 use crate::overlay::Overlay;
 use crate::tool::{Gesture, Hint};
 
@@ -253,13 +253,15 @@ impl Editor {
         was_dragging
     }
 
-    /// Backs out one step: the drag, the tool's points, the tool, the swing, the selection.
+    /// Backs out one step: the drag, the tool's points, the tool, the swing, the selection, the
+    /// open group.
     pub fn escape(&mut self) {
         if self.cancel_gesture() || self.call_tool(|tool, _| tool.escape()) == Some(true) {
         } else if self.tool::<SelectTool>().is_none() {
             self.set_tool(SelectTool::default());
         } else if self.preview.is_showing() {
             self.preview.stop();
+        } else if self.selection().is_empty() && grouping::close(self).is_ok() {
         } else {
             self.select(Selection::default());
         }

@@ -16,6 +16,7 @@ pub mod keymap;
 pub mod overlay;
 mod picking;
 pub mod preview;
+mod sight;
 pub mod tool;
 
 pub use editor::{Editor, Notice};

@@ -14,11 +14,21 @@ const FARTHEST_GROUND: f64 = 4096.0;
 const VOID_DISTANCE: f64 = 256.0;
 
 impl Editor {
-    /// Best first: the nearest in 3D, and in 2D the smallest, since all depths overlap there.
+    /// What can be picked or is selected, best first.
     pub fn hits(&mut self, pointer: &Pointer) -> Vec<Hit> {
+        let mut hits = self.shown_hits(pointer);
+        hits.retain(|hit| self.can_pick(hit.object) || self.selection().contains(hit.object));
+        hits
+    }
+
+    /// Locked things too. The nearest is first in 3D, and in 2D the smallest, since all depths
+    /// overlap there.
+    fn shown_hits(&mut self, pointer: &Pointer) -> Vec<Hit> {
+        let is_shown = self.shown();
         let game = self.game().clone();
         let index = self.index();
         let mut hits = index.hits(&game, pointer.ray());
+        hits.retain(|hit| is_shown(hit.object));
         if let Some(axis) = pointer.view.camera.flat_axis() {
             let area = |hit: &Hit| match hit
                 .face
@@ -51,9 +61,11 @@ impl Editor {
         let ground = ray
             .hit_plane(Plane::through(DVec3::ZERO, DVec3::Z))
             .filter(|&distance| distance < FARTHEST_GROUND);
-        self.hit(pointer).map_or((ray.at(ground.unwrap_or(VOID_DISTANCE)), DVec3::Z), |hit| {
-            (hit.point, hit.normal)
-        })
+        self.shown_hits(pointer)
+            .first()
+            .map_or((ray.at(ground.unwrap_or(VOID_DISTANCE)), DVec3::Z), |hit| {
+                (hit.point, hit.normal)
+            })
     }
 
     /// The move that sets `bounds` on the surface under the pointer, on the grid along it.

@@ -46,6 +46,7 @@ pub fn open_map(
     let mut document = Document::open(path)?;
     let (side_file, problem) = SideFile::load(path);
     let mut warnings = Vec::from_iter(problem);
+    warnings.extend(darkradiant_warning(path));
     let profile = match &request.game {
         Some(game) => Profile::load(game)?,
         None => side_file_profile(&side_file, path, &mut warnings)
@@ -57,6 +58,16 @@ pub fn open_map(
         warnings.extend(game.materials.set_wads(wads, path.parent()));
     }
     Ok(OpenedMap { document, side_file, game, warnings })
+}
+
+/// DarkRadiant keeps layers and groups by position in the map, in a file that Jamb never writes.
+fn darkradiant_warning(map_path: &Path) -> Option<String> {
+    let path = Some(map_path.with_extension("darkradiant")).filter(|path| path.is_file())?;
+    Some(format!(
+        "{}: DarkRadiant finds its layers and groups by position. Moving things and editing keys \
+         keeps them right; adding, deleting or regrouping anything does not.",
+        path.display()
+    ))
 }
 
 /// Loads a game's data. Without `settings`, as on the command line, only `request` counts.

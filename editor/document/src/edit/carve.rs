@@ -20,8 +20,9 @@ pub fn subtract(edit: &mut Edit<'_>) -> Outcome {
     delete(edit)?;
     let is_near =
         |brush: &Brush| brushes.iter().any(|cutter| cutter.bounds().intersects(brush.bounds()));
-    let near = edit.document.primitives().filter(|(_, it)| {
+    let near = edit.document.primitives().filter(|&(id, it)| {
         it.brush().is_some_and(|brush| is_near(brush) && !is_origin_brush(edit.game, brush))
+            && edit.can_pick(id)
     });
     let mut pieces = Vec::new();
     for id in near.map(|(id, _)| id).collect::<Vec<_>>() {
@@ -76,7 +77,7 @@ impl Edit<'_> {
         };
         self.document.set_shape(id, first);
         [id].into_iter()
-            .chain(pieces.map(|piece| self.document.add_primitive(owner, piece)))
+            .chain(pieces.map(|piece| self.document.add_primitive_like(id, owner, piece)))
             .collect()
     }
 }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::containers::copy_entities;
 use super::{Edit, Outcome};
 use crate::links::{self, FreshNames};
 use crate::objects::Extent;
-use crate::{EntityId, ObjectId, Selection};
+use crate::{EntityId, ObjectId, Selection, hierarchy};
 
 fn selected_extent(edit: &Edit<'_>) -> Outcome<Extent> {
     let extent = Extent::of(&edit.document, edit.game, &edit.selection);
@@ -29,23 +30,22 @@ pub fn delete(edit: &mut Edit<'_>) -> Outcome {
     Ok(())
 }
 
-/// Copies in place, and selects the copies. A whole entity gives a new entity; a part of one
-/// stays in it.
+/// Copies in place, and selects the copies. A whole entity or group gives a new one; a part of
+/// one stays in it.
 pub fn duplicate(edit: &mut Edit<'_>) -> Outcome {
     let extent = selected_extent(edit)?;
-    let mut copies = Vec::<ObjectId>::new();
-    let mut new_owners = BTreeMap::new();
-    for id in extent.entities {
-        let copy = edit.document.add_entity(edit.document[id].copy());
-        new_owners.insert(id, copy);
-        copies.extend(edit.document.is_point_entity(id).then_some(ObjectId::from(copy)));
-    }
+    let mut entities = hierarchy::whole_groups(&edit.document, &extent, edit.container);
+    entities.extend(extent.entities);
+    let originals = edit.document.clone();
+    let new_owners = copy_entities(&mut edit.document, &originals, entities, None)?;
+    let points = new_owners.iter().filter(|&(&id, _)| originals.is_point_entity(id));
+    let mut copies: Vec<ObjectId> = points.map(|(_, &copy)| copy.into()).collect();
     for id in extent.primitives {
         let (owner, shape) = (edit.document[id].owner(), edit.document[id].shape().clone());
         if shape.bounds().is_some() {
             copies.push(
                 edit.document
-                    .add_primitive(*new_owners.get(&owner).unwrap_or(&owner), shape)
+                    .add_primitive_like(id, *new_owners.get(&owner).unwrap_or(&owner), shape)
                     .into(),
             );
         }

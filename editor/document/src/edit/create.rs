@@ -5,10 +5,11 @@ use jamb_assets::definitions::ClassKind;
 use jamb_assets::profile::Pivot;
 use jamb_geometry::{Aabb, Brush, MaterialName};
 
+use super::containers::set_parent;
 use super::{Edit, Outcome, check_material_name, new_surface};
 use crate::links::FreshNames;
 use crate::objects::{Extent, origin_brushes};
-use crate::{Entity, EntityId, PrimitiveId, Selection};
+use crate::{Entity, EntityId, PrimitiveId, Selection, hierarchy};
 
 /// Adds a box, and selects it.
 pub fn add_box(edit: &mut Edit<'_>, bounds: Aabb, material: MaterialName) -> Outcome<PrimitiveId> {
@@ -23,7 +24,7 @@ pub fn add_box(edit: &mut Edit<'_>, bounds: Aabb, material: MaterialName) -> Out
 pub fn place_entity(edit: &mut Edit<'_>, class: &str, origin: DVec3) -> Outcome<EntityId> {
     let mut entity = new_entity(edit, class, ClassKind::Point)?;
     entity.set_vector("origin", origin)?;
-    let id = edit.document.add_entity(entity);
+    let id = edit.add_entity(entity)?;
     edit.selection = Selection::of([id]);
     Ok(id)
 }
@@ -31,10 +32,12 @@ pub fn place_entity(edit: &mut Edit<'_>, class: &str, origin: DVec3) -> Outcome<
 /// Turns the selected primitives into an entity, and selects it. A whole entity keeps its keys
 /// and only changes class; `worldspawn` gives the primitives back to the world.
 pub fn make_entity(edit: &mut Edit<'_>, class: &str) -> Outcome<EntityId> {
-    if class.eq_ignore_ascii_case("worldspawn") {
-        return move_into_entity(edit, edit.container).map(|()| edit.container);
-    }
     let extent = selected_extent(edit)?;
+    let first = extent.primitives.first().map(|&id| id.into());
+    let container = first.map_or(edit.container, |id| hierarchy::container_of(&edit.document, id));
+    if class.eq_ignore_ascii_case("worldspawn") {
+        return move_into_entity(edit, container).map(|()| container);
+    }
     let mut entity = new_entity(edit, class, ClassKind::Brush)?;
     let owns_all =
         |id: &&EntityId| extent.primitives.iter().all(|&it| edit.document[it].owner() == **id);
@@ -48,6 +51,7 @@ pub fn make_entity(edit: &mut Edit<'_>, class: &str) -> Outcome<EntityId> {
             entity.set_vector("origin", bounds.center().round())?;
         }
         let id = edit.document.add_entity(entity);
+        set_parent(&mut edit.document, id, container)?;
         for primitive in extent.primitives {
             edit.document.move_primitive(primitive, id);
         }

@@ -20,26 +20,36 @@ const DOWN: f64 = -2.0;
 pub(super) fn transform_keys(edit: &mut Edit<'_>, id: EntityId, transform: &Transform) -> Outcome {
     let (game, is_point) = (edit.game, edit.document.is_point_entity(id));
     let mut notes = Vec::new();
-    edit.document.update_entity(id, |entity| -> Outcome {
-        match entity.vector("origin") {
-            _ if is_point => entity.set_vector("origin", transform.point(entity.origin()))?,
-            Some(pivot) if game.profile.pivot == Pivot::OriginKey => {
-                entity.set_vector("origin", transform.point(pivot))?
-            }
-            // Here the key displaces the brushes, so it is a direction and not a place.
-            Some(offset) => entity.set_vector("origin", tidy_point(transform.vector(offset)))?,
-            None => {}
-        }
-        if transform.is_translation() {
-            return Ok(());
-        }
-        match game.profile.mover(entity.class()).filter(|_| !is_point) {
-            Some(class) => turn_mover(entity, class, transform, &mut notes),
-            None => turn_facing(game, entity, is_point, transform),
-        }
+    edit.document.update_entity(id, |entity| {
+        transform_entity(game, entity, is_point, transform).map(|said| notes = said)
     })?;
     notes.into_iter().for_each(|note| edit.note(note));
     Ok(())
+}
+
+/// Returns notes on what could not follow.
+pub(super) fn transform_entity(
+    game: &Game,
+    entity: &mut Entity,
+    is_point: bool,
+    transform: &Transform,
+) -> Outcome<Vec<String>> {
+    let mut notes = Vec::new();
+    match entity.vector("origin") {
+        _ if is_point => entity.set_vector("origin", transform.point(entity.origin()))?,
+        Some(pivot) if game.profile.pivot == Pivot::OriginKey => {
+            entity.set_vector("origin", transform.point(pivot))?
+        }
+        // Here the key displaces the brushes, so it is a direction and not a place.
+        Some(offset) => entity.set_vector("origin", tidy_point(transform.vector(offset)))?,
+        None => {}
+    }
+    match game.profile.mover(entity.class()).filter(|_| !is_point) {
+        _ if transform.is_translation() => {}
+        Some(class) => turn_mover(entity, class, transform, &mut notes)?,
+        None => turn_facing(game, entity, is_point, transform)?,
+    }
+    Ok(notes)
 }
 
 fn turn_mover(

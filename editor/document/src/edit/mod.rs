@@ -3,15 +3,21 @@
 //! An edit works on its own copy of the map, so one that is refused changes nothing.
 
 mod carve;
+mod containers;
 mod copies;
 mod create;
 mod facing;
 mod hinge;
 mod keys;
+mod linked;
 mod materials;
 mod transform;
 
 pub use carve::{hollow, subtract, subtract_from};
+pub use containers::{
+    add_layer, dissolve, group, layer_named, move_into_container, outermost_selected_groups,
+    rename_container, reorder_layer, set_layer_switch, ungroup,
+};
 pub use copies::{delete, duplicate, rename_copies};
 pub use create::{add_box, make_entity, move_into_entity, place_entity};
 pub use hinge::{make_hinged_door, place_hinge, reverse_swing, selected_movers, set_swing, swing};
@@ -19,10 +25,11 @@ use jamb_assets::Game;
 use jamb_assets::profile::SwingRefusal;
 use jamb_geometry::{Aabb, Brush, BrushError, TextureLock};
 pub use keys::{remove_key, set_flags, set_key};
+pub use linked::{duplicate_linked, is_linked, linked_copies, separate_linked};
 pub use materials::{apply_material, check_material_name, new_surface};
 pub use transform::{push_faces, transform};
 
-use crate::{Document, EntityId, InvalidText, ObjectId, PrimitiveId, Selection, State};
+use crate::{Document, EntityId, InvalidText, ObjectId, PrimitiveId, Selection, State, Visibility};
 
 /// Why something was not done, as a sentence for the mapper.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -67,8 +74,9 @@ pub struct Edit<'a> {
     pub document: Document,
     pub selection: Selection,
     pub texture_lock: TextureLock,
-    /// The entity that new brushes go into.
+    /// The layer or open group that new things go into.
     pub container: EntityId,
+    pub visibility: Visibility,
     /// What the mapper should know about an edit that went through.
     pub notes: Vec<String>,
     before: &'a Document,
@@ -82,6 +90,7 @@ impl<'a> Edit<'a> {
             selection: state.selection.clone(),
             texture_lock: TextureLock::On,
             container: state.document.world(),
+            visibility: Visibility::default(),
             notes: Vec::new(),
             before: &state.document,
         }
@@ -92,6 +101,11 @@ impl<'a> Edit<'a> {
         if !self.notes.contains(&note) {
             self.notes.push(note);
         }
+    }
+
+    /// False for what is hidden, locked, filtered out, or outside the open group.
+    pub fn can_pick(&self, id: impl Into<ObjectId>) -> bool {
+        self.visibility.can_pick(&self.document, self.game, id.into())
     }
 
     /// Refuses when there are none.
@@ -108,11 +122,8 @@ impl<'a> Edit<'a> {
     /// Applies the rules that every edit shares, and gives the new state with the notes.
     pub fn finish(mut self) -> Outcome<(State, Vec<String>)> {
         let changes = self.document.changes_since(self.before);
-        for &id in &changes.entities {
-            if self.has_lost_its_last_member(id) {
-                self.document.remove_entity(id);
-            }
-        }
+        containers::remove_emptied(&mut self.document, self.before, &changes);
+        let changes = linked::update_copies(&mut self, changes)?;
         let half_size = self.game.profile.world_half_size;
         let is_outside = |document: &Document, id| {
             place(document, id).is_some_and(|it| {
@@ -128,23 +139,6 @@ impl<'a> Edit<'a> {
         }
         self.selection.prune(&self.document);
         Ok((State { document: self.document, selection: self.selection }, self.notes))
-    }
-
-    fn has_lost_its_last_member(&self, id: EntityId) -> bool {
-        let has_primitives = |document: &Document| document.primitives_of(id).next().is_some();
-        let Some(entity) = self.document.entity(id) else { return false };
-        if id == self.document.world()
-            || has_primitives(&self.document)
-            || !has_primitives(self.before)
-        {
-            return false;
-        }
-        // A layer may be empty, and a group may still hold other entities.
-        let has_members = |group_id| {
-            self.document.entities().any(|(_, other)| other.get("_tb_group") == Some(group_id))
-        };
-        entity.get("_tb_type") != Some("_tb_layer")
-            && !entity.get("_tb_id").is_some_and(has_members)
     }
 }
 

@@ -4,7 +4,7 @@ use glam::DVec2;
 use jamb_geometry::{Brush, BrushError, ProjectionKind, TextureLock, Transform};
 use rayon::prelude::*;
 
-use super::{Edit, Outcome, facing};
+use super::{Edit, Outcome, facing, linked};
 use crate::objects::Extent;
 use crate::{FaceId, Shape};
 
@@ -21,6 +21,7 @@ pub fn transform(edit: &mut Edit<'_>, transform: &Transform) -> Outcome {
     } else if transform.is_identity() {
         return Ok(());
     }
+    linked::move_placements(edit, &extent, transform)?;
     let (ids, lock) = (Vec::from_iter(extent.primitives), edit.texture_lock);
     let may_slip = lock == TextureLock::On
         && !transform.keeps_axes()

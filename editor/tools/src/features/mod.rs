@@ -6,7 +6,10 @@ pub mod carving;
 pub mod doors;
 pub mod drawing;
 pub mod entities;
+pub mod grouping;
+pub mod hiding;
 pub mod hinge_tool;
+pub mod layers;
 pub mod materials;
 pub mod moving;
 pub mod navigation;
@@ -30,6 +33,8 @@ pub(crate) const COMMANDS: &[&[Command]] = &[
     moving::COMMANDS,
     moving::NUDGES,
     turning::COMMANDS,
+    grouping::COMMANDS,
+    layers::COMMANDS,
     pushing::COMMANDS,
     carving::COMMANDS,
     materials::COMMANDS,
@@ -37,6 +42,7 @@ pub(crate) const COMMANDS: &[&[Command]] = &[
     hinge_tool::COMMANDS,
     doors::COMMANDS,
     navigation::COMMANDS,
+    hiding::COMMANDS,
     snapping::COMMANDS,
 ];
 

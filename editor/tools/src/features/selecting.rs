@@ -1,8 +1,8 @@
 //! Choosing objects and faces: by number, by click, by painting and by drilling through.
 
-use jamb_document::{Document, EntityId, FaceId, ObjectId, PrimitiveId, Selection};
+use jamb_document::{Document, EntityId, FaceId, ObjectId, PrimitiveId, Selection, hierarchy};
 
-use super::has_primitives;
+use super::{grouping, has_primitives};
 use crate::command::{Arguments, Command};
 use crate::input::Pointer;
 use crate::tool::{Gesture, Hint};
@@ -10,9 +10,9 @@ use crate::{Editor, Outcome};
 
 pub(super) const COMMANDS: &[Command] = &[
     Command::new("select all", "Select all", |editor, _| {
-        choose(editor, Selection::all(editor.document()), false)
+        choose(editor, editor.all_in_reach(), false)
     })
-    .help("Selects every brush, patch and point entity.")
+    .help("Selects every brush, patch and point entity that is not hidden or locked.")
     .menu("Select")
     .keys(&["Ctrl+A"]),
     Command::new("select none", "Select none", |editor, _| {
@@ -44,7 +44,7 @@ pub(super) const COMMANDS: &[Command] = &[
     .help("Selects face F of that brush, counted from 0 in file order.")
     .usage("E B F"),
     Command::new("select add all", "Add everything to the selection", |editor, _| {
-        choose(editor, Selection::all(editor.document()), true)
+        choose(editor, editor.all_in_reach(), true)
     })
     .help("Extends the selection with everything."),
     Command::new("select add entity", "Add entity by number", |editor, arguments| {
@@ -125,8 +125,11 @@ fn select_face(editor: &mut Editor, arguments: &mut Arguments, extends: bool) ->
 
 fn select_siblings(editor: &mut Editor, _: &mut Arguments) -> Outcome {
     let document = editor.document();
-    let owners =
-        editor.selection().owners(document).into_iter().filter(|&id| id != document.world());
+    let owners = editor
+        .selection()
+        .owners(document)
+        .into_iter()
+        .filter(|&id| !hierarchy::is_container(document, id));
     let siblings =
         Selection::of(owners.flat_map(|owner| document.primitives_of(owner)).map(|(id, _)| id));
     choose(editor, siblings, true)
@@ -140,7 +143,7 @@ pub fn click(editor: &mut Editor, pointer: &Pointer) {
     }
     match hit.map(|hit| (hit.object, hit.face.filter(|_| pointer.modifiers.shift))) {
         Some((_, Some(face))) => selection.toggle_face(face),
-        Some((object, None)) => selection.toggle(object),
+        Some((object, None)) => editor.toggle_with_group(&mut selection, object),
         None => {}
     }
     editor.select(selection);
@@ -148,15 +151,17 @@ pub fn click(editor: &mut Editor, pointer: &Pointer) {
 
 /// Selects the whole entity under the pointer, or with Shift all faces of the brush.
 pub fn double_click(editor: &mut Editor, pointer: &Pointer) -> Outcome {
-    let Some(ObjectId::Primitive(id)) = editor.hit(pointer).map(|hit| hit.object) else {
+    let under = editor.hit(pointer).map(|hit| hit.object);
+    if !pointer.modifiers.shift && grouping::double_click(editor, under) {
         return Ok(());
-    };
+    }
+    let Some(ObjectId::Primitive(id)) = under else { return Ok(()) };
     let (document, primitive) = (editor.document(), &editor.document()[id]);
     let chosen = match primitive.brush().filter(|_| pointer.modifiers.shift) {
         Some(brush) => {
             Selection::of_faces(brush.visible_faces().map(|(face, _)| FaceId { brush: id, face }))
         }
-        None if primitive.owner() == document.world() => Selection::of([id]),
+        None if hierarchy::is_container(document, primitive.owner()) => Selection::of([id]),
         None => Selection::of_entity(document, primitive.owner()),
     };
     choose(editor, chosen, pointer.modifiers.ctrl)
@@ -165,13 +170,16 @@ pub fn double_click(editor: &mut Editor, pointer: &Pointer) -> Outcome {
 /// Moves the selection to the next object behind it, or back.
 pub(crate) fn drill(editor: &mut Editor, pointer: &Pointer, goes_deeper: bool) {
     let hits = editor.hits(pointer);
-    let next = match hits.iter().position(|hit| editor.selection().contains(hit.object)) {
-        Some(at) if goes_deeper => at + 1,
+    let is_selected = |hit: &jamb_document::Hit| editor.selection().contains(hit.object);
+    let next = match hits.iter().position(is_selected) {
+        Some(at) if goes_deeper => {
+            at + hits[at..].iter().take_while(|hit| is_selected(hit)).count()
+        }
         Some(at) => at.saturating_sub(1),
         None => 0,
     };
     if let Some(hit) = hits.get(next) {
-        editor.select(Selection::of([hit.object]));
+        editor.select(editor.with_groups(Selection::of([hit.object])));
     }
 }
 
@@ -206,7 +214,7 @@ impl Gesture for Paint {
             }
         }
         self.last = *pointer;
-        editor.select(selection);
+        editor.select(editor.with_groups(selection));
         Ok(())
     }
 

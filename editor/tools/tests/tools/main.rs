@@ -4,3 +4,4 @@ mod commands;
 mod gestures;
 mod hinges;
 mod mapper;
+mod organising;
