@@ -15,6 +15,8 @@ pub enum BrushError {
     Unbounded,
     #[error("it has too many corners")]
     TooComplex,
+    #[error("some of its corners are too close to tell apart")]
+    Ragged,
 }
 
 /// Always closed, convex and of positive volume.
@@ -98,6 +100,23 @@ impl Brush {
         self.visible_faces().any(|(_, face)| {
             self.vertices.iter().all(|&vertex| face.plane().distance_to(vertex) > -SAME_VERTEX)
         })
+    }
+
+    /// Whether every edge joins exactly two faces. Welding corners that nearly meet can break that.
+    pub fn is_watertight(&self) -> bool {
+        let sides = (0..self.faces.len()).flat_map(|face| {
+            let indices = self.corner_indices(face);
+            indices.iter().zip(indices.iter().cycle().skip(1))
+        });
+        let mut sides: Vec<_> = sides.collect();
+        sides.sort_unstable();
+        sides.array_windows().all(|[a, b]| a != b)
+            && sides.iter().all(|&(from, to)| sides.binary_search(&(to, from)).is_ok())
+    }
+
+    /// For new shapes. One read from a file is taken as it comes.
+    pub(crate) fn checked(self) -> Result<Self, BrushError> {
+        if self.is_watertight() { Ok(self) } else { Err(BrushError::Ragged) }
     }
 
     pub fn faces(&self) -> &[Face] {

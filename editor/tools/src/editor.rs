@@ -13,6 +13,7 @@ use crate::features::navigation::Navigation;
 use crate::grid::Grid;
 use crate::input::Input;
 use crate::preview::Preview;
+use crate::shaping::Shaping;
 use crate::sight::Sight;
 use crate::tool::ToolSlot;
 use crate::{Outcome, Refusal};
@@ -39,6 +40,7 @@ pub struct Editor {
     /// The one that the pointer was last in, and that keys act in.
     pub active_view: usize,
     pub navigation: Navigation,
+    pub shaping: Shaping,
     pub preview: Preview,
     /// The window's clock in seconds. Without one, no edits or clicks count as quick.
     pub now: Option<f64>,
@@ -73,6 +75,7 @@ impl Editor {
             ],
             active_view: 0,
             navigation: Navigation::default(),
+            shaping: Shaping::default(),
             preview: Preview::default(),
             now: None,
             input: Input::default(),

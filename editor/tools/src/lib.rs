@@ -11,11 +11,13 @@ pub mod door_arc;
 mod editor;
 pub mod features;
 pub mod grid;
+pub mod handles;
 pub mod input;
 pub mod keymap;
 pub mod overlay;
 mod picking;
 pub mod preview;
+pub mod shaping;
 mod sight;
 pub mod tool;
 

@@ -11,6 +11,7 @@ mod hinge;
 mod keys;
 mod linked;
 mod materials;
+mod shaping;
 mod transform;
 
 pub use carve::{hollow, subtract, subtract_from};
@@ -27,6 +28,9 @@ use jamb_geometry::{Aabb, Brush, BrushError, TextureLock};
 pub use keys::{remove_key, set_flags, set_key};
 pub use linked::{duplicate_linked, is_linked, linked_copies, separate_linked};
 pub use materials::{apply_material, check_material_name, new_surface};
+pub use shaping::{
+    Keep, add_form, add_hull, clip, extrude, intersect, merge, reshape, set_detail, stamp,
+};
 pub use transform::{push_faces, transform};
 
 use crate::{Document, EntityId, InvalidText, ObjectId, PrimitiveId, Selection, State, Visibility};

@@ -3,3 +3,4 @@
 mod brushes;
 mod projections;
 mod random;
+mod shaping;

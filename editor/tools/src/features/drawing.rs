@@ -1,28 +1,114 @@
-//! New boxes, dragged out or typed.
+//! New boxes, rooms, stairs and round shapes, dragged out or typed.
 
 use glam::DVec3;
-use jamb_document::edit;
+use jamb_document::{Selection, edit};
+use jamb_geometry::forms::{Form, SIDES};
 use jamb_geometry::{Aabb, Axis};
 
 use super::moving::DragPlane;
+use super::select_tool::SelectTool;
 use crate::command::{Arguments, Command};
 use crate::input::Pointer;
+use crate::shaping::{FormOptions, HEADINGS};
 use crate::tool::{Gesture, Hint};
 use crate::{Editor, Outcome};
 
-pub(super) const COMMANDS: &[Command] = &[Command::new("box", "Add a box by its corners", add_box)
+macro_rules! shape {
+    ($form:ident, $name:literal, $keys:expr, $help:literal) => {
+        Command::new(concat!("shape ", $name), concat!("Draw ", $name), |editor, arguments| {
+            choose_form(editor, Form::$form, arguments)
+        })
+        .help($help)
+        .usage("[sides N] [axis A] [thickness T] [step S] [height H] [towards +x|-x|+y|-y|drag]")
+        .menu("Brush/Shape")
+        .keys($keys)
+        .checked_when(|editor| editor.shaping.form == Form::$form)
+    };
+}
+
+pub(super) const SHAPES: &[Command] = &[
+    shape!(Box, "box", &["Alt+1"], "A drag with nothing selected draws a box."),
+    shape!(Room, "room", &["Alt+2"], "A drag on the floor draws a whole room around it."),
+    shape!(Wedge, "wedge", &["Alt+3"], "A drag draws a ramp that rises the way it went."),
+    shape!(Stairs, "stairs", &["Alt+4"], "A drag draws stairs that rise the way it went."),
+    shape!(Cylinder, "cylinder", &["Alt+5"], "A drag draws a cylinder."),
+    shape!(Pipe, "pipe", &[], "A drag draws a hollow cylinder."),
+    shape!(Cone, "cone", &["Alt+6"], "A drag draws a cone."),
+    shape!(Sphere, "sphere", &["Alt+7"], "A drag draws a sphere."),
+    shape!(Arch, "arch", &["Alt+8"], "A drag draws an arch across its longer side."),
+    shape!(Vault, "vault", &["Alt+9"], "A drag fills the top corners of an opening with an arch."),
+];
+
+pub(super) const COMMANDS: &[Command] = &[
+    Command::new("box", "Add a box by its corners", |editor, arguments| {
+        add_typed(editor, Form::Box, arguments)
+    })
     .help("Adds a world brush between two corners, and selects it.")
     .usage("X0 Y0 Z0 X1 Y1 Z1 [MATERIAL]")
-    .menu("Brush")];
+    .menu("Brush"),
+    Command::new("room", "Add a room by its corners", |editor, arguments| {
+        add_typed(editor, Form::Room, arguments)
+    })
+    .help("Builds a floor, walls and a ceiling around the space between two corners.")
+    .usage("X0 Y0 Z0 X1 Y1 Z1 [MATERIAL]"),
+    Command::new("draw", "Add the chosen shape by its corners", |editor, arguments| {
+        add_typed(editor, editor.shaping.form, arguments)
+    })
+    .help("Adds the chosen shape as a drag from the first corner to the second would.")
+    .usage("X0 Y0 Z0 X1 Y1 Z1 [MATERIAL]")
+    .menu("Brush"),
+];
 
 /// The depth of a brush drawn in 2D before anything has been selected.
 const FIRST_DEPTH: f64 = 64.0;
 
-fn add_box(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
-    let bounds = Aabb::new(arguments.vector()?, arguments.vector()?);
+fn choose_form(editor: &mut Editor, form: Form, arguments: &mut Arguments) -> Outcome {
+    let mut options = editor.shaping.options;
+    let length = |arguments: &mut Arguments| -> Outcome<f64> {
+        Some(arguments.number()?).filter(|&it| it > 0.0).ok_or("a size must be above 0".into())
+    };
+    loop {
+        if arguments.keyword("sides") {
+            options.sides = Some(arguments.count()?)
+                .filter(|it| SIDES.contains(it))
+                .ok_or(format!("a shape has from {} to {} sides", SIDES.start(), SIDES.end()))?;
+        } else if arguments.keyword("axis") {
+            options.axis = arguments.axis()?;
+        } else if arguments.keyword("thickness") {
+            options.thickness = length(arguments)?;
+        } else if arguments.keyword("step") {
+            options.step_height = length(arguments)?;
+        } else if arguments.keyword("height") {
+            *options.height_mut(form) = length(arguments)?;
+        } else if arguments.keyword("towards") {
+            let named = HEADINGS.iter().find(|(name, _)| arguments.keyword(name));
+            options.heading = named.ok_or("write `towards` and +x, -x, +y, -y or drag")?.1;
+        } else {
+            break;
+        }
+    }
+    arguments.end()?;
+    (editor.shaping.form, editor.shaping.options) = (form, options);
+    // So that the very next drag draws.
+    editor.set_tool(SelectTool::default());
+    editor.select(Selection::default());
+    Ok(())
+}
+
+fn add_typed(editor: &mut Editor, form: Form, arguments: &mut Arguments) -> Outcome {
+    let (from, to) = (arguments.vector()?, arguments.vector()?);
     let material = arguments.optional_word().map_or(editor.material, |name| name.as_str().into());
     arguments.end()?;
-    editor.edit("Add brush", |edit| edit::add_box(edit, bounds, material).map(drop))
+    let bounds = Aabb::new(from, to);
+    let measures = editor.shaping.options.measures(bounds, to - from);
+    editor.edit(label(form), |edit| edit::add_form(edit, form, bounds, measures, material))
+}
+
+fn label(form: Form) -> &'static str {
+    match form {
+        Form::Box => "Draw brush",
+        _ => SHAPES[form as usize].about.label,
+    }
 }
 
 /// The box that a drag spans: on the surface where it began, and on the grid.
@@ -33,6 +119,9 @@ pub struct DraggedBounds {
     plane: DragPlane,
     /// In 2D, the hidden axis with the box's ends on it.
     depth: Option<(usize, [f64; 2])>,
+    lift: f64,
+    /// From the start to the pointer.
+    travel: DVec3,
 }
 
 impl DraggedBounds {
@@ -42,13 +131,21 @@ impl DraggedBounds {
             let last = editor.last_selection_bounds().filter(|bounds| bounds.size()[axis] > 0.0);
             (axis, last.map_or([0.0, FIRST_DEPTH], |bounds| [bounds.min[axis], bounds.max[axis]]))
         });
-        Self { start, normal, plane: DragPlane::new(start, pointer), depth }
+        let plane = DragPlane::new(start, pointer);
+        Self { start, normal, plane, depth, lift: 0.0, travel: DVec3::ZERO }
+    }
+
+    /// Starts a 3D drag this far above the surface, or below it on a ceiling.
+    fn raise(&mut self, height: f64) {
+        self.lift = if self.normal.z < -0.5 { -height } else { height };
     }
 
     /// Shift makes it square, and with Alt a cube. Alt alone changes only the height.
     pub fn update(&mut self, editor: &Editor, pointer: &Pointer) -> Aabb {
         let is_cube = pointer.modifiers.shift && pointer.modifiers.alt;
-        let end = self.plane.follow(pointer, pointer.modifiers.alt && !is_cube);
+        let end =
+            self.plane.follow(pointer, pointer.modifiers.alt && !is_cube) + DVec3::Z * self.lift;
+        self.travel = end - self.start;
         let mut bounds = editor.grid.enclose(Aabb::new(self.start, end));
         let grows_down = |axis: usize| {
             if end[axis] == self.start[axis] {
@@ -86,22 +183,59 @@ impl DraggedBounds {
     }
 }
 
-pub struct DrawBox(DraggedBounds);
+pub struct Draw {
+    form: Form,
+    dragged: DraggedBounds,
+    drawn: Option<Aabb>,
+}
 
-impl DrawBox {
+impl Draw {
     pub fn new(editor: &mut Editor, pointer: &Pointer) -> Self {
-        Self(DraggedBounds::new(editor, pointer))
+        let (form, mut options) = (editor.shaping.form, editor.shaping.options);
+        let (mut dragged, height) =
+            (DraggedBounds::new(editor, pointer), *options.height_mut(form));
+        let has_depth = editor.last_selection_bounds().is_some();
+        match &mut dragged.depth {
+            _ if form == Form::Box => {}
+            None => dragged.raise(height),
+            Some((_, ends)) => *ends = depth_of(form, options, *ends, has_depth, height),
+        }
+        Self { form, dragged, drawn: None }
     }
 }
 
-impl Gesture for DrawBox {
+/// A shape drawn in 2D fills the depth of the last selection, unless that was only a slab.
+fn depth_of(
+    form: Form,
+    options: FormOptions,
+    [from, to]: [f64; 2],
+    was_selected: bool,
+    height: f64,
+) -> [f64; 2] {
+    let walls = if form == Form::Room { options.thickness } else { 0.0 };
+    match (was_selected, form) {
+        (false, _) => [0.0, height],
+        (true, Form::Room) if to - from < FIRST_DEPTH + 2.0 * walls => [to, to + height],
+        (true, _) => [from + walls, to - walls],
+    }
+}
+
+impl Gesture for Draw {
     fn label(&self) -> &'static str {
-        "Draw brush"
+        label(self.form)
     }
 
     fn update(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
-        let (bounds, material) = (self.0.update(editor, pointer), editor.material);
-        editor.draft(|edit| edit::add_box(edit, bounds, material).map(drop))
+        let mut bounds = self.dragged.update(editor, pointer);
+        if self.form == Form::Sphere && self.dragged.depth.is_none() {
+            bounds.max.z = bounds.min.z + bounds.size().truncate().min_element();
+        }
+        if self.drawn.replace(bounds) == Some(bounds) {
+            return Ok(());
+        }
+        let (form, material) = (self.form, editor.material);
+        let measures = editor.shaping.options.measures(bounds, self.dragged.travel);
+        editor.draft(|edit| edit::add_form(edit, form, bounds, measures, material))
     }
 
     fn hints(&self) -> Vec<Hint> {

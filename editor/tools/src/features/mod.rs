@@ -29,6 +29,7 @@ pub(crate) const COMMANDS: &[&[Command]] = &[
     undoing::COMMANDS,
     select_tool::COMMANDS,
     selecting::COMMANDS,
+    drawing::SHAPES,
     drawing::COMMANDS,
     moving::COMMANDS,
     moving::NUDGES,

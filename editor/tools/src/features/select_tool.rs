@@ -4,7 +4,7 @@ use glam::DVec3;
 use jamb_document::{FaceId, format_number};
 use jamb_geometry::{Aabb, Axis};
 
-use super::drawing::DrawBox;
+use super::drawing::Draw;
 use super::moving::Move;
 use super::pushing::{self, Push};
 use super::selecting::{self, Paint};
@@ -85,7 +85,7 @@ impl Tool for SelectTool {
         } else if pointer.modifiers.ctrl {
             Some(Box::new(Paint::new(pointer)))
         } else if editor.selection_bounds().is_none() {
-            Some(Box::new(DrawBox::new(editor, pointer)))
+            Some(Box::new(Draw::new(editor, pointer)))
         } else {
             None
         }
