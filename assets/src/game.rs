@@ -4,10 +4,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::definitions::Definitions;
-use crate::files::{AssetError, Files};
+use crate::files::{AssetError, Files, file_name};
+use crate::layout::MaterialStyle;
 use crate::materials::Materials;
 use crate::models::Models;
 use crate::profile::Profile;
+
+const STAND_IN_MATERIAL: &str = "textures/jamb/stone_blocks";
 
 /// A snapshot: to see changed files, load it again.
 #[derive(Debug)]
@@ -46,6 +49,16 @@ impl Game {
     /// A built-in profile with the built-in assets alone.
     pub fn built_in(name: &str) -> Option<Self> {
         Self::load(Profile::built_in(name)?, &[], &[]).ok()
+    }
+
+    /// What a new face gets: the profile's choice if the game's data has it, else a built-in stone.
+    pub fn default_material(&self) -> &str {
+        let own = &self.profile.default_material;
+        match self.profile.assets.style {
+            _ if !self.materials.get(own).is_missing() => own,
+            MaterialStyle::Wad => file_name(STAND_IN_MATERIAL),
+            _ => self.materials.name_in_map(STAND_IN_MATERIAL),
+        }
     }
 
     /// What was wrong in the game's archives and scripts, each with its file.

@@ -79,6 +79,17 @@ pub enum Engine {
     IdTech4,
 }
 
+impl Engine {
+    /// How far above a player start's origin the eyes are. An id Tech 4 start marks the feet.
+    pub fn eye_above_start(self) -> f64 {
+        match self {
+            Self::Quake | Self::Quake2 => 22.0,
+            Self::Quake3 => 26.0,
+            Self::IdTech4 => 68.0,
+        }
+    }
+}
+
 /// Tool materials, named as a face names them. A name is empty when the game has no such tool.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -146,6 +157,11 @@ pub enum AreaPortal {
 }
 
 impl Profile {
+    /// Whether its maps are driven by `.script` files.
+    pub fn has_scripts(&self) -> bool {
+        self.engine == Engine::IdTech4
+    }
+
     /// The rules of a mover class, whatever the case of its name.
     pub fn mover(&self, class_name: &str) -> Option<&MoverClass> {
         let mut classes = self.movers.iter();

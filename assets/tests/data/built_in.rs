@@ -13,11 +13,9 @@ fn every_games_tools_mean_the_right_thing_without_game_data() {
         assert_eq!(origin.is_origin(), !tools.origin.is_empty(), "{name}");
         assert!(clip.is_clip() && clip.blocks_player() && clip.is_translucent(), "{name}");
         assert!(trigger.is_trigger() && !trigger.blocks_player(), "{name}");
-        // Quake II's nearest thing to caulk is skip, to which its compiler gives no contents.
-        let is_solid = caulk.blocks_player() && caulk.flags.seals() && caulk.opacity == 1.0;
-        assert_eq!(is_solid, tools.caulk != "e1u1/skip", "{name}");
-        assert!([clip, trigger, caulk].iter().all(|tool| tool.is_tool() && !tool.is_missing()));
-        assert!(materials.get(&profile.default_material).blocks_player(), "{name}");
+        assert!(caulk.blocks_player() && caulk.flags.seals() && caulk.opacity == 1.0, "{name}");
+        assert_eq!(caulk.is_tool() && !caulk.is_missing(), !tools.caulk.is_empty(), "{name}");
+        assert!([clip, trigger].iter().all(|tool| tool.is_tool() && !tool.is_missing()));
     }
     assert!(
         Game::built_in("doom3")
@@ -27,6 +25,19 @@ fn every_games_tools_mean_the_right_thing_without_game_data() {
             .is_area_portal()
     );
     assert!(!Game::built_in("quake3").unwrap().materials.get("castle/origin").is_origin());
+}
+
+#[test]
+fn every_game_can_start_a_map_without_game_data() {
+    for name in Profile::built_in_names() {
+        let game = Game::built_in(name).unwrap();
+        let material = game.materials.get(game.default_material());
+        assert!(material.blocks_player() && !material.is_missing(), "{name}");
+        let basics = ["worldspawn", "light", "trigger_multiple", &game.profile.player_starts[0]];
+        for class in basics.into_iter().chain(game.profile.movers.keys().map(String::as_str)) {
+            assert!(game.definitions.class(class).is_some(), "{name} {class}");
+        }
+    }
 }
 
 #[test]
