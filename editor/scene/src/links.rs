@@ -104,7 +104,7 @@ fn targets(profile: &Profile, entity: &Entity) -> Vec<String> {
                 || (profile.links.numbered_targets
                     && rest.bytes().all(|byte| byte.is_ascii_digit()))
         }
-        None => key.eq_ignore_ascii_case("killtarget"),
+        None => ["killtarget", "bind"].iter().any(|known| key.eq_ignore_ascii_case(known)),
     };
     let properties = entity.properties().iter().filter(|property| is_target_key(property.key()));
     properties.map(|property| property.value().to_lowercase()).collect()

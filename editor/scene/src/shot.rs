@@ -13,9 +13,6 @@ use jamb_tools::overlay::Overlay;
 
 use crate::Palette;
 
-/// Above a player start's origin.
-const EYE_HEIGHT: f64 = 26.0;
-
 /// `world_from_drawn` for each entity that is not where the map draws it.
 pub type Poses = BTreeMap<EntityId, DAffine3>;
 
@@ -148,7 +145,8 @@ pub fn opening_camera(document: &Document, game: &Game, size: DVec2) -> Camera {
     };
     if let Some((_, start)) = game.profile.player_starts.iter().find_map(first_of) {
         let angles = spawn_angles(&start.keys());
-        return Camera::perspective(start.origin() + DVec3::Z * EYE_HEIGHT, angles.y, angles.x);
+        let eye = start.origin() + DVec3::Z * game.profile.engine.eye_above_start();
+        return Camera::perspective(eye, angles.y, angles.x);
     }
     let points = document.entities().filter(|&(id, _)| document.is_point_entity(id));
     let points = points.map(|(_, entity)| Aabb::around(entity.origin(), DVec3::ZERO));
@@ -158,4 +156,19 @@ pub fn opening_camera(document: &Document, game: &Game, size: DVec2) -> Camera {
     let mut view = View { camera: Camera::perspective(DVec3::ZERO, 50.0, 30.0), size };
     view.frame(bounds.unwrap_or(Aabb::around(DVec3::ZERO, DVec3::splat(128.0))));
     view.camera
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_map_opens_at_eye_level_whether_its_start_marks_the_waist_or_the_feet() {
+        let map = r#"{ "classname" "info_player_start" "origin" "0 0 100" }"#;
+        let document = Document::from_bytes(map).unwrap();
+        for (game, height) in [("quake3", 126.0), ("doom3", 168.0)] {
+            let camera = opening_camera(&document, &Game::built_in(game).unwrap(), DVec2::ONE);
+            assert_eq!(camera.position.z, height);
+        }
+    }
 }

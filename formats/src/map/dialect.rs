@@ -166,7 +166,8 @@ struct Evidence {
     has_quake3_names: bool,
     has_quake2_names: bool,
     has_no_tail: bool,
-    has_one_number_tail: bool,
+    faces: usize,
+    one_number_tails: usize,
     has_full_tail: bool,
 }
 
@@ -187,7 +188,9 @@ impl Evidence {
                     matches!(face.material.as_bytes(), [b'e', b'1'..=b'3', b'u', _, b'/', ..]);
                 evidence.has_full_tail |= face.tail.is_some();
                 evidence.has_no_tail |= face_layout.tail.is_empty();
-                evidence.has_one_number_tail |= face.tail.is_none() && !face_layout.tail.is_empty();
+                evidence.faces += 1;
+                evidence.one_number_tails +=
+                    usize::from(face.tail.is_none() && !face_layout.tail.is_empty());
             }
         }
         evidence
@@ -217,7 +220,10 @@ pub fn guess_dialect(text: &str, outline: &Outline<'_>) -> Option<Dialect> {
         (Some(FaceSyntax::Valve), _) => Dialect::Valve220,
         (None, None) if world_has("mapversion") => Dialect::Valve220,
         (None, None) if !has_patches => return None,
-        _ if evidence.has_one_number_tail => return Some(Dialect::Hexen2),
+        // A few such faces are only damage, in a map of another dialect.
+        _ if evidence.one_number_tails * 2 > evidence.faces && !has_patches => {
+            return Some(Dialect::Hexen2);
+        }
         _ => Dialect::Quake,
     };
     let omits_default_tails = evidence.has_full_tail && evidence.has_no_tail;

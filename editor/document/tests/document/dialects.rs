@@ -82,3 +82,12 @@ fn doom3_brushes_are_relative_to_their_entity_only_in_the_file() {
     let reopened = open(&text(&hinged)).document;
     assert_eq!(reopened.primitive_bounds(entity(&reopened, 1)), Some(leaf));
 }
+
+#[test]
+fn one_face_cut_short_does_not_make_a_map_hexen2() {
+    let dialect = |map: String| open(&map).document.dialect();
+    assert_eq!(dialect(quirky_map().replacen(".5 0 0 0", ".5 0", 1)), Dialect::Quake3);
+    let without_patch = quirky_map().replace(PATCH, "");
+    assert!(dialect(without_patch.replacen(".5 0 0 0", ".5 0", 1)).has_face_flags());
+    assert_eq!(dialect(without_patch.replace(".5 0 0 0", ".5 0")), Dialect::Hexen2);
+}
