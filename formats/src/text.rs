@@ -113,6 +113,11 @@ pub fn line_end_of(text: &str) -> &'static str {
     }
 }
 
+/// The text with LF for every CRLF and lone CR.
+pub fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 /// How many lines end in `text`. LF, CRLF and a lone CR each end one.
 pub fn count_line_ends(text: &[u8]) -> usize {
     let lone_returns =

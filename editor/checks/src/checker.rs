@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use jamb_assets::Game;
 use jamb_document::{Document, ObjectId, ObjectIndex, PrimitiveId};
+use jamb_script::Compilation;
 
 use crate::{Context, MAP_CHECKS, PRIMITIVE_CHECKS, Problem, Severity};
 
@@ -26,6 +27,8 @@ impl Report {
 
 /// Checks revisions of one map. Make a new one when the game or the map's path changes.
 pub struct Checker {
+    /// See [`Context::scripts`].
+    pub scripts: Option<Compilation>,
     game: Arc<Game>,
     map_path: Option<PathBuf>,
     /// Describes the last revision that was seen.
@@ -35,7 +38,7 @@ pub struct Checker {
 
 impl Checker {
     pub fn new(game: Arc<Game>, map_path: Option<PathBuf>) -> Self {
-        Self { game, map_path, index: None, primitive_problems: BTreeMap::new() }
+        Self { scripts: None, game, map_path, index: None, primitive_problems: BTreeMap::new() }
     }
 
     pub fn check(&mut self, document: &Document) -> Report {
@@ -49,6 +52,7 @@ impl Checker {
             document,
             game: &self.game,
             map_path: self.map_path.as_deref(),
+            scripts: self.scripts.as_ref(),
             index: self.index.as_ref()?,
             cancel,
             level: OnceLock::new(),

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use jamb_assets::Game;
 use jamb_document::{Document, ObjectIndex};
+use jamb_script::Compilation;
 use jamb_sim::Level;
 
 pub struct Context<'a> {
@@ -13,6 +14,8 @@ pub struct Context<'a> {
     pub game: &'a Game,
     /// Where the map is saved, if it is.
     pub map_path: Option<&'a Path>,
+    /// The scripts that the editor holds. Without them, those on disk are checked.
+    pub scripts: Option<&'a Compilation>,
     /// Finds objects by place.
     pub index: &'a ObjectIndex,
     pub(crate) cancel: &'a AtomicBool,

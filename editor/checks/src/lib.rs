@@ -6,12 +6,14 @@
 mod checker;
 mod context;
 mod problem;
+mod script;
 mod text;
 
 pub use checker::{Checker, Report};
 pub use context::Context;
 use jamb_document::{Primitive, PrimitiveId};
 pub use problem::{Fix, Mark, Place, Problem, Severity};
+pub use script::check_script_file;
 
 /// Runs after every edit, so it may walk the entities, but finds brushes by [`Context::index`].
 type MapCheck = fn(&Context<'_>, &mut Vec<Problem>);
@@ -22,6 +24,7 @@ type PrimitiveCheck = fn(&Context<'_>, PrimitiveId, &Primitive, &mut Vec<Problem
 #[rustfmt::skip]
 const MAP_CHECKS: &[MapCheck] = &[
     text::damage::check_file,
+    script::check,
 ];
 
 #[rustfmt::skip]

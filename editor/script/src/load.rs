@@ -1,9 +1,10 @@
 //! Finds and compiles a map's scripts in the game's order, with built-in stand-ins for absent game files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::compiler::Compiler;
+use crate::highlight::highlight;
 use crate::problem::{Parsed, Problem, Severity};
 use crate::program::Program;
 use crate::source::Sources;
@@ -177,6 +178,10 @@ fn compile_all(compiler: &mut Compiler<'_>, request: &Request<'_>) -> Parsed<()>
         && !compiler.library().sources.files.iter().any(|file| file.name == script.name)
     {
         let file = compiler.library().sources.add(&script.name, &script.text, true);
+        // The absent main file would have included these first.
+        for namespace in foreign_namespaces(&script.text).into_iter().filter(|_| main.is_none()) {
+            compile_namespace_file(compiler, macros, namespace)?;
+        }
         compiler.compile_unit(&[macros, file])?;
         compiler.program.main = compiler.program.find_function("main");
     }
@@ -184,12 +189,36 @@ fn compile_all(compiler: &mut Compiler<'_>, request: &Request<'_>) -> Parsed<()>
         if let Some((namespace, _)) = call.split_once("::")
             && compiler.program.find_function(call).is_none()
         {
-            let known_files = compiler.library().sources.files.len() as u32;
-            let file = compiler.library().open(&format!("script/{namespace}.script"), true);
-            if let Some(file) = file.filter(|file| *file >= known_files) {
-                compiler.compile_unit(&[macros, file])?;
-            }
+            compile_namespace_file(compiler, macros, namespace)?;
         }
     }
     Ok(())
+}
+
+/// Compiles `script/NAMESPACE.script`, if there is one that has not been read yet.
+fn compile_namespace_file(compiler: &mut Compiler<'_>, macros: u32, namespace: &str) -> Parsed<()> {
+    let known_files = compiler.library().sources.files.len() as u32;
+    let file = compiler.library().open(&format!("script/{namespace}.script"), true);
+    file.filter(|file| *file >= known_files)
+        .map_or(Ok(()), |file| compiler.compile_unit(&[macros, file]))
+}
+
+/// The names before a `::` that the text neither declares nor may get from a file that it includes.
+fn foreign_namespaces(text: &str) -> BTreeSet<&str> {
+    let words: Vec<_> = highlight(text).into_iter().map(|(bytes, _)| &text[bytes]).collect();
+    let (mut used, mut own) = (BTreeSet::new(), BTreeSet::new());
+    for pair in words.windows(2) {
+        match *pair {
+            [name, "::"] => used.insert(name),
+            ["namespace" | "object", name] => own.insert(name),
+            ["#include", path] => own.insert(file_stem(path)),
+            _ => false,
+        };
+    }
+    &used - &own
+}
+
+fn file_stem(quoted_path: &str) -> &str {
+    let name = quoted_path.rsplit(['/', '\\']).next().unwrap_or(quoted_path);
+    name.split('.').next().unwrap_or(name)
 }

@@ -147,6 +147,12 @@ impl Function {
     pub fn short_name(&self) -> &str {
         self.name.rsplit("::").next().unwrap_or(&self.name)
     }
+
+    /// Such as `float map_x::height(entity)`.
+    pub fn signature(&self) -> String {
+        let parameters: Vec<_> = self.parameters.iter().map(|kind| kind.keyword()).collect();
+        format!("{} {}({})", self.result.keyword(), self.name, parameters.join(", "))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -190,6 +196,11 @@ pub struct Program {
 impl Program {
     pub fn function(&self, id: FunctionId) -> &Function {
         &self.functions[id.0 as usize]
+    }
+
+    /// The game's and the map's, in the order that they were declared.
+    pub fn functions(&self) -> &[Function] {
+        &self.functions
     }
 
     /// The function with this full name, as a `call` key spells it.

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use jamb_formats::text::{Diagnostic, decode};
+use jamb_formats::text::{Diagnostic, decode, with_line_feeds};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +32,7 @@ pub fn read<T: Versioned>(path: &Path) -> Result<Option<T>, String> {
         Ok(length) if length as u64 > MAX_BYTES => return Err(format!("{name}: too large")),
         Ok(_) => {}
     }
-    let text = decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+    let text = with_line_feeds(&decode(bytes).0);
     let describe = |error: toml::de::Error| {
         let offset = error.span().map_or(0, |span| span.start);
         format!("{name}:{}", Diagnostic::at(&text, offset, error.message()))

@@ -24,6 +24,8 @@ pub use class::{Choice, ClassKind, EntityClass, Flag, Key, KeyType, Place, Warni
 pub use quaked::write_quaked;
 use source::{Declaration, Item, Source};
 
+use crate::text::{decode, with_line_feeds};
+
 /// The largest real files are under 1 MiB.
 pub const MAX_FILE_BYTES: usize = 16 << 20;
 pub const MAX_INCLUDE_DEPTH: usize = 16;
@@ -74,7 +76,7 @@ impl Reader {
         if bytes.len() > MAX_FILE_BYTES {
             return Err(Error::TooLarge(path.into()));
         }
-        let text = crate::text::decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+        let text = with_line_feeds(&decode(bytes).0);
         let read_items = reader_for(&text).ok_or_else(|| Error::WrongKind(path.into()))?;
         let mut source = Source::new(path.display().to_string(), &text);
         read_items(&mut source);

@@ -119,3 +119,15 @@ fn an_include_cannot_leave_the_game_folder() {
         assert!(asked.borrow().iter().all(|asked| asked.starts_with("script/doom_")), "{path}");
     }
 }
+
+#[test]
+fn without_the_main_file_a_namespace_is_sought_in_the_file_of_its_name() {
+    let files = [("script/shared.script", "namespace shared { void go() {} }")];
+    for include in ["", "#include \"script/shared.script\"\n"] {
+        let text = format!("{include}void main() {{ shared::go(); }}");
+        assert_eq!(compile_with(&Conventions::default(), &text, &[], &files).problems, []);
+    }
+    let files = [GAME.as_slice(), &files].concat();
+    let text = "void main() { shared::go(); }";
+    assert!(compile_with(&Conventions::default(), text, &[], &files).error().is_some());
+}

@@ -9,7 +9,7 @@ use jamb_assets::profile::Profile;
 use jamb_document::{Document, EntityId};
 use jamb_script::{Compilation, Place, Problem, Program, Receiver, Severity, closest_name};
 
-use super::class::Class;
+use super::class::{Class, calls_function};
 use super::keys::Keys;
 use super::scripts::{compile_scripts, keys_of, read_script};
 
@@ -117,10 +117,8 @@ pub fn check_map(
     for entity in &entities {
         let is_world = entity.id == document.world();
         let calls = entity.keys.with_prefix("call");
-        let is_trigger = entity.class.calls_functions();
-        for (key, function) in
-            calls.filter(|(key, _)| is_world || (is_trigger && key.len() == "call".len()))
-        {
+        let class = entity.keys.text("classname");
+        for (key, function) in calls.filter(|(key, _)| calls_function(profile, class, key)) {
             problems.extend(
                 check_call(entity, is_world, key, function, program)
                     .map(|problem| problem.on(entity)),

@@ -26,6 +26,20 @@ pub enum Class {
     Unknown,
 }
 
+/// Whether an entity of this class does anything when a script sends it the event.
+pub fn answers(profile: &Profile, class_name: &str, event: &Event) -> bool {
+    Class::of(class_name, profile).answers(event)
+}
+
+/// Whether this key of an entity of this class names a script function.
+pub fn calls_function(profile: &Profile, class_name: &str, key: &str) -> bool {
+    match key.to_ascii_lowercase().strip_prefix("call") {
+        Some(_) if class_name.eq_ignore_ascii_case("worldspawn") => profile.has_scripts(),
+        Some("") => profile.has_scripts() && Class::of(class_name, profile).calls_functions(),
+        _ => false,
+    }
+}
+
 impl Class {
     pub fn of(name: &str, profile: &Profile) -> Self {
         let name = name.to_ascii_lowercase();

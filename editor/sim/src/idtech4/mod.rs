@@ -26,10 +26,12 @@ use jamb_script::{ConsoleLine, FRAME_MS, Machine, Program, ThreadInfo, ThreadNum
 
 pub use self::checks::{ScriptProblem, check_map, check_script};
 use self::class::Class;
+pub use self::class::{answers, calls_function};
 use self::entity::Entity;
 use self::keys::Keys;
 pub use self::scripts::{
-    compile_map_scripts, compile_scripts, new_script, read_script, script_path,
+    called_functions, compile_drafts, compile_map_scripts, compile_scripts, new_script,
+    read_script, read_script_bytes, script_path,
 };
 use self::stage::{Queue, Stage};
 use self::view::Fade;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use jamb_assets::Game;
 use jamb_document::Document;
-use jamb_formats::text::decode;
+use jamb_formats::text::{decode, with_line_feeds};
 use jamb_script::{Compilation, Conventions, Request, ScriptText, compile};
 
 use super::keys::Keys;
@@ -18,8 +18,17 @@ pub fn script_path(map_path: &Path) -> PathBuf {
     map_path.with_extension("script")
 }
 
-/// An error names the file.
+/// The text has LF for every line end. An error names the file.
 pub fn read_script(path: &Path) -> io::Result<ScriptText> {
+    Ok(script_text(path.display().to_string(), read_script_bytes(path)?))
+}
+
+fn script_text(name: String, bytes: Vec<u8>) -> ScriptText {
+    ScriptText { name, text: with_line_feeds(&decode(bytes).0).into() }
+}
+
+/// The file as it is stored. An error names it.
+pub fn read_script_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let read = || {
         if !std::fs::metadata(path)?.is_file() {
             return Err(io::Error::other("it is not a file"));
@@ -32,11 +41,9 @@ pub fn read_script(path: &Path) -> io::Result<ScriptText> {
             Ok(bytes)
         }
     };
-    let name = path.display().to_string();
-    match read() {
-        Ok(bytes) => Ok(ScriptText { name, text: decode(bytes).0.into() }),
-        Err(cause) => Err(io::Error::new(cause.kind(), format!("cannot read {name}: {cause}"))),
-    }
+    read().map_err(|cause| {
+        io::Error::new(cause.kind(), format!("cannot read {}: {cause}", path.display()))
+    })
 }
 
 /// Compiles what the game would for a map. `script` replaces the same-name file, which need not exist.
@@ -62,6 +69,26 @@ pub fn compile_scripts(
     path: Option<&Path>,
     script: Option<ScriptText>,
 ) -> Compilation {
+    compile_drafts(game, &document.map(called_functions).unwrap_or_default(), path, script, &[])
+}
+
+/// The values of the map's `call` keys: all of it that its scripts' compilation depends on.
+pub fn called_functions(document: &Document) -> Vec<String> {
+    let mut calls = Vec::new();
+    for (_, entity) in document.entities() {
+        calls.extend(keys_of(entity).with_prefix("call").map(|(_, function)| function.to_owned()));
+    }
+    calls
+}
+
+/// As [`compile_scripts`], with `drafts` in place of the files that have their names.
+pub fn compile_drafts(
+    game: &Game,
+    calls: &[String],
+    path: Option<&Path>,
+    script: Option<ScriptText>,
+    drafts: &[ScriptText],
+) -> Compilation {
     let path = path.and_then(|path| std::path::absolute(path).ok());
     let folder = path.as_deref().and_then(Path::parent);
     let is_game_subfolder = |folder: &&Path| {
@@ -85,27 +112,19 @@ pub fn compile_scripts(
             let name = file
                 .disk_path()
                 .map_or_else(|| file.path().to_owned(), |path| path.display().to_string());
-            Some(ScriptText {
-                name,
-                text: decode(file.read_start(MAX_SCRIPT_BYTES).ok()?).0.into(),
-            })
+            Some(script_text(name, file.read_start(MAX_SCRIPT_BYTES).ok()?))
         })
     };
-    let mut calls = Vec::new();
-    for (_, entity) in document.into_iter().flat_map(Document::entities) {
-        calls.extend(keys_of(entity).with_prefix("call").map(|(_, function)| function.to_owned()));
-    }
+    let read = |wanted: &str| {
+        let file = read(wanted)?;
+        Some(drafts.iter().find(|draft| draft.name == file.name).cloned().unwrap_or(file))
+    };
     let rules = &game.profile.scripts;
     let conventions = Conventions {
         prefix: rules.prefix.clone(),
         engine_declares_events: rules.engine_declares_events,
     };
-    compile(Request {
-        conventions: &conventions,
-        script: script.clone(),
-        calls: &calls,
-        read: &read,
-    })
+    compile(Request { conventions: &conventions, script: script.clone(), calls, read: &read })
 }
 
 pub(super) fn keys_of(entity: &jamb_document::Entity) -> Keys {
