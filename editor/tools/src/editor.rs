@@ -65,7 +65,7 @@ impl Editor {
         let flat = |axis| view(Camera::along(axis, DVec3::ZERO));
         Self {
             grid: Grid::default(),
-            material: game.profile.default_material.as_str().into(),
+            material: game.default_material().into(),
             texture_lock: TextureLock::On,
             views: [
                 view(Camera::perspective(DVec3::new(-160.0, -256.0, 192.0), 58.0, 28.0)),
@@ -99,7 +99,7 @@ impl Editor {
     /// For another game, or the same one with its data read again.
     pub fn set_game(&mut self, game: Arc<Game>) {
         if game.profile.name != self.game.profile.name {
-            self.material = game.profile.default_material.as_str().into();
+            self.material = game.default_material().into();
         }
         (self.game, self.index) = (game, None);
         self.state_changed();

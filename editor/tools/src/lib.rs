@@ -19,6 +19,7 @@ mod picking;
 pub mod preview;
 pub mod shaping;
 mod sight;
+pub mod scripting;
 pub mod tool;
 
 pub use editor::{Editor, Notice};

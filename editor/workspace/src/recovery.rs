@@ -14,7 +14,7 @@ use jamb_document::Document;
 use serde::{Deserialize, Serialize};
 
 use crate::versioned::{self, Versioned};
-use crate::{Home, Wake, save_atomically};
+use crate::{Home, UnsavedScript, Wake, save_atomically};
 
 /// How long an edit may go without being written.
 pub const AUTOSAVE_DELAY: Duration = Duration::from_secs(10);
@@ -33,12 +33,15 @@ pub struct Snapshot {
     pub path: Option<PathBuf>,
     /// As `--game` takes it.
     pub game: String,
+    pub scripts: Vec<UnsavedScript>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 struct About {
     path: Option<PathBuf>,
     game: Option<String>,
+    #[serde(default)]
+    scripts: Vec<UnsavedScript>,
 }
 
 impl Versioned for About {
@@ -139,7 +142,8 @@ impl Slot {
 
     fn write(&self, snapshot: &Snapshot) -> io::Result<()> {
         let path = snapshot.path.clone().filter(|path| path.to_str().is_some());
-        let about = About { path, game: Some(snapshot.game.clone()) };
+        let about =
+            About { path, game: Some(snapshot.game.clone()), scripts: snapshot.scripts.clone() };
         save_atomically(&self.folder.join(MAP_NAME), |out| snapshot.document.write_to(out))
             .and_then(|()| versioned::write(&self.folder.join(ABOUT_NAME), &about))
             .map_err(io::Error::other)
@@ -229,6 +233,7 @@ pub struct Recovered {
     /// Where the map was saved, if it ever was.
     pub path: Option<PathBuf>,
     pub game: Option<String>,
+    pub scripts: Vec<UnsavedScript>,
     pub written_at: SystemTime,
     slot: Slot,
 }
@@ -249,9 +254,9 @@ impl Recovered {
         if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
             return None;
         }
-        let about: About =
+        let About { path, game, scripts } =
             versioned::read(&folder.join(ABOUT_NAME)).ok().flatten().unwrap_or_default();
-        Some(Self { path: about.path, game: about.game, written_at, slot: Slot { folder, lock } })
+        Some(Self { path, game, scripts, written_at, slot: Slot { folder, lock } })
     }
 
     /// An ordinary map file that holds the work.

@@ -26,11 +26,17 @@ pub struct Changed {
     pub map: bool,
     /// A texture, shader, model, archive or definition file: load the game again.
     pub assets: bool,
+    /// A `.script` beside the map or in the game's folders.
+    pub scripts: bool,
 }
 
 impl Changed {
     fn or(self, other: Self) -> Self {
-        Self { map: self.map || other.map, assets: self.assets || other.assets }
+        Self {
+            map: self.map || other.map,
+            assets: self.assets || other.assets,
+            scripts: self.scripts || other.scripts,
+        }
     }
 }
 
@@ -122,7 +128,7 @@ impl Watched {
 
     fn classify(&self, event: &Event) -> Changed {
         if event.need_rescan() {
-            return Changed { map: true, assets: true };
+            return Changed { map: true, assets: true, scripts: true };
         }
         // Jamb's own reading is reported too, and would make it reload for ever.
         if matches!(event.kind, EventKind::Access(kind) if kind != AccessKind::Close(AccessMode::Write))
@@ -136,7 +142,10 @@ impl Watched {
             self.definition_files.contains(path)
                 || (self.is_in_game(path) && (is_data || path.is_dir()))
         };
+        let is_script =
+            |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("script"));
         Changed {
+            scripts: event.paths.iter().any(is_script),
             map: self.map.as_ref().is_some_and(|map| event.paths.contains(map)),
             assets: event.paths.iter().any(is_asset),
         }

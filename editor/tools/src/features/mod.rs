@@ -2,6 +2,7 @@
 //!
 //! To add one, write its file and list its `COMMANDS` below. Menus follow this order.
 
+pub mod binding;
 pub mod carving;
 pub mod doors;
 pub mod drawing;
@@ -40,6 +41,7 @@ pub(crate) const COMMANDS: &[&[Command]] = &[
     carving::COMMANDS,
     materials::COMMANDS,
     entities::COMMANDS,
+    binding::COMMANDS,
     hinge_tool::COMMANDS,
     doors::COMMANDS,
     navigation::COMMANDS,

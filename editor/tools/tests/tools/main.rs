@@ -5,3 +5,4 @@ mod gestures;
 mod hinges;
 mod mapper;
 mod organising;
+mod scripting;

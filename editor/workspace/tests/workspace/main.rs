@@ -5,6 +5,7 @@ mod build;
 mod open;
 mod recovery;
 mod save;
+mod scripts;
 mod settings;
 mod watch;
 

@@ -12,7 +12,7 @@ use crate::{PATIENCE, document, map_text, names_in, put, text, waker};
 const NEVER: Duration = Duration::from_secs(3600);
 
 fn snapshot(message: &str) -> Snapshot {
-    Snapshot { document: document(message), path: None, game: "padman".into() }
+    Snapshot { document: document(message), path: None, game: "padman".into(), scripts: Vec::new() }
 }
 
 /// Waits, because a test that starts a program shares every lock with it for an instant.

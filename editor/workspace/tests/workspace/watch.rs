@@ -33,11 +33,13 @@ fn the_map_and_the_assets_are_told_apart_and_nothing_else_counts() {
         text(&shader);
         put(&game, "games.log", "a frag");
         save_atomically(&map, |out| out.write_all(b"new")).unwrap();
-        assert_eq!(next(), Changed { map: true, assets: false });
+        assert_eq!(next(), Changed { map: true, ..Changed::default() });
     }
     for asset in [shader, definitions] {
         text(&map);
         save_atomically(&asset, |out| out.write_all(b"new")).unwrap();
-        assert_eq!(next(), Changed { map: false, assets: true });
+        assert_eq!(next(), Changed { assets: true, ..Changed::default() });
     }
+    put(folder.path(), "a.script", "");
+    assert_eq!(next(), Changed { scripts: true, ..Changed::default() });
 }
