@@ -130,3 +130,15 @@ fn numbers_read_as_in_c() {
     let read = ["12abc", " -.5", "1e2x", "1e", "abc", "", "1e99", "3-4"].map(read_number);
     assert_eq!(read, [12.0, -0.5, 100.0, 1.0, 0.0, 0.0, 0.0, 3.0]);
 }
+
+#[test]
+fn a_profile_that_lost_part_of_any_line_loads_or_names_its_file() {
+    let whole = include_str!("../../builtin/games/tremulous.toml");
+    for line in whole.lines().filter(|line| !line.is_empty()) {
+        for kept in ["", &line[..line.len() / 2]] {
+            if let Err(message) = load_text(&whole.replacen(line, kept, 1)) {
+                assert!(message.contains("mod.toml"), "{message}");
+            }
+        }
+    }
+}

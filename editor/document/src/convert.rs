@@ -10,7 +10,7 @@ use jamb_geometry::{Brush, FaceFlags, MaterialName, Patch, ProjectionKind};
 
 use crate::document::{new_header, projection_kind};
 use crate::objects::picture_size;
-use crate::{Document, InvalidText, Shape};
+use crate::{Document, InvalidText, PrimitiveId, Shape};
 
 /// A texture that slips by less than this many texels anywhere on its face looks the same.
 const SAME_TEXELS: f64 = 0.05;
@@ -147,6 +147,20 @@ impl Document {
             Ok(())
         })?;
         Ok((document, conversion.losses()))
+    }
+
+    /// A map that mixes syntaxes can give one brush faces of several, which no file can hold.
+    pub(crate) fn unify_face_syntax(&mut self, game: &Game, id: PrimitiveId) -> Vec<String> {
+        let is_mixed = |brush: &&Brush| {
+            let mut pairs = brush.faces().windows(2);
+            pairs.any(|it| it[0].surface.projection.kind() != it[1].surface.projection.kind())
+        };
+        let mixed = self.primitive(id).and_then(|primitive| primitive.brush()).filter(is_mixed);
+        let mut conversion = Conversion::new(game, self.dialect(), self.dialect());
+        if let Some(unified) = mixed.map(|brush| conversion.brush(brush)) {
+            self.set_shape(id, unified);
+        }
+        conversion.losses()
     }
 
     fn converted_header(&self, dialect: Dialect) -> String {

@@ -113,7 +113,9 @@ pub(crate) fn from_shape(
 
 fn from_face(brush: &Brush, index: usize, equations_from: Option<DVec3>) -> map::Face<'static> {
     let face = &brush.faces()[index];
-    let plane = match equations_from {
+    // Equations go only with matrices; a stray Quake brush in a Doom 3 map keeps its points.
+    let is_matrix = matches!(face.surface.projection, Projection::Matrix(_));
+    let plane = match equations_from.filter(|_| is_matrix) {
         Some(origin) => FacePlane::Equation(
             face.plane().normal.extend(tidy(face.plane().distance_to(origin))).into(),
         ),

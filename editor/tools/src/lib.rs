@@ -20,6 +20,7 @@ pub mod preview;
 pub mod shaping;
 mod sight;
 pub mod scripting;
+mod sight;
 pub mod tool;
 
 pub use editor::{Editor, Notice};

@@ -1,6 +1,7 @@
 //! The readers of game data: archives, images, shaders, materials and models.
 
 mod archives;
+mod compiled;
 mod images;
 mod models;
 mod scripts;

@@ -127,6 +127,10 @@ impl<'a> Edit<'a> {
     pub fn finish(mut self) -> Outcome<(State, Vec<String>)> {
         let changes = self.document.changes_since(self.before);
         containers::remove_emptied(&mut self.document, self.before, &changes);
+        for &id in &changes.primitives {
+            let losses = self.document.unify_face_syntax(self.game, id);
+            losses.into_iter().for_each(|loss| self.note(loss));
+        }
         let changes = linked::update_copies(&mut self, changes)?;
         let half_size = self.game.profile.world_half_size;
         let is_outside = |document: &Document, id| {

@@ -1,5 +1,6 @@
 //! Loading, saving and editing, judged by the text that comes out.
 
+mod awkward;
 mod damage;
 mod dialects;
 mod doors;
