@@ -1,6 +1,6 @@
 //! Collects one frame's lines, fills, handles and read-outs, and colours what tools ask for.
 
-use glam::DVec3;
+use glam::{DVec3, Vec4};
 use jamb_render::{Colour, Depth, HandleShape, Overlay, Projector};
 use jamb_tools::overlay::{self, Ink};
 
@@ -74,6 +74,20 @@ impl Marks<'_> {
         self.overlay.polygon(&[tip, base + side, base - side], colour, depth);
         // The outline smooths the triangle's rim where there is no multisampling.
         self.overlay.polyline(&[tip, base + side, base - side, tip], colour, 1.5, depth);
+    }
+
+    /// Lays a colour over the whole of a 3D view, by a pane just in front of the eye.
+    pub fn fade(&mut self, colour: Vec4) {
+        const DISTANCE: f64 = 2.0;
+        const HALF_SIZE: f64 = 256.0;
+        if colour.w > 0.0 {
+            let camera = self.projector.camera();
+            let (up, right) = (camera.up, camera.forward.cross(camera.up));
+            let corners = [up + right, up - right, -up - right, right - up]
+                .map(|corner| camera.eye + camera.forward * DISTANCE + corner * HALF_SIZE);
+            let colour = Colour::from_unit(colour.truncate().into()).faded(colour.w.min(1.0));
+            self.overlay.polygon(&corners, colour, Depth::OnTop);
+        }
     }
 
     /// A line from an entity to one that it fires.

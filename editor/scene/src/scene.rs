@@ -142,6 +142,9 @@ fn with_frame<T>(
     if let Some(retained) = retained.filter(|_| !shot.options.is_playing) {
         labels::add_names(&mut marks.labels, retained, shot, &projector);
     }
+    if let Some(moment) = shot.moment.filter(|_| shot.viewpoint.is_some()) {
+        marks.fade(moment.fade);
+    }
     let (instances, glows) = retained.map(|retained| gather(retained, shot)).unwrap_or_default();
     let frame = Frame {
         camera: *projector.camera(),
@@ -190,7 +193,8 @@ fn gather<'a>(retained: &'a Retained, shot: &Shot) -> (Vec<Instance<'a>>, Vec<Gl
     let surrounds_eye = |id| {
         retained.figures.get(&id).is_some_and(|figure| figure.surrounds_eye(&shot.view.camera))
     };
-    for chunk in retained.chunks.iter().filter(|chunk| !chunk.mover().is_some_and(surrounds_eye)) {
+    let is_left_out = |id| surrounds_eye(id) || shot.hides(id);
+    for chunk in retained.chunks.iter().filter(|chunk| !chunk.mover().is_some_and(is_left_out)) {
         let door = chunk
             .mover()
             .filter(|_| shows_ghosts)
@@ -208,7 +212,10 @@ fn gather<'a>(retained: &'a Retained, shot: &Shot) -> (Vec<Instance<'a>>, Vec<Gl
         }
     }
     for (&id, figure) in &retained.figures {
-        if (figure.model.is_none() && figure.glow.is_none()) || retained.hidden.contains(&id) {
+        if (figure.model.is_none() && figure.glow.is_none())
+            || retained.hidden.contains(&id)
+            || shot.hides(id)
+        {
             continue;
         }
         let is_selected = retained.selected.contains(&id);
@@ -226,6 +233,11 @@ fn gather<'a>(retained: &'a Retained, shot: &Shot) -> (Vec<Instance<'a>>, Vec<Gl
             |position| shot.world_from_drawn(Some(id), is_selected).transform_point3(position);
         glows.extend(figure.glow.map(|glow| Glow { position: moved(glow.position), ..glow }));
     }
+    glows.extend(shot.moment.iter().flat_map(|moment| &moment.lights).map(|light| Glow {
+        position: light.position.as_dvec3(),
+        radius: f64::from(light.radius),
+        colour: Colour::from_unit(light.colour.into()),
+    }));
     for (id, mesh) in retained.face_markers.iter().filter(|_| !options.is_playing) {
         instances.push(Instance { tint: selection, ..placed(mesh, Some(*id), true) });
     }

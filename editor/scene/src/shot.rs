@@ -10,6 +10,7 @@ use jamb_geometry::Aabb;
 use jamb_render::{Colour, FaceMode, GridStyle, Projector, Style};
 use jamb_tools::camera::{Camera, Lens, View};
 use jamb_tools::overlay::Overlay;
+use jamb_tools::preview::{Moment, Viewpoint};
 
 use crate::Palette;
 
@@ -63,12 +64,16 @@ pub struct Shot<'a> {
     pub pixels_per_point: f32,
     pub options: Options,
     pub poses: Option<&'a Poses>,
+    /// What a run hides and lights, besides its poses.
+    pub moment: Option<&'a Moment>,
+    /// Set when the view is the player's or a script's.
+    pub viewpoint: Option<Viewpoint>,
     /// Shows the selection moved, for a drag too large to apply to the document at every step.
     pub world_from_selection: DAffine3,
     pub overlay: Option<&'a Overlay>,
 }
 
-impl Shot<'_> {
+impl<'a> Shot<'a> {
     /// The map as it is drawn, at one pixel to a point.
     pub fn new(view: View) -> Self {
         let world_from_selection = DAffine3::IDENTITY;
@@ -77,9 +82,28 @@ impl Shot<'_> {
             pixels_per_point: 1.0,
             options: Options::default(),
             poses: None,
+            moment: None,
+            viewpoint: None,
             world_from_selection,
             overlay: None,
         }
+    }
+
+    /// The map as a run has it.
+    pub fn at(self, moment: &'a Moment) -> Self {
+        Self { poses: Some(&moment.poses), moment: Some(moment), ..self }
+    }
+
+    /// What the player or a script's camera sees.
+    pub fn through(mut self, viewpoint: Viewpoint) -> Self {
+        (self.view.camera, self.viewpoint) = (viewpoint.camera, Some(viewpoint));
+        self.options.is_playing = true;
+        self.options.faces = FaceMode::Textured;
+        self
+    }
+
+    pub(crate) fn hides(&self, entity: EntityId) -> bool {
+        self.moment.is_some_and(|moment| moment.hidden.contains(&entity))
     }
 
     pub fn size_pixels(&self) -> [u32; 2] {
@@ -99,7 +123,8 @@ impl Shot<'_> {
         let camera = self.view.camera;
         let lens = match camera.lens {
             Lens::Perspective => jamb_render::Lens::Perspective {
-                vertical_fov_degrees: self.view.vertical_field_of_view_radians().to_degrees(),
+                vertical_fov_degrees: (self.viewpoint.and_then(|it| it.vertical_fov_degrees))
+                    .unwrap_or(self.view.vertical_field_of_view_radians().to_degrees()),
                 far: self.options.far_clip,
             },
             Lens::Orthographic { units_per_point } => {
@@ -109,7 +134,7 @@ impl Shot<'_> {
         let camera = jamb_render::Camera {
             eye: camera.position,
             forward: camera.forward(),
-            up: camera.up(),
+            up: self.viewpoint.map_or(camera.up(), |viewpoint| viewpoint.up()),
             lens,
         };
         Projector::new(camera, self.size_pixels(), self.pixels_per_point)

@@ -37,6 +37,8 @@ pub enum What {
     Respawned {
         fell_out: bool,
     },
+    /// A change to the picture that is no motion.
+    Cue(Cue),
     /// Something that the game does and the preview only mentions.
     Note(String),
     /// Something wrong with the level, such as a loop of targets.
@@ -64,6 +66,19 @@ pub enum Sound {
     Start,
     End,
     Named(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cue {
+    Hide,
+    Show,
+    LightOn,
+    LightOff,
+    /// The entity is a camera, and has taken over the view.
+    Camera,
+    FirstPerson,
+    FadeIn,
+    FadeOut,
 }
 
 /// Why a mover stayed as it was.
@@ -102,6 +117,10 @@ impl Happening {
                 "closes any area portal that it holds shut".to_owned()
             }
             What::Blocked => "is blocked by the player".to_owned(),
+            What::Refused(Refusal::NeedsTrigger) => {
+                format!("does not respond: {}", describe_awaited_trigger(level, self.entity))
+            }
+            What::Cue(cue) => cue.describe().to_owned(),
             What::Refused(refusal) => format!("does not respond: {}", refusal.describe()),
             What::Print(text) if subject.is_some() => format!("prints \"{text}\""),
             What::Hurt(amount) if subject.is_some() => format!("hurts the player by {amount}"),
@@ -115,6 +134,32 @@ impl Happening {
             }
         };
         subject.map_or_else(|| text.clone(), |name| format!("{name} {text}"))
+    }
+}
+
+/// Names what would fire a mover, since that is where the mapper has to look.
+fn describe_awaited_trigger(level: &Level, entity: Option<usize>) -> String {
+    let leader = entity.and_then(|it| level.mover_of(it)).map(|it| level.movers[it.leader].entity);
+    let mut sources = leader.into_iter().flat_map(|leader| level.sources_of(leader));
+    match (sources.next().map(|source| level.label(source)), sources.count()) {
+        (None, _) => format!("{}, and nothing targets it", Refusal::NeedsTrigger.describe()),
+        (Some(first), 0) => format!("it waits for {first} to fire it"),
+        (Some(first), more) => format!("it waits for {first} or {more} more to fire it"),
+    }
+}
+
+impl Cue {
+    fn describe(self) -> &'static str {
+        match self {
+            Self::Hide => "is hidden",
+            Self::Show => "is shown",
+            Self::LightOn => "comes on",
+            Self::LightOff => "goes out",
+            Self::Camera => "takes over the view",
+            Self::FirstPerson => "The view returns to the player",
+            Self::FadeIn => "The view fades in",
+            Self::FadeOut => "The view fades out",
+        }
     }
 }
 

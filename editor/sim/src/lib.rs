@@ -20,13 +20,13 @@ mod view;
 pub mod world;
 
 pub use events::{Action, Event, parse_events, stated_length_ms, write_events};
-pub use happening::{Cause, Happening, Refusal, Sound, What};
+pub use happening::{Cause, Cue, Happening, Refusal, Sound, What};
 pub use level::{Level, LevelEntity, Mover};
 pub use math::Pose;
-pub use player::{Contacts, FULL_HEALTH, Input, Player, STEP_MS};
+pub use player::{Contacts, EYE_HEIGHT, FULL_HEALTH, Input, LEG_LENGTH, Player, STEP_MS};
 pub use preview::{Glow, HingedDoor, Opener, Travel};
 pub use simulation::{LONGEST_RUN_MS, Simulation};
-pub use timeline::Timeline;
+pub use timeline::{Sampler, Timeline};
 pub use trace::write_trace;
 pub use view::{Eye, MoverView};
 pub use world::MoverState;

@@ -37,6 +37,13 @@ struct Cursor {
     happenings_done: usize,
 }
 
+/// How far a plot has read a run.
+pub struct Sampler {
+    cursor: Cursor,
+    bodies: Vec<usize>,
+    next_ms: i32,
+}
+
 impl Timeline {
     /// At time 0.
     pub fn new(level: Arc<Level>, mut events: Vec<Event>) -> Self {
@@ -76,6 +83,12 @@ impl Timeline {
     /// In order, as far as the run has been taken, which may be past the present.
     pub fn happenings(&self) -> &[Happening] {
         &self.happenings
+    }
+
+    /// Those of the last `span_ms`, up to the present.
+    pub fn recent_happenings(&self, span_ms: i32) -> &[Happening] {
+        let past = &self.happenings[..self.present.happenings_done];
+        &past[past.partition_point(|it| it.time_ms <= self.simulation().time_ms() - span_ms)..]
     }
 
     /// Times and origins of the player, as far as the run has been taken.
@@ -120,11 +133,16 @@ impl Timeline {
     /// Live play: does this now, and forgets whatever was recorded later.
     pub fn record(&mut self, action: Action) {
         let time_ms = self.simulation().time_ms();
-        self.events.truncate(self.present.events_done);
+        self.forget_future();
         self.events.push(Event { time_ms, action });
-        self.forget_from(time_ms);
-        self.happenings.truncate(self.present.happenings_done);
         self.run_to(time_ms);
+    }
+
+    /// Drops the events that are still to come.
+    pub fn forget_future(&mut self) {
+        self.events.truncate(self.present.events_done);
+        self.forget_from(self.simulation().time_ms());
+        self.happenings.truncate(self.present.happenings_done);
     }
 
     /// Adds an event after any others of its time, and replays.
@@ -157,24 +175,31 @@ impl Timeline {
         self.seek(time_ms);
     }
 
-    /// For each of `entities`, its view in every frame from 0 to `until_ms`, for a plot.
-    pub fn tracks(&self, entities: &[usize], until_ms: i32) -> Vec<Vec<(i32, MoverView)>> {
-        let mut cursor = self.keyframes[0].clone();
-        let mut tracks = vec![Vec::new(); entities.len()];
+    /// Starts reading these entities frame by frame, for a plot. Any change to the run but a
+    /// later event calls for a new one.
+    pub fn sampler(&self, entities: &[usize]) -> Sampler {
+        let cursor = self.keyframes[0].clone();
         let bodies = &cursor.simulation.world().bodies;
-        let body_of = |entity: &usize| bodies.iter().position(|body| body.entity == *entity);
-        let bodies: Vec<_> = entities.iter().map(body_of).collect();
-        let frame_ms = cursor.simulation.frame_ms() as usize;
-        for time_ms in (0..=until_ms.min(LONGEST_RUN_MS)).step_by(frame_ms) {
-            cursor.run_to(time_ms, &self.events);
-            cursor.simulation.take_happenings();
-            let world = cursor.simulation.world();
-            for (track, body) in tracks.iter_mut().zip(&bodies) {
-                let view = |body: usize| MoverView::new(world, body, world.bodies[body].pose());
-                track.extend(body.map(|body| (time_ms, view(body))));
+        let is_wanted = |body: &usize| entities.contains(&bodies[*body].entity);
+        Sampler { bodies: (0..bodies.len()).filter(is_wanted).collect(), cursor, next_ms: 0 }
+    }
+
+    /// Visits the sampler's entities in each frame up to `until_ms` that it has not yet read.
+    pub fn sample(
+        &self,
+        sampler: &mut Sampler,
+        until_ms: i32,
+        mut visit: impl FnMut(i32, MoverView),
+    ) {
+        while sampler.next_ms <= until_ms.min(LONGEST_RUN_MS) && !sampler.bodies.is_empty() {
+            sampler.cursor.run_to(sampler.next_ms, &self.events);
+            sampler.cursor.simulation.take_happenings();
+            let world = sampler.cursor.simulation.world();
+            for &body in &sampler.bodies {
+                visit(sampler.next_ms, MoverView::new(world, body, world.bodies[body].pose()));
             }
+            sampler.next_ms += sampler.cursor.simulation.frame_ms();
         }
-        tracks
     }
 
     fn run_to(&mut self, time_ms: i32) {

@@ -7,7 +7,7 @@ use jamb_geometry::Ray;
 use crate::Editor;
 use crate::camera::View;
 use crate::features::select_tool::SelectTool;
-use crate::features::{grouping, navigation, selecting, snapping};
+use crate::features::{grouping, navigation, playing, selecting, snapping};
 use crate::overlay::Overlay;
 use crate::tool::{Gesture, Hint};
 
@@ -101,6 +101,9 @@ struct Press {
 impl Editor {
     /// While a button is held, events go to the view where it went down, whatever `view` says.
     pub fn handle_pointer(&mut self, view: usize, event: PointerEvent, modifiers: Modifiers) {
+        if playing::take_pointer(self, view, event) {
+            return;
+        }
         if self.input.press.is_none() && event != PointerEvent::Left {
             self.active_view = view;
         }
@@ -233,7 +236,7 @@ impl Editor {
     }
 
     pub fn wants_pointer_grab(&self) -> bool {
-        self.gesture().is_some_and(Gesture::grabs_pointer)
+        self.preview.is_walking() || self.gesture().is_some_and(Gesture::grabs_pointer)
     }
 
     /// Whether the right button was clicked since the last call.
@@ -270,12 +273,16 @@ impl Editor {
     /// What the tool and any drag want drawn.
     pub fn overlay(&self) -> Overlay {
         let mut overlay = Overlay::default();
+        self.preview.draw(&mut overlay);
         self.tool.get().into_iter().for_each(|tool| tool.draw(self, &mut overlay));
         self.gesture().into_iter().for_each(|gesture| gesture.draw(self, &mut overlay));
         overlay
     }
 
     pub fn hints(&self) -> Vec<Hint> {
+        if self.preview.is_walking() {
+            return playing::HINTS.to_vec();
+        }
         self.gesture()
             .map(Gesture::hints)
             .or_else(|| Some(self.tool.get()?.hints(self)))

@@ -17,9 +17,8 @@ pub mod keymap;
 pub mod overlay;
 mod picking;
 pub mod preview;
-pub mod shaping;
-mod sight;
 pub mod scripting;
+pub mod shaping;
 mod sight;
 pub mod tool;
 

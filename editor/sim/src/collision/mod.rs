@@ -3,7 +3,7 @@
 mod solid;
 mod tree;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
 
@@ -65,11 +65,18 @@ impl Sweep {
 }
 
 /// The solids of the world or of one entity. They are not built until something sweeps them.
-pub struct Shape(LazyLock<Tree, Box<dyn FnOnce() -> Tree + Send>>);
+#[derive(Clone)]
+pub struct Shape(Arc<LazyLock<Tree, Builder>>);
+
+type Builder = Box<dyn FnOnce() -> Tree + Send>;
 
 impl Shape {
     pub fn lazy(solids: impl FnOnce() -> Vec<Solid> + Send + 'static) -> Self {
-        Self(LazyLock::new(Box::new(|| Tree::new(solids()))))
+        Self(Arc::new(LazyLock::new(Box::new(|| Tree::new(solids())))))
+    }
+
+    pub fn is_built(&self) -> bool {
+        LazyLock::get(&self.0).is_some()
     }
 
     pub fn bounds(&self) -> Bounds {

@@ -136,6 +136,8 @@ pub struct Entity {
     pub keys: Keys,
     pub is_removed: bool,
     pub is_hidden: bool,
+    /// Where the map puts it.
+    pub spawn_frame: Frame,
     pub placement: Placement,
     pub binding: Option<Binding>,
     /// Those bound to this one.

@@ -35,7 +35,7 @@ pub use self::scripts::{
 };
 use self::stage::{Queue, Stage};
 use self::view::Fade;
-pub use self::view::{CameraView, EntityView};
+pub use self::view::{CameraView, EntityView, Light, Prop};
 use crate::engine::Engine;
 use crate::happening::{Cause, Happening, Refusal, What};
 use crate::world::World;
@@ -53,6 +53,8 @@ pub struct IdTech4 {
     player: Option<usize>,
     /// Whether the player has touched triggers since the last frame.
     has_touched: bool,
+    /// The bodies that the player touched in the last step.
+    touching: Vec<usize>,
     /// What `setSpawnArg` has gathered on each thread.
     spawn_keys: BTreeMap<ThreadNumber, Keys>,
     persistent_keys: Keys,
@@ -127,7 +129,22 @@ impl Engine for IdTech4 {
         }
     }
 
-    fn touch(&mut self, world: &mut World, _bodies_touched: &[usize]) {
+    fn touch(&mut self, world: &mut World, bodies_touched: &[usize]) {
+        for &entity in bodies_touched.iter().filter(|it| !self.touching.contains(it)) {
+            let (touched, pose) = (&self.entities[entity], self.entities[entity].placement.world);
+            let is_shut = pose.origin.distance(touched.spawn_frame.origin) < 1.0
+                && pose.axes.abs_diff_eq(touched.spawn_frame.axes, 0.01);
+            let refusal = match touched.class {
+                Class::HingedDoor => Refusal::NeedsUseKey,
+                Class::Door if touched.keys.number("health") > 0.0 => Refusal::NeedsShot,
+                Class::Door if touched.keys.flag("no_touch") => Refusal::NeedsTrigger,
+                _ => continue,
+            };
+            if is_shut {
+                world.log(entity, What::Refused(refusal));
+            }
+        }
+        bodies_touched.clone_into(&mut self.touching);
         if self.failure.is_none() && !std::mem::replace(&mut self.has_touched, true) {
             Stage::new(self, world).touch_triggers();
         }

@@ -32,6 +32,7 @@ impl IdTech4 {
             now_ms: 0,
             player: None,
             has_touched: false,
+            touching: Vec::new(),
             spawn_keys: Default::default(),
             persistent_keys: Keys::default(),
             camera: None,
@@ -62,6 +63,7 @@ impl IdTech4 {
             stage.spawn_player(spawn_frame(&keys_of(&start.keys)));
         }
         stage.run_queue();
+        stage.find_switched_lights();
         if level.profile.scripts.world_fires_targets {
             stage.schedule(1, 0, Deed::FireTargets);
         }
@@ -119,6 +121,7 @@ impl Stage<'_> {
             class,
             is_removed: false,
             is_hidden: false,
+            spawn_frame: placement.world,
             binding: None,
             followers: Vec::new(),
             targets: Vec::new(),

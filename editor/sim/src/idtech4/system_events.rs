@@ -50,8 +50,8 @@ impl Stage<'_> {
             }
             "setPersistantArg" => self.engine.persistent_keys.set(call.text(0), call.text(1)),
             "clearPersistantArgs" => self.engine.persistent_keys = Keys::default(),
-            "setCamera" => self.engine.camera = subject,
-            "firstPerson" => self.engine.camera = None,
+            "setCamera" => self.set_camera(subject),
+            "firstPerson" => self.set_camera(None),
             "fadeIn" => self.fade_view(call.vector(0), 0.0, call.float(1)),
             "fadeOut" => self.fade_view(call.vector(0), 1.0, call.float(1)),
             "fadeTo" => self.fade_view(call.vector(0), call.float(1), call.float(2)),

@@ -102,7 +102,7 @@ impl Stage<'_> {
             }
             Class::Door => self.activate_door(entity, cause),
             Class::HingedDoor => self.activate_hinged_door(entity, cause),
-            Class::Light => self[entity].appearance.is_on ^= true,
+            Class::Light => self.switch_light(entity, !self[entity].appearance.is_on),
             Class::Trigger => self.set_off_trigger(entity, cause),
             Class::Counter => self.count(entity),
             Class::Timer => self.set_enabled(
@@ -111,7 +111,7 @@ impl Stage<'_> {
             ),
             Class::MethodCaller => self.call_method_of_targets(entity),
             Class::Camera => {
-                self.engine.camera = Some(entity).filter(|_| self.engine.camera != Some(entity))
+                self.set_camera(Some(entity).filter(|_| self.engine.camera != Some(entity)))
             }
             Class::Ai | Class::Unknown => {
                 self.note(entity, "is triggered, which the preview does not simulate")

@@ -1,6 +1,8 @@
 //! What scripts do to the picture: colours, lights, the camera and fades.
 
-use glam::{Vec3, Vec4};
+use std::sync::Arc;
+
+use glam::{DAffine3, Vec3, Vec4};
 use jamb_script::{EventCall, Reply, Run, direction_angles};
 
 use super::IdTech4;
@@ -8,9 +10,12 @@ use super::class::Class;
 use super::keys::Keys;
 use super::motion::{duration_ms, the_short_way};
 use super::stage::Stage;
+use crate::happening::{Cue, What};
+use crate::level::Level;
 use crate::math::Pose;
 
 const PARAMETER_COUNT: usize = 12;
+const DEFAULT_LIGHT_RADIUS: f32 = 300.0;
 
 /// An even blend of red, green, blue and opacity.
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +44,8 @@ pub struct Appearance {
     /// While a light fades, this gives its colour.
     fade: Option<Fade>,
     pub is_on: bool,
+    /// Whether it is a light that the level works, as far as can be told so far.
+    is_switched: bool,
 }
 
 impl Appearance {
@@ -54,7 +61,7 @@ impl Appearance {
                 *parameter = jamb_script::leading_number(value);
             }
         }
-        Self { parameters, fade: None, is_on: !keys.flag("start_off") }
+        Self { parameters, fade: None, is_on: !keys.flag("start_off"), is_switched: false }
     }
 
     fn colour(&self, time_ms: i32) -> Vec4 {
@@ -79,7 +86,47 @@ pub struct CameraView {
     pub field_of_view: f32,
 }
 
+/// What a running level has made of an entity, beyond the pose of any body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Prop {
+    pub entity: usize,
+    pub is_visible: bool,
+    /// For an entity without brushes that is not where the map puts it.
+    pub world_from_drawn: Option<DAffine3>,
+    pub light: Option<Light>,
+}
+
+/// A light that is on, and that a script or a trigger works.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Light {
+    pub position: Vec3,
+    pub radius: f32,
+    pub colour: Vec3,
+}
+
 impl IdTech4 {
+    /// The entities of `level` that are hidden, moved or shining.
+    pub fn props(&self, level: &Level) -> impl Iterator<Item = Prop> {
+        let pairs = self.entities.iter().zip(&level.entities).enumerate();
+        pairs.filter_map(|(number, (entity, source))| {
+            let (now, drawn) = (entity.placement.world, entity.spawn_frame);
+            let has_moved = now != drawn && !source.has_model;
+            let is_visible = !entity.is_hidden && !entity.is_removed;
+            if is_visible && !has_moved && !entity.appearance.is_switched {
+                return None;
+            }
+            let colour = self.entity_view(number)?.colour.truncate();
+            let light = (entity.appearance.is_switched && colour != Vec3::ZERO).then(|| {
+                let radius = Vec3::splat(entity.keys.number_or("light", DEFAULT_LIGHT_RADIUS));
+                let radius = entity.keys.vector_or("light_radius", radius).max_element();
+                Light { position: now.origin, radius, colour }
+            });
+            let world_from_drawn = has_moved
+                .then(|| now.pose().world_from_local() * drawn.pose().world_from_local().inverse());
+            Some(Prop { entity: number, is_visible, world_from_drawn, light })
+        })
+    }
+
     /// An entity of the map, by its number.
     pub fn entity_view(&self, entity: usize) -> Option<EntityView> {
         let entity = self.entities.get(entity)?;
@@ -109,14 +156,46 @@ impl IdTech4 {
 }
 
 impl Stage<'_> {
+    /// Marks the lights that the script names, that something targets or that are bound.
+    pub fn find_switched_lights(&mut self) {
+        let program = Arc::clone(self.engine.program());
+        let named = program.entity_uses.iter().filter_map(|used| self.named(&used.name));
+        let linked =
+            self.engine.entities.iter().flat_map(|it| it.targets.iter().chain(&it.followers));
+        for entity in named.chain(linked.copied()).collect::<Vec<_>>() {
+            self[entity].appearance.is_switched = self[entity].class == Class::Light;
+        }
+    }
+
+    pub fn switch_light(&mut self, entity: usize, is_on: bool) {
+        if std::mem::replace(&mut self[entity].appearance.is_on, is_on) != is_on {
+            self.cue_light(entity, is_on);
+        }
+    }
+
+    fn cue_light(&mut self, entity: usize, is_on: bool) {
+        self[entity].appearance.is_switched = true;
+        self.log(entity, What::Cue(if is_on { Cue::LightOn } else { Cue::LightOff }));
+    }
+
+    pub fn set_camera(&mut self, camera: Option<usize>) {
+        if std::mem::replace(&mut self.engine.camera, camera) != camera {
+            self.log(camera, What::Cue(camera.map_or(Cue::FirstPerson, |_| Cue::Camera)));
+        }
+    }
+
     /// The first fade starts from the opposite opacity, and later ones from where the last has got to.
     pub fn fade_view(&mut self, colour: Vec3, opacity: f32, seconds: f32) {
         let (start_ms, to) = (self.engine.now_ms, colour.extend(opacity));
         let from = self.engine.fade.map_or(colour.extend(1.0 - opacity), |fade| fade.at(start_ms));
         self.engine.fade = Some(Fade { from, to, start_ms, duration_ms: duration_ms(seconds) });
+        self.log(None, What::Cue(if opacity < from.w { Cue::FadeIn } else { Cue::FadeOut }));
     }
 
     pub fn set_hidden(&mut self, entity: usize, is_hidden: bool) {
+        if self[entity].is_hidden != is_hidden && self[entity].trigger.is_none() {
+            self.log(entity, What::Cue(if is_hidden { Cue::Hide } else { Cue::Show }));
+        }
         let state = &mut self[entity];
         (state.is_hidden, state.appearance.is_on) = (is_hidden, !is_hidden);
         let is_solid = !is_hidden && state.keys.flag_or("solid", true);
@@ -163,8 +242,8 @@ impl Stage<'_> {
                     .zip(call.arguments)
                     .for_each(|(parameter, given)| *parameter = given.float());
             }
-            "On" if is_light => look.is_on = true,
-            "Off" if is_light => look.is_on = false,
+            "On" if is_light => self.switch_light(entity, true),
+            "Off" if is_light => self.switch_light(entity, false),
             name @ ("fadeInLight" | "fadeOutLight") if is_light => {
                 let fades_in = name == "fadeInLight";
                 let to =
@@ -177,6 +256,7 @@ impl Stage<'_> {
                     duration_ms: duration_ms(call.float(0)),
                 });
                 look.is_on |= fades_in;
+                self.cue_light(entity, fades_in);
             }
             _ => return None,
         }

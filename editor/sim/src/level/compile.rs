@@ -46,7 +46,25 @@ impl Level {
             scripts: None,
             names,
             lowest_height: OnceLock::new(),
+            document: document.clone(),
         }
+    }
+
+    /// Compiles another revision of the same map, for the same game. The world's solids are
+    /// shared unless the edit touched them.
+    pub fn recompile(&self, document: &Document, game: &Game) -> Self {
+        let level = Self::compile(document, game);
+        let touches_world = |object| {
+            [document, &self.document]
+                .into_iter()
+                .any(|revision| revision.owner(object).is_some_and(|id| is_in_world(revision, id)))
+        };
+        if !self.world_shape.is_built()
+            || document.changes_since(&self.document).objects().any(touches_world)
+        {
+            return level;
+        }
+        Self { world_shape: self.world_shape.clone(), ..level }
     }
 }
 
@@ -60,7 +78,7 @@ struct Compiler {
 impl Compiler {
     fn entity(self: &Arc<Self>, id: EntityId, keys: &Entity) -> LevelEntity {
         let (mut hinge, mut bounds) = (DVec3::ZERO, Aabb::EMPTY);
-        if !self.is_in_world(id) {
+        if !is_in_world(&self.document, id) {
             for (_, primitive) in self.document.primitives_of(id) {
                 match primitive.brush() {
                     Some(brush) if self.is_origin(brush) => hinge = brush.bounds().center(),
@@ -91,15 +109,8 @@ impl Compiler {
         }
     }
 
-    fn is_in_world(&self, id: EntityId) -> bool {
-        let is_detail = |entity: &Entity| {
-            ["func_detail", "func_detail_wall", "func_detail_fence"].contains(&entity.class())
-        };
-        self.document.is_world_or_group(id) || self.document.entity(id).is_some_and(is_detail)
-    }
-
     fn world_solids(&self) -> Vec<Solid> {
-        let groups = self.document.entities().filter(|(id, _)| self.is_in_world(*id));
+        let groups = self.document.entities().filter(|(id, _)| is_in_world(&self.document, *id));
         let solids = groups.flat_map(|(id, keys)| {
             let is_displaced = keys.is_group() && self.pivot != Pivot::OriginKey;
             let offset = if is_displaced { keys.origin() } else { DVec3::ZERO };
@@ -158,6 +169,13 @@ impl Compiler {
     fn material_flags(&self, name: MaterialName) -> SurfaceFlags {
         self.materials.get(&name).flags
     }
+}
+
+fn is_in_world(document: &Document, id: EntityId) -> bool {
+    let is_detail = |entity: &Entity| {
+        ["func_detail", "func_detail_wall", "func_detail_fence"].contains(&entity.class())
+    };
+    document.is_world_or_group(id) || document.entity(id).is_some_and(is_detail)
 }
 
 fn contents_of(flags: SurfaceFlags) -> Contents {

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 
 use glam::{DAffine3, DVec3, Vec3};
 use jamb_assets::profile::{Engine, Profile, Reversal, spawn_angles};
-use jamb_document::{Entity, EntityId};
+use jamb_document::{Document, Entity, EntityId};
 use jamb_script::Compilation;
 
 pub use self::mover::Mover;
@@ -56,6 +56,7 @@ pub struct Level {
     /// By lower-case name, after teams have passed their names to their leaders.
     names: BTreeMap<String, Vec<usize>>,
     lowest_height: OnceLock<f32>,
+    document: Document,
 }
 
 pub struct LevelEntity {
@@ -92,6 +93,11 @@ impl Level {
     /// Scripts that did not compile stop the level at time 0, as they stop the game.
     pub fn with_scripts(self, scripts: Compilation) -> Self {
         Self { scripts: Some(scripts), ..self }
+    }
+
+    /// The revision that it was compiled from.
+    pub fn document(&self) -> &Document {
+        &self.document
     }
 
     pub fn number_of(&self, id: EntityId) -> Option<usize> {
@@ -150,11 +156,21 @@ impl Level {
         let of_class = |class: &String| {
             self.entities.iter().find(|entity| entity.class.eq_ignore_ascii_case(class))
         };
-        let start = self.profile.player_starts.iter().find_map(of_class)?;
+        self.profile.player_starts.iter().find_map(of_class).map(|start| self.pose_at_start(start))
+    }
+
+    /// The same for one entity, if it is a player start.
+    pub fn player_start_at(&self, id: EntityId) -> Option<Pose> {
+        let entity = &self.entities[self.number_of(id)?];
+        let mut classes = self.profile.player_starts.iter();
+        classes.any(|it| it.eq_ignore_ascii_case(&entity.class)).then(|| self.pose_at_start(entity))
+    }
+
+    fn pose_at_start(&self, start: &LevelEntity) -> Pose {
         // An id Tech 4 start marks the feet.
         let lift = if self.profile.engine == Engine::IdTech4 { 25.0 } else { 1.0 };
         let angles = Vec3::new(0.0, start.angles().y, 0.0);
-        Some(Pose { position: start.origin + Vec3::Z * lift, angles })
+        Pose { position: start.origin + Vec3::Z * lift, angles }
     }
 
     /// The bottom of everything that the map holds. This builds the world's collision.

@@ -12,6 +12,10 @@ use crate::world::World;
 
 pub const STEP_MS: i32 = 10;
 pub const FULL_HEALTH: i32 = 100;
+/// Above the origin of a player who stands.
+pub const EYE_HEIGHT: f32 = 26.0;
+/// From the origin down to the feet.
+pub const LEG_LENGTH: f32 = 24.0;
 const STEP_SECONDS: f32 = 0.01;
 const STEEPEST_PITCH_UNITS: i16 = 16000;
 /// The share of the eye's lag that is left after a step.
@@ -83,7 +87,7 @@ impl Player {
     /// The box about the origin.
     pub fn extent(&self) -> Bounds {
         let top = if self.is_crouched { 16.0 } else { 32.0 };
-        Bounds { min: Vec3::new(-15.0, -15.0, -24.0), max: Vec3::new(15.0, 15.0, top) }
+        Bounds { min: Vec3::new(-15.0, -15.0, -LEG_LENGTH), max: Vec3::new(15.0, 15.0, top) }
     }
 
     pub fn world_box(&self) -> Bounds {
@@ -100,6 +104,19 @@ impl Player {
         let pitch = pitch.clamp(-STEEPEST_PITCH_UNITS, STEEPEST_PITCH_UNITS);
         let yaw = angle_units(self.input.yaw).wrapping_add(self.yaw_offset);
         Vec3::new(degrees_of_units(pitch), degrees_of_units(yaw), 0.0)
+    }
+
+    /// The input with its view turned by these degrees, stopping short of straight up and down.
+    /// Angles are kept to hundredths, so that an events file stays readable.
+    pub fn turned_input(&self, yaw_change: f32, pitch_change: f32) -> Input {
+        let (pitch, steepest) = (self.aim().x, degrees_of_units(STEEPEST_PITCH_UNITS));
+        let pitch_change = (pitch + pitch_change).clamp(-steepest, steepest) - pitch;
+        let rounded = |degrees: f32| (degrees * 100.0).round() / 100.0 + 0.0;
+        Input {
+            yaw: rounded((self.input.yaw + yaw_change).rem_euclid(360.0)),
+            pitch: rounded(self.input.pitch + pitch_change),
+            ..self.input
+        }
     }
 
     /// Holds `input` with its angles taken as absolute.
@@ -151,7 +168,7 @@ impl Player {
     }
 
     fn eye_height(&self) -> f32 {
-        if self.is_crouched { 12.0 } else { 26.0 }
+        if self.is_crouched { 12.0 } else { EYE_HEIGHT }
     }
 }
 

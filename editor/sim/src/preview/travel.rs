@@ -3,20 +3,30 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
-use jamb_assets::profile::MoverKind;
-use jamb_document::EntityId;
+use jamb_assets::profile::{MoverKind, Profile};
+use jamb_document::{Entity, EntityId};
 
 use crate::classic::{Role, train_path};
 use crate::events::Action;
 use crate::happening::What;
 use crate::level::{Level, Mover};
 use crate::math::Pose;
-use crate::player::STEP_MS;
+use crate::player::{LEG_LENGTH, STEP_MS};
 use crate::simulation::Simulation;
 
 const LONGEST_FLIGHT_MS: i32 = 15_000;
-/// From the player's origin down to the feet.
-const LEG_LENGTH: f32 = 24.0;
+
+/// Classes that send the player or a train somewhere, or mark where to.
+const ROUTE_CLASSES: [&str; 8] = [
+    "trigger_push",
+    "trigger_teleport",
+    "target_teleporter",
+    "target_position",
+    "info_notnull",
+    "info_teleport_destination",
+    "misc_teleporter_dest",
+    "path_corner",
+];
 
 /// Transforms take the entity's drawn brushes to the game's world.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,7 +55,27 @@ pub enum Travel {
     },
 }
 
+impl Travel {
+    /// False where [`Level::travellers`] would find nothing, so that no level need be compiled.
+    pub fn may_concern(profile: &Profile, entity: &Entity) -> bool {
+        profile.mover(entity.class()).is_some()
+            || ROUTE_CLASSES.iter().any(|class| class.eq_ignore_ascii_case(entity.class()))
+    }
+}
+
 impl Level {
+    /// The entity itself, or for one that marks a place, the pads, teleporters and trains that go there.
+    pub fn travellers(&self, id: EntityId) -> Vec<EntityId> {
+        let Some(place) = self.number_of(id).filter(|&it| !self.entities[it].has_model) else {
+            return vec![id];
+        };
+        let senders = self.sources_of(place).filter(|&it| self.mover_of(it).is_none());
+        let trains =
+            self.movers.iter().filter(|it| it.kind() == MoverKind::Train).map(|it| it.entity);
+        let trains = trains.filter(|&train| train_path(self, train).0.contains(&place));
+        senders.chain(trains).chain([place]).map(|number| self.entities[number].id).collect()
+    }
+
     /// `None` for an entity that goes nowhere and sends nobody anywhere.
     pub fn travel(self: &Arc<Self>, id: EntityId) -> Option<Travel> {
         let number = self.number_of(id)?;

@@ -86,7 +86,11 @@ fn an_event_can_be_added_in_the_past_and_taken_out_again() {
     assert_eq!(run.degrees(2550), 24.0);
     run.0.remove(1);
     assert_eq!((run.degrees(2550), run.0.happenings()), (60.0, &log[..]));
-    let (time_ms, view) = run.0.tracks(&[1], 3000)[0][60];
+    let (mut sampler, mut samples) = (run.0.sampler(&[1]), Vec::new());
+    for until_ms in [1020, 3000] {
+        run.0.sample(&mut sampler, until_ms, |time_ms, view| samples.push((time_ms, view)));
+    }
+    let (time_ms, view) = samples[60];
     assert_eq!((time_ms, view.degrees, view.progress), (3000, 90.0, 1.0));
 }
 

@@ -47,6 +47,8 @@ pub enum Scope {
     Faces,
     /// While the tool of this name is in use.
     Tool(&'static str),
+    /// While the level is being played. Only these keys and those of `Everywhere` then work.
+    Walking,
 }
 
 impl About {

@@ -47,6 +47,8 @@ impl<Host: BorrowMut<Editor>> Entry<Host> {
         match self.about().scope {
             Scope::Everywhere => true,
             _ if is_typing => false,
+            Scope::Walking => editor.preview.is_walking(),
+            _ if editor.preview.is_walking() => false,
             Scope::Views => true,
             Scope::Faces => !editor.selection().faces().is_empty(),
             Scope::Tool(name) => editor.tool_name() == name,

@@ -14,10 +14,12 @@ pub mod layers;
 pub mod materials;
 pub mod moving;
 pub mod navigation;
+pub mod playing;
 pub mod pushing;
 pub mod select_tool;
 pub mod selecting;
 pub mod snapping;
+pub mod transport;
 pub mod turning;
 pub mod undoing;
 
@@ -44,6 +46,10 @@ pub(crate) const COMMANDS: &[&[Command]] = &[
     binding::COMMANDS,
     hinge_tool::COMMANDS,
     doors::COMMANDS,
+    playing::COMMANDS,
+    transport::COMMANDS,
+    transport::EVENTS,
+    transport::SWITCHES,
     navigation::COMMANDS,
     hiding::COMMANDS,
     snapping::COMMANDS,

@@ -20,7 +20,7 @@ pub(super) const COMMANDS: &[Command] = &[
         .menu("View"),
 ];
 
-const DEGREES_PER_POINT: f64 = 0.2;
+pub(super) const DEGREES_PER_POINT: f64 = 0.2;
 const FAST_FACTOR: f64 = 3.0;
 const FLY_SPEED_RANGE: [f64; 2] = [32.0, 8192.0];
 /// One notch of the wheel moves as far as flying for this long.

@@ -89,7 +89,7 @@ fn a_swing_has_the_games_timing_follows_edits_and_leaves_the_map_alone() {
     assert_eq!(pose(&mapper), Some((MoverState::ToPos2, -30.0)));
     mapper.wait(2.0);
     assert_eq!(pose(&mapper), Some((MoverState::Pos2, -90.0)));
-    mapper.wait(2.0);
+    mapper.wait(2.5);
     assert_eq!((pose(&mapper), mapper.editor.preview.is_playing()), (None, false));
 }
 

@@ -5,4 +5,6 @@ mod gestures;
 mod hinges;
 mod mapper;
 mod organising;
+mod playing;
 mod scripting;
+mod timeline;

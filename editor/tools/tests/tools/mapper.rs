@@ -65,8 +65,7 @@ impl Mapper {
 
     pub fn wait(&mut self, seconds: f64) {
         self.editor.now = self.editor.now.map(|now| now + seconds);
-        let (document, game) = (self.editor.document().clone(), self.editor.game().clone());
-        self.editor.preview.advance(&document, &game, seconds);
+        self.editor.advance_preview(seconds);
     }
 
     pub fn send(&mut self, event: PointerEvent) {

@@ -1,0 +1,185 @@
+//! The timeline's rows: which entities get one, their states over time, and their plots.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use glam::Vec3;
+use jamb_sim::{Action, Event, MoverState, MoverView, Sampler, What};
+
+use super::Run;
+
+/// A plot that changes by less than this, in degrees or units, is flat.
+const LEAST_CHANGE: f32 = 0.01;
+
+/// A row of the timeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Track {
+    /// The player and the script.
+    Level,
+    Entity(usize),
+}
+
+impl Track {
+    pub fn entity(self) -> Option<usize> {
+        match self {
+            Self::Level => None,
+            Self::Entity(entity) => Some(entity),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Degrees,
+    /// From where it was at time 0.
+    Distance,
+}
+
+/// How far a mover has gone at each frame. Frames in which nothing changed are left out.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Curve {
+    /// Milliseconds and values, with straight lines between them.
+    pub points: Vec<(i32, f32)>,
+    pub lowest: f32,
+    pub highest: f32,
+}
+
+impl Curve {
+    fn push(&mut self, time_ms: i32, value: f32) {
+        if self.points.is_empty() {
+            (self.lowest, self.highest) = (value, value);
+        }
+        (self.lowest, self.highest) = (self.lowest.min(value), self.highest.max(value));
+        match &mut self.points[..] {
+            [.., (_, before), last] if *before == value && last.1 == value => last.0 = time_ms,
+            _ => self.points.push((time_ms, value)),
+        }
+    }
+
+    pub fn is_flat(&self) -> bool {
+        self.highest - self.lowest < LEAST_CHANGE
+    }
+
+    pub fn at(&self, time_ms: f64) -> f32 {
+        let next = self.points.partition_point(|(at_ms, _)| f64::from(*at_ms) <= time_ms);
+        match (self.points.get(next.saturating_sub(1)), self.points.get(next)) {
+            (Some(&(from_ms, from)), Some(&(to_ms, to))) if to_ms > from_ms => {
+                from + (to - from)
+                    * ((time_ms - f64::from(from_ms)) / f64::from(to_ms - from_ms)) as f32
+            }
+            (point, _) => point.map_or(0.0, |(_, value)| *value),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Plot {
+    first: Option<MoverView>,
+    /// The pose's angles in the frame before, and the turns of them so far.
+    angles: Vec3,
+    turned: Vec3,
+    /// For pitch, yaw and roll.
+    degrees: [Curve; 3],
+    distance: Curve,
+}
+
+impl Plot {
+    fn push(&mut self, time_ms: i32, view: MoverView, wraps: bool) {
+        let first = *self.first.get_or_insert_with(|| {
+            self.angles = view.pose.angles;
+            view
+        });
+        let change = view.pose.angles - std::mem::replace(&mut self.angles, view.pose.angles);
+        self.turned = match wraps {
+            true => self.turned + change.map(|it| (it + 180.0).rem_euclid(360.0) - 180.0),
+            false => view.pose.angles - first.pose.angles,
+        };
+        // A door that starts open begins at its open angle.
+        let start =
+            if wraps || first.state == Some(MoverState::Moving) { 0.0 } else { first.degrees };
+        for (curve, turned) in self.degrees.iter_mut().zip(self.turned.to_array()) {
+            curve.push(time_ms, start as f32 + turned);
+        }
+        self.distance.push(time_ms, view.pose.position.distance(first.pose.position));
+    }
+}
+
+/// The plots of the rows that were last asked for.
+pub(super) struct Plots {
+    sampler: Sampler,
+    by_entity: BTreeMap<usize, Plot>,
+}
+
+impl Run {
+    /// The player and script if they do anything, what was set off, and then every other mover.
+    pub fn tracks(&self) -> Vec<Track> {
+        let level = self.timeline.level();
+        let subjects = self.subjects.iter().filter_map(|&id| level.number_of(id));
+        let addressed = self.timeline.events().iter().filter_map(|event| track_of(event)?.entity());
+        let movers = level.movers.iter().map(|mover| mover.entity);
+        let entities =
+            subjects.chain(self.log.active.iter().copied()).chain(addressed).chain(movers);
+        let mut seen = BTreeSet::new();
+        let has_level_track = self.log.by_entity.contains_key(&None)
+            || self.timeline.events().iter().any(|event| track_of(event) == Some(Track::Level));
+        let first = has_level_track.then_some(Track::Level);
+        first.into_iter().chain(entities.filter(|&it| seen.insert(it)).map(Track::Entity)).collect()
+    }
+
+    /// The events to show on a track, with their indices among the timeline's.
+    pub fn events_of(&self, track: Track) -> impl Iterator<Item = (usize, &Event)> {
+        let events = self.timeline.events().iter().enumerate();
+        events.filter(move |(_, event)| track_of(event) == Some(track))
+    }
+
+    /// The stretches of time that an entity spends in each state, from time 0 to the end.
+    pub fn spans(&self, entity: usize) -> Vec<(Range<i32>, MoverState)> {
+        let first = self.timeline.level().mover_of(entity).filter(|mover| mover.has_two_ends());
+        let mut starts: Vec<_> = first.map(|_| (0, MoverState::Pos1)).into_iter().collect();
+        starts.extend(self.happenings_of(Some(entity)).filter_map(|it| match it.what {
+            What::State(state) => Some((it.time_ms.clamp(0, self.length_ms), state)),
+            _ => None,
+        }));
+        let ends = starts.iter().skip(1).map(|(time_ms, _)| *time_ms).chain([self.length_ms]);
+        let spans =
+            starts.iter().zip(ends).map(|(&(from_ms, state), to_ms)| (from_ms..to_ms, state));
+        spans.filter(|(span, _)| !span.is_empty()).collect()
+    }
+
+    /// Brings the plots of these entities up to date. Others may be dropped.
+    pub fn plot(&mut self, entities: &[usize]) {
+        self.plots.take_if(|plots| !entities.iter().all(|it| plots.by_entity.contains_key(it)));
+        let Plots { sampler, by_entity } = self.plots.get_or_insert_with(|| Plots {
+            sampler: self.timeline.sampler(entities),
+            by_entity: entities.iter().map(|&entity| (entity, Plot::default())).collect(),
+        });
+        // Live play may still add events to the present millisecond.
+        let now_ms = self.timeline.simulation().time_ms();
+        let until_ms = if self.is_recording { now_ms - 1 } else { self.length_ms };
+        // Engines that keep poses as matrices report angles within one turn.
+        let wraps = self.timeline.simulation().engine::<jamb_sim::idtech4::IdTech4>().is_some();
+        self.timeline.sample(sampler, until_ms, |time_ms, view| {
+            by_entity.entry(view.entity).or_default().push(time_ms, view, wraps);
+        });
+    }
+
+    /// The angle that an entity turns most in, or else its distance. See [`Self::plot`].
+    pub fn curve(&self, entity: usize) -> Option<(&Curve, Unit)> {
+        let plot = self.plots.as_ref()?.by_entity.get(&entity).filter(|it| it.first.is_some())?;
+        let range = |curve: &Curve| curve.highest - curve.lowest;
+        let turn = plot.degrees.iter().max_by(|a, b| range(a).total_cmp(&range(b)))?;
+        let is_hinged = |mover: &jamb_sim::Mover| mover.ends[0].angles != mover.ends[1].angles;
+        let turns =
+            !turn.is_flat() || self.timeline.level().mover_of(entity).is_some_and(is_hinged);
+        Some(if turns { (turn, Unit::Degrees) } else { (&plot.distance, Unit::Distance) })
+    }
+}
+
+/// Held input changes too often to mark.
+fn track_of(event: &Event) -> Option<Track> {
+    match event.action {
+        Action::Use(entity) | Action::Shoot(entity) => Some(Track::Entity(entity)),
+        Action::Move(_) | Action::Input(_) => None,
+        _ => Some(Track::Level),
+    }
+}
