@@ -56,6 +56,8 @@ pub struct Profile {
     pub pivot: Pivot,
     pub links: Links,
     #[serde(default)]
+    pub light_falloff: LightFalloff,
+    #[serde(default)]
     pub scripts: Scripts,
     pub area_portal: AreaPortal,
     /// The class that the hinge tool makes. Absent when the game has no hinged door.
@@ -111,6 +113,15 @@ pub enum Pivot {
     WholeOriginBrush,
     /// Its `origin` key, which displaces nothing.
     OriginKey,
+}
+
+/// How a light with no flags fades, which decides how far its `light` key takes it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LightFalloff {
+    #[default]
+    Linear,
+    Square,
 }
 
 /// The keys that tie entities together.

@@ -146,6 +146,15 @@ impl Entity {
         self.class().eq_ignore_ascii_case("func_group")
     }
 
+    /// Every game's light classes start with that word.
+    pub fn is_light(&self) -> bool {
+        self.has_class_starting("light")
+    }
+
+    pub fn has_class_starting(&self, start: &str) -> bool {
+        self.class().get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start))
+    }
+
     /// The line of its opening brace when the file was opened.
     pub fn line(&self) -> Option<usize> {
         self.source.as_ref().map(|source| source.line as usize)

@@ -13,10 +13,12 @@ mod load;
 pub mod objects;
 mod primitive;
 mod radiant_layers;
+pub mod search;
 mod selection;
 mod source;
 mod syntax;
 mod table;
+pub mod values;
 mod visibility;
 mod write;
 

@@ -9,6 +9,8 @@ use crate::{Document, Entity, EntityId};
 
 /// Keys that name other entities in every game that has them, defined or not.
 const COMMON_TARGET_KEYS: [&str; 3] = ["killtarget", "bind", "_target"];
+/// A name that only the compiler reads, for a model's `_target`.
+pub const COMPILER_NAME_KEY: &str = "_targetname";
 
 pub fn name<'a>(game: &Game, entity: &'a Entity) -> Option<&'a str> {
     entity.get(&game.profile.links.name_key)
@@ -21,7 +23,7 @@ pub fn is_team_key(game: &Game, key: &str) -> bool {
 /// Whether this key of this entity gives it a name.
 pub fn is_name_key(game: &Game, key: &str) -> bool {
     key.eq_ignore_ascii_case(&game.profile.links.name_key)
-        || key.eq_ignore_ascii_case("_targetname")
+        || key.eq_ignore_ascii_case(COMPILER_NAME_KEY)
 }
 
 /// Whether this key of this entity holds the name of others.
@@ -65,6 +67,14 @@ pub fn targeting<'a>(
         })
     };
     document.entities().filter(move |(_, entity)| refers(entity)).map(|(id, _)| id)
+}
+
+/// How many entities refer to this name although nothing has it.
+pub fn stranded(document: &Document, game: &Game, name: &str) -> usize {
+    match named(document, game, name).next() {
+        Some(_) => 0,
+        None => targeting(document, game, name).count(),
+    }
 }
 
 /// Hands out names that no value in the map uses.

@@ -26,14 +26,12 @@ pub enum Filter {
 
 impl Filter {
     fn catches(self, game: &Game, entity: &Entity, primitive: Option<&Primitive>) -> bool {
-        let is_class = |start: &str| {
-            entity.class().get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start))
-        };
+        let is_class = |start| entity.has_class_starting(start);
         let Some(primitive) = primitive else {
-            let has_model = entity.get("model").is_some() && !is_class("light");
+            let has_model = entity.get("model").is_some() && !entity.is_light();
             return match self {
                 Self::Trigger => is_class("trigger_"),
-                Self::Lights => is_class("light"),
+                Self::Lights => entity.is_light(),
                 Self::Models => has_model || is_class("misc_model"),
                 _ => false,
             };

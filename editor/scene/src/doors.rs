@@ -47,7 +47,7 @@ pub(crate) fn previews(
     // A door's pose and trigger depend on its team alone, and compiling the whole map at each step of a drag is slow.
     let mut excerpt = Document::new(document.dialect(), None);
     let mut copies = BTreeMap::new();
-    for id in index.with_teams(document, &game.profile, &doors) {
+    for id in index.with_teams(document, game, &doors) {
         let copy = excerpt.add_entity(document[id].copy());
         for (_, primitive) in document.primitives_of(id) {
             excerpt.add_primitive(copy, primitive.shape().clone());
@@ -169,9 +169,7 @@ mod tests {
     fn a_door_alone_is_previewed_as_the_whole_map_has_it() {
         let document = Document::from_bytes(jamb_assets::samples::MANOR).unwrap();
         let (game, mut index) = (Game::built_in("quake3").unwrap(), LinkIndex::default());
-        document
-            .entities()
-            .for_each(|(id, entity)| index.update(&game.profile, id, None, Some(entity)));
+        document.entities().for_each(|(id, entity)| index.update(&game, id, None, Some(entity)));
         let doors: Vec<HingedDoor> = Level::compile(&document, &game).hinged_doors().collect();
         assert!(doors.iter().any(|door| door.team.len() > 1 && door.trigger_volume.is_some()));
         for whole in doors {

@@ -2,7 +2,8 @@
 
 use glam::{DAffine3, DMat3, DVec3};
 use jamb_assets::Game;
-use jamb_assets::profile::{Engine, axes_of_angles, read_number, spawn_angles};
+use jamb_assets::profile::Engine;
+use jamb_document::objects::axes;
 use jamb_document::{Document, Entity, EntityId};
 use jamb_geometry::Aabb;
 use jamb_render::{Colour, Glow};
@@ -98,15 +99,6 @@ fn facing(entity: &Entity) -> Option<DVec3> {
             .iter()
             .find_map(|key| entity.get(key))
             .and(axes(entity).x_axis.try_normalize()),
-    }
-}
-
-fn axes(entity: &Entity) -> DMat3 {
-    let numbers: Vec<f64> =
-        entity.get("rotation").unwrap_or_default().split_whitespace().map(read_number).collect();
-    match <[f64; 9]>::try_from(numbers) {
-        Ok(rotation) => DMat3::from_cols_array(&rotation),
-        Err(_) => axes_of_angles(spawn_angles(&entity.keys())),
     }
 }
 

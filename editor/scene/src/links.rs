@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jamb_assets::profile::Profile;
-use jamb_document::{Document, Entity, EntityId};
+use jamb_assets::Game;
+use jamb_document::{Document, Entity, EntityId, links};
 
 /// Far more than can be told apart on screen.
 const MAX_LINKS: usize = 1000;
@@ -27,22 +27,22 @@ pub(crate) struct LinkIndex {
 impl LinkIndex {
     pub fn update(
         &mut self,
-        profile: &Profile,
+        game: &Game,
         id: EntityId,
         before: Option<&Entity>,
         after: Option<&Entity>,
     ) {
         for (index, read) in [
-            (&mut self.named, names as fn(&Profile, &Entity) -> Vec<String>),
+            (&mut self.named, names as fn(&Game, &Entity) -> Vec<String>),
             (&mut self.targeting, targets),
             (&mut self.teamed, teams),
         ] {
-            for name in before.into_iter().flat_map(|entity| read(profile, entity)) {
+            for name in before.into_iter().flat_map(|entity| read(game, entity)) {
                 if index.get_mut(&name).is_some_and(|ids| ids.remove(&id) && ids.is_empty()) {
                     index.remove(&name);
                 }
             }
-            for name in after.into_iter().flat_map(|entity| read(profile, entity)) {
+            for name in after.into_iter().flat_map(|entity| read(game, entity)) {
                 index.entry(name).or_default().insert(id);
             }
         }
@@ -52,27 +52,22 @@ impl LinkIndex {
     pub fn with_teams(
         &self,
         document: &Document,
-        profile: &Profile,
+        game: &Game,
         entities: &[EntityId],
     ) -> BTreeSet<EntityId> {
-        let teams = entities.iter().flat_map(|&id| teams(profile, &document[id]));
+        let teams = entities.iter().flat_map(|&id| teams(game, &document[id]));
         teams.filter_map(|team| self.teamed.get(&team)).flatten().chain(entities).copied().collect()
     }
 
     /// The links into and out of these entities.
-    pub fn around(
-        &self,
-        document: &Document,
-        profile: &Profile,
-        entities: &[EntityId],
-    ) -> Vec<Link> {
+    pub fn around(&self, document: &Document, game: &Game, entities: &[EntityId]) -> Vec<Link> {
         fn all_of(index: &ByName, names: Vec<String>) -> impl Iterator<Item = EntityId> {
             names.into_iter().filter_map(|name| index.get(&name)).flatten().copied()
         }
         let links = entities.iter().flat_map(|&id| {
-            let outward = all_of(&self.named, targets(profile, &document[id]))
+            let outward = all_of(&self.named, targets(game, &document[id]))
                 .map(move |to| Link { from: id, to });
-            let inward = all_of(&self.targeting, names(profile, &document[id]))
+            let inward = all_of(&self.targeting, names(game, &document[id]))
                 .map(move |from| Link { from, to: id });
             outward.chain(inward)
         });
@@ -82,12 +77,13 @@ impl LinkIndex {
     }
 }
 
-fn names(profile: &Profile, entity: &Entity) -> Vec<String> {
-    entity.get(&profile.links.name_key).map(str::to_lowercase).into_iter().collect()
+fn names(game: &Game, entity: &Entity) -> Vec<String> {
+    let names = entity.properties().iter().filter(|it| links::is_name_key(game, it.key()));
+    names.map(|it| it.value().to_lowercase()).collect()
 }
 
-fn teams(profile: &Profile, entity: &Entity) -> Vec<String> {
-    profile
+fn teams(game: &Game, entity: &Entity) -> Vec<String> {
+    game.profile
         .links
         .team_keys
         .iter()
@@ -96,18 +92,8 @@ fn teams(profile: &Profile, entity: &Entity) -> Vec<String> {
         .collect()
 }
 
-fn targets(profile: &Profile, entity: &Entity) -> Vec<String> {
-    let is_target_key = |key: &str| match key.to_lowercase().strip_prefix(&profile.links.target_key)
-    {
-        Some(rest) => {
-            rest.is_empty()
-                || (profile.links.numbered_targets
-                    && rest.bytes().all(|byte| byte.is_ascii_digit()))
-        }
-        None => ["killtarget", "bind"].iter().any(|known| key.eq_ignore_ascii_case(known)),
-    };
-    let properties = entity.properties().iter().filter(|property| is_target_key(property.key()));
-    properties.map(|property| property.value().to_lowercase()).collect()
+fn targets(game: &Game, entity: &Entity) -> Vec<String> {
+    links::targets(game, entity).map(str::to_lowercase).collect()
 }
 
 #[cfg(test)]
@@ -118,22 +104,22 @@ mod tests {
 
     #[test]
     fn links_ignore_case_run_both_ways_and_follow_a_rename() {
-        let profile = Profile::built_in("quake3").unwrap();
+        let game = Game::built_in("quake3").unwrap();
         let (mut document, mut index) =
             (Document::new(Dialect::Quake3, None), LinkIndex::default());
         let [from, to] = [("target", "Gate"), ("targetname", "gATE")].map(|(key, value)| {
             let mut entity = Entity::new("target_relay").unwrap();
             entity.set(key, value).unwrap();
             let id = document.add_entity(entity);
-            index.update(&profile, id, None, document.entity(id));
+            index.update(&game, id, None, document.entity(id));
             id
         });
         for selected in [&[from][..], &[to], &[from, to]] {
-            assert_eq!(index.around(&document, &profile, selected), [Link { from, to }]);
+            assert_eq!(index.around(&document, &game, selected), [Link { from, to }]);
         }
         let before = document.clone();
         document.update_entity(to, |entity| entity.set("targetname", "other")).unwrap();
-        index.update(&profile, to, before.entity(to), document.entity(to));
-        assert_eq!(index.around(&document, &profile, &[from, to]), []);
+        index.update(&game, to, before.entity(to), document.entity(to));
+        assert_eq!(index.around(&document, &game, &[from, to]), []);
     }
 }

@@ -111,7 +111,7 @@ impl Retained {
         let Content { document, selection, visibility, .. } = *content;
         let earlier = std::mem::replace(&mut self.document, document.clone());
         for &id in &changes.entities {
-            self.link_index.update(&self.game.profile, id, earlier.entity(id), document.entity(id));
+            self.link_index.update(&self.game, id, earlier.entity(id), document.entity(id));
         }
         let mut entities: BTreeSet<EntityId> = changes.entities.iter().copied().collect();
         entities.extend(changes.primitives.iter().filter_map(|&id| document.owner(id.into())));
@@ -271,7 +271,7 @@ impl Retained {
         let guided =
             self.selected.iter().copied().filter(|_| self.selected.len() <= MAX_GUIDED_ENTITIES);
         let guided: Vec<EntityId> = guided.filter(|id| !self.hidden.contains(id)).collect();
-        self.links = self.link_index.around(document, &self.game.profile, &guided);
+        self.links = self.link_index.around(document, &self.game, &guided);
         self.doors = doors::previews(document, &self.game, &self.link_index, &guided);
     }
 }

@@ -9,6 +9,7 @@ use jamb_document::{Document, History, ObjectIndex, Selection, State, objects};
 use jamb_geometry::{Aabb, Axis, MaterialName, TextureLock};
 
 use crate::camera::{Camera, View};
+use crate::features::grouping;
 use crate::features::navigation::Navigation;
 use crate::grid::Grid;
 use crate::input::Input;
@@ -235,6 +236,7 @@ impl Editor {
 
     fn state_changed(&mut self) {
         self.sight.follow(&self.document().clone());
+        self.sight.marked_groups = grouping::marked(self);
         self.selection_bounds =
             objects::selection_bounds(self.document(), &self.game, self.selection());
         self.last_selection_bounds = self.selection_bounds.or(self.last_selection_bounds);

@@ -274,6 +274,7 @@ impl Editor {
     pub fn overlay(&self) -> Overlay {
         let mut overlay = Overlay::default();
         self.preview.draw(&mut overlay);
+        grouping::draw(self, &mut overlay);
         self.tool.get().into_iter().for_each(|tool| tool.draw(self, &mut overlay));
         self.gesture().into_iter().for_each(|gesture| gesture.draw(self, &mut overlay));
         overlay

@@ -14,6 +14,7 @@ pub mod grid;
 pub mod handles;
 pub mod input;
 pub mod keymap;
+pub mod outline;
 pub mod overlay;
 mod picking;
 pub mod preview;

@@ -1,9 +1,12 @@
 //! What of the map the editor shows and lets be picked, and where it puts new things.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use jamb_document::hierarchy::{self, Switch};
 use jamb_document::{Document, EntityId, ObjectId, Selection, Visibility};
+use jamb_geometry::Aabb;
 
 use crate::Editor;
 
@@ -14,6 +17,8 @@ pub(crate) struct Sight {
     visibility: Visibility,
     current_layer: Option<EntityId>,
     revision: u64,
+    /// The open group and the selected one, with their bounds.
+    pub marked_groups: Vec<(EntityId, Aabb)>,
     /// The map as it was last followed.
     seen: Document,
 }
@@ -21,7 +26,8 @@ pub(crate) struct Sight {
 impl Sight {
     pub fn new(document: &Document) -> Self {
         let (visibility, seen) = (Visibility::default(), document.clone());
-        Self { visibility, current_layer: None, revision: next_revision(), seen }
+        let (current_layer, marked_groups) = Default::default();
+        Self { visibility, current_layer, revision: next_revision(), marked_groups, seen }
     }
 
     /// Forgets what is gone, since an undo frees its id for the next new object.
@@ -30,7 +36,7 @@ impl Sight {
         for gone in changes.objects().filter(|&id| !document.contains(id)) {
             for set in [&mut self.visibility.hidden, &mut self.visibility.locked] {
                 if set.contains(&gone) {
-                    std::sync::Arc::make_mut(set).remove(&gone);
+                    Arc::make_mut(set).remove(&gone);
                 }
             }
         }
@@ -116,7 +122,7 @@ impl Editor {
     /// Widened so that each closed group in it is whole.
     pub fn with_groups(&self, mut selection: Selection) -> Selection {
         let groups = selection.objects().iter().filter_map(|&id| self.closed_group_of(id));
-        for group in std::collections::BTreeSet::from_iter(groups) {
+        for group in BTreeSet::from_iter(groups) {
             selection.extend(hierarchy::contents(self.document(), group));
         }
         selection

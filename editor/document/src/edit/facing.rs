@@ -5,14 +5,12 @@
 use glam::{DMat3, DVec3, EulerRot};
 use jamb_assets::Game;
 use jamb_assets::definitions::KeyType;
-use jamb_assets::profile::{
-    AngleKeys, MoverClass, MoverKind, Pivot, Swing, axes_of_angles, read_number, spawn_angles,
-};
+use jamb_assets::profile::{AngleKeys, MoverClass, MoverKind, Pivot, Swing, axes_of_angles};
 use jamb_geometry::tolerance::{SAME_DIRECTION, tidy_point};
 use jamb_geometry::{Axis, Transform};
 
 use super::{Edit, Outcome};
-use crate::{Entity, EntityId, format_number, format_vector};
+use crate::{Entity, EntityId, format_number, format_vector, objects};
 
 const UP: f64 = -1.0;
 const DOWN: f64 = -2.0;
@@ -91,19 +89,10 @@ fn turn_facing(game: &Game, entity: &mut Entity, is_point: bool, transform: &Tra
     let takes_matrix = game.profile.pivot == Pivot::OriginKey;
     if is_direction {
         return turn_direction(entity, "angle", transform);
-    } else if !is_point
-        || !(takes_angles
-            || takes_matrix
-            || entity.get("angle").is_some()
-            || declared("angle").is_some())
-    {
+    } else if !is_point || !objects::has_facing(game, entity) {
         return Ok(());
     }
-    let matrix = entity.get("rotation").filter(|_| takes_matrix).map(|text| {
-        let mut numbers = text.split_whitespace().map(read_number);
-        DMat3::from_cols_array(&std::array::from_fn(|_| numbers.next().unwrap_or(0.0)))
-    });
-    let old = matrix.unwrap_or_else(|| axes_of_angles(spawn_angles(&entity.keys())));
+    let old = objects::axes(entity);
     // Nothing can be mirrored by its angles, so forward and up follow and left is derived.
     let forward = transform.vector(old.x_axis).normalize_or(DVec3::X);
     let up = transform.vector(old.z_axis).reject_from(forward).normalize_or(DVec3::Z);
@@ -112,7 +101,7 @@ fn turn_facing(game: &Game, entity: &mut Entity, is_point: bool, transform: &Tra
         return Ok(());
     }
     let is_upright = up.abs_diff_eq(DVec3::Z, SAME_DIRECTION);
-    if matrix.is_some() || (takes_matrix && !is_upright) {
+    if entity.get("rotation").is_some() || (takes_matrix && !is_upright) {
         entity.set("rotation", &new.to_cols_array().map(format_number).join(" "))?;
     } else if entity.get("angles").is_some() || (takes_angles && !is_upright) {
         let (yaw, pitch, roll) = new.to_euler(EulerRot::ZYX);

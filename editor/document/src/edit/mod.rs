@@ -10,6 +10,7 @@ mod facing;
 mod hinge;
 mod keys;
 mod linked;
+mod linking;
 mod materials;
 mod shaping;
 mod transform;
@@ -27,6 +28,7 @@ use jamb_assets::profile::SwingRefusal;
 use jamb_geometry::{Aabb, Brush, BrushError, TextureLock};
 pub use keys::{remove_key, set_flags, set_key};
 pub use linked::{duplicate_linked, is_linked, linked_copies, separate_linked};
+pub use linking::{link, link_selected, rename, retarget};
 pub use materials::{apply_material, check_material_name, new_surface};
 pub use shaping::{
     Keep, add_form, add_hull, clip, extrude, intersect, merge, reshape, set_detail, stamp,

@@ -1,10 +1,10 @@
 //! Making entities and setting their keys.
 
 use glam::DVec3;
-use jamb_document::{Selection, edit, objects};
+use jamb_document::{Selection, edit, links, objects, values};
 
 use super::has_primitives;
-use crate::command::{Arguments, Command};
+use crate::command::{Arguments, Command, quote};
 use crate::{Editor, Outcome};
 
 pub(super) const COMMANDS: &[Command] = &[
@@ -68,7 +68,24 @@ fn set(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
     let (key, mut words) = (arguments.word()?, vec![arguments.word()?]);
     // A vector is usually typed without its quotes.
     words.extend(std::iter::from_fn(|| arguments.optional_word()));
-    editor.edit(&format!("Set {key}"), |edit| edit::set_key(edit, &key, &words.join(" ")))
+    editor.edit(&format!("Set {key}"), |edit| {
+        let (game, value) = (edit.game, words.join(" "));
+        let first = edit.selection.owners(&edit.document)[0];
+        let old_name = links::name(game, &edit.document[first]).map(str::to_owned);
+        // A definition may be wrong about a key, so this command is the way past the inspector.
+        if let Err(refusal) = values::check(&edit.document, game, first, &key, &value) {
+            edit.note(format!("{key}: {refusal}"));
+        }
+        edit::set_key(edit, &key, &value)?;
+        let is_stranded = |old: &String| {
+            links::is_name_key(game, &key) && links::stranded(&edit.document, game, old) > 0
+        };
+        if let Some(old) = old_name.filter(is_stranded) {
+            let line = format!("retarget {} {}", quote(&old), quote(&value));
+            edit.note(format!("links still lead to {old}; `{line}` has them follow"));
+        }
+        Ok(())
+    })
 }
 
 fn unset(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {

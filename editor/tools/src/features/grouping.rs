@@ -1,10 +1,12 @@
 //! Groups: making them, opening them to edit what is inside, and linked copies.
 
-use jamb_document::{EntityId, ObjectId, Selection, edit, hierarchy};
+use jamb_document::{EntityId, ObjectId, Selection, edit, hierarchy, objects};
+use jamb_geometry::Aabb;
 
 use super::has_objects;
 use super::layers::unused_name;
 use crate::command::{Arguments, Command};
+use crate::overlay::{Ink, Overlay};
 use crate::{Editor, Notice, Outcome};
 
 pub(super) const COMMANDS: &[Command] = &[
@@ -105,4 +107,33 @@ pub(super) fn double_click(editor: &mut Editor, under: Option<ObjectId>) -> bool
     open(editor, Some(group));
     editor.select(editor.with_groups(Selection::of([object])));
     true
+}
+
+/// A named box round the open group and the selected one.
+pub(crate) fn draw(editor: &Editor, overlay: &mut Overlay) {
+    let document = editor.document();
+    for &(group, bounds) in &editor.sight.marked_groups {
+        let is_open = editor.visibility().open_group == Some(group);
+        let link = if edit::is_linked(document, group) { " (linked)" } else { "" };
+        let lead = if is_open { "Inside " } else { "" };
+        let top = bounds.center().with_z(bounds.max.z);
+        overlay.outline(bounds.grown(1.0), Ink::Locked, if is_open { 1.0 } else { 2.0 });
+        overlay.label(
+            top,
+            format!("{lead}{}{link}", hierarchy::name(document, group)),
+            Ink::Locked,
+        );
+    }
+}
+
+/// The groups that [`draw`] marks, with their bounds.
+pub(crate) fn marked(editor: &Editor) -> Vec<(EntityId, Aabb)> {
+    let document = editor.document();
+    let with_bounds = |group| {
+        let contents = hierarchy::contents(document, group).into_iter();
+        let boxes = contents.filter_map(|id| objects::bounds(document, editor.game(), id));
+        Some((group, Aabb::enclosing(boxes)?))
+    };
+    let groups = [editor.visibility().open_group, selected_group(editor)];
+    groups.into_iter().flatten().filter_map(with_bounds).collect()
 }

@@ -7,10 +7,13 @@ pub mod carving;
 pub mod doors;
 pub mod drawing;
 pub mod entities;
+mod entity_handles;
+pub mod finding;
 pub mod grouping;
 pub mod hiding;
 pub mod hinge_tool;
 pub mod layers;
+pub mod linking;
 pub mod materials;
 pub mod moving;
 pub mod navigation;
@@ -32,6 +35,7 @@ pub(crate) const COMMANDS: &[&[Command]] = &[
     undoing::COMMANDS,
     select_tool::COMMANDS,
     selecting::COMMANDS,
+    finding::COMMANDS,
     drawing::SHAPES,
     drawing::COMMANDS,
     moving::COMMANDS,
@@ -44,6 +48,7 @@ pub(crate) const COMMANDS: &[&[Command]] = &[
     materials::COMMANDS,
     entities::COMMANDS,
     binding::COMMANDS,
+    linking::COMMANDS,
     hinge_tool::COMMANDS,
     doors::COMMANDS,
     playing::COMMANDS,

@@ -5,6 +5,7 @@ use jamb_document::{FaceId, format_number};
 use jamb_geometry::{Aabb, Axis};
 
 use super::drawing::Draw;
+use super::entity_handles;
 use super::moving::Move;
 use super::pushing::{self, Push};
 use super::selecting::{self, Paint};
@@ -44,6 +45,7 @@ pub struct SelectTool {
     is_over_selection: bool,
     /// The faces that a Shift drag would push.
     pushable: Vec<FaceId>,
+    handle: Option<entity_handles::Handle>,
 }
 
 impl Tool for SelectTool {
@@ -55,6 +57,7 @@ impl Tool for SelectTool {
         *self = Self::default();
         if let Some(pointer) = pointer {
             self.modifiers = pointer.modifiers;
+            self.handle = entity_handles::under(editor, pointer);
             self.is_over_selection = selected_point_under(editor, pointer).is_some();
             self.pushable = pointer
                 .modifiers
@@ -76,7 +79,9 @@ impl Tool for SelectTool {
 
     fn drag(&mut self, editor: &mut Editor, pointer: &Pointer) -> Option<Box<dyn Gesture>> {
         *self = Self::default();
-        if let Some((faces, grabbed)) =
+        if let Some(handle) = entity_handles::under(editor, pointer) {
+            Some(Box::new(handle))
+        } else if let Some((faces, grabbed)) =
             pointer.modifiers.shift.then(|| pushing::faces_under(editor, pointer)).flatten()
         {
             Some(Box::new(Push::new(editor, faces, grabbed, pointer)?))
@@ -93,6 +98,7 @@ impl Tool for SelectTool {
 
     fn draw(&self, editor: &Editor, overlay: &mut Overlay) {
         pushing::draw_faces(editor, &self.pushable, overlay);
+        entity_handles::draw(editor, self.handle, overlay);
         let is_in_focus = self.is_over_selection || editor.is_drafting();
         if let Some(bounds) = editor.selection_bounds().filter(|_| is_in_focus) {
             draw_sizes(editor, bounds, overlay);
@@ -100,7 +106,9 @@ impl Tool for SelectTool {
     }
 
     fn hints(&self, editor: &Editor) -> Vec<Hint> {
-        if !self.pushable.is_empty() {
+        if let Some(handle) = self.handle {
+            handle.hints()
+        } else if !self.pushable.is_empty() {
             vec![("Drag", "push or pull the face"), ("Click", "select the face")]
         } else if self.modifiers.ctrl && !self.is_over_selection {
             vec![

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use jamb_assets::Game;
-use jamb_document::{Document, ObjectId, hierarchy};
+use jamb_document::{Document, ObjectId, hierarchy, search};
 use jamb_tools::Editor;
 use jamb_tools::input::Modifiers;
+use jamb_tools::outline::{Node, Outline};
 
 use crate::mapper::*;
 
@@ -207,4 +208,48 @@ fn netradiant_layers_survive_deleting_copying_and_reordering() {
         mapper.run(lines);
         assert_eq!(radiant_layers(&mapper.text()), wanted, "{lines}");
     }
+}
+
+const FURNISHED: &str = "box 0 0 0 8 8 8 wood/oak; make func_door; set targetname gate; \
+    box 16 0 0 24 8 8 wood/pine; place light 0 0 0; set target gate; select add brush 0 0; \
+    group Lamp; box 32 0 0 40 8 8 stone";
+
+#[test]
+fn search_goes_by_class_key_value_and_material() {
+    let mut mapper = Mapper::new(FURNISHED);
+    for (query, count) in [
+        ("GATE", 2),
+        ("class:door", 1),
+        ("key:target", 2),
+        ("targetname=ga", 1),
+        ("value:light", 1),
+        ("material:wood", 2),
+        ("door oak", 1),
+        ("door pine", 0),
+        ("lamp", 1),
+        ("material:gate", 0),
+    ] {
+        assert_eq!(search::find(mapper.editor.document(), query).len(), count, "{query}");
+    }
+    mapper.run("select matching class:light");
+    assert_eq!(places(&mapper), ["Lamp<Default layer"]);
+}
+
+#[test]
+fn the_outline_unfolds_to_what_is_wanted_and_is_not_remade_by_a_move() {
+    let (mut mapper, mut outline) = (Mapper::new(FURNISHED), Outline::default());
+    let depths = |outline: &Outline| Vec::from_iter(outline.rows().iter().map(|row| row.depth));
+    outline.follow(mapper.editor.document());
+    assert_eq!(depths(&outline), [0, 1, 1, 1]);
+    mapper.run("select all; translate 8 0 0");
+    assert!(!outline.follow(mapper.editor.document()));
+    let pine = search::find(mapper.editor.document(), "pine")[0];
+    assert_eq!(outline.reveal(mapper.editor.document(), Node::Object(pine)), Some(4));
+    assert_eq!(depths(&outline), [0, 1, 1, 2, 3, 2, 1]);
+    outline.search("oak");
+    outline.follow(mapper.editor.document());
+    assert_eq!(depths(&outline), [0, 1, 2]);
+    mapper.run("delete");
+    outline.follow(mapper.editor.document());
+    assert_eq!(outline.rows(), []);
 }

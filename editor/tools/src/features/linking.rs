@@ -1,0 +1,126 @@
+//! Links between entities: by a key, by a click on the target, and through a change of name.
+
+use glam::DVec3;
+use jamb_document::{EntityId, ObjectId, edit, links, objects};
+use jamb_geometry::Aabb;
+
+use super::has_objects;
+use super::select_tool::SelectTool;
+use crate::command::{Arguments, Command};
+use crate::input::Pointer;
+use crate::overlay::{Ink, Overlay};
+use crate::tool::{Gesture, Hint, Tool};
+use crate::{Editor, Outcome};
+
+pub(super) const COMMANDS: &[Command] = &[
+    Command::new("link", "Link", link)
+        .help(
+            "Makes the entity selected first fire the others. With one selected, click its target.",
+        )
+        .usage("[KEY]")
+        .menu("Entity")
+        .keys(&["K"])
+        .enabled_when(has_objects),
+    Command::new("rename", "Rename with its links", |editor, arguments| {
+        let name = arguments.word()?;
+        arguments.end()?;
+        editor.edit("Rename", |edit| edit::rename(edit, &name))
+    })
+    .help("Names the selected entities, and points whatever fired them at the new name.")
+    .usage("NAME")
+    .menu("Entity")
+    .enabled_when(has_objects),
+    Command::new("retarget", "Point links at another name", |editor, arguments| {
+        let (old, new) = (arguments.word()?, arguments.word()?);
+        arguments.end()?;
+        if links::targeting(editor.document(), editor.game(), &old).next().is_none() {
+            return Err(format!("nothing refers to {old}").into());
+        }
+        editor.edit("Follow the new name", |edit| edit::retarget(edit, &old, &new))
+    })
+    .help("Changes every link to the old name.")
+    .usage("OLD NEW"),
+];
+
+fn link(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
+    let key = arguments.optional_word();
+    arguments.end()?;
+    match editor.selection().owners(editor.document())[..] {
+        [only] if editor.now.is_some() && !editor.document().is_world_or_group(only) => {
+            editor.toggle_tool(TargetPicker::new(key))
+        }
+        _ => editor.edit("Link", |edit| edit::link_selected(edit, key.as_deref())),
+    }
+}
+
+/// Waits for a click on the entity that the selected ones should name.
+pub struct TargetPicker {
+    /// Without one, the game's usual key.
+    pub key: Option<String>,
+    hovered: Option<EntityId>,
+}
+
+impl TargetPicker {
+    pub fn new(key: Option<String>) -> Self {
+        Self { key, hovered: None }
+    }
+}
+
+/// A trigger's or a door's own brushes may be in the way, and so may a wall in 2D.
+fn target_under(editor: &mut Editor, pointer: &Pointer) -> Option<EntityId> {
+    let (hits, is_flat) = (editor.hits(pointer), pointer.view.camera.flat_axis().is_some());
+    let (document, sources) = (editor.document(), editor.selection().owners(editor.document()));
+    let owners = hits.iter().filter_map(|hit| document.owner(hit.object));
+    let mut others = owners.filter(|id| !sources.contains(id) || document.is_world_or_group(*id));
+    others
+        .find(|&id| !is_flat || !document.is_world_or_group(id))
+        .filter(|&id| !document.is_world_or_group(id))
+}
+
+fn bounds_of(editor: &Editor, id: EntityId) -> Option<Aabb> {
+    objects::bounds(editor.document(), editor.game(), ObjectId::from(id))
+        .or_else(|| editor.document().primitive_bounds(id))
+}
+
+impl Tool for TargetPicker {
+    fn name(&self) -> &'static str {
+        "target"
+    }
+
+    fn hover(&mut self, editor: &mut Editor, pointer: Option<&Pointer>) {
+        self.hovered = pointer.and_then(|pointer| target_under(editor, pointer));
+    }
+
+    fn click(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
+        let to = target_under(editor, pointer).ok_or("click an entity, or press Esc")?;
+        editor.edit("Link", |edit| {
+            let sources = edit.selection.owners(&edit.document);
+            sources.into_iter().try_for_each(|from| edit::link(edit, from, to, self.key.as_deref()))
+        })?;
+        editor.set_tool(SelectTool::default());
+        Ok(())
+    }
+
+    fn drag(&mut self, _: &mut Editor, _: &Pointer) -> Option<Box<dyn Gesture>> {
+        None
+    }
+
+    fn draw(&self, editor: &Editor, overlay: &mut Overlay) {
+        let Some((id, bounds)) = self.hovered.and_then(|id| Some((id, bounds_of(editor, id)?)))
+        else {
+            return;
+        };
+        let entity = &editor.document()[id];
+        let name = links::name(editor.game(), entity).unwrap_or(entity.class());
+        overlay.outline(bounds, Ink::Handle, 2.0);
+        let top = bounds.center() + DVec3::Z * bounds.size() / 2.0;
+        overlay.label(top, format!("Link to {name}"), Ink::Handle);
+        if let Some(from) = editor.selection_bounds() {
+            overlay.line([from.center(), bounds.center()], Ink::Travel, 2.0);
+        }
+    }
+
+    fn hints(&self, _: &Editor) -> Vec<Hint> {
+        vec![("Click an entity", "make it the target"), ("Esc", "cancel")]
+    }
+}
