@@ -1,1 +1,5 @@
-fn main() {}
+//! The `jamb` program.
+
+fn main() -> std::process::ExitCode {
+    jamb::cli::main()
+}

@@ -12,10 +12,12 @@ pub(super) const COMMANDS: &[Command] = &[
         .help(
             "Adds a point entity there, or else on the surface under the pointer, and selects it.",
         )
-        .usage("CLASS [X Y Z]"),
+        .usage("CLASS [X Y Z]")
+        .menu("Entity"),
     Command::new("make", "Make an entity", make)
         .help("Turns the selected brushes into an entity, and selects it.")
         .usage("CLASS")
+        .menu("Entity")
         .enabled_when(has_primitives),
     Command::new("make worldspawn", "Return brushes to the world", |editor, _| {
         make_class(editor, "worldspawn")

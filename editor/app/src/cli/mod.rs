@@ -1,0 +1,159 @@
+//! The command line: each subcommand is a file here with its `Options` and a `run`.
+
+mod assets;
+mod defs;
+mod edit;
+mod info;
+mod reference;
+mod render;
+mod simulate;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{Args, Parser, Subcommand};
+use jamb_formats::text;
+use jamb_workspace::{GameRequest, OpenedMap};
+
+const EXAMPLES: &str = "\
+Examples:
+  jamb                                   open the sample map
+  jamb hall.map --game-dir ~/q3/baseq3   edit a map with a game's textures
+  jamb info hall.map --json              list its doors and counts
+  jamb render hall.map -o hall.png       draw it from the player start
+  jamb edit -e 'box 0 0 0 64 8 112' -e 'hinge 0 0 56' -o door.map
+
+Exit status: 0 done; 1 a check, build or script failed; 2 the job could not be done.";
+
+/// Command and events files are refused past this size.
+const MAX_TEXT_BYTES: u64 = 256 << 20;
+
+/// A level editor for Quake-family maps that previews doors as the game moves them.
+#[derive(Parser)]
+#[command(name = "jamb", version, after_help = EXAMPLES)]
+struct CommandLine {
+    /// The map to open in the editor; without one, the sample
+    map: Option<PathBuf>,
+    #[command(subcommand)]
+    job: Option<Job>,
+    #[command(flatten)]
+    game: GameOptions,
+}
+
+#[derive(Subcommand)]
+enum Job {
+    /// Say what is in a map
+    Info(info::Options),
+    /// Say what entity definition files declare
+    Defs(defs::Options),
+    /// Run editor commands on a map, then save it
+    Edit(edit::Options),
+    /// Run a map's movers and print where they are in each frame
+    Simulate(simulate::Options),
+    /// Draw a map into a PNG file
+    Render(render::Options),
+    /// Write the built-in textures, shaders and definitions into a game folder
+    Assets(assets::Options),
+    /// List the commands of `edit` and of the editor's palette
+    Commands(reference::Options),
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Game")]
+struct GameOptions {
+    /// A built-in game such as quake3, quake2 or doom3, or the path of a profile
+    #[arg(long, global = true, value_name = "NAME")]
+    game: Option<String>,
+    /// A folder of game data such as baseoa; repeatable, and later ones win
+    #[arg(long, global = true, value_name = "DIR")]
+    game_dir: Vec<PathBuf>,
+    /// Entity definitions to load over the built-in ones; repeatable
+    #[arg(long, global = true, value_name = "FILE")]
+    defs: Vec<PathBuf>,
+}
+
+/// How a job that could be done turned out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Passed,
+    Failed,
+}
+
+pub fn main() -> ExitCode {
+    let CommandLine { map, job, game } = CommandLine::parse();
+    let request =
+        GameRequest { game: game.game, game_dirs: game.game_dir, definition_files: game.defs };
+    let verdict = match (job, map) {
+        (None, map) => crate::launch::run(map, request).map(|()| Verdict::Passed),
+        (Some(_), Some(map)) => Err(anyhow::anyhow!("put {} after the subcommand", map.display())),
+        (Some(job), None) => job.run(&request),
+    };
+    match verdict {
+        Ok(Verdict::Passed) => ExitCode::SUCCESS,
+        Ok(Verdict::Failed) => ExitCode::from(1),
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            tell(format_args!("error: {error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+impl Job {
+    fn run(self, request: &GameRequest) -> Result<Verdict> {
+        match self {
+            Self::Info(options) => info::run(options, request),
+            Self::Defs(options) => defs::run(options),
+            Self::Edit(options) => edit::run(options, request),
+            Self::Simulate(options) => simulate::run(options, request),
+            Self::Render(options) => render::run(options, request),
+            Self::Assets(options) => assets::run(options),
+            Self::Commands(options) => reference::run(options),
+        }
+    }
+}
+
+/// Whether the reader, such as `head`, has had enough.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// A message on standard error, which unlike `eprintln!` survives a closed one.
+fn tell(message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// Opens a map, and says what was skipped or is damaged.
+fn open(path: &Path, request: &GameRequest) -> Result<OpenedMap> {
+    let opened = jamb_workspace::open_map(path, request, None).map_err(plain)?;
+    for warning in crate::open_map::warnings(&opened, &path.display().to_string()) {
+        tell(format_args!("warning: {warning}"));
+    }
+    Ok(opened)
+}
+
+/// For an error whose message already holds its cause, which would else be printed twice.
+fn plain(error: impl std::fmt::Display) -> anyhow::Error {
+    anyhow::anyhow!("{error}")
+}
+
+/// Reads text in whichever encoding it was saved, with `\n` for every line end.
+fn read_text(path: &Path) -> Result<String> {
+    let read = || {
+        let mut bytes = Vec::new();
+        let mut file = io::Read::take(std::fs::File::open(path)?, MAX_TEXT_BYTES + 1);
+        anyhow::ensure!(
+            io::Read::read_to_end(&mut file, &mut bytes)? as u64 <= MAX_TEXT_BYTES,
+            "it is over {} MiB",
+            MAX_TEXT_BYTES >> 20
+        );
+        Ok(text::decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn print_json(value: &serde_json::Value) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{value:#}")?)
+}

@@ -1,0 +1,78 @@
+//! `jamb render`: draw a map into a PNG file.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use glam::{DVec2, DVec3};
+use jamb_document::Selection;
+use jamb_scene::{Content, Gpu, Poses, Scene, Shot, Visibility, opening_camera};
+use jamb_sim::Timeline;
+use jamb_tools::camera::{Camera, View};
+use jamb_tools::command::parse_number;
+use jamb_workspace::{GameRequest, save_atomically};
+
+use super::simulate::{RunOptions, milliseconds};
+use super::{Verdict, plain, tell};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The map to draw
+    map: PathBuf,
+    /// The picture to write
+    #[arg(short, long, value_name = "OUT.png")]
+    output: PathBuf,
+    /// In pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
+    size: DVec2,
+    /// Positive pitch looks down. By default the first player start, or else the whole map
+    #[arg(long, value_name = "X Y Z YAW PITCH", allow_hyphen_values = true, value_parser = parse_camera)]
+    camera: Option<Camera>,
+    /// Show the movers where they are at this time
+    #[arg(long, value_name = "MS", value_parser = milliseconds())]
+    at: Option<i32>,
+    /// Show what a player sees: no grid, edges, tool brushes or entity boxes
+    #[arg(long)]
+    clean: bool,
+    #[command(flatten)]
+    run: RunOptions,
+}
+
+fn parse_size(text: &str) -> Result<DVec2, &'static str> {
+    let side = |text: &str| text.parse::<u16>().ok().filter(|&side| side > 0).map(f64::from);
+    let sides = text.split_once(['x', 'X']);
+    sides
+        .and_then(|(width, height)| Some(DVec2::new(side(width)?, side(height)?)))
+        .ok_or("write a width and a height, such as 1280x720")
+}
+
+fn parse_camera(text: &str) -> Result<Camera, &'static str> {
+    match text.split_whitespace().map(parse_number).collect::<Option<Vec<_>>>().as_deref() {
+        Some(&[x, y, z, yaw, pitch]) => Ok(Camera::perspective(DVec3::new(x, y, z), yaw, pitch)),
+        _ => Err("write five numbers in quotes, such as \"0 -128 64 90 10\""),
+    }
+}
+
+pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
+    let opened = super::open(&options.map, request)?;
+    let mut poses = Poses::new();
+    if options.at.is_some() || options.run.events.is_some() {
+        let run = options.run.prepare(&options.map, &opened)?;
+        let (level, events) = run.context("the map's script does not compile")?;
+        let mut timeline = Timeline::new(level, events);
+        timeline.seek(options.at.unwrap_or(0).into());
+        poses.extend(timeline.movers().iter().map(|mover| (mover.id, mover.world_from_drawn)));
+    }
+    let (document, game, size) = (&opened.document, &Arc::new(opened.game), options.size);
+    let camera = options.camera.unwrap_or_else(|| opening_camera(document, game, size));
+    let mut shot = Shot { poses: Some(&poses), ..Shot::new(View { camera, size }) };
+    shot.options.is_playing = options.clean;
+
+    let mut scene = Scene::on(Gpu::headless()?.with_full_quality());
+    let selection = &Selection::default();
+    scene.sync(&Content { document, game, selection, visibility: Visibility::ALL });
+    let png = scene.render_image(&shot)?.to_png()?;
+    scene.picture_failures().iter().for_each(|failure| tell(format_args!("warning: {failure}")));
+    save_atomically(&options.output, |out| out.write_all(&png)).map_err(plain)?;
+    Ok(Verdict::Passed)
+}

@@ -1,0 +1,98 @@
+//! `jamb simulate`: run a map's movers and print where they are in each frame.
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use jamb_assets::profile::Engine;
+use jamb_sim::{Event, LONGEST_RUN_MS, Level, What, idtech4};
+use jamb_workspace::{GameRequest, OpenedMap, save_atomically};
+
+use super::{Verdict, plain, tell};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The map to run
+    map: PathBuf,
+    /// The time of the last frame
+    #[arg(long, value_name = "MS", value_parser = milliseconds())]
+    until: i32,
+    #[command(flatten)]
+    run: RunOptions,
+    /// Write the script's console lines here
+    #[arg(long, value_name = "FILE")]
+    console: Option<PathBuf>,
+}
+
+/// What decides a run besides the map.
+#[derive(clap::Args)]
+pub struct RunOptions {
+    /// What happens when, such as a run saved in the editor
+    #[arg(long, value_name = "FILE")]
+    pub events: Option<PathBuf>,
+    /// The id Tech 4 script; by default the one that the game would load
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
+    /// How a rotating door used in mid-swing turns back; by default as the map's side file says
+    #[arg(long, value_parser = ["printed", "smooth"])]
+    reversal: Option<String>,
+}
+
+pub fn milliseconds() -> clap::builder::RangedI64ValueParser<i32> {
+    clap::value_parser!(i32).range(0..=i64::from(LONGEST_RUN_MS))
+}
+
+impl RunOptions {
+    /// `None` when the script does not compile, which it has then said.
+    pub fn prepare(
+        &self,
+        path: &Path,
+        OpenedMap { document, game, side_file, .. }: &OpenedMap,
+    ) -> Result<Option<(Arc<Level>, Vec<Event>)>> {
+        let events = match &self.events {
+            Some(file) => jamb_sim::parse_events(&super::read_text(file)?, document.entity_count())
+                .map_err(|error| anyhow!("{}:{error}", file.display()))?,
+            None => Vec::new(),
+        };
+        let reversal = self.reversal.as_deref().or(side_file.reversal.as_deref());
+        let mut level =
+            Level::compile(document, game).with_smooth_reversal(reversal == Some("smooth"));
+        if game.profile.engine == Engine::IdTech4 {
+            let scripts =
+                idtech4::compile_map_scripts(game, document, Some(path), self.script.as_deref())?;
+            scripts.problems.iter().for_each(tell);
+            if scripts.program.is_none() {
+                return Ok(None);
+            }
+            level = level.with_scripts(scripts);
+        } else if self.script.is_some() {
+            anyhow::bail!("{} runs no map scripts; try `--game doom3`", game.profile.title);
+        }
+        Ok(Some((Arc::new(level), events)))
+    }
+}
+
+pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
+    let opened = super::open(&options.map, request)?;
+    let Some((level, events)) = options.run.prepare(&options.map, &opened)? else {
+        return Ok(Verdict::Failed);
+    };
+    let (mut console, mut verdict) = (String::new(), Verdict::Passed);
+    let mut out = BufWriter::new(io::stdout().lock());
+    jamb_sim::write_trace(level, &events, options.until, &mut out, |happening| {
+        if let Some(line) = idtech4::console_line(&happening).filter(|_| options.console.is_some())
+        {
+            console.extend([&line, "\n"]);
+        }
+        if let What::Error(message) = &happening.what {
+            tell(format_args!("error at {} ms: {message}", happening.time_ms));
+            verdict = Verdict::Failed;
+        }
+    })?;
+    out.flush()?;
+    if let Some(path) = &options.console {
+        save_atomically(path, |out| out.write_all(console.as_bytes())).map_err(plain)?;
+    }
+    Ok(verdict)
+}

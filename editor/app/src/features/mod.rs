@@ -1,0 +1,116 @@
+//! What the window adds to the editor: one file for each feature, and one line in [`FEATURES`].
+//!
+//! A feature keeps its own state in a type of its own, through [`App::state_mut`].
+
+mod entity_menu;
+mod files;
+mod game_data;
+mod material_browser;
+pub mod messages;
+pub(crate) mod palette;
+pub(crate) mod welcome;
+mod window;
+
+use egui::{Rect, Ui};
+use jamb_scene::Shot;
+use jamb_tools::command::CommandTable;
+use jamb_tools::overlay::Overlay;
+
+use crate::{App, Command};
+
+/// Menus, tabs and the status bar follow this order.
+#[rustfmt::skip]
+pub(crate) const FEATURES: &[Feature] = &[
+    files::FEATURE,
+    game_data::FEATURE,
+    files::QUITTING,
+    palette::FEATURE,
+    crate::inspector::FEATURE,
+    entity_menu::FEATURE,
+    material_browser::FEATURE,
+    messages::FEATURE,
+    window::FEATURE,
+    welcome::FEATURE,
+];
+
+pub(crate) type Draw = fn(&mut App, &mut Ui);
+
+/// Name what you need, and end with `..Feature::NONE`.
+pub(crate) struct Feature {
+    pub commands: &'static [Command],
+    pub panels: &'static [Panel],
+    /// By command name: a submenu that menus show in place of that command.
+    pub submenus: &'static [(&'static str, Draw)],
+    /// By tool name: controls for the strip above the views.
+    pub tool_options: &'static [(&'static str, Draw)],
+    /// Items for the right end of the status bar, laid out from right to left.
+    pub status: Draw,
+    /// Once, before the first map is in the window.
+    pub started: fn(&mut App),
+    /// The editor now holds another map.
+    pub map_opened: fn(&mut App),
+    pub map_saved: fn(&mut App),
+    /// Every frame, before anything is drawn.
+    pub update: fn(&mut App),
+    /// Every frame, after all of its input has taken effect.
+    pub frame_done: fn(&mut App),
+    /// The window is closing for good, and any unsaved work was given up.
+    pub closing: fn(&mut App),
+    /// Adds to what all the views draw in the world.
+    pub overlay: fn(&App, &mut Overlay),
+    /// Changes what the view of this index is about to draw.
+    pub adjust_shot: fn(&App, usize, &mut Shot<'_>),
+    /// Draws on top of the view of this index.
+    pub over_view: fn(&mut App, &mut Ui, usize, Rect),
+}
+
+impl Feature {
+    pub const NONE: Self = Self {
+        commands: &[],
+        panels: &[],
+        submenus: &[],
+        tool_options: &[],
+        status: |_, _| {},
+        started: |_| {},
+        map_opened: |_| {},
+        map_saved: |_| {},
+        update: |_| {},
+        frame_done: |_| {},
+        closing: |_| {},
+        overlay: |_, _| {},
+        adjust_shot: |_, _, _| {},
+        over_view: |_, _, _, _| {},
+    };
+}
+
+pub(crate) struct Panel {
+    /// On its tab, and its name in saved layouts.
+    pub title: &'static str,
+    pub place: Place,
+    pub is_open_at_first: bool,
+    pub ui: Draw,
+}
+
+/// Where a panel docks until it is dragged elsewhere.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Place {
+    Left,
+    Right,
+    LowerRight,
+    Bottom,
+}
+
+/// The command that shows or closes a panel: `panel_command!("panel messages", TITLE)`.
+macro_rules! panel_command {
+    ($name:literal, $title:expr) => {
+        crate::Command::new($name, $title, |app, _| app.dock.toggle($title))
+            .help("Shows or closes this panel.")
+            .menu("Window")
+            .checked_when(|app| app.dock.is_showing($title))
+    };
+}
+pub(crate) use panel_command;
+
+pub fn command_table() -> CommandTable<App> {
+    CommandTable::new(&Vec::from_iter(FEATURES.iter().map(|feature| feature.commands)))
+}

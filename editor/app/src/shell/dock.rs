@@ -1,0 +1,217 @@
+//! The docked panels around the views. Closing a panel only hides it, so it keeps its place.
+
+use egui::{Color32, Rect, Stroke, Ui, UiBuilder, Visuals};
+use egui_tiles::{
+    Behavior, Container, Linear, LinearDir, SimplificationOptions, TabState, Tabs, Tile, TileId,
+    Tiles, Tree, UiResponse,
+};
+use jamb_tools::Outcome;
+
+use crate::App;
+use crate::features::{FEATURES, Panel, Place};
+use crate::theme::GAP;
+
+/// The pane that holds the views. Every other is named by its panel's title.
+const VIEWS: &str = "Views";
+
+pub struct Dock {
+    tree: Tree<String>,
+    /// Panels to bring forward once the tree is back from being drawn.
+    wanted: Vec<String>,
+}
+
+fn panels() -> impl Iterator<Item = &'static Panel> {
+    FEATURES.iter().flat_map(|feature| feature.panels)
+}
+
+impl Default for Dock {
+    fn default() -> Self {
+        let mut tiles = Tiles::default();
+        let [left, right, lower_right, bottom] =
+            [Place::Left, Place::Right, Place::LowerRight, Place::Bottom].map(|place| {
+                let here = panels().filter(|panel| panel.place == place);
+                let panes = here.map(|panel| insert(&mut tiles, panel)).collect();
+                tiles.insert_tab_tile(panes)
+            });
+        let views = tiles.insert_pane(VIEWS.to_owned());
+        let mut split = |direction, parts: &[(TileId, f32)]| {
+            let mut linear = Linear::new(direction, parts.iter().map(|part| part.0).collect());
+            parts.iter().for_each(|&(tile, share)| linear.shares.set_share(tile, share));
+            tiles.insert_container(linear)
+        };
+        let middle = split(LinearDir::Vertical, &[(views, 0.7), (bottom, 0.3)]);
+        let side = split(LinearDir::Vertical, &[(right, 0.66), (lower_right, 0.34)]);
+        let root = split(LinearDir::Horizontal, &[(left, 0.2), (middle, 0.73), (side, 0.27)]);
+        Self { tree: Tree::new(egui::Id::unique("dock"), root, tiles), wanted: Vec::new() }
+    }
+}
+
+fn insert(tiles: &mut Tiles<String>, panel: &Panel) -> TileId {
+    let pane = tiles.insert_pane(panel.title.to_owned());
+    tiles.set_visible(pane, panel.is_open_at_first);
+    pane
+}
+
+impl Dock {
+    /// A saved layout, with any panel that it lacks put beside those of the same place.
+    pub fn restore(text: Option<&str>) -> Self {
+        let restored = || {
+            let tree: Tree<String> = serde_json::from_str(text?).ok()?;
+            let mut dock = Self { tree, wanted: Vec::new() };
+            dock.tree.root.and(dock.find(VIEWS))?;
+            for panel in panels() {
+                if dock.find(panel.title).is_none() {
+                    let mut kin = panels().filter(|other| other.place == panel.place);
+                    let neighbour = kin.find_map(|other| dock.find(other.title))?;
+                    let tiles = &mut dock.tree.tiles;
+                    let (parent, pane) = (tiles.parent_of(neighbour)?, insert(tiles, panel));
+                    let Some(Tile::Container(tabs)) = tiles.get_mut(parent) else { return None };
+                    tabs.add_child(pane);
+                }
+            }
+            Some(dock)
+        };
+        restored().unwrap_or_default()
+    }
+
+    pub fn to_text(&self) -> Option<String> {
+        serde_json::to_string(&self.tree).ok()
+    }
+
+    fn find(&self, title: &str) -> Option<TileId> {
+        let is_it = |tile: &Tile<String>| matches!(tile, Tile::Pane(name) if name == title);
+        self.tree.tiles.iter().find(|(_, tile)| is_it(tile)).map(|(&id, _)| id)
+    }
+
+    /// Whether it is open and its tab is in front.
+    pub fn is_showing(&self, title: &str) -> bool {
+        let is_active = |pane| self.tree.active_tiles().contains(&pane);
+        self.find(title).is_some_and(|pane| self.tree.is_visible(pane) && is_active(pane))
+    }
+
+    /// Opens a panel and brings its tab to the front.
+    pub fn show(&mut self, title: &str) {
+        let Some(pane) = self.find(title) else { return self.wanted.push(title.into()) };
+        self.tree.set_visible(pane, true);
+        self.tree.make_active(|tile, _| tile == pane);
+    }
+
+    pub fn toggle(&mut self, title: &str) -> Outcome {
+        match self.find(title).filter(|_| self.is_showing(title)) {
+            Some(pane) => self.tree.set_visible(pane, false),
+            None => self.show(title),
+        }
+        Ok(())
+    }
+}
+
+/// Draws the panels, and returns the room that is left for the views.
+pub fn show(app: &mut App, ui: &mut Ui) -> Option<Rect> {
+    let empty = Tree::empty(app.dock.tree.id());
+    let mut tree = std::mem::replace(&mut app.dock.tree, empty);
+    let views = tree.tiles.find_pane(&VIEWS.to_owned());
+    let mut panes = Panes { app, views, views_rect: None };
+    tree.ui(&mut panes, ui);
+    let views_rect = panes.views_rect;
+    // The views are drawn later, and would cover the mark of where a dragged tab will land.
+    if tree.dragged_id(ui.ctx()).is_some() {
+        ui.set_opacity(0.35);
+    }
+    app.dock.tree = tree;
+    for title in std::mem::take(&mut app.dock.wanted) {
+        if app.dock.find(&title).is_some() {
+            app.dock.show(&title);
+            ui.ctx().request_repaint();
+        }
+    }
+    views_rect
+}
+
+struct Panes<'a> {
+    app: &'a mut App,
+    views: Option<TileId>,
+    views_rect: Option<Rect>,
+}
+
+impl Behavior<String> for Panes<'_> {
+    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, title: &mut String) -> UiResponse {
+        let rect = ui.max_rect();
+        match panels().find(|panel| panel.title == title) {
+            Some(panel) => {
+                ui.painter().rect_filled(rect, 0.0, self.app.theme().panel);
+                let inner = UiBuilder::new().id_salt(panel.title).max_rect(rect.shrink(GAP));
+                (panel.ui)(self.app, &mut ui.new_child(inner));
+            }
+            None => self.views_rect = Some(rect),
+        }
+        UiResponse::None
+    }
+
+    fn retain_pane(&mut self, title: &String) -> bool {
+        title == VIEWS || panels().any(|panel| panel.title == title)
+    }
+
+    fn tab_title_for_pane(&mut self, title: &String) -> egui::WidgetText {
+        title.clone().into()
+    }
+
+    fn is_tab_bar_visible(&self, _: TileId, tabs: &Tabs) -> bool {
+        tabs.children != self.views.as_slice()
+    }
+
+    /// Only the one in front, which keeps a row of tabs short.
+    fn is_tab_closable(&self, tiles: &Tiles<String>, tile: TileId) -> bool {
+        let parent = tiles.parent_of(tile).and_then(|parent| tiles.get_container(parent));
+        Some(tile) != self.views
+            && tiles.get_pane(&tile).is_some()
+            && matches!(parent, Some(Container::Tabs(tabs)) if tabs.is_active(tile))
+    }
+
+    fn on_tab_close(&mut self, tiles: &mut Tiles<String>, tile: TileId) -> bool {
+        tiles.set_visible(tile, false);
+        false
+    }
+
+    fn simplification_options(&self) -> SimplificationOptions {
+        SimplificationOptions { all_panes_must_have_tabs: true, ..Default::default() }
+    }
+
+    fn cycle_tabs_with_keyboard(&self) -> bool {
+        false
+    }
+
+    fn min_size(&self) -> f32 {
+        120.0
+    }
+
+    fn gap_width(&self, _: &egui::Style) -> f32 {
+        3.0
+    }
+
+    fn tab_bar_height(&self, _: &egui::Style) -> f32 {
+        28.0
+    }
+
+    fn tab_bar_color(&self, _: &Visuals) -> Color32 {
+        self.app.theme().window
+    }
+
+    fn tab_bar_hline_stroke(&self, _: &Visuals) -> Stroke {
+        Stroke::NONE
+    }
+
+    fn tab_outline_stroke(
+        &self,
+        _: &Visuals,
+        _: &Tiles<String>,
+        _: TileId,
+        _: &TabState,
+    ) -> Stroke {
+        Stroke::NONE
+    }
+
+    fn tab_text_color(&self, _: &Visuals, _: &Tiles<String>, _: TileId, tab: &TabState) -> Color32 {
+        let theme = self.app.theme();
+        if tab.active { theme.strong_text } else { theme.weak_text }
+    }
+}

@@ -1,0 +1,65 @@
+//! The row of icons for the commonest commands, and the grid's controls.
+
+use egui::Ui;
+use egui_material_icons::MaterialIcon;
+use egui_material_icons::icons::*;
+use jamb_document::format_number;
+
+use crate::{App, widgets};
+
+/// Command names with their icons. A line is drawn between groups.
+#[rustfmt::skip]
+const GROUPS: &[&[(&str, MaterialIcon)]] = &[
+    &[
+        ("open", ICON_FOLDER_OPEN),
+        ("save", ICON_SAVE),
+        ("undo", ICON_UNDO),
+        ("redo", ICON_REDO),
+    ],
+    &[
+        ("tool select", ICON_ARROW_SELECTOR_TOOL),
+    ],
+    &[
+        ("tool hinge", ICON_DOOR_OPEN),
+        ("swing", ICON_360),
+        ("reverse", ICON_SWAP_HORIZ),
+    ],
+    &[
+        ("duplicate", ICON_CONTENT_COPY),
+        ("delete", ICON_DELETE),
+        ("frame", ICON_CENTER_FOCUS_STRONG),
+    ],
+    &[
+        ("texture lock", ICON_LOCK),
+        ("grid snap", ICON_GRID_4X4),
+    ],
+];
+
+pub fn show(app: &mut App, ui: &mut Ui) {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.set_row_height(30.0);
+        for (index, group) in GROUPS.iter().enumerate() {
+            if index > 0 {
+                ui.add(egui::Separator::default().spacing(12.0).shrink(5.0));
+            }
+            for &(command, icon) in *group {
+                widgets::command_button(app, ui, command, icon, 20.0);
+            }
+        }
+        grid_step(app, ui);
+    });
+}
+
+fn grid_step(app: &mut App, ui: &mut Ui) {
+    let step = app.editor.grid.step;
+    let steps = egui::ComboBox::from_id_salt("grid").width(78.0).height(400.0);
+    let shown = steps.selected_text(format!("Grid {}", format_number(step))).show_ui(ui, |ui| {
+        for size in (-3..=8).map(|power| 2.0_f64.powi(power)) {
+            if ui.selectable_label(size == step, format_number(size)).clicked() {
+                app.run(format!("grid {size}"));
+            }
+        }
+    });
+    shown.response.accessible_name("Grid size").on_hover_text("Grid size: keys 1 to 9, - and +");
+}

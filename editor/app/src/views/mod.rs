@@ -1,0 +1,123 @@
+//! The views of the map: where they sit, and what is done for all of them in a frame.
+
+mod picture;
+mod pointer;
+mod tool_strip;
+
+use eframe::egui_wgpu::RenderState;
+use egui::{Key, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo};
+use glam::{DVec2, DVec3};
+use jamb_scene::{Content, FaceMode, Options, Poses, Shot, Visibility};
+use jamb_tools::features::navigation;
+use jamb_tools::overlay::Overlay;
+
+use self::picture::Graphics;
+use crate::App;
+use crate::features::FEATURES;
+use crate::shell::keys::Keys;
+
+/// In the order of the editor's views.
+pub const NAMES: [&str; 4] = ["3D view", "Top view", "Front view", "Side view"];
+/// A frame that took longer was a stall, and the camera and doors should not leap for it.
+const LONGEST_FRAME_SECONDS: f32 = 0.25;
+
+pub struct Views {
+    /// What all the views share. Features change single ones through `adjust_shot`.
+    pub options: Options,
+    pub graphics: Option<Graphics>,
+    routing: pointer::Routing,
+}
+
+impl Views {
+    pub fn new(render_state: Option<RenderState>, ctx: &egui::Context) -> Self {
+        Self {
+            options: Options::default(),
+            graphics: render_state.map(|state| Graphics::new(state, ctx)),
+            routing: pointer::Routing::default(),
+        }
+    }
+
+    pub fn forget_map(&mut self) {
+        self.graphics.iter_mut().for_each(|graphics| graphics.scene.clear());
+    }
+}
+
+/// Each view that is on screen, by its index, with its place.
+fn layout(_app: &mut App, _ui: &mut Ui, rect: Rect) -> Vec<(usize, Rect)> {
+    vec![(0, rect)]
+}
+
+pub fn show(app: &mut App, ui: &mut Ui, rect: Rect) {
+    let (strip, rect) = rect.split_top_bottom_at_y(rect.top() + tool_strip::HEIGHT);
+    tool_strip::show(app, ui, strip);
+    let places = layout(app, ui, rect);
+    let panes: Vec<_> = places.into_iter().map(|(view, rect)| pane(app, ui, view, rect)).collect();
+    pointer::route(app, ui, &panes);
+
+    let seconds = f64::from(ui.input(|input| input.stable_dt).min(LONGEST_FRAME_SECONDS));
+    fly(app, seconds);
+    let (document, game) = (app.editor.document().clone(), app.editor.game().clone());
+    app.editor.preview.advance(&document, &game, seconds);
+    if app.editor.preview.is_playing() {
+        ui.ctx().request_repaint();
+    }
+
+    if let Some(graphics) = &mut app.views.graphics {
+        let (selection, visibility) = (app.editor.selection(), Visibility::ALL);
+        graphics.sync(&Content { document: &document, game: &game, selection, visibility });
+    }
+    let movers = app.editor.preview.movers();
+    let poses: Poses = movers.iter().map(|mover| (mover.id, mover.world_from_drawn)).collect();
+    let mut overlay = app.editor.overlay();
+    FEATURES.iter().for_each(|feature| (feature.overlay)(app, &mut overlay));
+    for (view, Response { rect, .. }) in panes {
+        let shot = shot(app, view, &poses, &overlay);
+        let mut ui = ui.new_child(UiBuilder::new().id_salt(NAMES[view]).max_rect(rect));
+        ui.shrink_clip_rect(rect);
+        if let Some(graphics) = &mut app.views.graphics {
+            graphics.paint(&ui, view, rect, &shot);
+        }
+        FEATURES.iter().for_each(|feature| (feature.over_view)(app, &mut ui, view, rect));
+    }
+}
+
+fn pane(app: &mut App, ui: &mut Ui, view: usize, rect: Rect) -> (usize, Response) {
+    // On whole pixels, or the picture would be resampled.
+    let rect = egui::emath::GuiRounding::round_to_pixels(rect, ui.pixels_per_point());
+    app.editor.views[view].size =
+        DVec2::new(rect.width().into(), rect.height().into()).max(DVec2::ONE);
+    let response = ui.interact(rect, egui::Id::unique(NAMES[view]), Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, NAMES[view]));
+    (view, response)
+}
+
+fn shot<'a>(app: &App, view: usize, poses: &'a Poses, overlay: &'a Overlay) -> Shot<'a> {
+    let (grid, shown) = (&app.editor.grid, app.editor.views[view]);
+    let is_flat = shown.camera.flat_axis().is_some();
+    let options = Options {
+        palette: app.theme().palette,
+        faces: if is_flat { FaceMode::Wireframe } else { app.views.options.faces },
+        grid_step: grid.is_shown.then_some(grid.step),
+        far_clip: app.settings.far_clip.unwrap_or(f64::INFINITY),
+        ..app.views.options
+    };
+    let mut shot = Shot {
+        pixels_per_point: app.ctx.pixels_per_point(),
+        options,
+        poses: Some(poses),
+        overlay: Some(overlay),
+        ..Shot::new(shown)
+    };
+    FEATURES.iter().for_each(|feature| (feature.adjust_shot)(app, view, &mut shot));
+    shot
+}
+
+fn fly(app: &mut App, seconds: f64) {
+    let held = &app.state_mut::<Keys>().held;
+    let axis = |more, less| f64::from(held.contains(&more)) - f64::from(held.contains(&less));
+    let wish = DVec3::new(axis(Key::W, Key::S), axis(Key::D, Key::A), axis(Key::Q, Key::X));
+    if wish != DVec3::ZERO {
+        navigation::fly(&mut app.editor, wish, app.ctx.input(|it| it.modifiers.shift), seconds);
+        app.ctx.request_repaint();
+    }
+}

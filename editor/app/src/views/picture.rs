@@ -1,0 +1,96 @@
+//! Draws a view into a texture when something has changed, and puts it on screen with its labels.
+
+use eframe::egui_wgpu::RenderState;
+use eframe::wgpu::FilterMode;
+use egui::{Color32, FontId, Rect, TextureId, Ui, pos2, vec2};
+use glam::DAffine3;
+use jamb_scene::{Content, Label, Options, Poses, Scene, Shot, Target};
+use jamb_tools::camera::View;
+use jamb_tools::overlay::Overlay;
+
+use crate::theme::{self, RADIUS};
+
+pub struct Graphics {
+    pub scene: Scene,
+    render_state: RenderState,
+    pictures: [Picture; 4],
+}
+
+#[derive(Default)]
+struct Picture {
+    target: Target,
+    texture: Option<TextureId>,
+    labels: Vec<Label>,
+    /// What the texture shows; `None` when the scene has changed since.
+    drawn: Option<Recipe>,
+}
+
+/// An owned copy of a [`Shot`].
+#[derive(PartialEq)]
+struct Recipe(View, f32, Options, DAffine3, Option<Poses>, Option<Overlay>);
+
+impl Graphics {
+    pub fn new(render_state: RenderState, ctx: &egui::Context) -> Self {
+        let mut scene = Scene::new(render_state.device.clone(), render_state.queue.clone());
+        let ctx = ctx.clone();
+        scene.set_waker(move || ctx.request_repaint());
+        Self { scene, render_state, pictures: Default::default() }
+    }
+
+    pub fn sync(&mut self, content: &Content<'_>) {
+        if self.scene.sync(content) {
+            self.pictures.iter_mut().for_each(|picture| picture.drawn = None);
+        }
+    }
+
+    pub fn paint(&mut self, ui: &Ui, view: usize, rect: Rect, shot: &Shot<'_>) {
+        let Shot { view: camera, pixels_per_point, options, poses, world_from_selection, overlay } =
+            *shot;
+        let (poses, overlay) = (poses.cloned(), overlay.cloned());
+        let recipe =
+            Some(Recipe(camera, pixels_per_point, options, world_from_selection, poses, overlay));
+        if self.pictures[view].drawn != recipe {
+            self.draw(view, shot);
+            self.pictures[view].drawn = recipe;
+        }
+        let Picture { texture: Some(texture), labels, .. } = &self.pictures[view] else { return };
+        let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+        ui.painter().image(*texture, rect, whole, Color32::WHITE);
+        paint_labels(ui, rect, labels, theme::colour(options.palette.background));
+    }
+
+    fn draw(&mut self, view: usize, shot: &Shot<'_>) {
+        let picture = &mut self.pictures[view];
+        picture.labels = self.scene.draw(&mut picture.target, shot).labels;
+        let Some(drawn) = picture.target.view() else { return };
+        let (device, mut egui) = (&self.render_state.device, self.render_state.renderer.write());
+        match picture.texture {
+            Some(id) => {
+                egui.update_egui_texture_from_wgpu_texture(device, drawn, FilterMode::Nearest, id)
+            }
+            None => {
+                picture.texture =
+                    Some(egui.register_native_texture(device, drawn, FilterMode::Nearest))
+            }
+        }
+    }
+}
+
+/// Read-outs come first in the list, and a name that would cover an earlier label is left out.
+fn paint_labels(ui: &Ui, view: Rect, labels: &[Label], backing: Color32) {
+    let (painter, mut taken) = (ui.painter(), Vec::<Rect>::new());
+    for label in labels {
+        let colour = theme::colour(label.colour);
+        let text = painter.layout_no_wrap(label.text.clone(), FontId::proportional(12.0), colour);
+        let middle = view.min + vec2(label.position.x as f32, label.position.y as f32);
+        let rect = Rect::from_center_size(middle, text.size());
+        let padded = rect.expand2(vec2(4.0, 1.5));
+        if label.entity.is_some() && taken.iter().any(|other| other.intersects(padded)) {
+            continue;
+        }
+        taken.push(padded);
+        let opacity = 0.78 * f32::from(colour.a()) / 255.0;
+        painter.rect_filled(padded, RADIUS, backing.gamma_multiply(opacity));
+        painter.galley(rect.min, text, colour);
+    }
+}

@@ -1,0 +1,6 @@
+//! The `jamb` program, run as a user's script would run it.
+
+mod editing;
+mod reports;
+mod running;
+mod shell;

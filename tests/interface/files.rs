@@ -1,0 +1,76 @@
+//! Opening, saving and closing.
+
+use std::fs;
+
+use egui::{ViewportCommand, ViewportEvent, ViewportId};
+
+use crate::desk::Desk;
+
+const MAP: &str = "// mine\r\n{\r\n\"classname\"   \"worldspawn\"\r\n\"message\" \"old\"\r\n}";
+
+#[test]
+fn saving_while_typing_keeps_what_was_typed_and_changes_nothing_else() {
+    let mut desk = Desk::with_map(MAP);
+    desk.type_into("message", "new");
+    desk.press("Ctrl+S");
+    assert_eq!(fs::read_to_string(desk.path("test.map")).unwrap(), MAP.replace("old", "new"));
+    assert!(!desk.app().editor.history().is_modified());
+}
+
+#[test]
+fn an_unnamed_map_asks_for_a_name_and_is_then_among_the_recent_files() {
+    let mut desk = Desk::after(&["box 0 0 0 64 64 64"]);
+    desk.press("Ctrl+S");
+    desk.fill("Path", desk.path("room").to_str().unwrap());
+    let saved = fs::read_to_string(desk.path("room.map")).unwrap();
+    assert_eq!(saved, desk.text());
+    let mut desk = desk.restart(None);
+    desk.menu(&["File", "Open recent", "room.map"]);
+    assert_eq!(desk.text(), saved);
+}
+
+#[test]
+fn save_as_asks_before_it_replaces_a_file() {
+    let mut desk = Desk::with_map(MAP);
+    fs::write(desk.path("other.map"), "precious").unwrap();
+    desk.press("Ctrl+Shift+S");
+    desk.fill("Path", "other");
+    desk.click("Cancel");
+    assert_eq!(fs::read_to_string(desk.path("other.map")).unwrap(), "precious");
+}
+
+#[test]
+fn new_asks_about_unsaved_work() {
+    let mut desk = Desk::with_map(MAP);
+    desk.run("set message edited");
+    desk.press("Ctrl+N");
+    desk.click("Cancel");
+    assert!(desk.text().contains("edited"));
+    desk.press("Ctrl+N");
+    desk.click("Save");
+    assert!(fs::read_to_string(desk.path("test.map")).unwrap().contains("edited"));
+    assert_eq!(desk.app().map.name(), "untitled.map");
+}
+
+#[test]
+fn closing_the_window_with_unsaved_work_is_held_up() {
+    let mut desk = Desk::after(&["box 0 0 0 64 64 64"]);
+    let viewport = desk.harness.input_mut().viewports.entry(ViewportId::ROOT).or_default();
+    viewport.events.push(ViewportEvent::Close);
+    desk.harness.step();
+    let output = &desk.harness.output().viewport_output[&ViewportId::ROOT];
+    assert!(output.commands.contains(&ViewportCommand::CancelClose));
+    desk.settle();
+    assert_eq!(desk.app().dialog_title().as_deref(), Some("Save untitled.map?"));
+}
+
+#[test]
+fn a_file_that_is_no_map_is_refused_and_the_open_map_stays() {
+    let mut desk = Desk::with_map(MAP);
+    fs::write(desk.path("photo.map"), b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR").unwrap();
+    desk.press("Ctrl+O");
+    desk.click("photo.map");
+    desk.click("Open");
+    assert_eq!(desk.app().dialog_title().as_deref(), Some("photo.map was not opened"));
+    assert_eq!(desk.text(), MAP);
+}

@@ -1,0 +1,80 @@
+//! The inspector's fields and flags.
+
+use egui::{Modifiers, PointerButton, vec2};
+
+use crate::desk::Desk;
+
+const DOOR: &[&str] = &["box 0 0 0 64 8 112", "hinge 0 0 56", "set distance 90"];
+
+#[test]
+fn a_flag_sets_the_bit_that_the_game_tests_and_leaves_the_others() {
+    let mut desk = Desk::after(DOOR);
+    let flags = |desk: &Desk| desk.key("spawnflags").map_or(0, |bits| bits.parse().unwrap());
+    let class = desk.app().editor.game().definitions.class("func_door_rotating").unwrap();
+    let reverse = class.flag("REVERSE").unwrap().mask;
+    desk.run("set spawnflags 1024");
+    desk.click("REVERSE");
+    assert_eq!(flags(&desk), 1024 + reverse);
+    desk.click("REVERSE");
+    assert_eq!(flags(&desk), 1024);
+}
+
+#[test]
+fn a_default_is_a_hint_that_is_never_written() {
+    let mut desk = Desk::after(DOOR);
+    let before = desk.text();
+    desk.fill("wait", "");
+    assert_eq!(desk.text(), before);
+    desk.fill("wait", "1,5");
+    assert_eq!(desk.key("wait"), Some("1.5"));
+    desk.click("Remove wait");
+    assert_eq!(desk.text(), before);
+}
+
+#[test]
+fn keys_typed_in_a_field_never_reach_the_view_and_escape_gives_up() {
+    let mut desk = Desk::after(DOOR);
+    let before = desk.text();
+    desk.type_into("speed", "77");
+    ["Delete", "O", "Left", "Escape"].into_iter().for_each(|key| desk.press(key));
+    assert_eq!(desk.text(), before);
+    assert!(!desk.app().editor.preview.is_showing());
+    assert!(!desk.app().editor.selection().is_empty());
+}
+
+#[test]
+fn clicking_elsewhere_commits_to_the_entity_that_was_being_edited() {
+    let mut desk = Desk::after(&["box 96 0 0 160 8 112", "hinge 96 0 56", "select none"]);
+    DOOR.iter().for_each(|line| desk.run(line));
+    desk.type_into("speed", "77");
+    desk.click_at([140.0, 0.0, 60.0]);
+    assert_eq!(desk.key("speed"), None);
+    desk.run("select entity 2");
+    assert_eq!(desk.key("speed"), Some("77"));
+}
+
+#[test]
+fn dragging_a_number_is_one_undo_step() {
+    let mut desk = Desk::after(DOOR);
+    desk.pass(1.0);
+    let grip = desk.control("Drag to change distance").rect().center();
+    let path = [grip, grip - vec2(0.0, 20.0), grip - vec2(0.0, 40.0)];
+    desk.pointer(PointerButton::Primary, Modifiers::NONE, &path);
+    assert_eq!(desk.key("distance"), Some("100"));
+    desk.press("Ctrl+Z");
+    assert_eq!(desk.key("distance"), Some("90"));
+}
+
+#[test]
+fn a_free_key_is_added_and_the_users_own_def_then_describes_it() {
+    let mut desk = Desk::after(&["place prop_lamp 0 0 0"]);
+    desk.type_into("New key", "watts");
+    desk.fill("Value", "60");
+    assert_eq!(desk.key("watts"), Some("60"));
+    let def = "/*QUAKED prop_lamp (1 1 0) (-8 -8 -8) (8 8 8) FLICKER\nA lamp.\n\"watts\" power (default 40)\n*/";
+    std::fs::write(desk.path("own.def"), def).unwrap();
+    desk.menu(&["File", "Load entity definitions…"]);
+    desk.fill("Path", desk.path("own.def").to_str().unwrap());
+    desk.click("FLICKER");
+    assert_eq!(desk.key("spawnflags"), Some("1"));
+}

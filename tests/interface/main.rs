@@ -1,0 +1,7 @@
+//! The whole window without a display, driven by input events. See [`desk::Desk`].
+
+mod desk;
+mod files;
+mod inspector;
+mod shell;
+mod views;

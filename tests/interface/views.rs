@@ -1,0 +1,96 @@
+//! The mouse and the keys in the 3D view.
+
+use egui::{Event, Key, Modifiers, PointerButton, vec2};
+use glam::DVec3;
+
+use crate::desk::Desk;
+
+fn corners(desk: &Desk) -> [[f64; 3]; 2] {
+    let bounds = desk.app().editor.selection_bounds().unwrap();
+    [bounds.min.to_array(), bounds.max.to_array()]
+}
+
+#[test]
+fn dragging_draws_a_brush_then_moves_it_and_shift_pulls_a_face() {
+    let mut desk = Desk::after(&["camera -100 -200 200 55 35"]);
+    desk.drag([2.0, 2.0, 0.0], [62.0, 30.0, 0.0]);
+    assert_eq!(corners(&desk), [[0.0; 3], [64.0, 32.0, 16.0]]);
+    desk.drag([32.0, 16.0, 16.0], [64.0, 16.0, 16.0]);
+    assert_eq!(corners(&desk), [[32.0, 0.0, 0.0], [96.0, 32.0, 16.0]]);
+    let lift = [desk.at([64.0, 16.0, 16.0]), desk.at([64.0, 16.0, 64.0])];
+    desk.pointer(PointerButton::Primary, Modifiers::SHIFT, &lift);
+    assert_eq!(corners(&desk)[1], [96.0, 32.0, 64.0]);
+    (0..3).for_each(|_| desk.press("Ctrl+Z"));
+    assert_eq!(desk.app().editor.document().primitive_count(), 0);
+}
+
+#[test]
+fn a_drag_that_arrives_in_one_frame_is_not_lost() {
+    let mut desk = Desk::after(&["camera -100 -200 200 55 35"]);
+    let (from, to) = (desk.at([2.0, 2.0, 0.0]), desk.at([62.0, 30.0, 0.0]));
+    let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+    let press = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers };
+    let burst =
+        [Event::PointerMoved(from), press(from, true), Event::PointerMoved(to), press(to, false)];
+    desk.harness.input_mut().events.extend(burst);
+    desk.settle();
+    assert_eq!(corners(&desk), [[0.0; 3], [64.0, 32.0, 16.0]]);
+}
+
+#[test]
+fn the_right_button_looks_and_keys_fly_by_their_place() {
+    let mut desk = Desk::after(&["camera 0 0 64 0 0"]);
+    let middle = desk.control("3D view").rect().center();
+    let path = [middle, middle + vec2(10.0, 0.0), middle + vec2(110.0, 0.0)];
+    desk.pointer(PointerButton::Secondary, Modifiers::NONE, &path);
+    let camera = desk.app().editor.views[0].camera;
+    assert!(camera.forward().y < -0.3, "turned right: {camera:?}");
+
+    // On a French keyboard the key in W's place is Z.
+    let (key, physical_key, modifiers) = (Key::Z, Some(Key::W), Modifiers::NONE);
+    let event = |pressed| Event::Key { key, physical_key, pressed, repeat: false, modifiers };
+    desk.harness.event(event(true));
+    desk.pass(0.5);
+    desk.harness.event(event(false));
+    desk.settle();
+    let moved = desk.app().editor.views[0].camera.position - DVec3::new(0.0, 0.0, 64.0);
+    assert!(moved.length() > 100.0 && moved.normalize().dot(camera.forward()) > 0.999, "{moved}");
+}
+
+#[test]
+fn the_right_click_menu_makes_an_entity() {
+    let mut desk = Desk::after(&["box 0 0 0 64 8 112"]);
+    desk.pointer(PointerButton::Secondary, Modifiers::NONE, &[desk.at([32.0, 0.0, 56.0])]);
+    desk.click("Make an entity");
+    desk.click("func_door_rotating");
+    assert_eq!(desk.key("classname"), Some("func_door_rotating"));
+}
+
+#[test]
+fn the_samples_doors_swing_on_one_key_and_then_the_window_rests() {
+    let mut desk = Desk::sample();
+    let before = desk.text();
+    desk.press("O");
+    desk.pass(0.5);
+    let movers = desk.app().editor.preview.movers();
+    assert_eq!(movers.iter().filter(|mover| mover.degrees.abs() > 5.0).count(), 2);
+    assert_eq!(desk.text(), before);
+    desk.wait_until(|desk| !desk.app().editor.preview.is_playing());
+    desk.wait_until(|desk| !desk.harness.ctx.has_requested_repaint());
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_view_shows_the_map_and_follows_a_swing() {
+    let mut desk = Desk::start(tempfile::tempdir().unwrap(), None, None, true);
+    desk.wait_until(|desk| !desk.harness.ctx.has_requested_repaint());
+    let view = desk.control("3D view").rect();
+    let shut = desk.harness.render().unwrap();
+    desk.press("O");
+    desk.pass(0.6);
+    let open = desk.harness.render().unwrap();
+    let changed = shut.enumerate_pixels().filter(|&(x, y, pixel)| {
+        view.contains(egui::pos2(x as f32, y as f32)) && open.get_pixel(x, y) != pixel
+    });
+    assert!(changed.count() > 5000);
+}

@@ -1,0 +1,167 @@
+//! A private display with a window manager and one Jamb on it.
+
+use std::io::{BufRead, BufReader};
+use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use image::RgbImage;
+use tempfile::TempDir;
+
+/// Only keeps a failure from hanging.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// Software rendering takes every core, so windows take turns.
+static TURN: Mutex<()> = Mutex::new(());
+
+pub struct Screen {
+    display: String,
+    window: String,
+    /// In the order that they were started.
+    processes: Vec<Child>,
+    folder: TempDir,
+    _turn: MutexGuard<'static, ()>,
+}
+
+impl Screen {
+    /// The desktop's file dialog is a stand-in that always answers `chosen.map`.
+    pub fn start(arguments: &[&str]) -> Self {
+        let _turn = TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let mut server = Command::new("Xvfb");
+        server.args([
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            "1500x1000x24",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+        ]);
+        let mut server = server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let number = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let (display, folder) = (format!(":{number}"), TempDir::new().unwrap());
+        let mut screen =
+            Self { display, window: String::new(), processes: vec![server], folder, _turn };
+
+        let zenity = screen.path("zenity");
+        std::fs::write(&zenity, "#!/bin/sh\necho \"$PWD/chosen.map\"\n").unwrap();
+        std::fs::set_permissions(zenity, PermissionsExt::from_mode(0o755)).unwrap();
+        let manager = screen.command("openbox").stderr(Stdio::null()).spawn().unwrap();
+        screen.processes.push(manager);
+        screen.wait_for("the window manager", |screen| {
+            !screen.xdotool("get_num_desktops").is_empty()
+        });
+
+        let mut jamb = screen.command(env!("CARGO_BIN_EXE_jamb"));
+        let jamb = jamb.args(arguments).env("PATH", screen.folder.path()).spawn().unwrap();
+        let search = format!("search --onlyvisible --pid {}", jamb.id());
+        screen.processes.push(jamb);
+        screen.wait_for("the window", |screen| !screen.xdotool(&search).is_empty());
+        screen.window = screen.xdotool(&search);
+        screen.xdotool(&format!("windowactivate --sync {}", screen.window));
+        screen.wait_for("the first frame", |screen| screen.title().ends_with(" - Jamb"));
+        screen.rest();
+        screen
+    }
+
+    fn command(&self, program: &str) -> Command {
+        let (mut command, home) = (Command::new(program), self.folder.path());
+        command.current_dir(home).env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY");
+        command.envs(["HOME", "JAMB_HOME", "XDG_RUNTIME_DIR"].map(|name| (name, home)));
+        // No portal of the user's own desktop must answer.
+        command.env("DBUS_SESSION_BUS_ADDRESS", "disabled:").env("WINIT_X11_SCALE_FACTOR", "1");
+        command
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// `line` is split at spaces.
+    pub fn xdotool(&self, line: &str) -> String {
+        let output = self.command("timeout").args(["60", "xdotool"]).args(line.split(' ')).output();
+        String::from_utf8(output.unwrap().stdout).unwrap().trim().to_owned()
+    }
+
+    pub fn title(&self) -> String {
+        self.xdotool(&format!("getwindowname {}", self.window))
+    }
+
+    #[track_caller]
+    pub fn wait_for(&self, what: &str, is_done: impl Fn(&Self) -> bool) {
+        let start = Instant::now();
+        while !is_done(self) {
+            assert!(start.elapsed() < PATIENCE, "waited in vain for {what}");
+            std::thread::sleep(Duration::from_millis(100));
+        }
+    }
+
+    /// The processor time that Jamb has used, in clock ticks.
+    pub fn ticks(&self) -> u64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/stat", self.processes[2].id()));
+        status.unwrap().split(' ').skip(13).take(2).map(|it| it.parse::<u64>().unwrap()).sum()
+    }
+
+    /// Waits until Jamb uses no processor time, which is when it has dealt with all input.
+    #[track_caller]
+    pub fn rest(&self) {
+        self.wait_for("the window to fall idle", |screen| {
+            let before = screen.ticks();
+            std::thread::sleep(Duration::from_millis(400));
+            screen.ticks() == before
+        });
+    }
+
+    /// A chord as xdotool writes it, such as `ctrl+s`.
+    pub fn press(&self, chord: &str) {
+        self.xdotool(&format!("key {chord}"));
+        self.rest();
+    }
+
+    /// Types a line into the palette.
+    pub fn run(&self, line: &str) {
+        self.press("ctrl+shift+p");
+        assert!(self.command("xdotool").args(["type", "--", line]).status().unwrap().success());
+        self.rest();
+        self.press("Return");
+    }
+
+    pub fn point_at(&self, [x, y]: [f32; 2]) {
+        self.xdotool(&format!("mousemove --window {} {x:.0} {y:.0}", self.window));
+        self.rest();
+    }
+
+    /// Button 1 is the left one, and 3 the right.
+    pub fn click(&self, place: [f32; 2], button: u8) {
+        self.point_at(place);
+        self.xdotool(&format!("click {button}"));
+        self.rest();
+    }
+
+    pub fn drag(&self, from: [f32; 2], to: [f32; 2]) {
+        self.point_at(from);
+        self.xdotool("mousedown 1");
+        self.point_at(to);
+        self.xdotool("mouseup 1");
+        self.rest();
+    }
+
+    pub fn picture(&self) -> RgbImage {
+        let mut import = self.command("timeout");
+        let png = import.args(["60", "import", "-window", &self.window, "png:-"]).output().unwrap();
+        image::load_from_memory(&png.stdout).unwrap().into_rgb8()
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        for process in self.processes.iter_mut().rev() {
+            // Xvfb removes its socket only when it is asked to end.
+            let _ = Command::new("sh").args(["-c", "kill $0", &process.id().to_string()]).status();
+            let _ = process.wait();
+        }
+    }
+}
