@@ -21,7 +21,6 @@ pub mod preview;
 pub mod scripting;
 pub mod shaping;
 mod sight;
-mod sight;
 pub mod tool;
 
 pub use editor::{Editor, Notice};

@@ -39,6 +39,8 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
         None => new_map(request, None).map_err(plain)?,
     };
     let mut editor = Editor::new(opened.document, Arc::new(opened.game));
+    // A script must not miss what happens to be hidden.
+    editor.change_visibility(|visibility| visibility.shows_hidden_layers = true);
     let table = CommandTable::<Editor>::new(&[]);
     for (place, line) in lines {
         if let Err(Refusal(reason)) = table.run(&mut editor, &line) {

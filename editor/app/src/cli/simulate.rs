@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
-use jamb_assets::profile::Engine;
 use jamb_sim::{Event, LONGEST_RUN_MS, Level, What, idtech4};
 use jamb_workspace::{GameRequest, OpenedMap, save_atomically};
 
@@ -58,7 +57,7 @@ impl RunOptions {
         let reversal = self.reversal.as_deref().or(side_file.reversal.as_deref());
         let mut level =
             Level::compile(document, game).with_smooth_reversal(reversal == Some("smooth"));
-        if game.profile.engine == Engine::IdTech4 {
+        if game.profile.has_scripts() {
             let scripts =
                 idtech4::compile_map_scripts(game, document, Some(path), self.script.as_deref())?;
             scripts.problems.iter().for_each(tell);

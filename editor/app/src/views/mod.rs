@@ -63,7 +63,8 @@ pub fn show(app: &mut App, ui: &mut Ui, rect: Rect) {
     }
 
     if let Some(graphics) = &mut app.views.graphics {
-        let (selection, visibility) = (app.editor.selection(), Visibility::ALL);
+        let (selection, revision) = (app.editor.selection(), app.editor.visibility_revision());
+        let visibility = Visibility { is_shown: &app.editor.shown(), revision };
         graphics.sync(&Content { document: &document, game: &game, selection, visibility });
     }
     let movers = app.editor.preview.movers();
