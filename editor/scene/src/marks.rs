@@ -47,6 +47,9 @@ impl Marks<'_> {
                 palette.ink(line.ink).faded(if line.ink == Ink::Guide { 0.7 } else { 1.0 });
             self.overlay.line(line.ends[0], line.ends[1], colour, line.width, Depth::Dimmed);
         }
+        for &overlay::Line { ends: [from, to], ink, width } in &marks.gizmo {
+            self.overlay.line(from, to, palette.ink(ink), width, Depth::OnTop);
+        }
         for handle in &marks.handles {
             self.overlay.handle(
                 handle.position,

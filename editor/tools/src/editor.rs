@@ -41,6 +41,8 @@ pub struct Editor {
     /// The one that the pointer was last in, and that keys act in.
     pub active_view: usize,
     pub navigation: Navigation,
+    /// Keeps the 3D camera in less than the whole world.
+    pub camera_box: Option<Aabb>,
     pub shaping: Shaping,
     pub preview: Preview,
     /// The window's clock in seconds. Without one, no edits or clicks count as quick.
@@ -76,6 +78,7 @@ impl Editor {
             ],
             active_view: 0,
             navigation: Navigation::default(),
+            camera_box: None,
             shaping: Shaping::default(),
             preview: Preview::default(),
             now: None,

@@ -1,8 +1,8 @@
 //! The grid that drags snap to.
 
 use glam::DVec3;
-use jamb_geometry::Aabb;
-use jamb_geometry::tolerance::ON_PLANE;
+use jamb_geometry::tolerance::{ON_PLANE, tidy};
+use jamb_geometry::{Aabb, Axis, Plane};
 
 pub const FINEST_STEP: f64 = 0.125;
 pub const COARSEST_STEP: f64 = 256.0;
@@ -34,6 +34,13 @@ impl Grid {
 
     pub fn snap_point(self, point: DVec3) -> DVec3 {
         point.map(|value| self.snap(value))
+    }
+
+    /// On the grid along the two axes that the plane spreads over, and on the plane.
+    pub fn snap_on_plane(self, point: DVec3, plane: Plane) -> DVec3 {
+        let (mut snapped, axis) = (self.snap_point(point), Axis::nearest(plane.normal).index());
+        snapped[axis] = tidy(snapped[axis] - plane.distance_to(snapped) / plane.normal[axis]);
+        snapped
     }
 
     /// The smallest box on the grid that holds `bounds`. It may be flat.

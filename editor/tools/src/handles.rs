@@ -1,8 +1,14 @@
-//! Picking points on screen: the handle under the pointer, and those inside a dragged rectangle.
+//! Picking points on screen: the handle under the pointer, those inside a dragged rectangle, and
+//! the place for a new one.
+
+use std::collections::BTreeMap;
 
 use glam::{DVec2, DVec3};
+use jamb_geometry::tolerance::{SAME_VERTEX, UNBOUNDED};
+use jamb_geometry::{Aabb, Plane};
 
 use crate::camera::{NEAR_DISTANCE, View};
+use crate::features::selected_brushes;
 use crate::input::{GRAB_RADIUS, Modifiers, Pointer};
 use crate::overlay::{Ink, Overlay};
 use crate::tool::{Gesture, Hint};
@@ -96,7 +102,7 @@ impl Gesture for Lasso {
         // Just ahead of the eye, where nothing hides it and no other view shows it.
         let view = self.rectangle.view;
         let ahead = match view.camera.flat_axis() {
-            Some(_) => jamb_geometry::tolerance::UNBOUNDED / 2.0,
+            Some(_) => UNBOUNDED / 2.0,
             None => 2.0 * NEAR_DISTANCE,
         };
         let corners = self.rectangle.corners().map(|corner| {
@@ -108,5 +114,97 @@ impl Gesture for Lasso {
 
     fn hints(&self) -> Vec<Hint> {
         self.hints.to_vec()
+    }
+}
+
+/// Where a click puts a point: on a corner that is within reach, or else on the grid while staying
+/// on the surface. The selection counts first, since it shows through whatever covers it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spot {
+    pub point: DVec3,
+    pub normal: DVec3,
+}
+
+impl Spot {
+    const MOST_BRUSHES_SEARCHED: usize = 256;
+
+    pub fn under(editor: &mut Editor, pointer: &Pointer) -> Self {
+        let (hits, is_3d) = (editor.hits(pointer), pointer.view.camera.flat_axis().is_none());
+        let selected = hits.iter().find(|hit| editor.selection().contains(hit.object));
+        let (point, normal) = match selected.filter(|_| is_3d) {
+            Some(hit) => (hit.point, hit.normal),
+            None => editor.surface_under(pointer),
+        };
+        let mut corners = Vec::new();
+        if let Some(id) = selected.or(hits.first()).and_then(|hit| hit.face) {
+            corners.extend(
+                editor.document()[id.brush].brush().iter().flat_map(|it| it.corners(id.face)),
+            );
+        }
+        if selected.is_none() {
+            let brushes = selected_brushes(editor).take(Self::MOST_BRUSHES_SEARCHED);
+            corners.extend(brushes.flat_map(|(_, brush)| brush.vertices()));
+        }
+        let plane = Plane::through(point, normal);
+        let on_grid = editor.grid.snap_on_plane(point, plane);
+        let corner = under(pointer, corners.into_iter().map(|it| (it, it))).first().copied();
+        // Far away a corner's reach covers grid points, which must stay within reach themselves.
+        let corner =
+            corner.filter(|&it| pointer.distance_to(it) < pointer.distance_to(on_grid) + 3.0);
+        Self {
+            point: corner.map_or(on_grid, |it| if is_3d { it } else { plane.project(it) }),
+            normal,
+        }
+    }
+}
+
+/// Places, where two that are within a vertex's tolerance are one.
+#[derive(Clone, Debug, Default)]
+pub struct PointSet {
+    cells: BTreeMap<[i64; 3], DVec3>,
+}
+
+impl PointSet {
+    fn cell(point: DVec3) -> [i64; 3] {
+        (point / (4.0 * SAME_VERTEX)).round().to_array().map(|it| it as i64)
+    }
+
+    fn find(&self, point: DVec3) -> Option<[i64; 3]> {
+        let mut near = Aabb::around(point, DVec3::splat(SAME_VERTEX)).corners().into_iter();
+        near.find_map(|it| Some(Self::cell(it)).filter(|cell| self.cells.contains_key(cell)))
+    }
+
+    pub fn contains(&self, point: DVec3) -> bool {
+        !self.is_empty() && self.find(point).is_some()
+    }
+
+    pub fn remove(&mut self, point: DVec3) {
+        self.find(point).and_then(|cell| self.cells.remove(&cell));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.cells.is_empty()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = DVec3> {
+        self.cells.values().copied()
+    }
+}
+
+impl Extend<DVec3> for PointSet {
+    fn extend<T: IntoIterator<Item = DVec3>>(&mut self, points: T) {
+        for point in points {
+            if !self.contains(point) {
+                self.cells.insert(Self::cell(point), point);
+            }
+        }
+    }
+}
+
+impl FromIterator<DVec3> for PointSet {
+    fn from_iter<T: IntoIterator<Item = DVec3>>(points: T) -> Self {
+        let mut set = Self::default();
+        set.extend(points);
+        set
     }
 }

@@ -280,6 +280,13 @@ impl Editor {
         overlay
     }
 
+    /// Adds what only the view of this index shows.
+    pub fn add_view_marks(&self, view: usize, overlay: &mut Overlay) {
+        let view = &self.views[view];
+        self.tool.get().into_iter().for_each(|tool| tool.draw_in_view(self, view, overlay));
+        crate::view_marks::draw(self, view, overlay);
+    }
+
     pub fn hints(&self) -> Vec<Hint> {
         if self.preview.is_walking() {
             return playing::HINTS.to_vec();

@@ -6,6 +6,7 @@
 //! commands, gestures and tools.
 
 pub mod camera;
+pub mod clipboard;
 pub mod command;
 pub mod door_arc;
 mod editor;
@@ -22,6 +23,7 @@ pub mod scripting;
 pub mod shaping;
 mod sight;
 pub mod tool;
+pub mod view_marks;
 
 pub use editor::{Editor, Notice};
 pub use jamb_document::edit::{Outcome, Refusal};

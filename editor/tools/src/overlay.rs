@@ -1,6 +1,7 @@
 //! What tools draw over the map, as plain data. Inks say what a mark means; the scene colours them.
 
 use glam::DVec3;
+use jamb_document::format_vector;
 use jamb_geometry::{Aabb, Axis};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +60,8 @@ pub struct Label {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Overlay {
     pub lines: Vec<Line>,
+    /// Lines that nothing dims, since they are there to be grabbed.
+    pub gizmo: Vec<Line>,
     pub fills: Vec<Fill>,
     pub handles: Vec<Handle>,
     pub labels: Vec<Label>,
@@ -79,15 +82,25 @@ impl Overlay {
 
     /// A tinted polygon with a rim.
     pub fn polygon(&mut self, corners: impl IntoIterator<Item = DVec3>, ink: Ink) {
+        self.tinted(corners, ink, 0.2);
+    }
+
+    pub fn tinted(&mut self, corners: impl IntoIterator<Item = DVec3>, ink: Ink, opacity: f32) {
         let corners: Vec<_> = corners.into_iter().collect();
         let sides = corners.iter().zip(corners.iter().cycle().skip(1));
         self.lines.extend(sides.map(|(&from, &to)| Line { ends: [from, to], ink, width: 2.0 }));
-        self.fills.push(Fill { corners, ink, opacity: 0.2 });
+        self.fills.push(Fill { corners, ink, opacity });
     }
 
     pub fn handle(&mut self, position: DVec3, ink: Ink) {
         let radius = if ink == Ink::Hovered { 7.0 } else { 5.0 };
         self.handles.push(Handle { position, ink, radius });
+    }
+
+    /// The handle under the pointer, with its coordinates.
+    pub fn hovered_point(&mut self, position: DVec3) {
+        self.handle(position, Ink::Hovered);
+        self.label(position, format_vector((position * 1e3).round() / 1e3 + 0.0), Ink::Guide);
     }
 
     pub fn label(&mut self, position: DVec3, text: impl Into<String>, ink: Ink) {

@@ -4,6 +4,8 @@ use glam::DVec3;
 use jamb_geometry::forms::{Form, Measures};
 use jamb_geometry::{Aabb, Axis, TextureLock};
 
+use crate::features::repeating::Run;
+
 /// The ways that stairs and wedges can rise, by name. `None` follows the drag.
 pub const HEADINGS: [(&str, Option<DVec3>); 5] = [
     ("drag", None),
@@ -20,6 +22,7 @@ pub struct Shaping {
     pub options: FormOptions,
     /// Whether textures stretch with a vertex edit.
     pub uv_lock: TextureLock,
+    pub(crate) run: Run,
 }
 
 impl Default for Shaping {
@@ -33,7 +36,7 @@ impl Default for Shaping {
             height: 128.0,
             room_height: 192.0,
         };
-        Self { form: Form::Box, options, uv_lock: TextureLock::Off }
+        Self { form: Form::Box, options, uv_lock: TextureLock::Off, run: Run::default() }
     }
 }
 

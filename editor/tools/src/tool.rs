@@ -2,6 +2,7 @@
 
 use std::any::Any;
 
+use crate::camera::View;
 use crate::features::select_tool::SelectTool;
 use crate::input::Pointer;
 use crate::overlay::Overlay;
@@ -35,6 +36,9 @@ pub trait Tool: Any {
     }
 
     fn draw(&self, _editor: &Editor, _overlay: &mut Overlay) {}
+
+    /// For marks that differ between views, such as a gizmo of fixed size on screen.
+    fn draw_in_view(&self, _editor: &Editor, _view: &View, _overlay: &mut Overlay) {}
 
     fn hints(&self, editor: &Editor) -> Vec<Hint>;
 }

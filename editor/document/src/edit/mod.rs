@@ -3,6 +3,7 @@
 //! An edit works on its own copy of the map, so one that is refused changes nothing.
 
 mod carve;
+mod clipboard;
 mod containers;
 mod copies;
 mod create;
@@ -16,6 +17,7 @@ mod shaping;
 mod transform;
 
 pub use carve::{hollow, subtract, subtract_from};
+pub use clipboard::{copy, paste};
 pub use containers::{
     add_layer, dissolve, group, layer_named, move_into_container, outermost_selected_groups,
     rename_container, reorder_layer, set_layer_switch, ungroup,
@@ -31,7 +33,8 @@ pub use linked::{duplicate_linked, is_linked, linked_copies, separate_linked};
 pub use linking::{link, link_selected, rename, retarget};
 pub use materials::{apply_material, check_material_name, new_surface};
 pub use shaping::{
-    Keep, add_form, add_hull, clip, extrude, intersect, merge, reshape, set_detail, stamp,
+    Keep, add_form, add_hull, add_vertex, clip, extrude, intersect, merge, reshape, set_detail,
+    stamp,
 };
 pub use transform::{push_faces, transform};
 

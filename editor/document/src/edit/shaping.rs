@@ -183,7 +183,7 @@ fn add_from_faces(
             return Err("a brush can be split from one face at a time".into());
         }
         rest.into_iter().for_each(|rest| edit.document.set_shape(id, rest));
-        added.push(edit.document.add_primitive(before[id].owner(), new));
+        added.push(edit.document.add_primitive_like(id, before[id].owner(), new));
     }
     edit.selection = Selection::of(added);
     Ok(())
@@ -201,9 +201,20 @@ pub fn reshape(
     Ok(())
 }
 
+/// Adds a vertex at `place` to each selected brush that has the point `from` on it.
+pub fn add_vertex(edit: &mut Edit<'_>, from: DVec3, place: DVec3) -> Outcome {
+    for (id, brush) in edit.selected_brushes()? {
+        if brush.contains_point(from) {
+            edit.document
+                .set_shape(id, brush.reshaped(Some, &[tidy_point(place)], TextureLock::Off)?);
+        }
+    }
+    Ok(())
+}
+
 /// Makes the selected brushes detail, which does not split or seal the world, or structural.
 pub fn set_detail(edit: &mut Edit<'_>, is_detail: bool) -> Outcome {
-    if !edit.document.dialect().has_face_flags() || edit.document.dialect().is_idtech4() {
+    if !edit.document.dialect().has_face_flags() {
         return Err(format!(
             "{} maps have no detail flag: make the brushes an entity, such as func_detail",
             edit.document.dialect()

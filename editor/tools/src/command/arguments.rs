@@ -86,6 +86,12 @@ impl Arguments {
         })
     }
 
+    /// A last word of `on` or `off`; without one, the opposite of `is_on`.
+    pub fn switch(&mut self, is_on: bool) -> Outcome<bool> {
+        let wanted = self.keyword("on") || (!self.keyword("off") && !is_on);
+        self.end().map(|()| wanted)
+    }
+
     pub fn vector(&mut self) -> Outcome<DVec3> {
         Ok(DVec3::new(self.number()?, self.number()?, self.number()?))
     }

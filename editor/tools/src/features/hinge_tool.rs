@@ -196,7 +196,7 @@ impl Tool for HingeTool {
 
 /// Where the pointer meets the plane that a door turns in, through `point`. When that plane is
 /// seen nearly edge on, the pointer moves the point sideways only.
-fn on_turning_plane(pointer: &Pointer, point: DVec3, axis: DVec3) -> Option<DVec3> {
+pub(super) fn on_turning_plane(pointer: &Pointer, point: DVec3, axis: DVec3) -> Option<DVec3> {
     /// The sine of about 6°.
     const EDGE_ON: f64 = 0.1;
     let (ray, plane) = (pointer.ray(), Plane::through(point, axis));

@@ -32,9 +32,7 @@ pub fn use_material(editor: &mut Editor, material: MaterialName) -> Outcome {
 }
 
 fn set_lock(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
-    let is_on = arguments.keyword("on")
-        || (!arguments.keyword("off") && editor.texture_lock == TextureLock::Off);
-    arguments.end()?;
+    let is_on = arguments.switch(editor.texture_lock == TextureLock::On)?;
     editor.texture_lock = if is_on { TextureLock::On } else { TextureLock::Off };
     Ok(())
 }

@@ -4,6 +4,7 @@
 
 pub mod binding;
 pub mod carving;
+pub mod clip_tool;
 pub mod doors;
 pub mod drawing;
 pub mod entities;
@@ -12,21 +13,31 @@ pub mod finding;
 pub mod grouping;
 pub mod hiding;
 pub mod hinge_tool;
+pub mod hull_tool;
 pub mod layers;
 pub mod linking;
+pub mod likeness;
 pub mod materials;
 pub mod moving;
 pub mod navigation;
 pub mod playing;
 pub mod pushing;
+pub mod regions;
+pub mod repeating;
+pub mod rotate_tool;
+pub mod ruler;
 pub mod select_tool;
 pub mod selecting;
 pub mod snapping;
+pub mod stretching;
 pub mod transport;
 pub mod turning;
 pub mod undoing;
+pub mod vertex_tool;
+pub mod vertices;
 
-use jamb_document::ObjectId;
+use jamb_document::{ObjectId, PrimitiveId};
+use jamb_geometry::Brush;
 
 use crate::Editor;
 use crate::command::Command;
@@ -34,16 +45,27 @@ use crate::command::Command;
 pub(crate) const COMMANDS: &[&[Command]] = &[
     undoing::COMMANDS,
     select_tool::COMMANDS,
+    &[regions::TOOL, ruler::TOOL],
+    &[rotate_tool::TOOL, stretching::SCALE_TOOL, stretching::SHEAR_TOOL],
+    &[clip_tool::TOOL, hull_tool::TOOL],
+    vertices::TOOLS,
     selecting::COMMANDS,
     finding::COMMANDS,
+    regions::COMMANDS,
+    likeness::COMMANDS,
     drawing::SHAPES,
     drawing::COMMANDS,
     moving::COMMANDS,
+    repeating::COMMANDS,
     moving::NUDGES,
     turning::COMMANDS,
+    stretching::COMMANDS,
     grouping::COMMANDS,
     layers::COMMANDS,
     pushing::COMMANDS,
+    hull_tool::COMMANDS,
+    clip_tool::COMMANDS,
+    vertices::COMMANDS,
     carving::COMMANDS,
     materials::COMMANDS,
     entities::COMMANDS,
@@ -59,6 +81,10 @@ pub(crate) const COMMANDS: &[&[Command]] = &[
     hiding::COMMANDS,
     snapping::COMMANDS,
 ];
+
+pub(crate) fn selected_brushes(editor: &Editor) -> impl Iterator<Item = (PrimitiveId, &Brush)> {
+    editor.selection().primitives().filter_map(|id| Some((id, editor.document()[id].brush()?)))
+}
 
 fn has_objects(editor: &Editor) -> bool {
     !editor.selection().objects().is_empty()

@@ -4,7 +4,8 @@ use glam::DVec3;
 use jamb_document::{edit, format_vector};
 use jamb_geometry::{Axis, Plane, Transform};
 
-use super::has_objects;
+use super::repeating::{self, Step};
+use super::{has_objects, vertices};
 use crate::camera::Camera;
 use crate::command::{Arguments, Command};
 use crate::input::Pointer;
@@ -35,11 +36,13 @@ macro_rules! nudges {
 }
 
 pub(super) const COMMANDS: &[Command] = &[
-    Command::new("duplicate", "Duplicate", |editor, _| editor.edit("Duplicate", edit::duplicate))
-        .help("Copies the selection in place. Copies get fresh names and teams.")
-        .menu("Edit")
-        .keys(&["Ctrl+D"])
-        .enabled_when(has_objects),
+    Command::new("duplicate", "Duplicate", |editor, _| {
+        repeating::perform(editor, "Duplicate", &[Step::Duplicate])
+    })
+    .help("Copies the selection in place. Copies get fresh names and teams.")
+    .menu("Edit")
+    .keys(&["Ctrl+D"])
+    .enabled_when(has_objects),
     Command::new("delete", "Delete", |editor, _| editor.edit("Delete", edit::delete))
         .help("Removes the selection.")
         .menu("Edit")
@@ -84,23 +87,25 @@ impl ViewAxes {
 fn translate(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
     let offset = arguments.vector()?;
     arguments.end()?;
-    editor.edit("Move", |edit| edit::transform(edit, &Transform::translation(offset)))
+    repeating::perform(editor, "Move", &move_or_copy(offset, false))
 }
 
 fn nudge(editor: &mut Editor, direction: fn(ViewAxes) -> DVec3, copies: bool) -> Outcome {
     let offset = direction(ViewAxes::of(&editor.view().camera)) * editor.grid.step;
+    let (steps, before) = (move_or_copy(offset, copies), editor.state().clone());
     if copies {
-        editor.edit("Duplicate", |edit| move_or_copy(edit, offset, true))
-    } else {
-        editor.edit_in_run("Nudge", |edit| move_or_copy(edit, offset, false))
+        return repeating::perform(editor, "Duplicate", &steps);
+    } else if vertices::has_picks(editor) {
+        return vertices::move_picked(editor, offset);
     }
+    editor.edit_in_run("Nudge", |edit| repeating::apply_all(&steps, edit))?;
+    repeating::remember(editor, &before, &steps);
+    Ok(())
 }
 
-fn move_or_copy(edit: &mut edit::Edit<'_>, offset: DVec3, copies: bool) -> Outcome {
-    if copies && offset != DVec3::ZERO {
-        edit::duplicate(edit)?;
-    }
-    edit::transform(edit, &Transform::translation(offset))
+fn move_or_copy(offset: DVec3, copies: bool) -> Vec<Step> {
+    let copy = (copies && offset != DVec3::ZERO).then_some(Step::Duplicate);
+    copy.into_iter().chain([Step::Transform(Transform::translation(offset))]).collect()
 }
 
 /// Follows the pointer with a point in the world: in the view's plane in 2D, and in 3D either
@@ -131,6 +136,18 @@ impl DragPlane {
         self.last = *pointer;
         self.point = self.meet(pointer).map_or(self.point, |met| met + self.grip);
         self.point
+    }
+
+    /// How far the point has come from `start`. Locked, only along the axis that it went farthest.
+    pub fn travel(
+        &mut self,
+        start: DVec3,
+        pointer: &Pointer,
+        is_vertical: bool,
+        is_locked: bool,
+    ) -> DVec3 {
+        let travel = self.follow(pointer, is_vertical) - start;
+        if is_locked { travel * Axis::nearest(travel).unit() } else { travel }
     }
 
     fn take_grip(&mut self) {
@@ -177,16 +194,18 @@ impl Gesture for Move {
     }
 
     fn update(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
-        let mut offset = self.plane.follow(pointer, pointer.modifiers.alt) - self.start;
         self.is_locked = pointer.modifiers.shift;
-        if self.is_locked {
-            offset *= Axis::nearest(offset).unit();
-        }
-        let offset = editor.grid.snap_point(offset);
+        let travel = self.plane.travel(self.start, pointer, pointer.modifiers.alt, self.is_locked);
+        let offset = editor.grid.snap_point(travel);
         if offset != self.offset || !editor.is_drafting() {
-            editor.draft(|edit| move_or_copy(edit, offset, self.copies))?;
+            editor.draft(|edit| repeating::apply_all(&move_or_copy(offset, self.copies), edit))?;
             self.offset = offset;
         }
+        Ok(())
+    }
+
+    fn finish(&mut self, editor: &mut Editor) -> Outcome {
+        repeating::remember_draft(editor, &move_or_copy(self.offset, self.copies));
         Ok(())
     }
 

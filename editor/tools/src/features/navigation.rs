@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3};
 use jamb_document::{Selection, objects};
+use jamb_geometry::Aabb;
 
 use crate::camera::Camera;
 use crate::command::{Arguments, Command};
@@ -17,7 +18,13 @@ pub(super) const COMMANDS: &[Command] = &[
     Command::new("camera", "Move the camera to", place_camera)
         .help("Puts the 3D camera there. Positive pitch looks down.")
         .usage("X Y Z [YAW PITCH]")
-        .menu("View"),
+        .menu("View/Camera"),
+    Command::new("camera level", "Keep the camera's height", set_level)
+        .help("With it on, forward stays level wherever you look. Only Q and X change height.")
+        .usage("[on|off]")
+        .menu("View/Camera")
+        .keys(&["Shift+L"])
+        .checked_when(|editor| editor.navigation.is_level),
 ];
 
 pub(super) const DEGREES_PER_POINT: f64 = 0.2;
@@ -28,17 +35,45 @@ const WHEEL_SECONDS: f64 = 0.125;
 const ZOOM_PER_NOTCH: f64 = 1.25;
 /// How far ahead the camera pivots when nothing is under the pointer.
 const VOID_PIVOT_DISTANCE: f64 = 256.0;
+/// The camera stops this short of its box, so that it can still see the wall.
+const WALL_CLEARANCE: f64 = 16.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Navigation {
     /// Units a second.
     pub fly_speed: f64,
+    /// Whether flying forward leaves the height alone.
+    pub is_level: bool,
+    /// What mouse motion is multiplied by. A negative Y inverts looking up and down.
+    pub look_scale: DVec2,
 }
 
 impl Default for Navigation {
     fn default() -> Self {
-        Self { fly_speed: 400.0 }
+        Self { fly_speed: 400.0, is_level: false, look_scale: DVec2::ONE }
     }
+}
+
+impl Editor {
+    /// The map's own box for the camera, or else the game's world.
+    pub fn camera_bounds(&self) -> Aabb {
+        let half_size = DVec3::splat(self.game().profile.world_half_size);
+        self.camera_box.unwrap_or(Aabb::around(DVec3::ZERO, half_size))
+    }
+
+    /// Each axis is held on its own, so the camera slides along a wall.
+    pub fn confine_camera(&mut self) {
+        let bounds = self.camera_bounds();
+        let half_size = (bounds.size() / 2.0 - WALL_CLEARANCE).max(DVec3::ZERO);
+        let Aabb { min, max } = Aabb::around(bounds.center(), half_size);
+        let position = &mut self.views[0].camera.position;
+        *position = position.clamp(min, max);
+    }
+}
+
+fn set_level(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
+    editor.navigation.is_level = arguments.switch(editor.navigation.is_level)?;
+    Ok(())
 }
 
 fn frame(editor: &mut Editor, _: &mut Arguments) -> Outcome {
@@ -51,6 +86,7 @@ fn frame(editor: &mut Editor, _: &mut Arguments) -> Outcome {
     };
     let bounds = editor.selection_bounds().or_else(whole_map).ok_or("the map is empty")?;
     editor.views.iter_mut().for_each(|view| view.frame(bounds));
+    editor.confine_camera();
     Ok(())
 }
 
@@ -63,6 +99,7 @@ fn place_camera(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
     };
     arguments.end()?;
     editor.views[0].camera = Camera::perspective(position, yaw, pitch);
+    editor.confine_camera();
     Ok(())
 }
 
@@ -70,8 +107,11 @@ fn place_camera(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
 pub fn fly(editor: &mut Editor, wish: DVec3, is_fast: bool, seconds: f64) {
     let speed = editor.navigation.fly_speed * if is_fast { FAST_FACTOR } else { 1.0 };
     let camera = &mut editor.views[0].camera;
-    let direction = camera.forward() * wish.x + camera.right() * wish.y + DVec3::Z * wish.z;
+    let forward =
+        if editor.navigation.is_level { camera.level_forward() } else { camera.forward() };
+    let direction = forward * wish.x + camera.right() * wish.y + DVec3::Z * wish.z;
     camera.position += direction.normalize_or_zero() * speed * seconds;
+    editor.confine_camera();
 }
 
 pub(crate) fn wheel(editor: &mut Editor, pointer: &Pointer, steps: f64) {
@@ -110,7 +150,7 @@ impl Gesture for Look {
     }
 
     fn update(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
-        let turn = pointer.motion * DEGREES_PER_POINT;
+        let turn = pointer.motion * editor.navigation.look_scale * DEGREES_PER_POINT;
         editor.views[editor.active_view].camera.turn(-turn.x, turn.y);
         Ok(())
     }
@@ -143,8 +183,9 @@ impl Gesture for Orbit {
     }
 
     fn update(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
-        let turn = pointer.motion * DEGREES_PER_POINT;
+        let turn = pointer.motion * editor.navigation.look_scale * DEGREES_PER_POINT;
         editor.views[editor.active_view].camera.orbit(self.pivot, -turn.x, turn.y);
+        editor.confine_camera();
         Ok(())
     }
 
@@ -152,6 +193,7 @@ impl Gesture for Orbit {
         let camera = &mut editor.views[editor.active_view].camera;
         camera.position = self.pivot
             + ((camera.position - self.pivot) / ZOOM_PER_NOTCH.powf(steps)).clamp_length_min(8.0);
+        editor.confine_camera();
         true
     }
 
@@ -180,6 +222,7 @@ impl Gesture for Pan {
             * self.units_per_point;
         let camera = &mut editor.views[editor.active_view].camera;
         camera.position += camera.up() * step.y - camera.right() * step.x;
+        editor.confine_camera();
         Ok(())
     }
 

@@ -1,10 +1,10 @@
-//! Pushing and pulling faces along their normals.
+//! Pushing and pulling faces along their normals, and growing or splitting off brushes that way.
 
 use glam::DVec3;
-use jamb_document::{FaceId, PrimitiveId, edit, format_number};
-use jamb_geometry::Brush;
+use jamb_document::{FaceId, edit, format_number};
 use jamb_geometry::tolerance::SAME_DIRECTION;
 
+use super::{selected_brushes, vertex_tool};
 use crate::command::{Arguments, Command};
 use crate::grid::Grid;
 use crate::input::Pointer;
@@ -12,29 +12,49 @@ use crate::overlay::{Ink, Overlay};
 use crate::tool::{Gesture, Hint};
 use crate::{Editor, Outcome};
 
-pub(super) const COMMANDS: &[Command] = &[Command::new("push", "Push faces by", push)
-    .help("Moves the selected faces outward along their normals; inward if negative.")
+pub(super) const COMMANDS: &[Command] = &[
+    Command::new("push", "Push faces by", |editor, arguments| typed(editor, PUSH, arguments))
+        .help("Moves the selected faces outward along their normals; inward if negative.")
+        .usage("DISTANCE")
+        .menu("Brush")
+        .enabled_when(has_faces),
+    Command::new("extrude", "Extrude faces by", |editor, arguments| {
+        typed(editor, EXTRUDE, arguments)
+    })
+    .help("Grows a new brush from each selected face; if negative, splits a slice off.")
     .usage("DISTANCE")
     .menu("Brush")
-    .enabled_when(|editor| !editor.selection().faces().is_empty())];
+    .enabled_when(has_faces),
+    Command::new("stamp", "Stamp faces by", |editor, arguments| typed(editor, STAMP, arguments))
+        .help("Grows a straight prism from each selected face.")
+        .usage("DISTANCE")
+        .menu("Brush")
+        .enabled_when(has_faces),
+];
+
+/// The label of a step, and what it does with faces and a distance.
+type Action = (&'static str, fn(&mut edit::Edit<'_>, &[FaceId], f64) -> Outcome);
+const PUSH: Action = ("Push face", edit::push_faces);
+const EXTRUDE: Action = ("Extrude", edit::extrude);
+const STAMP: Action = ("Stamp", edit::stamp);
 
 /// How near a brush's outline, in points, picks the hidden face behind it.
 const SILHOUETTE_REACH: f64 = 24.0;
 /// The outline is searched on every move of the pointer, so a huge selection is cut short.
 const MOST_BRUSHES_SEARCHED: usize = 512;
 
-fn push(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
+fn has_faces(editor: &Editor) -> bool {
+    !editor.selection().faces().is_empty()
+}
+
+fn typed(editor: &mut Editor, (label, action): Action, arguments: &mut Arguments) -> Outcome {
     let (distance, faces) =
         (arguments.number()?, Vec::from_iter(editor.selection().faces().iter().copied()));
     arguments.end()?;
     if faces.is_empty() {
         return Err("select a face first".into());
     }
-    editor.edit("Push face", |edit| edit::push_faces(edit, &faces, distance))
-}
-
-fn selected_brushes(editor: &Editor) -> impl Iterator<Item = (PrimitiveId, &Brush)> {
-    editor.selection().primitives().filter_map(|id| Some((id, editor.document()[id].brush()?)))
+    editor.edit(label, |edit| action(edit, &faces, distance))
 }
 
 /// The selected brushes' faces that a drag from here would push together, the grabbed one first,
@@ -107,18 +127,25 @@ impl NormalDrag {
     pub fn new(editor: &Editor, face: FaceId, grabbed: DVec3, pointer: &Pointer) -> Option<Self> {
         let brush = editor.document()[face.brush].brush()?;
         let normal = brush.faces()[face.face].plane().normal;
-        Some(Self { grabbed, normal, corners: brush.corners(face.face).collect(), start: *pointer })
+        Some(Self::along(grabbed, normal, brush.corners(face.face).collect(), pointer))
+    }
+
+    pub fn along(grabbed: DVec3, normal: DVec3, corners: Vec<DVec3>, pointer: &Pointer) -> Self {
+        Self { grabbed, normal, corners, start: *pointer }
+    }
+
+    pub fn unsnapped(&self, pointer: &Pointer) -> Option<f64> {
+        let along = |pointer: &Pointer| pointer.ray().nearest_on_line(self.grabbed, self.normal);
+        if self.start.ray().direction.dot(self.normal).abs() > Self::HEAD_ON_COSINE {
+            let points = pointer.position.y - self.start.position.y;
+            return Some(points * self.start.view.units_per_point(self.grabbed));
+        }
+        Some(along(pointer)? - along(&self.start)?)
     }
 
     /// Snapped to whole steps, and to wherever one of the face's corners meets a grid plane.
     pub fn distance(&self, grid: Grid, pointer: &Pointer) -> Option<f64> {
-        let along = |pointer: &Pointer| pointer.ray().nearest_on_line(self.grabbed, self.normal);
-        let raw = if self.start.ray().direction.dot(self.normal).abs() > Self::HEAD_ON_COSINE {
-            (pointer.position.y - self.start.position.y)
-                * self.start.view.units_per_point(self.grabbed)
-        } else {
-            along(pointer)? - along(&self.start)?
-        };
+        let raw = self.unsnapped(pointer)?;
         let axes = (0..3).filter(|&axis| self.normal[axis].abs() > 0.1);
         let meetings = axes.flat_map(|axis| {
             self.corners.iter().map(move |corner| {
@@ -136,37 +163,40 @@ impl NormalDrag {
     }
 }
 
-pub struct Push {
+/// The gesture for a drag on faces: Ctrl extrudes, Alt moves them freely, and both stamp.
+pub fn drag(
+    editor: &Editor,
+    faces: Vec<FaceId>,
+    grabbed: DVec3,
+    pointer: &Pointer,
+) -> Option<Box<dyn Gesture>> {
+    let action = match (pointer.modifiers.ctrl, pointer.modifiers.alt) {
+        (false, false) => PUSH,
+        (true, false) => EXTRUDE,
+        (true, true) => STAMP,
+        (false, true) => return Some(vertex_tool::drag_faces(editor, &faces, grabbed, pointer)),
+    };
+    let drag = NormalDrag::new(editor, *faces.first()?, grabbed, pointer)?;
+    Some(Box::new(Push { action, faces, drag, distance: 0.0 }))
+}
+
+struct Push {
+    action: Action,
     faces: Vec<FaceId>,
     drag: NormalDrag,
     distance: f64,
 }
 
-impl Push {
-    pub fn new(
-        editor: &Editor,
-        faces: Vec<FaceId>,
-        grabbed: DVec3,
-        pointer: &Pointer,
-    ) -> Option<Self> {
-        Some(Self {
-            drag: NormalDrag::new(editor, *faces.first()?, grabbed, pointer)?,
-            faces,
-            distance: 0.0,
-        })
-    }
-}
-
 impl Gesture for Push {
     fn label(&self) -> &'static str {
-        "Push face"
+        self.action.0
     }
 
     fn update(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
         let Some(distance) = self.drag.distance(editor.grid, pointer) else { return Ok(()) };
         if distance != self.distance || !editor.is_drafting() {
             editor.draft(|edit| {
-                if distance == 0.0 { Ok(()) } else { edit::push_faces(edit, &self.faces, distance) }
+                if distance == 0.0 { Ok(()) } else { self.action.1(edit, &self.faces, distance) }
             })?;
             self.distance = distance;
         }
@@ -174,11 +204,17 @@ impl Gesture for Push {
     }
 
     fn draw(&self, editor: &Editor, overlay: &mut Overlay) {
-        draw_faces(editor, &self.faces, overlay);
+        if self.label() == PUSH.0 {
+            draw_faces(editor, &self.faces, overlay);
+        }
         self.drag.draw(self.distance, overlay);
     }
 
     fn hints(&self) -> Vec<Hint> {
-        vec![("Drag", "push or pull along the normal"), ("Esc", "cancel")]
+        let effect = match self.label() {
+            label if label == EXTRUDE.0 => "out for a new brush, in to split",
+            _ => "along the normal",
+        };
+        vec![("Drag", effect), ("Esc", "cancel")]
     }
 }

@@ -7,8 +7,9 @@ use jamb_geometry::{Aabb, Axis};
 use super::drawing::Draw;
 use super::entity_handles;
 use super::moving::Move;
-use super::pushing::{self, Push};
+use super::pushing;
 use super::selecting::{self, Paint};
+use crate::camera::View;
 use crate::command::{Arguments, Command};
 use crate::input::{Modifiers, Pointer};
 use crate::overlay::{Ink, Overlay};
@@ -84,7 +85,7 @@ impl Tool for SelectTool {
         } else if let Some((faces, grabbed)) =
             pointer.modifiers.shift.then(|| pushing::faces_under(editor, pointer)).flatten()
         {
-            Some(Box::new(Push::new(editor, faces, grabbed, pointer)?))
+            pushing::drag(editor, faces, grabbed, pointer)
         } else if let Some(grabbed) = selected_point_under(editor, pointer) {
             Some(Box::new(Move::new(grabbed, pointer)))
         } else if pointer.modifiers.ctrl {
@@ -99,9 +100,16 @@ impl Tool for SelectTool {
     fn draw(&self, editor: &Editor, overlay: &mut Overlay) {
         pushing::draw_faces(editor, &self.pushable, overlay);
         entity_handles::draw(editor, self.handle, overlay);
+    }
+
+    fn draw_in_view(&self, editor: &Editor, view: &View, overlay: &mut Overlay) {
         let is_in_focus = self.is_over_selection || editor.is_drafting();
-        if let Some(bounds) = editor.selection_bounds().filter(|_| is_in_focus) {
-            draw_sizes(editor, bounds, overlay);
+        let is_flat = view.camera.flat_axis().is_some();
+        if let Some(bounds) = editor.selection_bounds().filter(|_| is_in_focus || is_flat) {
+            draw_sizes(view, bounds, overlay);
+        }
+        if let Some(bounds) = editor.selection_bounds().filter(|_| is_in_focus && !is_flat) {
+            draw_guide_rays(view, bounds, overlay);
         }
     }
 
@@ -109,7 +117,13 @@ impl Tool for SelectTool {
         if let Some(handle) = self.handle {
             handle.hints()
         } else if !self.pushable.is_empty() {
-            vec![("Drag", "push or pull the face"), ("Click", "select the face")]
+            vec![
+                ("Drag", "push or pull the face"),
+                ("Ctrl", "extrude or split"),
+                ("Alt", "move it freely"),
+                ("Ctrl+Alt", "stamp"),
+                ("Click", "select the face"),
+            ]
         } else if self.modifiers.ctrl && !self.is_over_selection {
             vec![
                 ("Click", "add or remove"),
@@ -145,10 +159,27 @@ pub fn selected_point_under(editor: &mut Editor, pointer: &Pointer) -> Option<DV
     hits.iter().find(|hit| editor.selection().contains(hit.object)).map(|hit| hit.point)
 }
 
-/// A box with its size written on the three edges that meet nearest the camera.
-pub fn draw_sizes(editor: &Editor, bounds: Aabb, overlay: &mut Overlay) {
-    let camera = editor.view().camera;
-    let nearest = DVec3::select(camera.position.cmpgt(bounds.center()), bounds.max, bounds.min);
+/// Rays that go on from a box's edges, to line it up with its surroundings.
+fn draw_guide_rays(view: &View, bounds: Aabb, overlay: &mut Overlay) {
+    const LENGTH_IN_POINTS: f64 = 40.0;
+    for corner in bounds.corners() {
+        let outward = (corner - bounds.center()).signum();
+        let reach = outward * LENGTH_IN_POINTS * view.units_per_point(corner);
+        for axis in Axis::ALL {
+            overlay.line([corner, corner + reach * axis.unit()], Ink::Guide, 1.0);
+        }
+    }
+}
+
+/// A box with its size written on three edges: those that meet nearest the camera, or in 2D
+/// the top and the right one.
+pub fn draw_sizes(view: &View, bounds: Aabb, overlay: &mut Overlay) {
+    let camera = view.camera;
+    let towards = match camera.flat_axis() {
+        Some(_) => camera.up() + camera.right(),
+        None => camera.position - bounds.center(),
+    };
+    let nearest = DVec3::select(towards.cmpgt(DVec3::ZERO), bounds.max, bounds.min);
     overlay.outline(bounds, Ink::Guide, 1.0);
     for axis in Axis::ALL.into_iter().filter(|&axis| Some(axis) != camera.flat_axis()) {
         let (index, mut middle) = (axis.index(), nearest);

@@ -64,7 +64,7 @@ pub(super) const COMMANDS: &[Command] = &[
     .usage("E B F"),
 ];
 
-fn choose(editor: &mut Editor, chosen: Selection, extends: bool) -> Outcome {
+pub(super) fn choose(editor: &mut Editor, chosen: Selection, extends: bool) -> Outcome {
     let mut selection = editor.selection().clone();
     match (extends, chosen.faces().is_empty()) {
         (false, _) => selection = chosen,
@@ -156,6 +156,11 @@ pub fn double_click(editor: &mut Editor, pointer: &Pointer) -> Outcome {
         return Ok(());
     }
     let Some(ObjectId::Primitive(id)) = under else { return Ok(()) };
+    if pointer.modifiers.shift && pointer.modifiers.alt {
+        let faces = Vec::from_iter(editor.hit(pointer).and_then(|hit| hit.face));
+        let surface = super::likeness::surface_around(editor, faces);
+        return choose(editor, surface, pointer.modifiers.ctrl);
+    }
     let (document, primitive) = (editor.document(), &editor.document()[id]);
     let chosen = match primitive.brush().filter(|_| pointer.modifiers.shift) {
         Some(brush) => {

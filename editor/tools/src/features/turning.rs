@@ -1,11 +1,12 @@
 //! Rotating and flipping: by typed numbers, and by keys that follow the view.
 
 use glam::DVec3;
-use jamb_document::{edit, objects};
+use jamb_document::objects;
 use jamb_geometry::{Axis, Transform};
 
 use super::has_objects;
 use super::moving::ViewAxes;
+use super::repeating::{self, Step};
 use crate::command::{Arguments, Command};
 use crate::{Editor, Outcome};
 
@@ -55,7 +56,7 @@ pub fn center(editor: &Editor) -> Outcome<DVec3> {
         .ok_or_else(|| "select something first".into())
 }
 
-fn typed_center(editor: &Editor, arguments: &mut Arguments) -> Outcome<DVec3> {
+pub(super) fn typed_center(editor: &Editor, arguments: &mut Arguments) -> Outcome<DVec3> {
     let about = arguments.about()?;
     arguments.end()?;
     about.map_or_else(|| center(editor), Ok)
@@ -67,12 +68,12 @@ fn rotate(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
         arguments.number()?,
         typed_center(editor, arguments)?,
     );
-    editor.edit("Rotate", |edit| edit::transform(edit, &turn))
+    repeating::perform(editor, "Rotate", &[Step::Transform(turn)])
 }
 
 fn flip(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
     let mirror = Transform::flip(arguments.axis()?, typed_center(editor, arguments)?);
-    editor.edit("Flip", |edit| edit::transform(edit, &mirror))
+    repeating::perform(editor, "Flip", &[Step::Transform(mirror)])
 }
 
 fn turn_quarter(editor: &mut Editor, about: fn(ViewAxes) -> DVec3) -> Outcome {
@@ -82,7 +83,7 @@ fn turn_quarter(editor: &mut Editor, about: fn(ViewAxes) -> DVec3) -> Outcome {
         90.0 * direction.element_sum(),
         editor.grid.snap_point(center(editor)?),
     );
-    editor.edit("Rotate", |edit| edit::transform(edit, &turn))
+    repeating::perform(editor, "Rotate", &[Step::Transform(turn)])
 }
 
 fn flip_vertically(editor: &mut Editor, _: &mut Arguments) -> Outcome {
@@ -96,5 +97,5 @@ fn flip_in_view(editor: &mut Editor, direction: DVec3) -> Outcome {
         Axis::nearest(direction),
         editor.grid.snap_point(center(editor)? * 2.0) / 2.0,
     );
-    editor.edit("Flip", |edit| edit::transform(edit, &mirror))
+    repeating::perform(editor, "Flip", &[Step::Transform(mirror)])
 }

@@ -1,11 +1,15 @@
 //! Commands as lines of text, and gestures as pointer events, judged by the map that results.
 
+mod choosing;
 mod commands;
 mod entities;
+mod flying;
 mod gestures;
 mod hinges;
 mod mapper;
 mod organising;
 mod playing;
+mod random_run;
 mod scripting;
+mod shaping;
 mod timeline;

@@ -1,0 +1,151 @@
+//! Selecting by what things are: the rest, a class, a material, or one flat surface.
+
+use std::collections::BTreeSet;
+
+use jamb_document::{FaceId, ObjectId, Selection};
+use jamb_geometry::tolerance::THINNEST_PIECE;
+use jamb_geometry::{Brush, Plane, polygon};
+
+use crate::command::{Arguments, Command};
+use crate::{Editor, Outcome};
+
+pub(super) const COMMANDS: &[Command] = &[
+    Command::new("select invert", "Invert selection", invert)
+        .help(
+            "Selects what is not selected. With faces selected: the other faces of their brushes.",
+        )
+        .menu("Select")
+        .keys(&["Ctrl+Alt+A"]),
+    Command::new("select class", "Select by class", by_class)
+        .help("Selects every entity of this class, or else of the classes that are selected.")
+        .usage("[CLASS]")
+        .menu("Select"),
+    Command::new("select material", "Select brushes by material", |editor, arguments| {
+        by_material(editor, arguments, false)
+    })
+    .help("Selects brushes and patches with this material, else the selection's or the current.")
+    .usage("[NAME]")
+    .menu("Select"),
+    Command::new("select material faces", "Select faces by material", |editor, arguments| {
+        by_material(editor, arguments, true)
+    })
+    .help("Selects the faces with this material, else the selection's or the current one.")
+    .usage("[NAME]")
+    .menu("Select"),
+    Command::new("select coplanar", "Select whole surface", |editor, _| {
+        let faces = Vec::from_iter(editor.selection().faces().iter().copied());
+        let surface = surface_around(editor, faces);
+        replace(editor, surface, "select a face first")
+    })
+    .help("Adds the faces that go on from the selected ones in the same plane.")
+    .menu("Select")
+    .enabled_when(|editor| !editor.selection().faces().is_empty()),
+];
+
+fn replace(editor: &mut Editor, found: Selection, why_none: &str) -> Outcome {
+    if found.is_empty() {
+        return Err(why_none.into());
+    }
+    editor.select(found);
+    Ok(())
+}
+
+fn faces_of(editor: &Editor, id: ObjectId) -> impl Iterator<Item = (FaceId, &Brush)> {
+    let brush = match id {
+        ObjectId::Primitive(id) => editor.document()[id].brush().map(|brush| (id, brush)),
+        ObjectId::Entity(_) => None,
+    };
+    brush.into_iter().flat_map(|(id, brush)| {
+        brush.visible_faces().map(move |(face, _)| (FaceId { brush: id, face }, brush))
+    })
+}
+
+fn invert(editor: &mut Editor, _: &mut Arguments) -> Outcome {
+    let old = editor.selection();
+    let new = if old.faces().is_empty() {
+        Selection::of(editor.all_in_reach().objects().difference(old.objects()).copied())
+    } else {
+        let all = old.faces().iter().flat_map(|id| faces_of(editor, id.brush.into()));
+        Selection::of_faces(all.map(|(id, _)| id).filter(|id| !old.faces().contains(id)))
+    };
+    editor.select(new);
+    Ok(())
+}
+
+/// Everything that can be picked, whatever group it is in.
+fn pickable(editor: &Editor) -> Vec<ObjectId> {
+    let all = Selection::all(editor.document());
+    all.objects().iter().copied().filter(|&id| editor.can_pick(id)).collect()
+}
+
+fn by_class(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
+    let (typed, document) = (arguments.optional_word(), editor.document());
+    arguments.end()?;
+    let owners = editor.selection().owners(document);
+    let classes: BTreeSet<_> = match &typed {
+        Some(class) => [class.as_str()].into(),
+        None if editor.selection().is_empty() => {
+            return Err("select an entity first, or name a class".into());
+        }
+        None => owners.iter().map(|&id| document[id].class()).collect(),
+    };
+    let is_wanted = |&id: &ObjectId| {
+        let class = document.owner(id).map_or("", |owner| document[owner].class());
+        classes.iter().any(|wanted| wanted.eq_ignore_ascii_case(class))
+    };
+    let found = Selection::of(pickable(editor).into_iter().filter(is_wanted));
+    replace(editor, found, "nothing of that class can be selected")
+}
+
+fn by_material(editor: &mut Editor, arguments: &mut Arguments, takes_faces: bool) -> Outcome {
+    let (document, selection) = (editor.document(), editor.selection());
+    let mut names = BTreeSet::from_iter(arguments.optional_word().map(|it| it.as_str().into()));
+    arguments.end()?;
+    if names.is_empty() {
+        names.extend(selection.primitives().flat_map(|id| document[id].shape().materials()));
+        let faces = selection.faces().iter();
+        names.extend(faces.filter_map(|id| document[id.brush].shape().materials().nth(id.face)));
+    }
+    if names.is_empty() {
+        names.insert(editor.material);
+    }
+    let is_wanted = |name: &str| names.iter().any(|wanted| wanted.eq_ignore_ascii_case(name));
+    let objects = pickable(editor).into_iter();
+    let found = if takes_faces {
+        let faces = objects.flat_map(|id| faces_of(editor, id));
+        let faces = faces.filter(|(id, brush)| is_wanted(&brush.faces()[id.face].surface.material));
+        Selection::of_faces(faces.map(|(id, _)| id))
+    } else {
+        Selection::of(objects.filter(|&id| {
+            matches!(id, ObjectId::Primitive(id) if document[id].shape().materials().any(|it| is_wanted(&it)))
+        }))
+    };
+    replace(editor, found, "nothing with that material can be selected")
+}
+
+/// These faces, and all that are joined to them in one plane.
+pub(super) fn surface_around(editor: &mut Editor, mut pending: Vec<FaceId>) -> Selection {
+    let mut found: BTreeSet<_> = pending.iter().copied().collect();
+    while let Some(id) = pending.pop() {
+        let Some(brush) = editor.document()[id.brush].brush().cloned() else { continue };
+        let near = editor.index().near(brush.bounds().grown(THINNEST_PIECE));
+        let (plane, mut rest) = (brush.faces()[id.face].plane(), Vec::new());
+        let mut is_joined = |other: &Brush, face: usize| {
+            let mut corners: Vec<_> = other.corners(face).collect();
+            for side in brush.faces().iter().map(|it| it.plane()) {
+                let grown = Plane { distance: side.distance + THINNEST_PIECE, ..side };
+                polygon::clip(&corners, grown, &mut rest);
+                std::mem::swap(&mut corners, &mut rest);
+            }
+            !corners.is_empty()
+        };
+        let near = near.into_iter().filter(|&id| editor.can_pick(id));
+        for (id, other) in near.flat_map(|id| faces_of(editor, id)) {
+            let is_coplanar = other.faces()[id.face].plane().coincides_with(plane);
+            if is_coplanar && is_joined(other, id.face) && found.insert(id) {
+                pending.push(id);
+            }
+        }
+    }
+    Selection::of_faces(found)
+}

@@ -1,0 +1,221 @@
+//! The rotate tool: three rings about a centre that can be moved.
+
+use std::f64::consts::TAU;
+
+use glam::DVec3;
+use jamb_document::format_number;
+use jamb_geometry::{Aabb, Axis, Transform};
+
+use super::hinge_tool::on_turning_plane;
+use super::moving::{DragPlane, Move};
+use super::repeating::{self, Step};
+use super::select_tool::selected_point_under;
+use super::{has_objects, selecting, turning};
+use crate::camera::View;
+use crate::command::Command;
+use crate::input::{GRAB_RADIUS, Pointer};
+use crate::overlay::{Ink, Line, Overlay};
+use crate::tool::{Gesture, Hint, Tool};
+use crate::{Editor, Outcome};
+
+const NAME: &str = "rotate";
+/// In points.
+const RING_RADIUS: f64 = 84.0;
+const RING_SEGMENTS: u32 = 48;
+const DEGREES_A_STEP: f64 = 15.0;
+
+pub(super) const TOOL: Command = Command::new("tool rotate", "Rotate tool", |editor, _| {
+    editor.toggle_tool(RotateTool::default())
+})
+.help("Turns the selection by dragging a ring.")
+.menu("Tools")
+.keys(&["R"])
+.checked_when(|editor| editor.tool_name() == NAME);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Grip {
+    Center,
+    /// With the point of it that is under the pointer.
+    Ring(Axis, DVec3),
+}
+
+#[derive(Default)]
+pub struct RotateTool {
+    /// A centre that was used or placed, and the bounds that the selection has had since. It
+    /// holds through turns and their undoing, and not once the selection is elsewhere.
+    pinned: Option<(DVec3, Vec<Aabb>)>,
+    hovered: Option<Grip>,
+}
+
+impl RotateTool {
+    pub fn center(&self, editor: &Editor) -> Option<DVec3> {
+        let bounds = editor.selection_bounds().filter(|_| has_objects(editor))?;
+        match &self.pinned {
+            Some((center, known)) if known.contains(&bounds) => Some(*center),
+            _ => Some(editor.grid.snap_point(turning::center(editor).ok()? * 2.0) / 2.0),
+        }
+    }
+
+    /// Makes this the centre for the selection as it now stands.
+    pub fn pin(&mut self, editor: &Editor, center: DVec3) {
+        let known = self.pinned.take().filter(|(old, _)| *old == center);
+        let mut known = known.map_or_else(Vec::new, |(_, known)| known);
+        known.extend(editor.selection_bounds().filter(|bounds| !known.contains(bounds)));
+        self.pinned = Some((center, known));
+    }
+
+    fn grip_under(&self, editor: &Editor, pointer: &Pointer) -> Option<Grip> {
+        let center = self.center(editor)?;
+        if pointer.distance_to(center) < GRAB_RADIUS {
+            return Some(Grip::Center);
+        }
+        let segments = rings(&pointer.view, center).flat_map(|(axis, points)| {
+            let segments = points.array_windows().map(|&ends| {
+                (pointer.distance_to_segment(ends), Grip::Ring(axis, ends[0].midpoint(ends[1])))
+            });
+            segments.collect::<Vec<_>>()
+        });
+        let nearest = segments.min_by(|a, b| a.0.total_cmp(&b.0));
+        nearest.filter(|&(distance, _)| distance < GRAB_RADIUS).map(|(_, grip)| grip)
+    }
+}
+
+/// A 2D view has only the ring that faces it.
+fn rings(view: &View, center: DVec3) -> impl Iterator<Item = (Axis, Vec<DVec3>)> {
+    let (radius, flat) = (RING_RADIUS * view.units_per_point(center), view.camera.flat_axis());
+    Axis::ALL.into_iter().filter(move |&axis| flat.is_none_or(|it| it == axis)).map(move |axis| {
+        let spoke = axis.others()[0].unit() * radius;
+        let angles = (0..=RING_SEGMENTS).map(|it| TAU * f64::from(it) / f64::from(RING_SEGMENTS));
+        (axis, angles.map(|angle| center + spoke.rotate_axis(axis.unit(), angle)).collect())
+    })
+}
+
+impl Tool for RotateTool {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn hover(&mut self, editor: &mut Editor, pointer: Option<&Pointer>) {
+        self.hovered = pointer.and_then(|pointer| self.grip_under(editor, pointer));
+    }
+
+    fn click(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
+        if self.grip_under(editor, pointer).is_none() {
+            selecting::click(editor, pointer);
+        }
+        Ok(())
+    }
+
+    fn drag(&mut self, editor: &mut Editor, pointer: &Pointer) -> Option<Box<dyn Gesture>> {
+        let center = self.center(editor)?;
+        Some(match self.grip_under(editor, pointer) {
+            Some(Grip::Center) => Box::new(DragCenter(center, DragPlane::new(center, pointer))),
+            Some(Grip::Ring(axis, near)) => {
+                self.pin(editor, center);
+                let spoke = on_turning_plane(pointer, near, axis.unit())? - center;
+                Box::new(Turn { axis, center, spoke, pointed: 0.0, degrees: 0.0 })
+            }
+            None => Box::new(Move::new(selected_point_under(editor, pointer)?, pointer)),
+        })
+    }
+
+    fn draw_in_view(&self, editor: &Editor, view: &View, overlay: &mut Overlay) {
+        let Some(center) = self.center(editor) else { return };
+        for (axis, points) in rings(view, center) {
+            let is_hovered = matches!(self.hovered, Some(Grip::Ring(it, _)) if it == axis);
+            let (ink, width) = if is_hovered { (Ink::Handle, 4.0) } else { (Ink::Axis(axis), 2.5) };
+            overlay.gizmo.extend(points.array_windows().map(|&ends| Line { ends, ink, width }));
+        }
+        match self.hovered {
+            Some(Grip::Center) => overlay.hovered_point(center),
+            _ => overlay.handle(center, Ink::Handle),
+        }
+    }
+
+    fn hints(&self, editor: &Editor) -> Vec<Hint> {
+        if has_objects(editor) {
+            vec![("Drag a ring", "turn"), ("Drag the dot", "move the centre"), ("Esc", "leave")]
+        } else {
+            vec![("Click", "select something to turn"), ("Esc", "leave the tool")]
+        }
+    }
+}
+
+struct DragCenter(DVec3, DragPlane);
+
+impl Gesture for DragCenter {
+    fn label(&self) -> &'static str {
+        "Move centre"
+    }
+
+    fn update(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
+        let travel = self.1.travel(self.0, pointer, pointer.modifiers.alt, pointer.modifiers.shift);
+        let snapped = editor.grid.snap_point(self.0 + travel);
+        let center = DVec3::select(travel.cmpeq(DVec3::ZERO), self.0, snapped);
+        editor.with_tool(|tool: &mut RotateTool, editor| tool.pin(editor, center));
+        Ok(())
+    }
+
+    fn hints(&self) -> Vec<Hint> {
+        vec![("Alt", "up and down"), ("Shift", "along one axis")]
+    }
+}
+
+struct Turn {
+    axis: Axis,
+    center: DVec3,
+    /// From the centre to where the ring was grabbed.
+    spoke: DVec3,
+    /// Unsnapped, and counted on past half a turn.
+    pointed: f64,
+    degrees: f64,
+}
+
+impl Turn {
+    fn transform(&self, degrees: f64) -> Transform {
+        Transform::rotation(self.axis, degrees, self.center)
+    }
+}
+
+impl Gesture for Turn {
+    fn label(&self) -> &'static str {
+        "Rotate"
+    }
+
+    fn update(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
+        let (axis, spoke) = (self.axis.unit(), self.spoke);
+        let Some(point) = on_turning_plane(pointer, self.center + spoke, axis) else {
+            return Ok(());
+        };
+        let towards = point - self.center;
+        let angle = spoke.cross(towards).dot(axis).atan2(spoke.dot(towards)).to_degrees();
+        self.pointed += (angle - self.pointed + 180.0).rem_euclid(360.0) - 180.0;
+        let step = if pointer.modifiers.ctrl || !editor.grid.snaps { 1.0 } else { DEGREES_A_STEP };
+        let degrees = (self.pointed / step).round() * step % 360.0 + 0.0;
+        if degrees != self.degrees {
+            editor.draft(|edit| Step::Transform(self.transform(degrees)).apply(edit))?;
+            self.degrees = degrees;
+            editor.with_tool(|tool: &mut RotateTool, editor| tool.pin(editor, self.center));
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, editor: &mut Editor) -> Outcome {
+        repeating::remember_draft(editor, &[Step::Transform(self.transform(self.degrees))]);
+        Ok(())
+    }
+
+    fn draw(&self, _: &Editor, overlay: &mut Overlay) {
+        let slices = (self.degrees.abs() / 5.0).ceil().max(1.0);
+        let rim = (0..=slices as u32).map(|slice| {
+            self.transform(self.degrees * f64::from(slice) / slices).point(self.center + self.spoke)
+        });
+        let fan: Vec<_> = [self.center].into_iter().chain(rim).collect();
+        overlay.label(fan[fan.len() - 1], format!("{}°", format_number(self.degrees)), Ink::Handle);
+        overlay.polygon(fan, Ink::Axis(self.axis));
+    }
+
+    fn hints(&self) -> Vec<Hint> {
+        vec![("Drag", "15° steps"), ("Ctrl", "1° steps"), ("Esc", "cancel")]
+    }
+}

@@ -1,0 +1,120 @@
+//! The ruler: measures between two points, and changes nothing.
+
+use glam::DVec3;
+use jamb_document::{format_number, format_vector};
+use jamb_geometry::Axis;
+
+use crate::command::Command;
+use crate::handles::Spot;
+use crate::input::Pointer;
+use crate::overlay::{Ink, Overlay};
+use crate::tool::{Gesture, Hint, Tool};
+use crate::{Editor, Outcome};
+
+pub(super) const TOOL: Command =
+    Command::new("tool ruler", "Ruler", |editor, _| editor.toggle_tool(Ruler::default()))
+        .help("Measures the distance between two corners or grid points.")
+        .menu("Tools")
+        .keys(&["M"])
+        .checked_when(|editor| editor.tool::<Ruler>().is_some());
+
+#[derive(Default)]
+pub struct Ruler {
+    start: Option<DVec3>,
+    /// Until it is set, the pointer is the end.
+    end: Option<DVec3>,
+    hovered: Option<DVec3>,
+}
+
+impl Ruler {
+    fn ends(&self) -> Option<[DVec3; 2]> {
+        Some([self.start?, self.end.or(self.hovered)?])
+    }
+
+    /// A 2D view measures in its own plane.
+    fn end_under(&self, editor: &mut Editor, pointer: &Pointer) -> DVec3 {
+        let mut point = Spot::under(editor, pointer).point;
+        if let Some((axis, start)) = pointer.view.camera.flat_axis().zip(self.start) {
+            point[axis.index()] = start[axis.index()];
+        }
+        point
+    }
+
+    /// The length, the offset and the slope, in words.
+    pub fn reading(&self) -> Option<String> {
+        let [start, end] = self.ends()?;
+        let offset = end - start;
+        let slope = offset.z.atan2(offset.truncate().length()).to_degrees();
+        let offset_text = format_vector(offset.map(to_hundredths));
+        let [length, slope] = [offset.length(), slope].map(|it| format_number(to_hundredths(it)));
+        Some(format!("Length {length}, offset {offset_text}, slope {slope}°"))
+    }
+}
+
+fn to_hundredths(number: f64) -> f64 {
+    (number * 100.0).round() / 100.0 + 0.0
+}
+
+impl Tool for Ruler {
+    fn name(&self) -> &'static str {
+        "ruler"
+    }
+
+    fn hover(&mut self, editor: &mut Editor, pointer: Option<&Pointer>) {
+        self.hovered = pointer.map(|pointer| self.end_under(editor, pointer));
+    }
+
+    fn click(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
+        if self.start.is_some() && self.end.is_none() {
+            self.end = Some(self.end_under(editor, pointer));
+        } else {
+            (self.start, self.end) = (Some(Spot::under(editor, pointer).point), None);
+        }
+        Ok(())
+    }
+
+    fn drag(&mut self, editor: &mut Editor, pointer: &Pointer) -> Option<Box<dyn Gesture>> {
+        *self = Self { start: Some(Spot::under(editor, pointer).point), ..Self::default() };
+        Some(Box::new(Measure))
+    }
+
+    fn escape(&mut self) -> bool {
+        std::mem::take(self).start.is_some()
+    }
+
+    fn draw(&self, _: &Editor, overlay: &mut Overlay) {
+        self.hovered.into_iter().for_each(|point| overlay.hovered_point(point));
+        let Some([start, end]) = self.ends() else { return };
+        let mut mark = |ends: [DVec3; 2], ink, width| {
+            let length = format_number(to_hundredths(ends[0].distance(ends[1])));
+            overlay.line(ends, ink, width);
+            overlay.label(ends[0].midpoint(ends[1]), length, ink);
+        };
+        mark([start, end], Ink::Handle, 3.0);
+        let (mut from, is_slanted) = (start, Axis::along(end - start).is_none());
+        for axis in
+            Axis::ALL.into_iter().filter(|it| is_slanted && (end - start)[it.index()] != 0.0)
+        {
+            let to = from + (end - start) * axis.unit();
+            mark([std::mem::replace(&mut from, to), to], Ink::Axis(axis), 1.5);
+        }
+        [start, end].into_iter().for_each(|point| overlay.handle(point, Ink::Handle));
+    }
+
+    fn hints(&self, _: &Editor) -> Vec<Hint> {
+        vec![("Drag, or click twice", "measure"), ("Esc", "clear")]
+    }
+}
+
+struct Measure;
+
+impl Gesture for Measure {
+    fn label(&self) -> &'static str {
+        "Measure"
+    }
+
+    fn update(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
+        editor.with_tool(|it: &mut Ruler, editor| it.end = Some(it.end_under(editor, pointer)));
+        Ok(())
+    }
+}

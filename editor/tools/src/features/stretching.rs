@@ -1,0 +1,257 @@
+//! Scaling and shearing the selection: by its bounding box, and by typed numbers.
+
+use glam::{DMat3, DVec3};
+use jamb_geometry::{Aabb, Axis, Transform};
+
+use super::moving::{DragPlane, Move, draw_trace};
+use super::pushing::NormalDrag;
+use super::repeating::{self, Step};
+use super::select_tool::{draw_sizes, selected_point_under};
+use super::{has_objects, selecting, turning};
+use crate::camera::View;
+use crate::command::{Arguments, Command};
+use crate::handles;
+use crate::input::Pointer;
+use crate::overlay::{Ink, Overlay};
+use crate::tool::{Gesture, Hint, Tool};
+use crate::{Editor, Outcome};
+
+pub(super) const SCALE_TOOL: Command =
+    Command::new("tool scale", "Scale tool", |editor, _| editor.toggle_tool(BoxTool::new(false)))
+        .help("Stretches the selection by a side, an edge or a corner of its box.")
+        .menu("Tools")
+        .keys(&["T"])
+        .checked_when(|editor| editor.tool_name() == "scale");
+
+pub(super) const SHEAR_TOOL: Command =
+    Command::new("tool shear", "Shear tool", |editor, _| editor.toggle_tool(BoxTool::new(true)))
+        .help("Leans the selection by sliding a side of its box.")
+        .menu("Tools")
+        .keys(&["G"])
+        .checked_when(|editor| editor.tool_name() == "shear");
+
+pub(super) const COMMANDS: &[Command] = &[
+    Command::new("scale", "Scale by", scale_typed)
+        .help("Multiplies the selection's size along each axis.")
+        .usage("X Y Z [about X Y Z]")
+        .menu("Edit/Scale and shear")
+        .enabled_when(has_objects),
+    Command::new("resize", "Scale to a size", resize_typed)
+        .help("Scales the selection to this size. Its lowest corner stays.")
+        .usage("X Y Z")
+        .menu("Edit/Scale and shear")
+        .enabled_when(has_objects),
+    Command::new("shear", "Shear by", shear_typed)
+        .help("Slides the selection's high side on an axis by an offset. The low side stays.")
+        .usage("AXIS X Y Z")
+        .menu("Edit/Scale and shear")
+        .enabled_when(has_objects),
+];
+
+fn selected_box(editor: &Editor) -> Outcome<Aabb> {
+    editor.selection_bounds().filter(|_| has_objects(editor)).ok_or("select something first".into())
+}
+
+fn scale_typed(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
+    let scale = Transform::scale(arguments.vector()?, turning::typed_center(editor, arguments)?);
+    repeating::perform(editor, "Scale", &[Step::Transform(scale)])
+}
+
+fn resize_typed(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
+    let (size, bounds) = (arguments.vector()?, selected_box(editor)?);
+    arguments.end()?;
+    let scale = Transform::scale(factors(bounds.size(), size)?, bounds.min);
+    repeating::perform(editor, "Scale", &[Step::Transform(scale)])
+}
+
+fn shear_typed(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
+    let (side, offset) = (arguments.axis()?.unit(), arguments.vector()?);
+    arguments.end()?;
+    if offset.dot(side) != 0.0 {
+        return Err("a side slides in its own plane, so its own axis must get 0".into());
+    }
+    let shear = shear(selected_box(editor)?, side, offset)?;
+    repeating::perform(editor, "Shear", &[Step::Transform(shear)])
+}
+
+/// What has no thickness keeps none.
+fn factors(from: DVec3, to: DVec3) -> Outcome<DVec3> {
+    let factors = DVec3::select(from.cmpgt(DVec3::ZERO), to / from, DVec3::ONE);
+    Some(factors).filter(|it| it.min_element() > 0.0).ok_or("a size must stay above 0".into())
+}
+
+fn shear(bounds: Aabb, side: DVec3, offset: DVec3) -> Outcome<Transform> {
+    let depth = Some(bounds.size().dot(side.abs())).filter(|&depth| depth > 0.0);
+    let lean = offset / depth.ok_or("the selection is flat that way")?;
+    let matrix = DMat3::IDENTITY + DMat3::from_cols(lean * side.x, lean * side.y, lean * side.z);
+    Ok(Transform::linear(matrix, place(bounds, -side)))
+}
+
+/// A grip is -1, 0 or 1 on each axis: the middle of a side or an edge, or a corner.
+fn place(bounds: Aabb, grip: DVec3) -> DVec3 {
+    bounds.center() + grip * bounds.size() / 2.0
+}
+
+pub struct BoxTool {
+    shears: bool,
+    hovered: Option<DVec3>,
+}
+
+impl BoxTool {
+    fn new(shears: bool) -> Self {
+        Self { shears, hovered: None }
+    }
+
+    fn grips(&self, view: &View) -> impl Iterator<Item = DVec3> {
+        let hidden = view.camera.flat_axis().map_or(DVec3::ZERO, Axis::unit);
+        let most = if self.shears { 1.0 } else { 3.0 };
+        let all = (0..27).map(|it| DVec3::from([it % 3, it / 3 % 3, it / 9].map(f64::from)) - 1.0);
+        all.filter(move |it| it.dot(hidden) == 0.0 && (1.0..=most).contains(&it.length_squared()))
+    }
+
+    /// With the point that a drag would hold. In 3D a side can be taken anywhere.
+    fn grip_under(&self, editor: &Editor, pointer: &Pointer) -> Option<(DVec3, DVec3)> {
+        let (bounds, ray) = (selected_box(editor).ok()?, pointer.ray());
+        let handles = self.grips(&pointer.view).map(|grip| (place(bounds, grip), grip));
+        if let Some(&grip) = handles::under(pointer, handles).first() {
+            return Some((grip, place(bounds, grip)));
+        }
+        let is_3d = pointer.view.camera.flat_axis().is_none();
+        let point = ray.at(ray.hit_box(bounds).filter(|&distance| is_3d && distance > 0.0)?);
+        let outward = (point - bounds.center()) / bounds.size().max(DVec3::splat(f64::EPSILON));
+        Some((Axis::nearest(outward).unit() * outward.signum() + 0.0, point))
+    }
+}
+
+impl Tool for BoxTool {
+    fn name(&self) -> &'static str {
+        if self.shears { "shear" } else { "scale" }
+    }
+
+    fn hover(&mut self, editor: &mut Editor, pointer: Option<&Pointer>) {
+        self.hovered = pointer.and_then(|pointer| Some(self.grip_under(editor, pointer)?.0));
+    }
+
+    fn click(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
+        selecting::click(editor, pointer);
+        Ok(())
+    }
+
+    fn drag(&mut self, editor: &mut Editor, pointer: &Pointer) -> Option<Box<dyn Gesture>> {
+        let Some((grip, grabbed)) = self.grip_under(editor, pointer) else {
+            return Some(Box::new(Move::new(selected_point_under(editor, pointer)?, pointer)));
+        };
+        let bounds = selected_box(editor).ok()?;
+        let outward = (grip * bounds.size()).try_normalize().unwrap_or(grip.normalize());
+        Some(Box::new(Stretch {
+            shears: self.shears,
+            bounds,
+            grip,
+            line: NormalDrag::along(grabbed, outward, vec![place(bounds, grip)], pointer),
+            plane: DragPlane::new(grabbed, pointer),
+            offset: DVec3::ZERO,
+            transform: Transform::translation(DVec3::ZERO),
+        }))
+    }
+
+    fn draw_in_view(&self, editor: &Editor, view: &View, overlay: &mut Overlay) {
+        let Ok(bounds) = selected_box(editor) else { return };
+        draw_sizes(view, bounds, overlay);
+        for grip in self.grips(view) {
+            let ink = if self.hovered == Some(grip) { Ink::Hovered } else { Ink::Handle };
+            overlay.handle(place(bounds, grip), ink);
+        }
+        let side = self.hovered.filter(|it| it.length_squared() == 1.0 && !editor.is_drafting());
+        if let Some(side) = side {
+            let [u, v] = Axis::nearest(side).others().map(Axis::unit);
+            let corners = [u + v, v - u, -u - v, u - v].map(|it| place(bounds, side + it));
+            overlay.polygon(corners, Ink::Handle);
+        }
+    }
+
+    fn hints(&self, editor: &Editor) -> Vec<Hint> {
+        match (has_objects(editor), self.shears) {
+            (false, _) => vec![("Click", "select something"), ("Esc", "leave the tool")],
+            (true, true) => vec![("Drag a side", "slide it"), ("Esc", "leave the tool")],
+            (true, false) => vec![("Drag a side or a dot", "scale"), ("Esc", "leave the tool")],
+        }
+    }
+}
+
+struct Stretch {
+    shears: bool,
+    bounds: Aabb,
+    grip: DVec3,
+    line: NormalDrag,
+    plane: DragPlane,
+    /// How far the grip has gone.
+    offset: DVec3,
+    transform: Transform,
+}
+
+impl Stretch {
+    fn offset(&mut self, editor: &Editor, pointer: &Pointer) -> Option<DVec3> {
+        let (grid, taken) = (editor.grid, self.grip.abs());
+        let travel = self.plane.travel(self.line.grabbed, pointer, pointer.modifiers.alt, false);
+        Some(if self.shears {
+            grid.snap_point(travel * (1.0 - taken))
+        } else if taken.element_sum() == 1.0 {
+            self.line.normal * self.line.distance(grid, pointer)?
+        } else if pointer.view.camera.flat_axis().is_some() {
+            grid.snap_point(travel * taken)
+        } else {
+            grid.snap_point(self.line.normal * self.line.unsnapped(pointer)?)
+        })
+    }
+
+    fn scale(&self, offset: DVec3, pointer: &Pointer) -> Outcome<Transform> {
+        let (size, held) = (self.bounds.size(), pointer.modifiers);
+        let growth = offset * self.grip * if held.alt { 2.0 } else { 1.0 };
+        let mut factors = factors(size, size + growth)?;
+        if held.shift {
+            factors = DVec3::splat(factors[(factors - 1.0).abs().max_position()]);
+            pointer.view.camera.flat_axis().into_iter().for_each(|it| factors[it.index()] = 1.0);
+        }
+        let anchor = place(self.bounds, if held.alt { DVec3::ZERO } else { -self.grip });
+        Ok(Transform::scale(factors, anchor))
+    }
+}
+
+impl Gesture for Stretch {
+    fn label(&self) -> &'static str {
+        if self.shears { "Shear" } else { "Scale" }
+    }
+
+    fn update(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
+        let Some(offset) = self.offset(editor, pointer) else { return Ok(()) };
+        let transform = if self.shears {
+            shear(self.bounds, self.grip, offset)?
+        } else {
+            self.scale(offset, pointer)?
+        };
+        if transform != self.transform {
+            editor.draft(|edit| Step::Transform(transform).apply(edit))?;
+            (self.offset, self.transform) = (offset, transform);
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, editor: &mut Editor) -> Outcome {
+        repeating::remember_draft(editor, &[Step::Transform(self.transform)]);
+        Ok(())
+    }
+
+    fn draw(&self, _: &Editor, overlay: &mut Overlay) {
+        if self.shears {
+            draw_trace(self.line.grabbed, self.offset, false, overlay);
+        }
+    }
+
+    fn hints(&self) -> Vec<Hint> {
+        if self.shears {
+            vec![("Alt", "up and down"), ("Esc", "cancel")]
+        } else {
+            vec![("Shift", "in proportion"), ("Alt", "about the centre"), ("Esc", "cancel")]
+        }
+    }
+}
