@@ -44,9 +44,8 @@ impl Graphics {
     }
 
     pub fn paint(&mut self, ui: &Ui, view: usize, rect: Rect, shot: &Shot<'_>) {
-        let Shot { view: camera, pixels_per_point, options, poses, world_from_selection, overlay } =
-            *shot;
-        let (poses, overlay) = (poses.cloned(), overlay.cloned());
+        let Shot { view: camera, pixels_per_point, options, world_from_selection, .. } = *shot;
+        let (poses, overlay) = (shot.poses.cloned(), shot.overlay.cloned());
         let recipe =
             Some(Recipe(camera, pixels_per_point, options, world_from_selection, poses, overlay));
         if self.pictures[view].drawn != recipe {
