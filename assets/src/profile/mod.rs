@@ -42,6 +42,11 @@ pub struct Profile {
     pub default_material: String,
     pub default_texture_scale: f64,
     pub tool_materials: ToolMaterials,
+    #[serde(default)]
+    pub door_materials: DoorMaterials,
+    /// Bits of `spawnflags` that keep any entity out of a skill level or a mode of play.
+    #[serde(default)]
+    pub spawn_filter_flags: u32,
     /// The contents bit that makes an origin brush, in games where its material does not.
     pub origin_contents: Option<u32>,
     /// Classes that place a player, the preferred one first.
@@ -101,6 +106,18 @@ pub struct ToolMaterials {
     pub trigger: String,
     pub caulk: String,
     pub area_portal: String,
+}
+
+/// What the door tool puts on a new door. Where one is absent, it takes the material in use.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct DoorMaterials {
+    pub leaf: Option<String>,
+    /// For trapdoors and drawbridges.
+    pub hatch: Option<String>,
+    pub edge: Option<String>,
+    /// For all but one face of an area portal, in games where only one may be the portal.
+    pub portal_sides: Option<String>,
 }
 
 /// How a brush entity is told where to turn.
@@ -165,6 +182,11 @@ pub enum AreaPortal {
     TargetedEntity,
     /// A world brush with one face of the area portal material, touching the closed leaf.
     WorldFace,
+}
+
+impl AreaPortal {
+    /// The class of a [`Self::TargetedEntity`].
+    pub const CLASS: &str = "func_areaportal";
 }
 
 impl Profile {

@@ -5,8 +5,10 @@
 
 mod checker;
 mod context;
+mod doors;
 mod problem;
 mod script;
+pub mod sweep;
 mod text;
 
 pub use checker::{Checker, Report};
@@ -25,9 +27,11 @@ type PrimitiveCheck = fn(&Context<'_>, PrimitiveId, &Primitive, &mut Vec<Problem
 const MAP_CHECKS: &[MapCheck] = &[
     text::damage::check_file,
     script::check,
+    doors::check,
 ];
 
 #[rustfmt::skip]
 const PRIMITIVE_CHECKS: &[PrimitiveCheck] = &[
     text::damage::check_primitive,
+    doors::check_stray_origin,
 ];

@@ -141,6 +141,15 @@ impl Entity {
         self.number("spawnflags").map_or(0, |number| number as i64 as u32)
     }
 
+    /// The key goes when no bit is left, and keeps its spelling when none changes.
+    pub fn set_spawnflags(&mut self, bits: u32) {
+        match bits {
+            _ if bits == self.spawnflags() => {}
+            0 => self.remove("spawnflags"),
+            _ => self.set("spawnflags", &bits.to_string()).expect("plain text"),
+        }
+    }
+
     /// Layers and groups: the compiler moves their brushes into the world.
     pub fn is_group(&self) -> bool {
         self.class().eq_ignore_ascii_case("func_group")

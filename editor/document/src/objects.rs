@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use glam::{DMat3, DVec2, DVec3};
 use jamb_assets::Game;
 use jamb_assets::definitions::ClassKind;
-use jamb_assets::profile::{Pivot, axes_of_angles, read_number, spawn_angles};
+use jamb_assets::materials::{Materials, SurfaceFlags};
+use jamb_assets::profile::{MoverKind, Pivot, axes_of_angles, read_number, spawn_angles};
 use jamb_geometry::{Aabb, Brush, Face, MaterialName};
 
-use crate::{Document, Entity, EntityId, ObjectId, PrimitiveId, Selection};
+use crate::{Document, Entity, EntityId, ObjectId, PrimitiveId, Selection, Shape};
 
 /// The box of a point entity whose class is unknown.
 const DEFAULT_HALF_SIZE: f64 = 8.0;
@@ -84,6 +85,41 @@ pub fn is_origin_brush(game: &Game, brush: &Brush) -> bool {
         _ => game.materials.get(&face.surface.material).is_origin(),
     };
     game.profile.pivot != Pivot::OriginKey && brush.faces().iter().any(marks_origin)
+}
+
+pub fn is_hinged_door(game: &Game, entity: &Entity) -> bool {
+    game.profile.mover(entity.class()).is_some_and(|class| class.kind == MoverKind::HingedDoor)
+}
+
+/// Those of all its faces together. In some games a face's own contents win over its material's.
+pub fn brush_flags(
+    materials: &Materials,
+    faces_have_contents: bool,
+    brush: &Brush,
+) -> SurfaceFlags {
+    let face_flags = |face: &Face| match face.surface.flags {
+        Some(own) if faces_have_contents && own.contents != 0 => {
+            SurfaceFlags::from_quake2(own.contents, own.flags)
+        }
+        _ => materials.get(&face.surface.material).flags,
+    };
+    brush.faces().iter().map(face_flags).collect()
+}
+
+/// Whether it is real matter: no liquid, clip, trigger or other tool's volume.
+pub fn is_solid(game: &Game, shape: &Shape) -> bool {
+    let flags = match shape {
+        Shape::Brush(brush) => {
+            brush_flags(&game.materials, game.profile.origin_contents.is_some(), brush)
+        }
+        Shape::Patch(patch) => game.materials.get(&patch.material).flags,
+        Shape::Broken(_) => return false,
+    };
+    let is_tool_volume = |name: MaterialName| {
+        let material = game.materials.get(&name);
+        material.is_clip() || material.is_trigger() || material.is_origin()
+    };
+    !flags.contains(SurfaceFlags::NON_SOLID) && !shape.materials().any(is_tool_volume)
 }
 
 /// In file order. The last one counts.

@@ -1,5 +1,6 @@
 //! A brush or patch, and the entity that owns it.
 
+use glam::DVec3;
 use jamb_formats::map::PrimitiveKind;
 use jamb_formats::text::Diagnostic;
 use jamb_geometry::{Aabb, Brush, MaterialName, Patch};
@@ -79,6 +80,15 @@ impl Shape {
             Self::Brush(brush) => Some(brush.bounds()),
             Self::Patch(patch) => Some(patch.bounds()),
             Self::Broken(_) => None,
+        }
+    }
+
+    /// A brush's vertices or a patch's control points, which hold it between them.
+    pub fn corners(&self) -> Vec<DVec3> {
+        match self {
+            Self::Brush(brush) => brush.vertices().to_vec(),
+            Self::Patch(patch) => patch.points().iter().map(|point| point.position).collect(),
+            Self::Broken(_) => Vec::new(),
         }
     }
 

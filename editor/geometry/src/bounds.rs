@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use glam::{DAffine3, DVec3};
 
+use crate::Plane;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Axis {
     X,
@@ -132,6 +134,14 @@ impl Aabb {
     pub fn corners(self) -> [DVec3; 8] {
         std::array::from_fn(|index| {
             DVec3::select([1, 2, 4].map(|bit| index & bit != 0).into(), self.max, self.min)
+        })
+    }
+
+    /// Facing outward.
+    pub fn planes(self) -> [Plane; 6] {
+        std::array::from_fn(|index| match DVec3::AXES[index / 2] {
+            axis if index % 2 == 0 => Plane::through(self.min, -axis),
+            axis => Plane::through(self.max, axis),
         })
     }
 

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::Plane;
-use crate::tolerance::{ON_PLANE, UNBOUNDED};
+use crate::tolerance::{ON_PLANE, UNBOUNDED, tidy};
 
 /// A square on `plane` that reaches past any world.
 pub fn covering(plane: Plane) -> [DVec3; 4] {
@@ -52,4 +52,31 @@ pub fn plane_points(corners: &[DVec3]) -> Option<[DVec3; 3]> {
     let third =
         farthest(&|corner| (corner - first).cross(corners[second] - first).length_squared())?;
     Some([first, corners[second.max(third)], corners[second.min(third)]])
+}
+
+/// The smallest convex polygon that holds these, which lie in one plane and face one way.
+pub fn hull(polygons: &[Vec<DVec3>]) -> Vec<DVec3> {
+    let area: DVec3 = polygons.iter().map(|corners| area_vector(corners.iter().copied())).sum();
+    let Some(normal) = area.try_normalize() else { return Vec::new() };
+    let [right, up] = Plane { normal, distance: 0.0 }.tangents();
+    let mut points = polygons.concat();
+    points.sort_by(|a, b| {
+        tidy(a.dot(right)).total_cmp(&tidy(b.dot(right))).then(a.dot(up).total_cmp(&b.dot(up)))
+    });
+    let mut hull = Vec::<DVec3>::new();
+    // The lower side from left to right, then the upper side back.
+    for _ in 0..2 {
+        let start = hull.len();
+        for &point in &points {
+            while let [.., before, last] = hull[start..]
+                && (last - before).cross(point - before).dot(normal) <= ON_PLANE
+            {
+                hull.pop();
+            }
+            hull.push(point);
+        }
+        hull.pop();
+        points.reverse();
+    }
+    hull
 }

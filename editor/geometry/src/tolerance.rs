@@ -13,6 +13,9 @@ pub const SAME_VERTEX: f64 = 1e-3;
 /// A cut that would leave a piece thinner than this leaves none; compilers drop such slivers.
 pub const THINNEST_PIECE: f64 = 0.01;
 
+/// Solids that overlap by less than this only lie against each other.
+pub const FLUSH: f64 = 0.05;
+
 /// Unit vectors that differ by less in each component are the same direction.
 pub const SAME_DIRECTION: f64 = 1e-7;
 

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat3, DVec3};
 use jamb_assets::Game;
 use jamb_assets::profile::Engine;
-use jamb_document::objects::axes;
+use jamb_document::objects::{self, axes};
 use jamb_document::{Document, Entity, EntityId};
 use jamb_geometry::Aabb;
 use jamb_render::{Colour, Glow};
@@ -62,11 +62,11 @@ impl Figure {
         let is_mover =
             game.profile.engine == Engine::Quake3 && game.profile.mover(entity.class()).is_some();
         let mover_key = |key| entity.get(key).filter(|_| is_mover);
-        let model = mover_key("model2").map(|path| {
-            (ModelKey::new(path, entity), DAffine3::from_translation(pivot(document, game, id)))
-        });
+        let pivot = || objects::drawn_pivot(document, game, id).unwrap_or_default();
+        let model = mover_key("model2")
+            .map(|path| (ModelKey::new(path, entity), DAffine3::from_translation(pivot())));
         let glow = mover_key("light").or(mover_key("color")).map(|_| Glow {
-            position: pivot(document, game, id),
+            position: pivot(),
             radius: entity.number("light").unwrap_or(DEFAULT_GLOW_RADIUS),
             colour: Colour::from_unit(
                 entity.vector("color").unwrap_or(DVec3::ONE).as_vec3().into(),
@@ -80,15 +80,6 @@ impl Figure {
             && camera.flat_axis().is_none()
             && self.bounds.grown(8.0).contains_point(camera.position)
     }
-}
-
-/// Where the game has a brush entity's origin among its brushes: the middle of the last origin brush.
-fn pivot(document: &Document, game: &Game, id: EntityId) -> DVec3 {
-    let brushes = document.primitives_of(id).filter_map(|(_, primitive)| primitive.brush());
-    let origins = brushes.filter(|brush| {
-        brush.faces().iter().any(|face| game.materials.get(&face.surface.material).is_origin())
-    });
-    origins.last().map_or(DVec3::ZERO, |brush| brush.bounds().center())
 }
 
 fn facing(entity: &Entity) -> Option<DVec3> {

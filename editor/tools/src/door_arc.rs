@@ -2,8 +2,8 @@
 
 use glam::{DQuat, DVec3};
 use jamb_assets::Game;
-use jamb_assets::profile::{MoverKind, Swing};
-use jamb_document::{Document, EntityId, Shape, edit, objects};
+use jamb_assets::profile::Swing;
+use jamb_document::{Document, EntityId, edit, objects};
 use jamb_sim::HingedDoor;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,9 +20,7 @@ pub struct DoorArc {
 impl DoorArc {
     /// About the pivot as it is drawn, which is the world's origin when the door has none.
     pub fn of(document: &Document, game: &Game, door: EntityId) -> Option<Self> {
-        game.profile
-            .mover(document[door].class())
-            .filter(|class| class.kind == MoverKind::HingedDoor)?;
+        objects::is_hinged_door(game, &document[door]).then_some(())?;
         let hinge = objects::drawn_pivot(document, game, door).unwrap_or_default();
         Self::around(
             door,
@@ -61,8 +59,7 @@ impl DoorArc {
 
     /// From the centre to the arc, `share` of the way through the swing.
     pub fn spoke(&self, share: f64) -> DVec3 {
-        DQuat::from_axis_angle(self.swing.axis, (self.swing.degrees * share).to_radians())
-            * self.reach
+        turned(self.swing, share) * self.reach
     }
 
     pub fn end(&self) -> DVec3 {
@@ -70,10 +67,11 @@ impl DoorArc {
     }
 }
 
+/// The turn at `share` of the way through a swing.
+pub fn turned(swing: Swing, share: f64) -> DQuat {
+    DQuat::from_axis_angle(swing.axis, (swing.degrees * share).to_radians())
+}
+
 fn leaf_corners(document: &Document, game: &Game, door: EntityId) -> impl Iterator<Item = DVec3> {
-    objects::body(document, game, door).into_iter().flat_map(|id| match document[id].shape() {
-        Shape::Brush(brush) => brush.vertices().to_vec(),
-        Shape::Patch(patch) => patch.points().iter().map(|point| point.position).collect(),
-        Shape::Broken(_) => Vec::new(),
-    })
+    objects::body(document, game, door).into_iter().flat_map(|id| document[id].shape().corners())
 }

@@ -10,6 +10,7 @@ use jamb_geometry::{Aabb, Axis, MaterialName, TextureLock};
 
 use crate::camera::{Camera, View};
 use crate::features::grouping;
+use crate::door_guides::DoorGuides;
 use crate::features::navigation::Navigation;
 use crate::grid::Grid;
 use crate::input::Input;
@@ -45,6 +46,7 @@ pub struct Editor {
     pub camera_box: Option<Aabb>,
     pub shaping: Shaping,
     pub preview: Preview,
+    pub doors: DoorGuides,
     /// The window's clock in seconds. Without one, no edits or clicks count as quick.
     pub now: Option<f64>,
     pub(crate) input: Input,
@@ -81,6 +83,7 @@ impl Editor {
             camera_box: None,
             shaping: Shaping::default(),
             preview: Preview::default(),
+            doors: DoorGuides::default(),
             now: None,
             input: Input::default(),
             tool: ToolSlot::default(),

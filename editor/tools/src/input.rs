@@ -212,6 +212,7 @@ impl Editor {
 
     /// Lets the tool see what is under the pointer. Call it once after a frame's input.
     pub fn update_hover(&mut self) {
+        self.update_door_guides();
         if self.input.press.is_none() {
             let pointer =
                 self.input.pointer.map(|pointer| Pointer { view: *self.view(), ..pointer });
@@ -275,6 +276,7 @@ impl Editor {
         let mut overlay = Overlay::default();
         self.preview.draw(&mut overlay);
         grouping::draw(self, &mut overlay);
+        self.doors.draw(&mut overlay);
         self.tool.get().into_iter().for_each(|tool| tool.draw(self, &mut overlay));
         self.gesture().into_iter().for_each(|gesture| gesture.draw(self, &mut overlay));
         overlay

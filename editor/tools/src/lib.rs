@@ -9,6 +9,7 @@ pub mod camera;
 pub mod clipboard;
 pub mod command;
 pub mod door_arc;
+pub mod door_guides;
 mod editor;
 pub mod features;
 pub mod grid;

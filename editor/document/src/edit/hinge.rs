@@ -2,15 +2,18 @@
 
 use glam::DVec3;
 use jamb_assets::Game;
-use jamb_assets::profile::{MoverKind, Pivot, Swing};
+use jamb_assets::profile::{Pivot, Swing};
 use jamb_geometry::{Aabb, Brush, TextureLock, Transform};
 
 use super::{Edit, Outcome, make_entity, new_surface};
-use crate::objects::origin_brushes;
-use crate::{Document, Entity, EntityId, Selection, format_vector};
+use crate::objects::{is_hinged_door, origin_brushes};
+use crate::{Document, Entity, EntityId, Selection, format_number, format_vector};
 
 /// Small enough not to hide a thin leaf, and large enough to click.
 const ORIGIN_BRUSH_HALF_SIZE: f64 = 4.0;
+
+/// How far a new door opens.
+pub const USUAL_DEGREES: f64 = 90.0;
 
 /// How a hinged door or a rotating mover turns; `None` for any other entity.
 pub fn swing(game: &Game, entity: &Entity) -> Option<Swing> {
@@ -26,12 +29,7 @@ pub fn selected_movers(document: &Document, game: &Game, selection: &Selection) 
 
 /// The selected hinged door, or else a new one made from the selected primitives.
 pub fn make_hinged_door(edit: &mut Edit<'_>) -> Outcome<EntityId> {
-    let is_door = |id: EntityId| {
-        edit.game
-            .profile
-            .mover(edit.document[id].class())
-            .is_some_and(|it| it.kind == MoverKind::HingedDoor)
-    };
+    let is_door = |id: EntityId| is_hinged_door(edit.game, &edit.document[id]);
     let owners = edit.selection.owners(&edit.document);
     match owners[..] {
         [id] if is_door(id)
@@ -44,7 +42,16 @@ pub fn make_hinged_door(edit: &mut Edit<'_>) -> Outcome<EntityId> {
         }
         _ => {
             let game = edit.game;
-            make_entity(edit, game.profile.hinged_class()?.0)
+            let (name, class) = game.profile.hinged_class()?;
+            let id = make_entity(edit, name)?;
+            // Games complain of a door that leaves its angle to their default.
+            if let Some(swing) = &class.swing
+                && swing.written(&edit.document[id].keys()).is_none()
+            {
+                let degrees = format_number(USUAL_DEGREES);
+                edit.document.update_entity(id, |entity| entity.set(&swing.key, &degrees))?;
+            }
+            Ok(id)
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Keys of the selected entities. Only the named key or bit changes, whatever else they differ in.
 
-use super::{Edit, Outcome, Refusal};
+use super::{Edit, Outcome};
 use crate::{Entity, links};
 
 /// The longest key or value that q3map2 reads.
@@ -48,11 +48,8 @@ pub fn remove_key(edit: &mut Edit<'_>, key: &str) -> Outcome {
 /// Sets or clears bits of `spawnflags`. The key goes when no bit is left.
 pub fn set_flags(edit: &mut Edit<'_>, mask: u32, on: bool) -> Outcome {
     update_selected(edit, |entity| {
-        match if on { entity.spawnflags() | mask } else { entity.spawnflags() & !mask } {
-            bits if bits == entity.spawnflags() => {}
-            0 => entity.remove("spawnflags"),
-            bits => entity.set("spawnflags", &bits.to_string()).map_err(Refusal::from)?,
-        }
+        let bits = entity.spawnflags();
+        entity.set_spawnflags(if on { bits | mask } else { bits & !mask });
         Ok(())
     })
 }

@@ -7,6 +7,8 @@ mod clipboard;
 mod containers;
 mod copies;
 mod create;
+mod door_keys;
+mod doorway;
 mod facing;
 mod hinge;
 mod keys;
@@ -24,7 +26,11 @@ pub use containers::{
 };
 pub use copies::{delete, duplicate, rename_copies};
 pub use create::{add_box, make_entity, move_into_entity, place_entity};
-pub use hinge::{make_hinged_door, place_hinge, reverse_swing, selected_movers, set_swing, swing};
+pub use door_keys::{LONGEST_WAIT_SECONDS, Stay, can_stay, join_team, set_stay, set_swing_seconds};
+pub use doorway::{DoorKind, DoorStyle, Doorway, LeafPlan, TRIM_DEPTH, fit_door};
+pub use hinge::{
+    USUAL_DEGREES, make_hinged_door, place_hinge, reverse_swing, selected_movers, set_swing, swing,
+};
 use jamb_assets::Game;
 use jamb_assets::profile::SwingRefusal;
 use jamb_geometry::{Aabb, Brush, BrushError, TextureLock};

@@ -1,13 +1,13 @@
 //! From a document to a level: what the map compiler does to each entity.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, Vec3};
 use jamb_assets::Game;
 use jamb_assets::materials::{Materials, SurfaceFlags};
 use jamb_assets::profile::Pivot;
-use jamb_document::{Document, Entity, EntityId, Shape as Drawn};
+use jamb_document::{Document, Entity, EntityId, Shape as Drawn, objects};
 use jamb_geometry::{Aabb, Brush, MaterialName, Surface};
 
 use super::{Level, LevelEntity, Mover, team};
@@ -17,6 +17,16 @@ use crate::math::Bounds;
 impl Level {
     /// Costs about what the entities cost: no solid is built until a player meets it.
     pub fn compile(document: &Document, game: &Game) -> Self {
+        Self::excerpt(document, game, document.entities().map(|(id, _)| id))
+    }
+
+    /// As if the map had only these entities, which are numbered afresh. It is for asking about
+    /// a few doors at each step of a drag.
+    pub fn excerpt(
+        document: &Document,
+        game: &Game,
+        ids: impl IntoIterator<Item = EntityId>,
+    ) -> Self {
         let profile = game.profile.clone();
         let compiler = Arc::new(Compiler {
             document: document.clone(),
@@ -24,8 +34,10 @@ impl Level {
             origin_contents: profile.origin_contents,
             pivot: profile.pivot,
         });
-        let mut entities: Vec<_> =
-            document.entities().map(|(id, keys)| compiler.entity(id, keys)).collect();
+        let mut entities: Vec<_> = BTreeSet::from_iter(ids)
+            .into_iter()
+            .map(|id| compiler.entity(id, &document[id]))
+            .collect();
         let mut classes = BTreeMap::new();
         let mut movers = Vec::new();
         for (number, entity) in entities.iter_mut().enumerate().filter(|(_, it)| it.has_model) {
@@ -157,13 +169,7 @@ impl Compiler {
     }
 
     fn brush_flags(&self, brush: &Brush) -> SurfaceFlags {
-        let face_flags = |surface: &Surface| match (self.origin_contents, surface.flags) {
-            (Some(_), Some(own)) if own.contents != 0 => {
-                SurfaceFlags::from_quake2(own.contents, own.flags)
-            }
-            _ => self.material_flags(surface.material),
-        };
-        brush.faces().iter().map(|face| face_flags(&face.surface)).collect()
+        objects::brush_flags(&self.materials, self.origin_contents.is_some(), brush)
     }
 
     fn material_flags(&self, name: MaterialName) -> SurfaceFlags {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use glam::{DAffine3, DVec3};
 use jamb_assets::profile::{Engine, MoverKind, OpenedBy, WhenOpen};
 use jamb_document::EntityId;
+use jamb_document::edit::{LONGEST_WAIT_SECONDS, Stay};
 use jamb_geometry::Aabb;
 
 use crate::events::{Action, Event};
@@ -147,6 +148,15 @@ impl Level {
 }
 
 impl HingedDoor {
+    pub fn stay(&self) -> Stay {
+        match self.when_open {
+            WhenOpen::Returns if self.wait_seconds >= LONGEST_WAIT_SECONDS => Stay::ForGood,
+            WhenOpen::Returns => Stay::Seconds(self.wait_seconds.max(0.0)),
+            WhenOpen::Toggles => Stay::UntilUsed,
+            WhenOpen::Stays => Stay::ForGood,
+        }
+    }
+
     /// Takes the drawn brushes to this many degrees into the swing.
     pub fn world_from_drawn(&self, degrees: f64) -> DAffine3 {
         DAffine3::from_translation(self.hinge)

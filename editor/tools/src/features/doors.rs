@@ -123,7 +123,7 @@ pub fn hinge_on_edge(edit: &mut Edit<'_>, [from, to]: [DVec3; 2]) -> Outcome<Ent
     let degrees = edit::swing(edit.game, &edit.document[id])
         .map(|swing| swing.degrees.abs())
         .filter(|&it| it > 0.0)
-        .unwrap_or(90.0);
+        .unwrap_or(edit::USUAL_DEGREES);
     edit::set_swing(
         edit,
         id,

@@ -5,6 +5,7 @@
 pub mod binding;
 pub mod carving;
 pub mod clip_tool;
+pub mod door_tool;
 pub mod doors;
 pub mod drawing;
 pub mod entities;
@@ -77,6 +78,8 @@ pub(crate) const COMMANDS: &[&[Command]] = &[
     transport::COMMANDS,
     transport::EVENTS,
     transport::SWITCHES,
+    door_tool::COMMANDS,
+    crate::door_guides::COMMANDS,
     navigation::COMMANDS,
     hiding::COMMANDS,
     snapping::COMMANDS,

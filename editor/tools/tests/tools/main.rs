@@ -4,6 +4,7 @@ mod choosing;
 mod commands;
 mod entities;
 mod flying;
+mod doors;
 mod gestures;
 mod hinges;
 mod mapper;

@@ -1,0 +1,67 @@
+//! Leaves that should move as one, and do not.
+
+use jamb_assets::profile::{Away, Engine, Swing};
+use jamb_document::edit;
+
+use super::Door;
+use crate::Problem;
+
+/// Quake III notices an arrival only at a frame.
+const FRAME_MS: u32 = 50;
+
+/// In Quake III a team moves only while its leader does.
+pub(super) fn check_pace(door: &Door, doors: &[Door], problems: &mut Vec<Problem>) {
+    let Some(leader) = doors.iter().find(|it| Some(&it.id()) == door.in_game.team.first()) else {
+        return;
+    };
+    let [own_ms, leaders_ms] = [door, leader].map(|it| it.in_game.duration_ms.unsigned_abs());
+    let moving_ms = leaders_ms.next_multiple_of(FRAME_MS);
+    if door.map.game.profile.engine != Engine::Quake3 || own_ms <= moving_ms {
+        return;
+    }
+    let (id, seconds) = (door.id(), f64::from(leaders_ms) / 1000.0);
+    let complaint = format!(
+        "freezes at {:.0}° of its {}°: it needs {} s, and stops when its team's first leaf arrives after {seconds} s",
+        door.in_game.degrees.abs() * f64::from(moving_ms) / f64::from(own_ms),
+        door.in_game.degrees.abs(),
+        f64::from(own_ms) / 1000.0,
+    );
+    problems.push(
+        door.warning("door-team-freezes", &complaint)
+            .with_fix("Make it keep pace", move |edit| edit::set_swing_seconds(edit, id, seconds)),
+    );
+}
+
+/// Reports on the later leaf of a double door.
+pub(super) fn check_pair(door: &Door, doors: &[Door], problems: &mut Vec<Problem>) {
+    let mut earlier = doors.iter().take_while(|it| it.id() != door.id());
+    let Some(other) = earlier.find(|it| it.leaf.is_hung() && it.leaf.meets(&door.leaf)) else {
+        return;
+    };
+    let (own, others, id) = (door.in_game, other.in_game, door.id());
+    let has_teams = !door.map.game.profile.links.team_keys.is_empty();
+    if has_teams && !door.map.move_together(own, others) {
+        let pair = [other.id(), id];
+        problems.push(
+            door.warning(
+                "door-no-team",
+                "meets another leaf, but is not in a team with it, so each opens by itself",
+            )
+            .on(other.id())
+            .with_fix("Put both in one team", move |edit| edit::join_team(edit, &pair)),
+        );
+    }
+    // Some games choose the direction of each leaf as they open it.
+    let chooses_each =
+        own.opens_away && matches!(door.class.rules.away, Away::EachLeaf | Away::Facing);
+    if (own.axis * own.degrees).dot(others.axis * others.degrees) > 0.0 && !chooses_each {
+        let swing = Swing { axis: own.axis, degrees: -own.degrees };
+        problems.push(
+            door.warning(
+                "door-same-turn",
+                "turns the same way as the leaf that it meets, so one opens in and the other out",
+            )
+            .with_fix("Reverse this leaf", move |edit| edit::set_swing(edit, id, swing)),
+        );
+    }
+}

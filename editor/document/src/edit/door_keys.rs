@@ -1,0 +1,109 @@
+//! How long a door takes, how long it stays open, and what it moves with, in each game's own keys.
+
+use jamb_assets::profile::{Effect, MoverClass, SpeedUnit, WhenOpen};
+
+use super::{Edit, Outcome};
+use crate::links::FreshNames;
+use crate::{Entity, EntityId, format_number};
+
+/// A day: what stands in for "for good" in a game whose doors always close.
+pub const LONGEST_WAIT_SECONDS: f64 = 86_400.0;
+
+/// What a door does once it is open.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stay {
+    Seconds(f64),
+    UntilUsed,
+    ForGood,
+}
+
+fn class_of<'a>(edit: &Edit<'a>, id: EntityId) -> Outcome<&'a MoverClass> {
+    let class = edit.game.profile.mover(edit.document[id].class());
+    class.filter(|class| class.is_door()).ok_or_else(|| "select a door first".into())
+}
+
+/// Sets the speed so that the whole swing takes this long.
+pub fn set_swing_seconds(edit: &mut Edit<'_>, id: EntityId, seconds: f64) -> Outcome {
+    let (class, entity) = (class_of(edit, id)?, &edit.document[id]);
+    let (speed, swing) = class
+        .speed
+        .as_ref()
+        .zip(class.swing(&entity.keys()))
+        .ok_or("select a rotating door first")?;
+    let value = match class.rules.speed_unit {
+        // Rounded up, so that the swing never takes a frame longer than was asked.
+        SpeedUnit::PerSecond => (swing.degrees.abs() / seconds * 100.0 - 1e-6).ceil() / 100.0,
+        SpeedUnit::MillisecondsPerSwing => (seconds * 1000.0).round(),
+        SpeedUnit::SecondsPerSwing => seconds,
+    };
+    if !(value > 0.0 && value.is_finite()) {
+        return Err("a swing needs an angle, and a time above 0".into());
+    }
+    let is_negative = speed.read(&entity.keys()) < 0.0;
+    edit.document.update_entity(id, |entity| entity.set(&speed.key, &format_number(value)))?;
+    // A negative speed also reverses some games' doors.
+    if is_negative { super::set_swing(edit, id, swing) } else { Ok(()) }
+}
+
+/// Whether the game has a way to make a door of this class stay so.
+pub fn can_stay(class: &MoverClass, stay: Stay) -> bool {
+    let (when_open, effect) = rule_for(stay);
+    class.rules.when_open == when_open
+        || class.offers(effect)
+        || (stay == Stay::ForGood && can_stay(class, Stay::Seconds(LONGEST_WAIT_SECONDS)))
+}
+
+fn rule_for(stay: Stay) -> (WhenOpen, Effect) {
+    match stay {
+        Stay::Seconds(_) => (WhenOpen::Returns, Effect::Return),
+        Stay::UntilUsed => (WhenOpen::Toggles, Effect::Toggle),
+        Stay::ForGood => (WhenOpen::Stays, Effect::StayOpen),
+    }
+}
+
+pub fn set_stay(edit: &mut Edit<'_>, id: EntityId, stay: Stay) -> Outcome {
+    let class = class_of(edit, id)?;
+    let (when_open, effect) = rule_for(stay);
+    let is_direct = class.rules.when_open == when_open || class.offers(effect);
+    let wait = match stay {
+        _ if !can_stay(class, stay) => {
+            return Err(format!("{} has no such door", edit.game.profile.title).into());
+        }
+        Stay::Seconds(seconds) if seconds <= 0.0 => {
+            return Err("a door needs a wait above 0".into());
+        }
+        Stay::Seconds(seconds) => Some(seconds),
+        _ if is_direct => None,
+        _ if class.rules.negative_wait_stays_open => Some(-1.0),
+        _ => Some(LONGEST_WAIT_SECONDS),
+    };
+    let (when_open, effect) = wait.map_or((when_open, effect), |it| rule_for(Stay::Seconds(it)));
+    // A flag that does something else as well is left as it is.
+    let mask_of = |effect: Effect| {
+        let flags = class.flags.iter().filter(|flag| flag.does == [effect]);
+        flags.fold(0, |mask, flag| mask | flag.mask)
+    };
+    let cleared = mask_of(Effect::Return) | mask_of(Effect::Toggle) | mask_of(Effect::StayOpen);
+    let wanted = if class.rules.when_open == when_open { 0 } else { mask_of(effect) };
+    edit.document.update_entity(id, |entity| -> Outcome {
+        entity.set_spawnflags(entity.spawnflags() & !cleared | wanted);
+        if let Some((key, seconds)) = class.wait.as_ref().zip(wait) {
+            entity.set(&key.key, &format_number(seconds))?;
+        }
+        Ok(())
+    })
+}
+
+/// Puts these doors in one team: the first one's that has any, or else a new one.
+pub fn join_team(edit: &mut Edit<'_>, doors: &[EntityId]) -> Outcome {
+    let profile = &edit.game.profile;
+    let team_keys = &profile.links.team_keys;
+    let key = team_keys.first().ok_or_else(|| {
+        format!("{} has no teams: its doors move together by sharing a name", profile.title)
+    })?;
+    let team_of =
+        |entity: &Entity| team_keys.iter().find_map(|key| Some(entity.get(key)?.to_owned()));
+    let existing = doors.iter().find_map(|&id| team_of(&edit.document[id]));
+    let team = existing.unwrap_or_else(|| FreshNames::new(&edit.document).like("door"));
+    doors.iter().try_for_each(|&id| Ok(edit.document.update_entity(id, |it| it.set(key, &team))?))
+}
