@@ -207,6 +207,45 @@ fn a_selected_door_shows_its_hinge_and_angle_except_in_play() {
 
 #[test]
 #[ignore = "needs a graphics adapter"]
+fn a_door_glows_in_its_colour_and_its_model_swings_with_it() {
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("door-model");
+    std::fs::create_dir_all(folder.join("models")).unwrap();
+    // An octahedron, 100 units along -X from the hinge.
+    let model = "v -112 0 0\nv -88 0 0\nv -100 12 0\nv -100 -12 0\nv -100 0 12\nv -100 0 -12\n\
+        f 1 5 3\nf 1 4 5\nf 1 6 4\nf 1 3 6\nf 2 3 5\nf 2 5 4\nf 2 4 6\nf 2 6 3\n";
+    std::fs::write(folder.join("models/knob.obj"), model).unwrap();
+    let mut manor = Manor::new();
+    manor.game = Arc::new(Game::load(manor.game.profile.clone(), &[folder], &[]).unwrap());
+    manor.shot.options.is_playing = true;
+    let door = Level::compile(&manor.document, &manor.game).hinged_door(manor.left_leaf).unwrap();
+    let poses = Poses::from([(door.id, door.world_from_drawn(45.0))]);
+    let pictures = |manor: &mut Manor, key, value| {
+        manor.document.update_entity(door.id, |entity| entity.set(key, value)).unwrap();
+        [
+            manor.picture(),
+            manor.scene.render_image(&Shot { poses: Some(&poses), ..manor.shot }).unwrap(),
+        ]
+    };
+    let plain = pictures(&mut manor, "wait", "3");
+    let modelled = pictures(&mut manor, "model2", "models/knob.obj");
+    let shut = door.hinge - DVec3::X * 100.0;
+    let places = [shut, door.world_from_drawn(45.0).transform_point3(shut)];
+    for (pose, (plain, modelled)) in plain.iter().zip(&modelled).enumerate() {
+        let shows =
+            places.map(|place| manor.pixel_at(plain, place) != manor.pixel_at(modelled, place));
+        assert_eq!(shows, [pose == 0, pose == 1]);
+    }
+
+    let [glowing, _] = pictures(&mut manor, "color", "0 0 1");
+    let (beside, far_off) =
+        (door.hinge + DVec3::new(-8.0, 24.0, 24.0), DVec3::new(536.0, -160.0, 100.0));
+    let [before, after] = [&modelled[0], &glowing].map(|picture| manor.pixel_at(picture, beside));
+    assert!(after[2] > before[2] && after[0] == before[0], "{before:?} {after:?}");
+    assert_eq!(manor.pixel_at(&glowing, far_off), manor.pixel_at(&modelled[0], far_off));
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
 fn a_selected_face_is_tinted() {
     let mut manor = Manor::new();
     let before = manor.picture();

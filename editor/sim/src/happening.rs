@@ -110,12 +110,8 @@ impl Happening {
             {
                 if *is_open { "opens" } else { "closes" }.to_owned()
             }
-            What::AreaPortal { is_open: true } => {
-                "opens any area portal that it holds shut".to_owned()
-            }
-            What::AreaPortal { is_open: false } => {
-                "closes any area portal that it holds shut".to_owned()
-            }
+            What::AreaPortal { is_open: true } => "opens its area portal".to_owned(),
+            What::AreaPortal { is_open: false } => "closes its area portal".to_owned(),
             What::Blocked => "is blocked by the player".to_owned(),
             What::Refused(Refusal::NeedsTrigger) => {
                 format!("does not respond: {}", describe_awaited_trigger(level, self.entity))

@@ -9,8 +9,8 @@ use jamb_document::{Document, History, ObjectIndex, Selection, State, objects};
 use jamb_geometry::{Aabb, Axis, MaterialName, TextureLock};
 
 use crate::camera::{Camera, View};
-use crate::features::grouping;
 use crate::door_guides::DoorGuides;
+use crate::features::grouping;
 use crate::features::navigation::Navigation;
 use crate::grid::Grid;
 use crate::input::Input;

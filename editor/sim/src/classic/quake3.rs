@@ -407,7 +407,10 @@ fn spawn_trajectory(level: &Level, mover: &Mover) -> Trajectory {
 }
 
 fn log_area_portal(world: &mut World, leader: &Mover, is_open: bool) {
-    if leader.class.is_door() && world.level.profile.area_portal == AreaPortal::WorldBrush {
+    if leader.class.is_door()
+        && world.level.profile.area_portal == AreaPortal::WorldBrush
+        && *world.level.entities[leader.entity].touches_area_portal
+    {
         world.log(leader.entity, What::AreaPortal { is_open });
     }
 }

@@ -1,7 +1,7 @@
 //! From a document to a level: what the map compiler does to each entity.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use glam::{DVec3, Vec3};
 use jamb_assets::Game;
@@ -106,7 +106,8 @@ impl Compiler {
         let has_model = !bounds.is_empty();
         let local =
             Bounds { min: (bounds.min - pivot).as_vec3(), max: (bounds.max - pivot).as_vec3() };
-        let compiler = Arc::clone(self);
+        let [compiler, surveyor] = [self, self].map(Arc::clone);
+        let linked = bounds.translated(origin - pivot).grown(1.0);
         LevelEntity {
             id,
             class: keys.class().to_ascii_lowercase(),
@@ -118,7 +119,16 @@ impl Compiler {
             local_bounds: if has_model { local.grown(Vec3::ONE) } else { Bounds::default() },
             shape: Shape::lazy(move || compiler.solids(id, -pivot, |_| true)),
             mover: None,
+            touches_area_portal: LazyLock::new(Box::new(move || surveyor.has_area_portal(linked))),
         }
+    }
+
+    fn has_area_portal(&self, region: Aabb) -> bool {
+        self.document.primitives().any(|(_, primitive)| {
+            primitive.bounds().is_some_and(|bounds| bounds.intersects(region))
+                && is_in_world(&self.document, primitive.owner())
+                && primitive.shape().materials().any(|it| self.materials.get(&it).is_area_portal())
+        })
     }
 
     fn world_solids(&self) -> Vec<Solid> {

@@ -5,7 +5,7 @@ mod mover;
 mod team;
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use glam::{DAffine3, DVec3, Vec3};
 use jamb_assets::profile::{Engine, Profile, Reversal, spawn_angles};
@@ -78,6 +78,8 @@ pub struct LevelEntity {
     pub shape: Shape,
     /// Its index in [`Level::movers`].
     pub mover: Option<usize>,
+    /// Whether an area portal brush of the world touches it. Finding out walks the map's brushes.
+    pub(crate) touches_area_portal: LazyLock<bool, Box<dyn FnOnce() -> bool + Send>>,
 }
 
 impl Level {

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use jamb_sim::{Refusal, Sound, What};
 
-use crate::fixture::{Run, brush, door, entity, world};
+use crate::fixture::{Run, brush, door, door_at, entity, world};
 
 fn relay(name: usize, target: usize) -> String {
     entity("target_relay", &format!("targetname=r{name}, target=r{target}"), "")
@@ -40,13 +40,19 @@ fn chains_that_double_or_go_on_and_on_are_stopped() {
 #[test]
 fn a_door_logs_its_sounds_its_portal_and_what_it_fires() {
     let print = entity("target_print", "targetname=p, message=Welcome", "");
-    let mut run = Run::new("quake3", &[world(""), door("quake3", "target=p"), print], "0 use 1");
+    let portal = brush([0, -1, 0], [64, 1, 112], "common/areaportal");
+    let map = [world(&portal), door("quake3", "target=p"), print, door_at("quake3", 128, "")];
+    // The second door holds no portal.
+    let mut run = Run::new("quake3", &map, "0 use 1; 6000 use 3");
     run.0.seek(5000.0);
     assert_eq!(run.times_of(What::Sound(Sound::Start)), [0, 2800]);
     assert_eq!(run.times_of(What::Sound(Sound::End)), [800, 3550]);
     assert_eq!(run.times_of(What::AreaPortal { is_open: true }), [0]);
     assert_eq!(run.times_of(What::AreaPortal { is_open: false }), [3550]);
     assert_eq!(run.times_of(What::Print("Welcome".into())), [800]);
+    run.0.seek(7000.0);
+    assert_eq!(run.times_of(What::Sound(Sound::Start)).len(), 3);
+    assert_eq!(run.times_of(What::AreaPortal { is_open: true }), [0]);
 }
 
 #[test]

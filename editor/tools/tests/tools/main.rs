@@ -2,9 +2,9 @@
 
 mod choosing;
 mod commands;
+mod doors;
 mod entities;
 mod flying;
-mod doors;
 mod gestures;
 mod hinges;
 mod mapper;
