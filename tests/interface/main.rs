@@ -1,6 +1,7 @@
 //! The whole window without a display, driven by input events. See [`desk::Desk`].
 
 mod desk;
+mod doors;
 mod files;
 mod inspector;
 mod shell;

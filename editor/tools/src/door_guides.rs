@@ -108,7 +108,7 @@ fn in_game(document: &Document, game: &Game, doors: &[EntityId]) -> Vec<HingedDo
 
 impl Editor {
     /// Does nothing unless the map, the selection or the game has changed.
-    pub(crate) fn update_door_guides(&mut self) {
+    pub fn update_door_guides(&mut self) {
         let is_current =
             self.doors.found_for.as_ref().is_some_and(|(document, selection, game)| {
                 selection == self.selection()

@@ -2,6 +2,7 @@
 //!
 //! A feature keeps its own state in a type of its own, through [`App::state_mut`].
 
+mod doors;
 mod entity_menu;
 mod files;
 mod game_data;
@@ -27,6 +28,7 @@ pub(crate) const FEATURES: &[Feature] = &[
     palette::FEATURE,
     crate::inspector::FEATURE,
     entity_menu::FEATURE,
+    doors::FEATURE,
     material_browser::FEATURE,
     messages::FEATURE,
     window::FEATURE,

@@ -1,5 +1,6 @@
 //! The inspector: the selected entities' keys and flags, laid out by their definition.
 
+mod door_card;
 mod values;
 
 use egui::{Align, Layout, RichText, Ui, vec2};
@@ -67,6 +68,7 @@ fn panel(app: &mut App, ui: &mut Ui) {
                 _ => ui.weak(format!("{} entities", owners.len())),
             }
         });
+        door_card::show(app, ui);
         match class {
             Some(class) => help(ui, &class.help),
             None if class_name == Value::Mixed => {}

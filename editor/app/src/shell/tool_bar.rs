@@ -20,6 +20,7 @@ const GROUPS: &[&[(&str, MaterialIcon)]] = &[
         ("tool select", ICON_ARROW_SELECTOR_TOOL),
     ],
     &[
+        ("tool door", ICON_DOOR_FRONT),
         ("tool hinge", ICON_DOOR_OPEN),
         ("swing", ICON_360),
         ("reverse", ICON_SWAP_HORIZ),

@@ -1,7 +1,7 @@
 //! A swing that cuts into something. Games let a door pass through the world, and players see it.
 
 use jamb_assets::profile::Swing;
-use jamb_document::{ObjectId, edit};
+use jamb_document::edit;
 use jamb_sim::HingedDoor;
 
 use super::Door;
@@ -13,11 +13,7 @@ const USEFUL_DEGREES: f64 = 60.0;
 pub(super) fn check(door: &Door, problems: &mut Vec<Problem>) {
     let (in_game, clashes) = (door.in_game, door.map.clashes(door.in_game));
     let Some(first) = clashes.first() else { return };
-    let obstacle = match first.obstacle {
-        ObjectId::Entity(_) => "another door",
-        ObjectId::Primitive(id) if door.map.document[id].patch().is_some() => "a patch",
-        ObjectId::Primitive(_) => "a brush",
-    };
+    let obstacle = first.describe_obstacle(door.map.document);
     let is_backward = first.degrees * in_game.degrees < 0.0;
     let way =
         if is_backward { ", when it opens the other way to keep clear of a player" } else { "" };

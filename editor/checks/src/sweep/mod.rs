@@ -40,6 +40,20 @@ pub struct Clash {
     pub surfaces: Vec<Vec<DVec3>>,
 }
 
+impl Clash {
+    pub fn describe_obstacle(&self, document: &Document) -> &'static str {
+        match self.obstacle {
+            ObjectId::Entity(_) => "another door",
+            ObjectId::Primitive(id)
+                if document.primitive(id).is_some_and(|it| it.patch().is_some()) =>
+            {
+                "a patch"
+            }
+            ObjectId::Primitive(_) => "a brush",
+        }
+    }
+}
+
 /// A map, and a way to find things in it. The index may be some edits behind.
 #[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
