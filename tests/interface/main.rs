@@ -1,5 +1,6 @@
 //! The whole window without a display, driven by input events. See [`desk::Desk`].
 
+mod compiling;
 mod desk;
 mod doors;
 mod files;

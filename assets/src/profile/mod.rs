@@ -1,5 +1,6 @@
 //! Game profiles: all that Jamb knows about a game or mod, read from one TOML file.
 
+mod compiler;
 mod keys;
 mod load;
 mod mover;
@@ -13,6 +14,7 @@ use std::collections::BTreeMap;
 use jamb_formats::map::Dialect;
 use serde::{Deserialize, Deserializer};
 
+pub use self::compiler::{CompilerRules, FloodFrom, Limits};
 pub use self::keys::{KeyChange, axes_of_angles, read_number, read_vector, spawn_angles};
 pub use self::load::ProfileError;
 pub use self::mover::{
@@ -58,6 +60,8 @@ pub struct Profile {
     pub assets: AssetLayout,
     #[serde(default)]
     pub build: BuildSetup,
+    #[serde(default)]
+    pub compiler: CompilerRules,
     pub pivot: Pivot,
     pub links: Links,
     #[serde(default)]
@@ -199,6 +203,10 @@ impl Profile {
     pub fn mover(&self, class_name: &str) -> Option<&MoverClass> {
         let mut classes = self.movers.iter();
         classes.find(|(name, _)| name.eq_ignore_ascii_case(class_name)).map(|(_, class)| class)
+    }
+
+    pub fn is_player_start(&self, class_name: &str) -> bool {
+        self.player_starts.iter().any(|start| start.eq_ignore_ascii_case(class_name))
     }
 
     /// The name and rules of the game's hinged door, or a sentence saying that it has none.

@@ -6,15 +6,19 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use jamb_assets::Game;
-use jamb_document::{Document, ObjectId, ObjectIndex, PrimitiveId};
+use jamb_document::{Document, EntityId, ObjectId, ObjectIndex, PrimitiveId, export};
 use jamb_script::Compilation;
 
+use crate::seal::{Seal, leak};
+use crate::survey::Survey;
+use crate::wording::point;
 use crate::{Context, MAP_CHECKS, PRIMITIVE_CHECKS, Problem, Severity};
 
 /// The verdict on one revision.
 #[derive(Clone, Debug)]
 pub struct Report {
     pub document: Document,
+    pub seal: Seal,
     /// Errors first, then by code, then in the order that their check found them.
     pub problems: Vec<Problem>,
 }
@@ -33,12 +37,23 @@ pub struct Checker {
     map_path: Option<PathBuf>,
     /// Describes the last revision that was seen.
     index: Option<ObjectIndex>,
+    survey: Survey,
+    /// The primitives whose problems are still to be worked out.
+    outdated: BTreeSet<PrimitiveId>,
     primitive_problems: BTreeMap<PrimitiveId, Vec<Problem>>,
 }
 
 impl Checker {
     pub fn new(game: Arc<Game>, map_path: Option<PathBuf>) -> Self {
-        Self { scripts: None, game, map_path, index: None, primitive_problems: BTreeMap::new() }
+        Self {
+            scripts: None,
+            game,
+            map_path,
+            index: None,
+            survey: Survey::default(),
+            outdated: BTreeSet::new(),
+            primitive_problems: BTreeMap::new(),
+        }
     }
 
     pub fn check(&mut self, document: &Document) -> Report {
@@ -46,19 +61,28 @@ impl Checker {
     }
 
     /// `None` when `cancel` was set before it was done.
-    pub fn check_unless(&mut self, document: &Document, cancel: &AtomicBool) -> Option<Report> {
-        let outdated = self.follow(document);
+    pub fn check_unless(&mut self, whole: &Document, cancel: &AtomicBool) -> Option<Report> {
+        let document = &export::without_omitted(whole);
+        self.follow(document);
+        let space = self.survey.space(cancel)?;
+        let occupants = leak::occupants(document, &self.game, &space);
+        let seal = leak::judge(document, &space, &occupants);
         let context = Context {
             document,
             game: &self.game,
             map_path: self.map_path.as_deref(),
             scripts: self.scripts.as_ref(),
             index: self.index.as_ref()?,
+            seal: &seal,
+            space: &space,
+            occupants: &occupants,
+            survey: &self.survey,
             cancel,
             level: OnceLock::new(),
         };
-        // Never cut short, since the index has already moved on to this revision.
-        for id in outdated {
+        while !context.is_cancelled()
+            && let Some(id) = self.outdated.pop_first()
+        {
             let mut problems = Vec::new();
             if let Some(primitive) = document.primitive(id) {
                 for check in PRIMITIVE_CHECKS {
@@ -78,26 +102,37 @@ impl Checker {
                 return None;
             }
         }
-        fill_in_places(document, &mut problems);
+        fill_in_places(whole, &mut problems);
         problems.sort_by_key(|problem| (problem.severity, problem.code));
-        Some(Report { document: document.clone(), problems })
+        Some(Report { document: whole.clone(), seal, problems })
     }
 
-    /// Moves on to `document`, and gives the primitives whose problems may now differ.
-    fn follow(&mut self, document: &Document) -> BTreeSet<PrimitiveId> {
-        let Some(index) = &mut self.index else {
-            self.index = Some(ObjectIndex::new(document, &self.game));
-            return document.primitives().map(|(id, _)| id).collect();
+    /// Moves on to `document`, at the cost of what differs from the last revision.
+    fn follow(&mut self, document: &Document) {
+        let before = self.index.as_ref().map(ObjectIndex::document);
+        let changed = match before {
+            Some(before) => changed_primitives(before, document),
+            None => document.primitives().map(|(id, _)| id).collect(),
         };
-        let changes = document.changes_since(index.document());
+        changed.iter().for_each(|&id| self.survey.update(&self.game, before, document, id));
+        self.outdated.extend(changed);
+        let index = self.index.get_or_insert_with(|| ObjectIndex::new(document, &self.game));
         index.follow(document, &self.game);
-        let owners = changes.entities.iter().filter(|&&id| id != document.world());
-        let members = owners.flat_map(|&id| document.primitives_of(id)).map(|(id, _)| id);
-        members.chain(changes.primitives.iter().copied()).collect()
     }
 }
 
-/// Gives each problem the line and compiler numbers of its first object.
+/// Those that differ, and those whose entity has other keys.
+fn changed_primitives(before: &Document, document: &Document) -> BTreeSet<PrimitiveId> {
+    let changes = document.changes_since(before);
+    let has_other_keys = |&id: &EntityId| {
+        before.entity(id).zip(document.entity(id)).is_some_and(|(old, new)| !old.has_same_keys(new))
+    };
+    let owners = changes.entities.into_iter().filter(|&id| id != document.world());
+    let members = owners.filter(has_other_keys).flat_map(|id| document.primitives_of(id));
+    members.map(|(id, _)| id).chain(changes.primitives).collect()
+}
+
+/// Gives each problem the line and compiler numbers of its first object, and a subject.
 fn fill_in_places(document: &Document, problems: &mut [Problem]) {
     let firsts = problems.iter().filter_map(|problem| problem.objects.first());
     let mut numbers: HashMap<ObjectId, Option<usize>> = firsts.map(|&id| (id, None)).collect();
@@ -110,9 +145,10 @@ fn fill_in_places(document: &Document, problems: &mut [Problem]) {
             }
         }
     }
-    for Problem { objects, place, .. } in problems {
+    for Problem { objects, place, subject, .. } in problems {
         let Some(&first) = objects.first() else { continue };
         let Some(owner) = document.owner(first) else { continue };
+        subject.get_or_insert_with(|| lasting_name(document, first, owner));
         place.entity = numbers.get(&owner.into()).copied().flatten();
         let line = match first {
             ObjectId::Entity(id) => document[id].line(),
@@ -125,4 +161,15 @@ fn fill_in_places(document: &Document, problems: &mut [Problem]) {
             place.line = place.line.or(line);
         }
     }
+}
+
+/// Tells an object from others by where it is, so it holds however the file is reordered.
+fn lasting_name(document: &Document, id: ObjectId, owner: EntityId) -> String {
+    let bounds = match id {
+        ObjectId::Primitive(id) => document[id].bounds(),
+        ObjectId::Entity(id) if id == document.world() => None,
+        ObjectId::Entity(id) => document.primitive_bounds(id),
+    };
+    let place = bounds.map_or_else(|| document[owner].origin(), |bounds| bounds.center());
+    format!("{} at {}", document[owner].class(), point(place))
 }

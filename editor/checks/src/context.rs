@@ -9,7 +9,12 @@ use jamb_document::{Document, ObjectIndex};
 use jamb_script::Compilation;
 use jamb_sim::Level;
 
+use crate::seal::leak::Occupant;
+use crate::seal::{Seal, Space};
+use crate::survey::Survey;
+
 pub struct Context<'a> {
+    /// The map without the layers that are left out of an export.
     pub document: &'a Document,
     pub game: &'a Game,
     /// Where the map is saved, if it is.
@@ -18,6 +23,10 @@ pub struct Context<'a> {
     pub scripts: Option<&'a Compilation>,
     /// Finds objects by place.
     pub index: &'a ObjectIndex,
+    pub seal: &'a Seal,
+    pub(crate) space: &'a Space,
+    pub(crate) occupants: &'a [Occupant],
+    pub(crate) survey: &'a Survey,
     pub(crate) cancel: &'a AtomicBool,
     pub(crate) level: OnceLock<Arc<Level>>,
 }

@@ -3,19 +3,28 @@
 //! A check is a function in a file of its own, beside its fix, and one line in a list below.
 //! Checks run off the interface's thread, on a revision that nothing can change under them.
 
+mod brushes;
 mod checker;
 mod context;
 mod doors;
+mod entities;
+mod limits;
+mod live;
 mod problem;
 mod script;
+mod seal;
+mod survey;
 pub mod sweep;
 mod text;
+mod wording;
 
 pub use checker::{Checker, Report};
 pub use context::Context;
 use jamb_document::{Primitive, PrimitiveId};
+pub use live::LiveChecker;
 pub use problem::{Fix, Mark, Place, Problem, Severity};
 pub use script::check_script_file;
+pub use seal::{Hole, Leak, Seal};
 
 /// Runs after every edit, so it may walk the entities, but finds brushes by [`Context::index`].
 type MapCheck = fn(&Context<'_>, &mut Vec<Problem>);
@@ -25,6 +34,16 @@ type PrimitiveCheck = fn(&Context<'_>, PrimitiveId, &Primitive, &mut Vec<Problem
 
 #[rustfmt::skip]
 const MAP_CHECKS: &[MapCheck] = &[
+    seal::leak::check,
+    seal::area_portals::check,
+    brushes::duplicates::check,
+    brushes::materials::check,
+    entities::classes::check,
+    entities::models::check,
+    entities::placement::check,
+    entities::targets::check,
+    entities::values::check,
+    limits::check_map,
     text::damage::check_file,
     script::check,
     doors::check,
@@ -32,6 +51,11 @@ const MAP_CHECKS: &[MapCheck] = &[
 
 #[rustfmt::skip]
 const PRIMITIVE_CHECKS: &[PrimitiveCheck] = &[
+    seal::area_portals::check_owner,
+    brushes::contents::check,
+    brushes::size::check,
+    limits::check_primitive,
+    text::dialect::check,
     text::damage::check_primitive,
     doors::check_stray_origin,
 ];

@@ -4,8 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::DVec3;
+use jamb_document::ObjectId;
 use jamb_document::edit::{Edit, Outcome};
-use jamb_document::{Document, ObjectId, Selection};
 use jamb_geometry::Aabb;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,6 +55,14 @@ pub struct Place {
     /// The compiler's numbers.
     pub entity: Option<usize>,
     pub brush: Option<usize>,
+}
+
+impl Place {
+    /// `entity 3, brush 12`.
+    pub fn numbers(&self) -> Option<String> {
+        let brush = self.brush.map(|brush| format!(", brush {brush}")).unwrap_or_default();
+        Some(format!("entity {}{brush}", self.entity?))
+    }
 }
 
 /// Something to draw in the views while the problem is chosen.
@@ -162,6 +170,18 @@ impl Problem {
         self
     }
 
+    /// A fix that deletes one object.
+    pub fn with_removal(self, label: &str, object: impl Into<ObjectId>) -> Self {
+        let object = object.into();
+        self.with_fix(label, move |edit| {
+            match object {
+                ObjectId::Entity(id) => edit.document.remove_entity(id),
+                ObjectId::Primitive(id) => edit.document.remove_primitive(id),
+            }
+            Ok(())
+        })
+    }
+
     /// Refuses when there is no fix, or when one of the objects has gone since the check.
     pub fn apply_fix(&self, edit: &mut Edit<'_>) -> Outcome {
         let fix = self.fix.as_ref().ok_or("this problem has no automatic fix")?;
@@ -169,18 +189,5 @@ impl Problem {
             return Err("the map has changed since this problem was found".into());
         }
         (fix.mend)(edit)
-    }
-
-    /// Its objects as far as `document` still has them. The world comes without its brushes.
-    pub fn selection(&self, document: &Document) -> Selection {
-        let mut selection = Selection::default();
-        for &id in self.objects.iter().filter(|&&id| document.contains(id)) {
-            match id {
-                ObjectId::Entity(entity) if entity != document.world() => selection
-                    .extend(Selection::of_entity(document, entity).objects().iter().copied()),
-                _ => selection.extend([id]),
-            }
-        }
-        selection
     }
 }

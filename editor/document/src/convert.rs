@@ -107,6 +107,18 @@ impl<'a> Conversion<'a> {
 }
 
 impl Document {
+    /// Whether a shape is in this map's own syntax. A file may mix several; q3map2 stops at that.
+    pub fn fits_dialect(&self, shape: &Shape) -> bool {
+        match shape {
+            Shape::Brush(brush) => brush
+                .faces()
+                .iter()
+                .all(|it| it.surface.projection.kind() == self.projection_kind()),
+            Shape::Patch(patch) => patch.subdivisions.is_none() || self.dialect().is_idtech4(),
+            Shape::Broken(_) => true,
+        }
+    }
+
     /// The map in another dialect, and a sentence for each kind of thing that it cannot store.
     /// Comments stay, and so does the text of whatever reads the same in both.
     pub fn converted(

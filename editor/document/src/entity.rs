@@ -222,7 +222,7 @@ impl Entity {
         Ok(())
     }
 
-    pub(crate) fn has_same_keys(&self, other: &Self) -> bool {
+    pub fn has_same_keys(&self, other: &Self) -> bool {
         self.properties
             .iter()
             .map(|it| (it.key(), it.value()))

@@ -5,6 +5,7 @@ mod convert;
 mod document;
 pub mod edit;
 mod entity;
+pub mod export;
 pub mod hierarchy;
 mod history;
 mod index;

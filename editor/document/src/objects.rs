@@ -91,19 +91,20 @@ pub fn is_hinged_door(game: &Game, entity: &Entity) -> bool {
     game.profile.mover(entity.class()).is_some_and(|class| class.kind == MoverKind::HingedDoor)
 }
 
-/// Those of all its faces together. In some games a face's own contents win over its material's.
+/// In some games a face's own contents win over its material's.
+pub fn face_flags(materials: &Materials, faces_have_contents: bool, face: &Face) -> SurfaceFlags {
+    let own = face.surface.flags.filter(|_| faces_have_contents).unwrap_or_default();
+    let of_material = (own.contents == 0).then(|| materials.get(&face.surface.material).flags);
+    of_material.unwrap_or_default() | SurfaceFlags::from_quake2(own.contents, own.flags)
+}
+
+/// Those of all its faces together.
 pub fn brush_flags(
     materials: &Materials,
     faces_have_contents: bool,
     brush: &Brush,
 ) -> SurfaceFlags {
-    let face_flags = |face: &Face| match face.surface.flags {
-        Some(own) if faces_have_contents && own.contents != 0 => {
-            SurfaceFlags::from_quake2(own.contents, own.flags)
-        }
-        _ => materials.get(&face.surface.material).flags,
-    };
-    brush.faces().iter().map(face_flags).collect()
+    brush.faces().iter().map(|face| face_flags(materials, faces_have_contents, face)).collect()
 }
 
 /// Whether it is real matter: no liquid, clip, trigger or other tool's volume.

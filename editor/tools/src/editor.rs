@@ -12,6 +12,7 @@ use crate::camera::{Camera, View};
 use crate::door_guides::DoorGuides;
 use crate::features::grouping;
 use crate::features::navigation::Navigation;
+use crate::features::problems::Findings;
 use crate::grid::Grid;
 use crate::input::Input;
 use crate::preview::Preview;
@@ -41,6 +42,7 @@ pub struct Editor {
     pub views: [View; 4],
     /// The one that the pointer was last in, and that keys act in.
     pub active_view: usize,
+    pub findings: Findings,
     pub navigation: Navigation,
     /// Keeps the 3D camera in less than the whole world.
     pub camera_box: Option<Aabb>,
@@ -79,6 +81,7 @@ impl Editor {
                 flat(Axis::X),
             ],
             active_view: 0,
+            findings: Findings::default(),
             navigation: Navigation::default(),
             camera_box: None,
             shaping: Shaping::default(),

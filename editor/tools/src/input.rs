@@ -277,6 +277,7 @@ impl Editor {
         self.preview.draw(&mut overlay);
         grouping::draw(self, &mut overlay);
         self.doors.draw(&mut overlay);
+        self.findings.draw(self, &mut overlay);
         self.tool.get().into_iter().for_each(|tool| tool.draw(self, &mut overlay));
         self.gesture().into_iter().for_each(|gesture| gesture.draw(self, &mut overlay));
         overlay

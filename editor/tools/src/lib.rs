@@ -11,6 +11,7 @@ pub mod command;
 pub mod door_arc;
 pub mod door_guides;
 mod editor;
+pub mod exporting;
 pub mod features;
 pub mod grid;
 pub mod handles;

@@ -3,8 +3,10 @@
 //! Nothing here draws or polls. Work on other threads ends with a call to a [`Wake`].
 
 pub mod build;
+mod export;
 mod home;
 mod map_file;
+mod obj;
 mod open;
 mod recovery;
 mod save;
@@ -14,6 +16,7 @@ mod side_file;
 mod versioned;
 mod watch;
 
+pub use export::write_export;
 pub use home::Home;
 pub use map_file::{MapFile, OutsideChange};
 pub use open::{GameRequest, OpenError, OpenedMap, load_game, open_map};

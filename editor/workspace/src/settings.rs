@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use jamb_assets::build::Preset;
+use jamb_assets::build::{Preset, Step};
 use serde::{Deserialize, Serialize};
 
 use crate::versioned::{self, Versioned};
@@ -46,6 +46,10 @@ pub struct GameSettings {
     pub definition_files: Vec<PathBuf>,
     /// These add to the profile's presets, and replace those of the same name.
     pub build_presets: Vec<Preset>,
+    /// The one that the window runs.
+    pub chosen_preset: Option<String>,
+    /// Replaces the profile's way to start the game.
+    pub launch: Option<Step>,
 }
 
 impl Default for Settings {

@@ -44,6 +44,12 @@ pub struct Silenced {
     pub subject: Option<String>,
 }
 
+impl Silenced {
+    pub fn covers(&self, code: &str, subject: Option<&str>) -> bool {
+        self.code == code && (self.subject.is_none() || self.subject.as_deref() == subject)
+    }
+}
+
 impl Versioned for SideFile {
     const VERSION: u32 = 1;
 }

@@ -1,8 +1,11 @@
 //! The command line: each subcommand is a file here with its `Options` and a `run`.
 
 mod assets;
+mod build;
+mod check;
 mod defs;
 mod edit;
+mod export;
 mod info;
 mod reference;
 mod render;
@@ -48,8 +51,14 @@ enum Job {
     Info(info::Options),
     /// Say what entity definition files declare
     Defs(defs::Options),
+    /// List the problems in a map or a script
+    Check(check::Options),
     /// Run editor commands on a map, then save it
     Edit(edit::Options),
+    /// Write a map as a compiler should get it, in any dialect, or as an OBJ
+    Export(export::Options),
+    /// Run the game's compiler on a map
+    Build(build::Options),
     /// Run a map's movers and print where they are in each frame
     Simulate(simulate::Options),
     /// Draw a map into a PNG file
@@ -106,6 +115,9 @@ impl Job {
         match self {
             Self::Info(options) => info::run(options, request),
             Self::Defs(options) => defs::run(options),
+            Self::Check(options) => check::run(options, request),
+            Self::Export(options) => export::run(options, request),
+            Self::Build(options) => build::run(options, request),
             Self::Edit(options) => edit::run(options, request),
             Self::Simulate(options) => simulate::run(options, request),
             Self::Render(options) => render::run(options, request),
@@ -140,7 +152,7 @@ fn plain(error: impl std::fmt::Display) -> anyhow::Error {
 }
 
 /// Reads text in whichever encoding it was saved, with `\n` for every line end.
-fn read_text(path: &Path) -> Result<String> {
+pub(crate) fn read_text(path: &Path) -> Result<String> {
     let read = || {
         let mut bytes = Vec::new();
         let mut file = io::Read::take(std::fs::File::open(path)?, MAX_TEXT_BYTES + 1);

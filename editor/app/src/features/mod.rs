@@ -2,13 +2,16 @@
 //!
 //! A feature keeps its own state in a type of its own, through [`App::state_mut`].
 
+mod build;
 mod doors;
 mod entity_menu;
+mod export;
 mod files;
 mod game_data;
 mod material_browser;
 pub mod messages;
 pub(crate) mod palette;
+pub mod problems;
 pub(crate) mod welcome;
 mod window;
 
@@ -23,6 +26,7 @@ use crate::{App, Command};
 #[rustfmt::skip]
 pub(crate) const FEATURES: &[Feature] = &[
     files::FEATURE,
+    export::FEATURE,
     game_data::FEATURE,
     files::QUITTING,
     palette::FEATURE,
@@ -30,6 +34,8 @@ pub(crate) const FEATURES: &[Feature] = &[
     entity_menu::FEATURE,
     doors::FEATURE,
     material_browser::FEATURE,
+    problems::FEATURE,
+    build::FEATURE,
     messages::FEATURE,
     window::FEATURE,
     welcome::FEATURE,

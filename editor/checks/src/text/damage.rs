@@ -26,10 +26,7 @@ pub fn check_primitive(
         ),
         _ if broken.is_syntax_error => Problem::error("syntax", &cause.message),
         _ => Problem::error("invalid-brush", format!("This has no shape: {}", cause.message))
-            .with_fix("Delete it", move |edit| {
-                edit.document.remove_primitive(id);
-                Ok(())
-            }),
+            .with_removal("Delete it", id),
     };
     problems.push(problem.on(id).at_line(cause.line, Some(cause.column)));
 }

@@ -1,3 +1,4 @@
 //! Checks on how the file is written.
 
 pub mod damage;
+pub mod dialect;

@@ -50,7 +50,7 @@ impl Checked {
     fn mended(&self, code: &str, words: &str) -> Vec<HingedDoor> {
         assert_eq!(self.door_codes(), [code], "{:#?}", self.problems);
         assert!(self.the(code).message.contains(words), "{}", self.the(code).message);
-        assert!(!self.the(code).selection(&self.document).is_empty());
+        assert!(!self.the(code).objects.is_empty());
         let fixed = self.fixed(code);
         assert_eq!(fixed.door_codes(), NONE, "{:#?}", fixed.problems);
         fixed.doors()

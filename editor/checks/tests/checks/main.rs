@@ -1,7 +1,11 @@
 //! Each check, on small maps written out as text.
 
+mod area_portals;
 mod doors;
+mod export;
 mod fixture;
+mod leaks;
+mod objects;
 mod script;
 mod sweep;
 mod text;

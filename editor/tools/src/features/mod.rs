@@ -22,6 +22,7 @@ pub mod materials;
 pub mod moving;
 pub mod navigation;
 pub mod playing;
+pub mod problems;
 pub mod pushing;
 pub mod regions;
 pub mod repeating;
@@ -83,6 +84,7 @@ pub(crate) const COMMANDS: &[&[Command]] = &[
     navigation::COMMANDS,
     hiding::COMMANDS,
     snapping::COMMANDS,
+    problems::COMMANDS,
 ];
 
 pub(crate) fn selected_brushes(editor: &Editor) -> impl Iterator<Item = (PrimitiveId, &Brush)> {

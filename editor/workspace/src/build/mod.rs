@@ -13,7 +13,7 @@ use std::path::PathBuf;
 
 pub use jamb_assets::build::{Preset, Step};
 pub use output::{Line, LineKind};
-pub use plan::{BuildPlan, CommandLine, presets};
+pub use plan::{BuildPlan, CommandLine, launch_step, locate_program, presets};
 pub use run::{Build, Event, Outcome};
 
 /// Why a build or the game could not be started.

@@ -12,6 +12,9 @@ use jamb_assets::profile::Profile;
 use super::{BuildError, Preset, Step};
 use crate::{Home, Settings};
 
+/// Debian keeps games here, and not every desktop has it on `PATH`.
+const GAMES_FOLDER: &str = "/usr/games";
+
 /// The profile's presets and the user's. The first is the default.
 pub fn presets(profile: &Profile, settings: &Settings) -> Vec<Preset> {
     let mut presets = profile.build.presets.clone();
@@ -22,6 +25,17 @@ pub fn presets(profile: &Profile, settings: &Settings) -> Vec<Preset> {
         }
     }
     presets
+}
+
+/// How the game is started: the user's way, or else the profile's.
+pub fn launch_step(profile: &Profile, settings: &Settings) -> Option<Step> {
+    let own = settings.games.get(&profile.name).and_then(|game| game.launch.clone());
+    own.or_else(|| profile.build.launch.clone())
+}
+
+/// Where the program that a step names is: as set in `settings`, or else on `PATH`.
+pub fn locate_program(name: &str, settings: &Settings) -> Option<PathBuf> {
+    find_program(settings.programs.get(name).map_or(Path::new(name), PathBuf::as_path))
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -124,13 +138,10 @@ impl BuildPlan {
     /// Starts the game on the compiled map and leaves it running. Returns what was run.
     pub fn launch(&self, settings: &Settings) -> Result<CommandLine, BuildError> {
         let profile = &self.game.profile;
-        let step = profile
-            .build
-            .launch
-            .as_ref()
+        let step = launch_step(profile, settings)
             .ok_or_else(|| BuildError::NoLaunch(profile.title.clone()))?;
         let mut line = self.command_line(
-            step,
+            &step,
             settings,
             &format!("It is the program that runs {}.", profile.title),
         )?;
@@ -149,11 +160,9 @@ impl BuildPlan {
         settings: &Settings,
         advice: &str,
     ) -> Result<CommandLine, BuildError> {
-        let wanted =
-            settings.programs.get(&step.program).map_or(Path::new(&step.program), PathBuf::as_path);
-        let program = find_program(wanted).ok_or_else(|| BuildError::ProgramNotFound {
-            program: wanted.display().to_string(),
-            advice: advice.into(),
+        let program = locate_program(&step.program, settings).ok_or_else(|| {
+            let program = step.program.clone();
+            BuildError::ProgramNotFound { program, advice: advice.into() }
         })?;
         let setup = &self.game.profile.build;
         let spliced = step.arguments.iter().flat_map(|argument| match argument.as_str() {
@@ -222,7 +231,9 @@ fn absolute(path: &Path) -> PathBuf {
 
 fn find_program(wanted: &Path) -> Option<PathBuf> {
     let folders: Vec<PathBuf> = match wanted.iter().count() {
-        1 => std::env::split_paths(&std::env::var_os("PATH")?).collect(),
+        1 => {
+            std::env::split_paths(&std::env::var_os("PATH")?).chain([GAMES_FOLDER.into()]).collect()
+        }
         _ => vec![PathBuf::new()],
     };
     // Releases of q3map2 and ioquake3 carry the architecture as an extension.

@@ -1,0 +1,81 @@
+//! `jamb export`: the map as a compiler should get it, or as an OBJ.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, bail};
+use glam::DVec3;
+use jamb_document::export::{Export, Part, Region};
+use jamb_formats::map::Dialect;
+use jamb_geometry::Aabb;
+use jamb_tools::Editor;
+use jamb_tools::command::{CommandTable, parse_number};
+use jamb_workspace::{GameRequest, OpenedMap, write_export};
+
+use super::{Verdict, plain, tell};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The map to read
+    map: PathBuf,
+    /// Where to write. A name that ends in .obj gives a model with its materials
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// quake, valve220, quake2, quake2-valve, quake3, quake3-bp, quake3-valve, hexen2, doom3 or quake4
+    #[arg(long)]
+    dialect: Option<Dialect>,
+    #[command(flatten)]
+    part: PartOptions,
+}
+
+#[derive(clap::Args)]
+pub struct PartOptions {
+    /// Only what `select WHAT` selects, such as "entity 3" or "brush 0 12"; repeatable
+    #[arg(long, value_name = "WHAT", conflicts_with = "region")]
+    select: Vec<String>,
+    /// Only what touches this box, walled in and given a player start
+    #[arg(long, value_name = "X0 Y0 Z0 X1 Y1 Z1", value_parser = parse_box, allow_hyphen_values = true)]
+    region: Option<Aabb>,
+}
+
+fn parse_box(text: &str) -> Result<Aabb, &'static str> {
+    let numbers: Option<Vec<_>> = text.split_whitespace().map(parse_number).collect();
+    let Some(&[x0, y0, z0, x1, y1, z1]) = numbers.as_deref() else {
+        return Err("write six numbers in quotes");
+    };
+    Ok(Aabb::new(DVec3::new(x0, y0, z0), DVec3::new(x1, y1, z1)))
+}
+
+impl PartOptions {
+    /// Gives the editor too, for the game that it holds.
+    pub fn export(&self, opened: OpenedMap, dialect: Option<Dialect>) -> Result<(Export, Editor)> {
+        let mut editor = Editor::new(opened.document, Arc::new(opened.game));
+        editor.change_visibility(|visibility| visibility.shows_hidden_layers = true);
+        let (table, mut selection) = (CommandTable::<Editor>::new(&[]), editor.selection().clone());
+        for what in &self.select {
+            let selected = table.run(&mut editor, &format!("select {what}"));
+            selected.map_err(|reason| anyhow!("--select {what}: {reason}"))?;
+            selection.extend(editor.selection().objects().iter().copied());
+        }
+        let part = match self.region {
+            Some(bounds) => Part::Region(Region { bounds, start: None }),
+            None if self.select.is_empty() => Part::Whole,
+            None => Part::Selection(selection),
+        };
+        let export = Export::new(editor.document(), editor.game(), &part, dialect)?;
+        export.notes.iter().for_each(|note| tell(format_args!("warning: {note}")));
+        Ok((export, editor))
+    }
+}
+
+pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
+    let opened = super::open(&options.map, request)?;
+    if options.output.canonicalize().ok() == Some(options.map.canonicalize()?) {
+        bail!("an export drops layers and more, so it may not replace the map itself");
+    }
+    let (export, editor) = options.part.export(opened, options.dialect)?;
+    for note in write_export(&export, editor.game(), &options.output).map_err(plain)? {
+        tell(format_args!("warning: {note}"));
+    }
+    Ok(Verdict::Passed)
+}

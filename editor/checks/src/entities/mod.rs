@@ -1,0 +1,7 @@
+//! Checks on entities and their keys.
+
+pub mod classes;
+pub mod models;
+pub mod placement;
+pub mod targets;
+pub mod values;

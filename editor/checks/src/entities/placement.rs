@@ -1,0 +1,63 @@
+//! Entities buried in a wall or beyond the world, and maps with nowhere for a player to start.
+
+use glam::DVec3;
+use jamb_assets::materials::SurfaceFlags;
+use jamb_document::{Entity, ObjectId, PrimitiveId, objects};
+use jamb_geometry::Aabb;
+
+use crate::seal::brush_flags;
+use crate::wording::describe;
+use crate::{Context, Problem};
+
+/// An origin nearer to a face than this stands on it.
+const ON_SURFACE: f64 = 0.5;
+/// Markers, relays and the like have a box no larger than this, and work wherever they are.
+const MARKER_SIZE: f64 = 16.0;
+
+pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
+    let (document, profile) = (context.document, &context.game.profile);
+    let is_start = |entity: &Entity| profile.is_player_start(entity.class());
+    for (id, entity) in document.entities().filter(|&(id, _)| document.is_point_entity(id)) {
+        let Some(origin) = entity.vector("origin") else { continue };
+        if origin.abs().max_element() > profile.world_half_size {
+            let (name, edge) = (describe(context, id), profile.world_half_size);
+            let message = format!("{name} is past ±{edge}, where the game's world ends.");
+            problems.push(Problem::warning("out-of-bounds", message).on(id));
+        }
+        let size = objects::class_bounds(context.game, entity.class()).size().max_element();
+        let consequence = if is_start(entity) {
+            "a player would be stuck"
+        } else if entity.class().eq_ignore_ascii_case("light") {
+            "it may give no light"
+        } else if size > MARKER_SIZE && !profile.compiler.compiles_away(entity.class()) {
+            "the game may remove it"
+        } else {
+            continue;
+        };
+        if solid_at(context, origin).is_some() {
+            let message = format!("{} is inside a brush, so {consequence}.", describe(context, id));
+            problems.push(Problem::warning("entity-in-solid", message).on(id));
+        }
+    }
+    if let Some(class) = profile.player_starts.first()
+        && document.primitive_count() > 0
+        && !document.entities().any(|(_, entity)| is_start(entity))
+    {
+        let message = format!("The map has no player start. Place one, such as {class}.");
+        problems.push(Problem::warning("no-player-start", message));
+    }
+}
+
+/// A solid, opaque brush of the world that has `point` well inside it.
+fn solid_at(context: &Context<'_>, point: DVec3) -> Option<PrimitiveId> {
+    let document = context.document;
+    context.index.near(Aabb::from_points([point])).into_iter().find_map(|id| {
+        let ObjectId::Primitive(id) = id else { return None };
+        let brush = document[id].brush()?;
+        let is_around = brush.faces().iter().all(|it| it.plane().distance_to(point) < -ON_SURFACE);
+        (is_around
+            && document.is_world_or_group(document[id].owner())
+            && !brush_flags(context.game, brush).intersects(SurfaceFlags::OPEN))
+        .then_some(id)
+    })
+}

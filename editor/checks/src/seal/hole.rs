@@ -1,0 +1,80 @@
+//! Finds the hole on a leak's trail: the place that is narrow, ringed by walls, and looks out
+//! on the void. A doorway on the way is narrow too, but little of the void shows from it.
+
+use std::f64::consts::{PI, TAU};
+
+use glam::DVec3;
+use jamb_geometry::{Plane, Ray, polygon};
+
+use super::Space;
+
+const RIM_RAYS: usize = 16;
+const SKY_RAYS: usize = 48;
+/// The trail is tried this often, or less often where it would take more than `MOST_TRIES`.
+const FINEST_STEP: f64 = 4.0;
+const MOST_TRIES: f64 = 200.0;
+/// How far past a place to stand when judging how much of the void it opens on.
+const LOOK_AHEAD: f64 = 16.0;
+/// Stands for a view of the void too small for any ray to find.
+const LEAST_VIEW: f64 = 0.01;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hole {
+    /// A point of the trail.
+    pub center: DVec3,
+    /// Points on the walls around it, in order.
+    pub rim: Vec<DVec3>,
+}
+
+/// The hole, and how many of the trail's points come before it. `None` when no walls surround
+/// any part of the trail: the entity is simply outside.
+pub(super) fn find(space: &Space, trail: &[DVec3]) -> Option<(usize, Hole)> {
+    let length: f64 = trail.array_windows().map(|[from, to]| from.distance(*to)).sum();
+    let step = FINEST_STEP.max(length / MOST_TRIES);
+    let mut places = Vec::new();
+    for (leg, &[from, to]) in trail.array_windows().enumerate() {
+        let count = (from.distance(to) / step).ceil();
+        let fractions = (0..count as usize).map(|index| (index as f64 + 0.5) / count);
+        places.extend(fractions.map(|part| (leg, from.lerp(to, part), (to - from).normalize())));
+    }
+    let mut best = None::<(f64, usize, Hole)>;
+    for (index, &(leg, center, heading)) in places.iter().enumerate().rev() {
+        let normals = [DVec3::X, DVec3::Y, DVec3::Z, heading].into_iter();
+        let rims = normals.filter(|normal| normal.dot(heading).abs() > 0.05);
+        let rims = rims.filter_map(|normal| rim(space, center, normal));
+        let rims = rims.map(|rim| (polygon::area_vector(rim.iter().copied()).length(), rim));
+        let Some((area, rim)) = rims.min_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
+        let mut later = places[index..].iter().map(|place| place.1);
+        let beyond =
+            later.find(|it| it.distance(center) >= LOOK_AHEAD).or(trail.last().copied())?;
+        let view = void_in_view(space, center) + void_in_view(space, beyond);
+        let score = area / (view + LEAST_VIEW).powi(2);
+        if best.as_ref().is_none_or(|best| score < best.0) {
+            best = Some((score, leg + 1, Hole { center, rim }));
+        }
+    }
+    best.map(|(_, before, hole)| (before, hole))
+}
+
+/// Where rays across `normal` meet walls, if they all do.
+fn rim(space: &Space, center: DVec3, normal: DVec3) -> Option<Vec<DVec3>> {
+    let [right, up] = Plane::through(center, normal).tangents();
+    let rays = (0..RIM_RAYS).map(|index| {
+        let (sine, cosine) = (TAU * index as f64 / RIM_RAYS as f64).sin_cos();
+        Ray { origin: center, direction: right * cosine + up * sine }
+    });
+    rays.map(|ray| space.cast(ray).filter(|&distance| distance > 0.0).map(|it| ray.at(it)))
+        .collect()
+}
+
+/// The share of all directions in which no wall stands.
+fn void_in_view(space: &Space, origin: DVec3) -> f64 {
+    let golden_angle = PI * (3.0 - 5f64.sqrt());
+    let directions = (0..SKY_RAYS).map(|index| {
+        let height = 1.0 - (2 * index + 1) as f64 / SKY_RAYS as f64;
+        let (sine, cosine) = (golden_angle * index as f64).sin_cos();
+        DVec3::new(cosine, sine, 0.0) * (1.0 - height * height).sqrt() + DVec3::Z * height
+    });
+    let open = directions.filter(|&direction| space.cast(Ray { origin, direction }).is_none());
+    open.count() as f64 / SKY_RAYS as f64
+}

@@ -1,0 +1,170 @@
+//! Floods the open space from the entities, and reports the shortest way to the void.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::DVec3;
+use jamb_assets::Game;
+use jamb_assets::profile::FloodFrom;
+use jamb_document::{Document, EntityId};
+
+use super::space::CellId;
+use super::{Hole, Space, hole};
+use crate::wording::{describe, point};
+use crate::{Context, Mark, Problem, Severity};
+
+/// Compilers start a unit above the origin. The rest settles a point that lies on a face the
+/// way q3map2 does: it counts as being on the side with the higher coordinate.
+const START_OFFSET: DVec3 = DVec3::new(1e-3, 1e-3, 1.001);
+
+/// The compiler's verdict.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Seal {
+    /// No walls, and no entities.
+    Empty,
+    /// No entity stands in open space, so there is no telling inside from outside.
+    Unoccupied,
+    Sealed,
+    Leaking(Leak),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Leak {
+    pub entity: EntityId,
+    /// From the entity, through the hole, into the void.
+    pub trail: Vec<DVec3>,
+    /// `None` when the entity is simply outside.
+    pub hole: Option<Hole>,
+}
+
+/// An entity that the flood starts from.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Occupant {
+    entity: EntityId,
+    point: DVec3,
+    pub cell: CellId,
+}
+
+/// Those that stand in open space.
+pub(crate) fn occupants(document: &Document, game: &Game, space: &Space) -> Vec<Occupant> {
+    let rules = &game.profile.compiler;
+    let floods = |id: EntityId| {
+        let entity = &document[id];
+        let is_placed = match rules.flood_from {
+            FloodFrom::PointEntities => document.is_point_entity(id),
+            FloodFrom::PlacedPointEntities => {
+                document.is_point_entity(id) && entity.origin() != DVec3::ZERO
+            }
+            FloodFrom::Origins => !document.is_world_or_group(id) && entity.get("origin").is_some(),
+        };
+        let exemption = rules.no_flood_key.as_ref().and_then(|key| entity.number(key));
+        is_placed
+            && exemption.is_none_or(|value| value == 0.0)
+            && !rules.unflooded_classes.iter().any(|it| it.eq_ignore_ascii_case(entity.class()))
+    };
+    let placed = document.entities().filter(|&(id, _)| floods(id));
+    let occupants = placed.filter_map(|(entity, keys)| {
+        let point = keys.origin() + START_OFFSET;
+        Some(Occupant { entity, point, cell: space.cell_at(point)? })
+    });
+    occupants.collect()
+}
+
+pub(crate) fn judge(document: &Document, space: &Space, occupants: &[Occupant]) -> Seal {
+    if occupants.is_empty() {
+        return if document.primitive_count() == 0 { Seal::Empty } else { Seal::Unoccupied };
+    }
+    let Some((entity, mut trail)) = way_out(space, occupants) else { return Seal::Sealed };
+    let Some((before, hole)) = hole::find(space, &trail) else {
+        return Seal::Leaking(Leak { entity, trail: straightened(space, &trail), hole: None });
+    };
+    trail.insert(before, hole.center);
+    let mut straight = straightened(space, &trail[..=before]);
+    straight.extend(&straightened(space, &trail[before..])[1..]);
+    Seal::Leaking(Leak { entity, trail: straight, hole: Some(hole) })
+}
+
+/// The entity nearest to the void, and the middles of the passages on its way there.
+fn way_out(space: &Space, occupants: &[Occupant]) -> Option<(EntityId, Vec<DVec3>)> {
+    #[derive(Clone, Copy)]
+    struct Arrival {
+        distance: f64,
+        point: DVec3,
+        from: Result<CellId, EntityId>,
+    }
+    let mut arrivals = vec![None::<Arrival>; space.cell_limit()];
+    // Distances are not negative, so their bits sort as they do.
+    let mut queue = BinaryHeap::new();
+    for &Occupant { entity, point, cell } in occupants.iter().rev() {
+        if arrivals[cell].replace(Arrival { distance: 0.0, point, from: Err(entity) }).is_none() {
+            queue.push(Reverse((0, cell)));
+        }
+    }
+    let mut is_done = vec![false; space.cell_limit()];
+    loop {
+        let Reverse((_, cell)) = queue.pop()?;
+        if cell == Space::VOID {
+            break;
+        } else if std::mem::replace(&mut is_done[cell], true) {
+            continue;
+        }
+        let here = arrivals[cell]?;
+        for (passage, next) in space.exits(cell).filter(|&(_, next)| !is_done[next]) {
+            let distance = here.distance + here.point.distance(passage.center);
+            if arrivals[next].is_none_or(|known| distance < known.distance) {
+                arrivals[next] = Some(Arrival { distance, point: passage.center, from: Ok(cell) });
+                queue.push(Reverse((distance.to_bits(), next)));
+            }
+        }
+    }
+    let (mut trail, mut cell) = (Vec::new(), Space::VOID);
+    loop {
+        let arrival = arrivals[cell]?;
+        trail.push(arrival.point);
+        match arrival.from {
+            Ok(before) => cell = before,
+            Err(entity) => return Some((entity, trail.into_iter().rev().collect())),
+        }
+    }
+}
+
+/// Without the points that a straight line can skip.
+fn straightened(space: &Space, trail: &[DVec3]) -> Vec<DVec3> {
+    let (mut kept, mut at) = (vec![trail[0]], 0);
+    while at + 1 < trail.len() {
+        let farthest = (at + 2..trail.len()).rfind(|&to| space.is_clear(trail[at], trail[to]));
+        at = farthest.unwrap_or(at + 1);
+        kept.push(trail[at]);
+    }
+    kept
+}
+
+pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
+    let (document, rules) = (context.document, &context.game.profile.compiler);
+    match context.seal {
+        Seal::Empty | Seal::Sealed => {}
+        Seal::Unoccupied if !rules.needs_open_entity => {}
+        Seal::Unoccupied => problems.push(Problem::error(
+            "leak",
+            "No entity stands in open space, so the compiler cannot tell inside from outside and \
+             reports a leak. Place a player start.",
+        )),
+        Seal::Leaking(Leak { entity, trail, hole }) => {
+            let name = describe(context, *entity);
+            let message = match hole {
+                Some(hole) => format!(
+                    "The map leaks: {name} can reach the void through a hole near {}.",
+                    point(hole.center)
+                ),
+                None => format!("The map leaks: {name} is not enclosed by sealing brushes."),
+            };
+            let key = rules.ignore_leaks_key.as_ref();
+            let is_ignored = key.and_then(|key| document[document.world()].number(key)) > Some(0.0);
+            let severity = if is_ignored { Severity::Warning } else { Severity::Error };
+            let detail = "Only structural, opaque brushes of the world seal. Patches, models, doors, \
+                          detail, liquids and clip do not.";
+            let problem = Problem::new("leak", severity, message).with_detail(detail);
+            problems.push(problem.on(*entity).with_mark(Mark::Path(trail.clone())));
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! `check`, `export` and `build`.
+
+use std::process::Command;
+
+use jamb_assets::samples;
+
+use crate::shell::Shell;
+
+/// `room.map` is sealed, and `open.map` is the same without one brush.
+fn with_rooms() -> Shell {
+    let shell = Shell::new();
+    shell.ok("edit -e 'room 0 0 0 256 256 128' -e 'place info_player_start 64 64 32' -o room.map");
+    shell.ok("edit room.map -e 'select brush 0 2' -e delete -o open.map");
+    shell
+}
+
+#[test]
+fn the_samples_pass_the_check() {
+    let shell = Shell::new();
+    shell.write("vault.map", samples::VAULT);
+    shell.write("vault.script", samples::VAULT_SCRIPT);
+    for map in ["manor.map", "vault.map"] {
+        assert_eq!(
+            shell.ok(&format!("check {map}")),
+            "errors: 0, warnings: 0; the map is sealed\n"
+        );
+    }
+}
+
+#[test]
+fn a_leak_fails_the_check_unless_it_is_silenced() {
+    let shell = with_rooms();
+    let ran = shell.run("check open.map --json");
+    let report: serde_json::Value = serde_json::from_str(&ran.out).unwrap();
+    let leak = &report["problems"][0];
+    assert_eq!(
+        (ran.status, leak["code"].as_str(), leak["entity"].as_u64()),
+        (1, Some("leak"), Some(1))
+    );
+    assert!(leak["line"].is_u64() && leak.get("brush").is_none(), "{leak}");
+    shell.write("open.jamb.toml", "version = 1\n[[silenced]]\ncode = 'leak'\n");
+    assert!(shell.ok("check open.map").contains("silenced: 1"));
+    assert_eq!(shell.run("check open.map --all").status, 1);
+    shell.refuses("check none.map", "none.map");
+}
+
+#[test]
+fn a_script_is_checked_by_itself() {
+    let shell = Shell::new();
+    shell.write("bad.script", "void main() {\n  sys.wait(1)\n}\n");
+    let ran = shell.run("check bad.script");
+    assert!(ran.status == 1 && ran.out.contains("bad.script:"), "{ran:?}");
+}
+
+#[test]
+fn edit_can_fix_a_kind_of_problem() {
+    let shell = with_rooms();
+    shell.ok("edit room.map -e 'select entity 0' -e duplicate -e 'fix duplicate-brush' -o out.map");
+    assert_eq!(shell.read("out.map"), shell.read("room.map"));
+}
+
+#[test]
+fn an_export_keeps_the_volume_in_another_dialect_and_spares_the_map() {
+    let shell = with_rooms();
+    shell.ok("export room.map -o valve.map --dialect quake3-valve");
+    let [before, after] = ["room.map", "valve.map"].map(|map| shell.json(&format!("info {map}")));
+    assert_eq!(
+        (&after["volume"], after["dialect"].as_str()),
+        (&before["volume"], Some("quake3-valve"))
+    );
+    shell.refuses("export room.map -o ./room.map", "may not replace");
+    shell.refuses("export room.map -o out.map --select 'entity 9'", "entity 9");
+    assert!(!shell.path("out.map").exists());
+}
+
+#[test]
+fn a_selection_or_a_region_is_exported() {
+    let shell = with_rooms();
+    shell.ok("export room.map -o two.map --select 'brush 0 1' --select 'brush 0 4'");
+    assert_eq!(shell.json("info two.map")["brushes"], 2);
+    shell.ok("export open.map -o part.map --region '-32 -32 -32 128 128 128'");
+    assert_eq!(shell.ok("check part.map"), "errors: 0, warnings: 0; the map is sealed\n");
+}
+
+#[test]
+fn an_obj_has_the_visible_faces_facing_out_and_their_pictures() {
+    let shell = Shell::new();
+    shell.ok("edit -e 'box 0 0 0 10 20 30' -e 'box 0 0 40 8 8 48 common/clip' -o box.map");
+    shell.ok("export box.map -o 'my box.obj'");
+    let obj = shell.read("my box.obj");
+    let rows = |word| obj.lines().filter_map(move |line| line.strip_prefix(word));
+    let vertices: Vec<_> = rows("v ").map(jamb_assets::profile::read_vector).collect();
+    let volume = rows("f ").map(|face| {
+        let index = |corner: &str| corner.split('/').next().unwrap().parse::<usize>().unwrap() - 1;
+        let corners: Vec<_> = face.split(' ').map(|corner| vertices[index(corner)]).collect();
+        corners.array_windows().map(|[b, c]| corners[0].dot(b.cross(*c)) / 6.0).sum::<f64>()
+    });
+    assert_eq!(volume.sum::<f64>().round(), 6000.0);
+    assert!(vertices.iter().any(|vertex| vertex.to_array() == [10.0, 30.0, -20.0]));
+    let materials = shell.read(rows("mtllib ").next().unwrap());
+    let picture = materials.lines().find_map(|line| line.strip_prefix("map_Kd ")).unwrap();
+    assert!(image::open(shell.path(picture)).is_ok());
+}
+
+/// Pitfall P34: a space in the compiler's path, the exact command, and its exit status.
+#[test]
+fn build_runs_a_compiler_from_an_awkward_path_and_reads_its_verdict() {
+    let shell = with_rooms();
+    shell.refuses("build room.map --program q3map2=./gone", "NetRadiant");
+    let script = "#!/bin/sh\nfor last; do :; done\n\
+                  case $last in *open.map) echo '******* leaked *******';; esac\n\
+                  echo done > \"${last%.*}.bsp\"\n";
+    shell.write("source", script);
+    // Another test's child could inherit a file that this process writes, and make it busy.
+    let mut install = Command::new("install");
+    assert!(
+        install.args(["source", "my q3map2"].map(|it| shell.path(it))).status().unwrap().success()
+    );
+
+    let ran = shell.run("build room.map --program 'q3map2=./my q3map2'");
+    assert_eq!((ran.status, shell.read("room.bsp").as_str()), (0, "done\n"), "{ran:?}");
+    assert!(
+        ran.errors.contains("my q3map2' -game quake3")
+            && ran.errors.contains("Light ended with exit status: 0")
+    );
+    let ran = shell.run("build open.map --preset fast --program 'q3map2=./my q3map2'");
+    assert!(
+        ran.status == 1 && ran.errors.contains("leaks") && !shell.path("open.bsp").exists(),
+        "{ran:?}"
+    );
+}

@@ -1,0 +1,151 @@
+//! The leak light, the Problems panel, exporting and building.
+
+use std::fs;
+use std::process::Command;
+
+use egui_kittest::kittest::Queryable;
+use jamb::features::problems::Checks;
+
+use crate::desk::Desk;
+
+const ROOM: [&str; 2] = ["room 0 0 0 512 512 192", "place info_player_start 64 64 32"];
+
+fn checked(desk: &mut Desk) {
+    desk.settle();
+    desk.wait_until(|desk| !desk.app().state::<Checks>().unwrap().is_busy());
+    desk.settle();
+}
+
+fn room_with(lines: &[&str]) -> Desk {
+    let mut desk = Desk::after(&[&ROOM, lines].concat());
+    checked(&mut desk);
+    desk
+}
+
+fn shows(desk: &Desk, words: &str) -> bool {
+    desk.harness.query_all_by_label_contains(words).next().is_some()
+}
+
+/// A stand-in for q3map2, in which `$stem` is the last argument without its extension.
+fn give_compiler(desk: &mut Desk, script: &str) {
+    let text = format!("#!/bin/sh\nfor last; do :; done\nstem=${{last%.*}}\n{script}\n");
+    fs::write(desk.path("source"), text).unwrap();
+    let (source, program) = (desk.path("source"), desk.path("my compiler"));
+    assert!(Command::new("install").arg(source).arg(&program).status().unwrap().success());
+    desk.harness.state_mut().settings.programs.insert("q3map2".into(), program);
+}
+
+#[test]
+fn the_status_bar_follows_the_seal_and_one_key_goes_to_the_hole() {
+    let mut desk = room_with(&[]);
+    assert!(desk.has("Sealed"));
+    desk.run("box 500 300 64 540 332 96");
+    desk.run("subtract");
+    checked(&mut desk);
+    assert!(desk.has("Leaking") && !desk.has("Sealed"));
+    desk.press("F9");
+    let view = desk.app().editor.views[0];
+    let hole = view.project([520.0, 316.0, 80.0].into()).unwrap();
+    assert!(hole.distance(view.size / 2.0) < 100.0 && view.camera.position.x < 512.0, "{view:?}");
+    desk.press("Ctrl+Z");
+    checked(&mut desk);
+    assert!(desk.has("Sealed"));
+}
+
+#[test]
+fn a_problem_selects_its_object_and_its_fix_is_one_undo_step() {
+    let mut desk = room_with(&["place target_relay 99 99 99", "set target gate", "select none"]);
+    desk.click("Errors: 0, warnings: 1");
+    desk.click("nothing has that name");
+    assert_eq!(desk.key("target"), Some("gate"));
+    desk.click("Remove the target key");
+    checked(&mut desk);
+    assert!(desk.has("No problems found."));
+    desk.press("Ctrl+Z");
+    assert_eq!(desk.key("target"), Some("gate"));
+}
+
+#[test]
+fn many_of_a_kind_fold_and_can_be_filtered_fixed_or_silenced() {
+    let mut desk = room_with(&["select entity 0", "duplicate", "place item_teapot 99 99 99"]);
+    desk.run(&format!("save as '{}'", desk.path("room.map").display()));
+    checked(&mut desk);
+    desk.press("Ctrl+Shift+M");
+    assert!(desk.has("Duplicate brush (6)") && !shows(&desk, "same shape"));
+    desk.fill("Filter problems", "SAME shape");
+    assert!(shows(&desk, "same shape") && !shows(&desk, "names the class"));
+    desk.click("Fix all of duplicate-brush");
+    checked(&mut desk);
+    assert_eq!(desk.app().editor.document().primitive_count(), 6);
+
+    desk.fill("Filter problems", "class");
+    desk.click("Silence this problem");
+    assert!(desk.has("Errors: 0, warnings: 0"));
+    assert!(fs::read_to_string(desk.path("room.jamb.toml")).unwrap().contains("item_teapot"));
+    desk.click("Show silenced");
+    desk.click("Stop silencing");
+    assert!(desk.has("Errors: 0, warnings: 1"));
+}
+
+#[test]
+fn a_brush_marks_a_region_to_export() {
+    let mut desk = room_with(&["box -32 -32 -32 200 200 160"]);
+    desk.menu(&["File", "Export…"]);
+    desk.click("Sealed region");
+    desk.click("Export…");
+    desk.fill("Path", desk.path("corner").to_str().unwrap());
+    let exported = jamb_document::Document::open(&desk.path("corner.map")).unwrap();
+    // The floor and two walls, and six new ones.
+    assert_eq!((exported.primitive_count(), exported.entity_count()), (9, 2));
+}
+
+#[test]
+fn a_build_streams_lines_that_select_their_objects_and_can_be_cancelled() {
+    let mut desk = room_with(&["select none"]);
+    desk.harness.state_mut().settings.programs.insert("q3map2".into(), "/no/such".into());
+    desk.press("F7");
+    assert!(desk.has("Locate q3map2…") && shows(&desk, "NetRadiant"));
+
+    give_compiler(
+        &mut desk,
+        "echo 'Entity 0, Brush 4: duplicate plane'; printf 0...1...; exec sleep 600",
+    );
+    desk.press("F7");
+    desk.wait_until(|desk| shows(desk, "20%"));
+    desk.click("Entity 0, Brush 4: duplicate plane");
+    let editor = &desk.app().editor;
+    let selected = editor.selection().primitives().map(|id| editor.document().primitive_number(id));
+    assert_eq!(Vec::from_iter(selected), [Some(4)]);
+    desk.click("Cancel");
+    desk.wait_until(|desk| shows(desk, "was cancelled"));
+}
+
+#[test]
+fn an_edited_preset_is_run_and_the_compilers_trail_is_loaded() {
+    let mut desk = room_with(&[]);
+    give_compiler(
+        &mut desk,
+        r#"echo "got $1"; echo '** leaked **'; printf '900 0 0\n64 64 33\n' > "$stem.lin""#,
+    );
+    desk.menu(&["Build", "Presets and programs…"]);
+    desk.type_into("Arguments of step 1", "'two words' {map}");
+    desk.click("Save");
+    desk.press("F7");
+    desk.wait_until(|desk| desk.has("Go to the leak"));
+    assert!(shows(&desk, "compiler' 'two words' "));
+    assert_eq!(desk.app().editor.findings.trail()[0].x, 64.0);
+    assert_eq!(desk.restart(None).app().settings.games["quake3"].build_presets.len(), 1);
+}
+
+#[test]
+fn a_portal_file_is_drawn_and_a_damaged_one_is_refused_by_line() {
+    let mut desk = room_with(&[]);
+    let lines = |desk: &Desk| desk.app().editor.overlay().lines.len();
+    let (before, path) = (lines(&desk), desk.path("room.prt"));
+    let load = format!("load compiled '{}'", path.display());
+    fs::write(&path, "PRT1\n2\n1\n3 0 1 (0 0 0) (8 0 0) (0 8 0)\n").unwrap();
+    desk.run(&load);
+    assert_eq!(lines(&desk), before + 3);
+    fs::write(&path, "PRT1\n2\n1\n3 0 1 (0 0 0)\n").unwrap();
+    assert!(desk.harness.state_mut().run_now(&load).unwrap_err().0.contains("room.prt:4"));
+}
