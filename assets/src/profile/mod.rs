@@ -51,6 +51,8 @@ pub struct Profile {
     pub spawn_filter_flags: u32,
     /// The contents bit that makes an origin brush, in games where its material does not.
     pub origin_contents: Option<u32>,
+    #[serde(default)]
+    pub face_flags: FaceFlagNames,
     /// Classes that place a player, the preferred one first.
     pub player_starts: Vec<String>,
     /// Names of built-in definition files.
@@ -99,6 +101,14 @@ impl Engine {
             Self::IdTech4 => 68.0,
         }
     }
+}
+
+/// The bits of a face's two flag numbers that the game's compiler reads, by name.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct FaceFlagNames {
+    pub contents: BTreeMap<String, u32>,
+    pub surface: BTreeMap<String, u32>,
 }
 
 /// Tool materials, named as a face names them. A name is empty when the game has no such tool.

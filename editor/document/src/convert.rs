@@ -6,14 +6,13 @@ use std::sync::Arc;
 use glam::DVec2;
 use jamb_assets::Game;
 use jamb_formats::map::{Dialect, FaceSyntax};
+use jamb_geometry::tolerance::SAME_TEXELS;
 use jamb_geometry::{Brush, FaceFlags, MaterialName, Patch, ProjectionKind};
 
 use crate::document::{new_header, projection_kind};
 use crate::objects::picture_size;
 use crate::{Document, InvalidText, PrimitiveId, Shape};
 
-/// A texture that slips by less than this many texels anywhere on its face looks the same.
-const SAME_TEXELS: f64 = 0.05;
 const WAD_NAME_BYTES: usize = 15;
 
 /// Converts shapes one by one, and counts the losses.

@@ -17,6 +17,7 @@ mod radiant_layers;
 pub mod search;
 mod selection;
 mod source;
+pub mod surfaces;
 mod syntax;
 mod table;
 pub mod values;

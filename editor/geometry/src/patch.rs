@@ -73,6 +73,13 @@ impl Patch {
         self.points[column * self.height() + row]
     }
 
+    /// Each pair of neighbouring control points, as indices into [`Self::points`].
+    pub fn net(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
+        let (count, height) = (self.points.len(), self.height());
+        let along = (1..count).filter(move |at| at % height != 0).map(|at| [at - 1, at]);
+        along.chain((height..count).map(move |at| [at - height, at]))
+    }
+
     /// The box around the control points, which holds the surface.
     pub fn bounds(&self) -> Aabb {
         Aabb::from_points(self.points.iter().map(|point| point.position))

@@ -1,8 +1,8 @@
 //! How a picture lies on a face: the three forms that maps store, and the affine map they share.
 
-use glam::{DVec2, DVec3};
+use glam::{DMat2, DVec2, DVec3};
 
-use crate::tolerance::{PROJECTION_AXIS_LEAD, tidy};
+use crate::tolerance::{PROJECTION_AXIS_LEAD, SAME_DIRECTION, tidy};
 use crate::transform::sin_cos_degrees;
 use crate::{Plane, Transform};
 
@@ -43,7 +43,25 @@ impl UvMap {
         Self { gradients, offset: self.offset - DVec2::from(shift) }
     }
 
-    fn scaled(&self, by: DVec2) -> Self {
+    /// The step on `plane` that adds one to u alone, and the one for v. `None` when the picture
+    /// is edge on to the plane.
+    pub fn steps_on(&self, plane: Plane) -> Option<[DVec3; 2]> {
+        let [u, v] = self.gradients;
+        let area = u.cross(v).dot(plane.normal);
+        (area.abs() > SAME_DIRECTION * u.length() * v.length())
+            .then(|| [v.cross(plane.normal) / area, plane.normal.cross(u) / area])
+    }
+
+    /// With `matrix` applied to the coordinates, about `pivot`.
+    pub(crate) fn mixed(&self, matrix: DMat2, pivot: DVec2) -> Self {
+        let [u, v] = self.gradients;
+        Self {
+            gradients: [0, 1].map(|axis| u * matrix.x_axis[axis] + v * matrix.y_axis[axis]),
+            offset: matrix * (self.offset - pivot) + pivot,
+        }
+    }
+
+    pub fn scaled(&self, by: DVec2) -> Self {
         Self {
             gradients: [self.gradients[0] * by.x, self.gradients[1] * by.y],
             offset: self.offset * by,
@@ -173,12 +191,12 @@ impl Projection {
 }
 
 /// Compilers read a scale of 0 as 1.
-fn usable(scale: DVec2) -> DVec2 {
+pub(crate) fn usable(scale: DVec2) -> DVec2 {
     scale.map(|it| if it == 0.0 { 1.0 } else { it })
 }
 
 /// The legacy texture axes for a normal, and the axis that they project along.
-fn legacy_axes(normal: DVec3) -> ([DVec3; 2], DVec3) {
+pub(crate) fn legacy_axes(normal: DVec3) -> ([DVec3; 2], DVec3) {
     let candidates = [
         ([DVec3::X, DVec3::NEG_Y], DVec3::Z),
         ([DVec3::Y, DVec3::NEG_Z], DVec3::X),
@@ -193,7 +211,7 @@ fn legacy_axes(normal: DVec3) -> ([DVec3; 2], DVec3) {
     })
 }
 
-fn matrix_axes(normal: DVec3) -> [DVec3; 2] {
+pub(crate) fn matrix_axes(normal: DVec3) -> [DVec3; 2] {
     /// The compiler's own threshold for a floor or a ceiling.
     const LEVEL: f64 = 1e-6;
     let is_level = normal.x.abs() < LEVEL && normal.y.abs() < LEVEL;
@@ -223,7 +241,7 @@ fn legacy_turn_and_scale(texels: &UvMap, normal: DVec3, old_rotation: f64) -> (f
 }
 
 /// Keeps the old number when only noise differs, and otherwise rounds the noise away.
-fn settle(new: f64, old: f64) -> f64 {
+pub(crate) fn settle(new: f64, old: f64) -> f64 {
     /// A brushDef gradient is about 0.001 and multiplies coordinates of 60,000.
     const DECIMALS: f64 = 1e12;
     if (new - old).abs() <= 1e-10 * old.abs().max(1e-3) {
@@ -235,10 +253,10 @@ fn settle(new: f64, old: f64) -> f64 {
     }
 }
 
-fn settle_pair(new: DVec2, old: DVec2) -> DVec2 {
+pub(crate) fn settle_pair(new: DVec2, old: DVec2) -> DVec2 {
     DVec2::new(settle(new.x, old.x), settle(new.y, old.y))
 }
 
-fn settle_vector(new: DVec3, old: DVec3) -> DVec3 {
+pub(crate) fn settle_vector(new: DVec3, old: DVec3) -> DVec3 {
     DVec3::new(settle(new.x, old.x), settle(new.y, old.y), settle(new.z, old.z))
 }

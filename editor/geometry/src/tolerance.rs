@@ -28,6 +28,9 @@ pub const UNBOUNDED: f64 = 262_144.0;
 /// How much larger a later component of a normal must be to choose the texture axis, as in q3map2.
 pub const PROJECTION_AXIS_LEAD: f64 = 1e-4;
 
+/// A texture that slips by less than this many texels has not visibly moved.
+pub const SAME_TEXELS: f64 = 0.05;
+
 /// Rounds away the noise of arithmetic, to nine decimals.
 ///
 /// Sums of tidy numbers are exact once tidied, so moves, quarter turns and flips can be undone

@@ -12,6 +12,7 @@ use crate::camera::{Camera, View};
 use crate::door_guides::DoorGuides;
 use crate::features::grouping;
 use crate::features::navigation::Navigation;
+use crate::features::pasting::Pasting;
 use crate::features::problems::Findings;
 use crate::grid::Grid;
 use crate::input::Input;
@@ -52,6 +53,7 @@ pub struct Editor {
     /// The window's clock in seconds. Without one, no edits or clicks count as quick.
     pub now: Option<f64>,
     pub(crate) input: Input,
+    pub(crate) pasting: Pasting,
     pub(crate) tool: ToolSlot,
     pub(crate) sight: Sight,
     game: Arc<Game>,
@@ -89,6 +91,7 @@ impl Editor {
             doors: DoorGuides::default(),
             now: None,
             input: Input::default(),
+            pasting: Pasting::default(),
             tool: ToolSlot::default(),
             sight: Sight::new(&document),
             game,
@@ -193,6 +196,11 @@ impl Editor {
             self.quick_run = self.now.map(|now| (label.to_owned(), now));
         }
         Ok(())
+    }
+
+    /// Keeps the next [`Self::edit_in_run`] from joining the last.
+    pub(crate) fn end_quick_run(&mut self) {
+        self.quick_run = None;
     }
 
     /// Shows an edit without committing it. Each call starts again from the committed map, and

@@ -6,6 +6,7 @@ use jamb_geometry::Ray;
 
 use crate::Editor;
 use crate::camera::View;
+use crate::features::pasting::{self, PasteAlong};
 use crate::features::select_tool::SelectTool;
 use crate::features::{grouping, navigation, playing, selecting, snapping};
 use crate::overlay::Overlay;
@@ -65,6 +66,14 @@ pub struct Pointer {
 impl Pointer {
     pub fn ray(&self) -> Ray {
         self.view.ray(self.position)
+    }
+
+    /// Places all along the way here, so that a fast stroke does not jump over a thin brush.
+    pub fn stroke_from(self, start: DVec2) -> impl Iterator<Item = Self> {
+        const SAMPLE_POINTS: f64 = 4.0;
+        let samples = (self.position.distance(start) / SAMPLE_POINTS).ceil().max(1.0);
+        let position = move |sample| start.lerp(self.position, f64::from(sample) / samples);
+        (0..=samples as u32).map(move |sample| Self { position: position(sample), ..self })
     }
 
     /// In points; infinite for a place behind the camera.
@@ -145,7 +154,8 @@ impl Editor {
                 Button::Left => {
                     self.call_tool(|tool, editor| tool.drag(editor, &press.start)).flatten()
                 }
-                button => Some(navigation::drag(self, button, &press.start)),
+                button => PasteAlong::start(self, button, &press.start)
+                    .or_else(|| Some(navigation::drag(self, button, &press.start))),
             };
         }
         if let Some(gesture) =
@@ -167,6 +177,9 @@ impl Editor {
             }
         } else if !press.has_dragged && button == Button::Left {
             self.click(pointer);
+        } else if !press.has_dragged && button == Button::Middle {
+            let pasted = pasting::click(self, button, pointer);
+            self.report(pasted.unwrap_or(Ok(())));
         } else if !press.has_dragged && button == Button::Right {
             self.input.wants_context_menu = true;
         }

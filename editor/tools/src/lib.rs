@@ -25,6 +25,7 @@ pub mod scripting;
 pub mod shaping;
 mod sight;
 pub mod tool;
+pub mod uv_editor;
 pub mod view_marks;
 
 pub use editor::{Editor, Notice};

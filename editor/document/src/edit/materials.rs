@@ -1,11 +1,13 @@
 //! Putting materials on faces.
 
 use glam::{DVec2, DVec3};
-use jamb_geometry::{FaceFlags, MaterialName, Projection, ProjectionKind, Surface};
+use jamb_assets::Game;
+use jamb_geometry::{FaceFlags, MaterialName, Patch, Projection, ProjectionKind, Surface};
 
 use super::{Edit, Outcome};
-use crate::objects::{Extent, origin_brushes, picture_size};
-use crate::{InvalidText, Shape};
+use crate::objects::picture_size;
+use crate::surfaces::{self, SurfaceId};
+use crate::{FaceId, InvalidText, PrimitiveId};
 
 /// q3map2 stops at a longer name, counted with its `textures/`.
 const LONGEST_SHADER_NAME: usize = 63;
@@ -43,37 +45,76 @@ pub fn check_material_name(edit: &mut Edit<'_>, material: MaterialName) -> Outco
 /// hinge when the whole door is painted.
 pub fn apply_material(edit: &mut Edit<'_>, material: MaterialName) -> Outcome {
     check_material_name(edit, material)?;
-    let selection = edit.selection.clone();
-    let extent = Extent::of(&edit.document, edit.game, &selection);
-    let hinges: Vec<_> = extent
-        .entities
-        .iter()
-        .flat_map(|&id| origin_brushes(&edit.document, edit.game, id))
-        .collect();
-    let whole = selection.primitives().filter(|id| !hinges.contains(id)).map(|id| (id, None));
-    for (id, only_face) in whole.chain(selection.faces().iter().map(|it| (it.brush, Some(it.face))))
-    {
-        let mut shape = edit.document[id].shape().clone();
-        match &mut shape {
-            Shape::Brush(brush) => {
-                let chosen = brush
-                    .surfaces_mut()
-                    .enumerate()
-                    .filter(|(face, _)| only_face.is_none_or(|only| only == *face));
-                chosen.for_each(|(_, surface)| change_material(edit, surface, material));
-            }
-            Shape::Patch(patch) => patch.material = material,
-            Shape::Broken(_) => {}
+    for id in surfaces::selected(&edit.document, edit.game, &edit.selection) {
+        set_material(edit, id, material)?;
+    }
+    Ok(())
+}
+
+/// In the selection, or with none in the whole map, whatever the letter case. Returns how many
+/// surfaces changed.
+pub fn replace_material(edit: &mut Edit<'_>, old: &str, new: MaterialName) -> Outcome<usize> {
+    check_material_name(edit, new)?;
+    let found = find_material(edit, old)?;
+    found.iter().try_for_each(|&id| set_material(edit, id, new))?;
+    Ok(found.len())
+}
+
+/// In the selection, or with none in the whole map. Refuses when nothing there has it.
+fn find_material(edit: &Edit<'_>, name: &str) -> Outcome<Vec<SurfaceId>> {
+    let mut found = selected_or_all_surfaces(edit);
+    found.retain(|id| id.material(&edit.document).is_some_and(|it| it.eq_ignore_ascii_case(name)));
+    let place = if edit.selection.is_empty() { "that can be edited" } else { "selected" };
+    if found.is_empty() { Err(format!("nothing {place} has `{name}`").into()) } else { Ok(found) }
+}
+
+/// The whole map leaves out what is hidden or locked.
+pub(super) fn selected_or_all_surfaces(edit: &Edit<'_>) -> Vec<SurfaceId> {
+    if !edit.selection.is_empty() {
+        return surfaces::selected(&edit.document, edit.game, &edit.selection);
+    }
+    let open = edit.document.primitives().filter(|&(id, _)| edit.can_pick(id));
+    open.flat_map(|(id, _)| surfaces::of_primitive(&edit.document, id)).collect()
+}
+
+fn set_material(edit: &mut Edit<'_>, id: SurfaceId, material: MaterialName) -> Outcome {
+    let game = edit.game;
+    match id {
+        SurfaceId::Face(id) => {
+            update_face(edit, id, |surface| change_material(game, surface, material));
+            Ok(())
         }
-        edit.document.set_shape(id, shape);
+        SurfaceId::Patch(id) => update_patch(edit, id, |patch| {
+            let mut patch = patch.clone();
+            patch.material = material;
+            Ok(patch)
+        }),
+    }
+}
+
+pub(super) fn update_face(edit: &mut Edit<'_>, id: FaceId, change: impl FnOnce(&mut Surface)) {
+    let Some(mut brush) = edit.document[id.brush].brush().cloned() else { return };
+    if let Some(surface) = brush.surfaces_mut().nth(id.face) {
+        change(surface);
+    }
+    edit.document.set_shape(id.brush, brush);
+}
+
+pub fn update_patch(
+    edit: &mut Edit<'_>,
+    id: PrimitiveId,
+    change: impl FnOnce(&Patch) -> Outcome<Patch>,
+) -> Outcome {
+    if let Some(patch) = edit.document[id].patch().map(change).transpose()? {
+        edit.document.set_shape(id, patch);
     }
     Ok(())
 }
 
 /// Keeps the size of a texel, which a matrix would otherwise stretch to the new picture.
-fn change_material(edit: &Edit<'_>, surface: &mut Surface, material: MaterialName) {
+pub(super) fn change_material(game: &Game, surface: &mut Surface, material: MaterialName) {
     if let Projection::Matrix([u_row, v_row]) = &mut surface.projection {
-        let ratio = picture_size(edit.game, surface.material) / picture_size(edit.game, material);
+        let ratio = picture_size(game, surface.material) / picture_size(game, material);
         (*u_row, *v_row) = (*u_row * ratio.x, *v_row * ratio.y);
     }
     surface.material = material;

@@ -3,22 +3,27 @@
 //! An edit works on its own copy of the map, so one that is refused changes nothing.
 
 mod carve;
+mod caulk;
 mod clipboard;
 mod containers;
 mod copies;
 mod create;
 mod door_keys;
 mod doorway;
+mod face_flags;
 mod facing;
 mod hinge;
 mod keys;
 mod linked;
 mod linking;
 mod materials;
+mod patches;
 mod shaping;
+mod texturing;
 mod transform;
 
 pub use carve::{hollow, subtract, subtract_from};
+pub use caulk::caulk_hidden_faces;
 pub use clipboard::{copy, paste};
 pub use containers::{
     add_layer, dissolve, group, layer_named, move_into_container, outermost_selected_groups,
@@ -28,6 +33,7 @@ pub use copies::{delete, duplicate, rename_copies};
 pub use create::{add_box, make_entity, move_into_entity, place_entity};
 pub use door_keys::{LONGEST_WAIT_SECONDS, Stay, can_stay, join_team, set_stay, set_swing_seconds};
 pub use doorway::{DoorKind, DoorStyle, Doorway, LeafPlan, TRIM_DEPTH, fit_door};
+pub use face_flags::{FlagChange, change_face_flags};
 pub use hinge::{
     USUAL_DEGREES, make_hinged_door, place_hinge, reverse_swing, selected_movers, set_swing, swing,
 };
@@ -37,10 +43,20 @@ use jamb_geometry::{Aabb, Brush, BrushError, TextureLock};
 pub use keys::{remove_key, set_flags, set_key};
 pub use linked::{duplicate_linked, is_linked, linked_copies, separate_linked};
 pub use linking::{link, link_selected, rename, retarget};
-pub use materials::{apply_material, check_material_name, new_surface};
+pub use materials::{
+    apply_material, check_material_name, new_surface, replace_material, update_patch,
+};
+pub use patches::{
+    cap_patches, change_patches, make_arches, make_patches, patches_from_faces, resize_patches,
+    set_patch_subdivisions, texture_patches_naturally, thicken_patches,
+};
 pub use shaping::{
     Keep, add_form, add_hull, add_vertex, clip, extrude, intersect, merge, reshape, set_detail,
     stamp,
+};
+pub use texturing::{
+    Swatch, Transfer, adjust_texture, adjust_textures, adjust_textures_as_one, paste_texture,
+    paste_texture_along, selected_surfaces,
 };
 pub use transform::{push_faces, transform};
 

@@ -1,15 +1,13 @@
 //! Moving, turning, mirroring and scaling the selection, and pushing faces.
 
 use glam::DVec2;
+use jamb_geometry::tolerance::SAME_TEXELS;
 use jamb_geometry::{Brush, BrushError, ProjectionKind, TextureLock, Transform};
 use rayon::prelude::*;
 
 use super::{Edit, Outcome, facing, linked};
 use crate::objects::Extent;
 use crate::{FaceId, Shape};
-
-/// A locked texture that slips by less than this many texels has not visibly moved.
-const SAME_TEXELS: f64 = 0.05;
 
 /// A door takes its hinge along, and its axis and direction follow.
 pub fn transform(edit: &mut Edit<'_>, transform: &Transform) -> Outcome {
@@ -24,7 +22,7 @@ pub fn transform(edit: &mut Edit<'_>, transform: &Transform) -> Outcome {
     linked::move_placements(edit, &extent, transform)?;
     let (ids, lock) = (Vec::from_iter(extent.primitives), edit.texture_lock);
     let may_slip = lock == TextureLock::On
-        && !transform.keeps_axes()
+        && !transform.is_translation()
         && edit.document.projection_kind() == ProjectionKind::Legacy;
     let moved = ids.par_iter().with_min_len(64).map(|&id| match edit.document[id].shape() {
         Shape::Brush(old) => {
@@ -39,7 +37,7 @@ pub fn transform(edit: &mut Edit<'_>, transform: &Transform) -> Outcome {
     for (id, (shape, slipped)) in ids.into_iter().zip(moved) {
         edit.document.set_shape(id, shape);
         if slipped {
-            edit.note("this map's face format cannot shear a texture, so some follow only roughly");
+            edit.note(super::texturing::CANNOT_SHEAR);
         }
     }
     extent.entities.into_iter().try_for_each(|id| facing::transform_keys(edit, id, transform))

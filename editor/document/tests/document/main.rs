@@ -6,3 +6,4 @@ mod dialects;
 mod doors;
 mod fixtures;
 mod saving;
+mod texture_lock;

@@ -72,6 +72,11 @@ impl Arguments {
         self.words.pop_front_if(|word| word.eq_ignore_ascii_case(keyword)).is_some()
     }
 
+    /// Whether the next word is a number.
+    pub fn has_number(&self) -> bool {
+        self.words.front().is_some_and(|word| parse_number(word).is_some())
+    }
+
     pub fn number(&mut self) -> Outcome<f64> {
         let word = self.word()?;
         parse_number(&word)

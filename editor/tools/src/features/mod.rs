@@ -2,6 +2,7 @@
 //!
 //! To add one, write its file and list its `COMMANDS` below. Menus follow this order.
 
+pub mod aligning;
 pub mod binding;
 pub mod carving;
 pub mod clip_tool;
@@ -21,6 +22,9 @@ pub mod linking;
 pub mod materials;
 pub mod moving;
 pub mod navigation;
+pub mod pasting;
+pub mod patch_tool;
+pub mod patches;
 pub mod playing;
 pub mod problems;
 pub mod pushing;
@@ -70,6 +74,13 @@ pub(crate) const COMMANDS: &[&[Command]] = &[
     vertices::COMMANDS,
     carving::COMMANDS,
     materials::COMMANDS,
+    pasting::COMMANDS,
+    aligning::COMMANDS,
+    aligning::NUDGES,
+    aligning::STRETCHES,
+    patches::SHAPES,
+    patches::COMMANDS,
+    patch_tool::COMMANDS,
     entities::COMMANDS,
     binding::COMMANDS,
     linking::COMMANDS,
@@ -93,6 +104,10 @@ pub(crate) fn selected_brushes(editor: &Editor) -> impl Iterator<Item = (Primiti
 
 fn has_objects(editor: &Editor) -> bool {
     !editor.selection().objects().is_empty()
+}
+
+fn has_surfaces(editor: &Editor) -> bool {
+    has_primitives(editor) || !editor.selection().faces().is_empty()
 }
 
 fn has_primitives(editor: &Editor) -> bool {

@@ -7,11 +7,12 @@ use jamb_geometry::{Aabb, Axis};
 use super::drawing::Draw;
 use super::entity_handles;
 use super::moving::Move;
+use super::pasting::{self, PasteAlong};
 use super::pushing;
 use super::selecting::{self, Paint};
 use crate::camera::View;
 use crate::command::{Arguments, Command};
-use crate::input::{Modifiers, Pointer};
+use crate::input::{Button, Modifiers, Pointer};
 use crate::overlay::{Ink, Overlay};
 use crate::tool::{Gesture, Hint, Tool};
 use crate::{Editor, Outcome};
@@ -70,18 +71,25 @@ impl Tool for SelectTool {
     }
 
     fn click(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
+        if let Some(pasted) = pasting::click(editor, Button::Left, pointer) {
+            return pasted;
+        }
         selecting::click(editor, pointer);
+        pasting::pick_up_clicked_face(editor);
         Ok(())
     }
 
     fn double_click(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
-        selecting::double_click(editor, pointer)
+        pasting::double_click(editor, pointer)
+            .unwrap_or_else(|| selecting::double_click(editor, pointer))
     }
 
     fn drag(&mut self, editor: &mut Editor, pointer: &Pointer) -> Option<Box<dyn Gesture>> {
         *self = Self::default();
         if let Some(handle) = entity_handles::under(editor, pointer) {
             Some(Box::new(handle))
+        } else if let Some(paste) = PasteAlong::start(editor, Button::Left, pointer) {
+            Some(paste)
         } else if let Some((faces, grabbed)) =
             pointer.modifiers.shift.then(|| pushing::faces_under(editor, pointer)).flatten()
         {
@@ -130,6 +138,8 @@ impl Tool for SelectTool {
                 ("Drag", "paint a selection"),
                 ("Wheel", "reach behind"),
             ]
+        } else if let Some(hints) = pasting::hints(editor) {
+            hints
         } else if editor.selection().objects().is_empty() {
             vec![
                 ("Click", "select"),

@@ -206,14 +206,9 @@ impl Gesture for Paint {
     }
 
     fn update(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
-        /// A fast stroke must not jump over a thin brush.
-        const SAMPLE_POINTS: f64 = 4.0;
         let mut selection = editor.selection().clone();
-        let samples =
-            (pointer.position.distance(self.last.position) / SAMPLE_POINTS).ceil().max(1.0);
-        for sample in 0..=samples as u32 {
-            let position = self.last.position.lerp(pointer.position, f64::from(sample) / samples);
-            match editor.hit(&Pointer { position, ..*pointer }) {
+        for sample in pointer.stroke_from(self.last.position) {
+            match editor.hit(&sample) {
                 Some(hit) if self.takes_faces => selection.extend_faces(hit.face),
                 hit => selection.extend(hit.map(|hit| hit.object)),
             }

@@ -1,0 +1,158 @@
+//! Laying a picture on a patch, and moving it about there.
+
+use glam::{DMat2, DVec2, DVec3};
+
+use crate::canvas::{Remap, check, shear_matrix, span};
+use crate::transform::sin_cos_degrees;
+use crate::{
+    Adjustment, AdjustmentError, AlignmentField, ControlPoint, Patch, PictureFrame, Plane, UvMap,
+};
+
+/// A millionth of a repeat is far below a texel, and keeps the file's numbers short.
+const UV_DECIMALS: f64 = 1e6;
+
+impl Patch {
+    /// Gives each control point new coordinates, from its column, its row and what it has.
+    fn with_uvs(&self, uv: impl Fn(usize, usize, ControlPoint) -> DVec2) -> Self {
+        let (mut patch, height) = (self.clone(), self.height());
+        for (index, point) in patch.points_mut().iter_mut().enumerate() {
+            let new = uv(index / height, index % height, *point);
+            if new != point.uv {
+                point.uv = (new * UV_DECIMALS).round() / UV_DECIMALS + 0.0;
+            }
+        }
+        patch
+    }
+
+    pub fn with_projected_texture(&self, map: &UvMap) -> Self {
+        self.with_uvs(|_, _, point| map.uv(point.position))
+    }
+
+    /// Upright and unstretched along the curve, with one repeat every `repeat_size` units.
+    pub fn with_natural_texture(&self, repeat_size: DVec2) -> Self {
+        let (across, along) = (self.unrolled(), self.transposed().unrolled());
+        let rise = self.point(0, self.height() - 1).position.z - self.point(0, 0).position.z;
+        let [width, height] = [&across, &along].map(|it| it[it.len() - 1]);
+        self.with_uvs(|column, row, _| {
+            let place = if rise < 0.0 {
+                DVec2::new(width - across[column], along[row])
+            } else {
+                DVec2::new(across[column], height - along[row])
+            };
+            place / repeat_size
+        })
+    }
+
+    /// The picture of a face on `plane`, carried on from the patch's corner nearest to `near`.
+    pub fn with_wrapped_texture(&self, map: &UvMap, plane: Plane, near: DVec3) -> Self {
+        let (last_column, last_row) = (self.width() - 1, self.height() - 1);
+        let position = |column, row| self.point(column, row).position;
+        let frames = [(0, 0), (last_column, 0), (0, last_row), (last_column, last_row)].map(
+            |(column, row)| {
+                let corner = position(column, row);
+                let forward = |index: usize| if index == 0 { 1.0 } else { -1.0 };
+                let across = (position(column.abs_diff(1), row) - corner) * forward(column);
+                let along = (position(column, row.abs_diff(1)) - corner) * forward(row);
+                let score = plane.distance_to(corner).abs() + corner.distance(near) * 1e-3;
+                let normal = across.cross(along).try_normalize()?;
+                Some((score, (column, row), [across.normalize(), along.normalize()], normal))
+            },
+        );
+        let nearest = frames.into_iter().flatten().min_by(|a, b| a.0.total_cmp(&b.0));
+        let Some((_, start, directions, normal)) = nearest else {
+            return self.with_projected_texture(map);
+        };
+        let corner = position(start.0, start.1);
+        let map = map.wrapped(plane, Plane::through(corner, normal), corner);
+        let (across, along) = (self.unrolled(), self.transposed().unrolled());
+        self.with_uvs(|column, row, _| {
+            let flat = directions[0] * (across[column] - across[start.0])
+                + directions[1] * (along[row] - along[start.1]);
+            map.uv(corner + flat)
+        })
+    }
+
+    /// How far along the surface each column lies, by the longest row.
+    fn unrolled(&self) -> Vec<f64> {
+        let mut distances = vec![0.0];
+        for first in (0..self.width() - 2).step_by(2) {
+            let spans = (0..self.height())
+                .map(|row| [0, 1, 2].map(|step| self.point(first + step, row).position));
+            let measured = spans.map(|span| (curve_length(span), span));
+            let Some((length, [from, middle, to])) = measured.max_by(|a, b| a.0.total_cmp(&b.0))
+            else {
+                continue;
+            };
+            let legs = from.distance(middle) + middle.distance(to);
+            let share = if legs > 0.0 { from.distance(middle) / legs } else { 0.5 };
+            let start = distances[first];
+            distances.extend([start + length * share, start + length]);
+        }
+        distances
+    }
+
+    /// At the triangle nearest the middle that has a picture to speak of.
+    pub fn picture_frame(&self, picture_size: DVec2) -> Option<PictureFrame> {
+        let mesh = self.mesh();
+        let triangles: Vec<_> = mesh.triangles().collect();
+        let (before, after) = triangles.split_at(triangles.len() / 2);
+        after.iter().chain(before).find_map(|corners| {
+            let [first, second, third] = corners.map(|index| mesh.vertices[index]);
+            let sides = [second, third].map(|it| it.position - first.position);
+            let [a, b] = [second, third].map(|it| (it.uv - first.uv) * picture_size);
+            let area = a.perp_dot(b);
+            let steps = [sides[0] * b.y - sides[1] * a.y, sides[1] * a.x - sides[0] * b.x];
+            let frame = PictureFrame {
+                center: first.position,
+                steps: steps.map(|it| it / area),
+                is_mirrored: area > 0.0,
+            };
+            (area.is_normal() && sides[0].cross(sides[1]) != DVec3::ZERO).then_some(frame)
+        })
+    }
+
+    /// Turns and scales go about the middle of the picture's used part.
+    pub fn adjusted(&self, adjustment: Adjustment, size: DVec2) -> Result<Self, AdjustmentError> {
+        let covered = span(self.points().iter().map(|point| point.uv * size));
+        let middle = covered[0].midpoint(covered[1]);
+        let mixed = |matrix: DMat2| {
+            self.with_uvs(|_, _, point| (matrix * (point.uv * size - middle) + middle) / size)
+        };
+        match adjustment {
+            Adjustment::Step(field, step) => {
+                let about = None;
+                let alike = match field {
+                    AlignmentField::Shift(axis) => Adjustment::Shift(DVec2::AXES[axis] * -step),
+                    AlignmentField::Scale(axis) => {
+                        Adjustment::Scale { factors: (DVec2::AXES[axis] * step).exp2(), about }
+                    }
+                    AlignmentField::Rotation => Adjustment::Rotate { degrees: step, about },
+                };
+                self.adjusted(alike, size)
+            }
+            Adjustment::Rotate { degrees, .. } => {
+                let is_mirrored = self.picture_frame(size).is_some_and(|it| it.is_mirrored);
+                let (sine, cosine) = sin_cos_degrees(if is_mirrored { -degrees } else { degrees });
+                Ok(mixed(DMat2::from_cols(DVec2::new(cosine, sine), DVec2::new(-sine, cosine))))
+            }
+            Adjustment::Shear { factors, .. } => Ok(mixed(shear_matrix(factors)?)),
+            Adjustment::Reset { scale, .. } => Ok(self.with_natural_texture(size * scale)),
+            _ => {
+                let Remap { factors, shift } = adjustment
+                    .remap(covered, |_| middle, size)
+                    .ok_or(AdjustmentError::NeedsFace)?;
+                check(factors, shift)?;
+                Ok(self.with_uvs(|_, _, point| point.uv * factors + shift / size))
+            }
+        }
+    }
+}
+
+fn curve_length([from, middle, to]: [DVec3; 3]) -> f64 {
+    const CHORDS: u32 = 32;
+    let at = |step: u32| {
+        let share = f64::from(step) / f64::from(CHORDS);
+        from.lerp(middle, share).lerp(middle.lerp(to, share), share)
+    };
+    (0..CHORDS).map(|step| at(step).distance(at(step + 1))).sum()
+}
