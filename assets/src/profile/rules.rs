@@ -30,6 +30,19 @@ pub struct DoorRules {
     pub use_key_only_opens: bool,
     /// Whether a door fires its targets on getting back, as well as on getting open.
     pub fires_when_closed: bool,
+    /// Whether a named plat stays up, and a named train at its first corner, until it is used.
+    pub named_waits_for_use: bool,
+    pub train_anchor: TrainAnchor,
+}
+
+/// The point of a train that follows its path.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum TrainAnchor {
+    #[default]
+    Origin,
+    LowestCorner,
+    Centre,
 }
 
 /// What a use does to a door in mid-swing.

@@ -92,6 +92,7 @@ pub enum Refusal {
     NotAtRest,
     StaysOpen,
     NotTeamLeader,
+    AlreadyStarted,
 }
 
 impl Happening {
@@ -196,6 +197,7 @@ impl Refusal {
             Self::NotShootable => "shots do not work it",
             Self::NotAtRest => "it is not back at rest",
             Self::StaysOpen => "once open, it stays open",
+            Self::AlreadyStarted => "a use only starts it, and it has been started",
             Self::NotTeamLeader => "only the first door of its team can be used",
         }
     }

@@ -16,12 +16,15 @@ use self::logic::Logic;
 pub(crate) use self::logic::Role;
 pub(crate) use self::quake2::Quake2;
 pub(crate) use self::quake3::Quake3;
-pub(crate) use self::train::train_path;
+pub(crate) use self::train::Path as TrainPath;
 use crate::engine::Engine;
 use crate::happening::{Cause, Refusal, Sound, What};
 use crate::level::Mover;
 use crate::math::Pose;
 use crate::world::{MoverState, World};
+
+/// A plat that a player stands on leaves the top this long after they step off.
+const PLAT_LINGER_SECONDS: f32 = 1.0;
 
 /// What one of these engines has of its own. A mover's index is also its body's.
 trait Movers: Clone + Send + Sync + 'static {
@@ -32,7 +35,7 @@ trait Movers: Clone + Send + Sync + 'static {
     fn use_mover(&mut self, world: &mut World, mover: usize, cause: Cause);
     fn shoot_mover(&mut self, world: &mut World, mover: usize);
     /// The player stands on a plat, or walks into it.
-    fn touch_plat(&mut self, _world: &mut World, _mover: usize) {}
+    fn touch_plat(&mut self, world: &mut World, mover: usize);
     fn drawn_pose(&self, world: &World, mover: usize, elapsed_ms: f64) -> Pose;
 }
 

@@ -9,7 +9,8 @@ use glam::Vec3;
 use jamb_assets::profile::{MoverKind, WhenOpen};
 
 use super::logic::{self, Logic};
-use super::{Movers, add_bodies, play, state_of};
+use super::train::Journey;
+use super::{Movers, PLAT_LINGER_SECONDS, add_bodies, play, state_of};
 use crate::happening::{Cause, Refusal, Sound, What};
 use crate::level::{Level, Mover};
 use crate::math::{Pose, unit};
@@ -44,6 +45,9 @@ struct Motion {
     next: Stage,
     is_immune: bool,
     is_blocked: bool,
+    /// Whether a plat or a train stands until it is used.
+    is_held: bool,
+    journey: Option<Journey>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -80,15 +84,59 @@ impl Quake2 {
         let logic = Logic::new(world);
         let spawn = |mover: &Mover| Motion {
             angular_velocity: if mover.is_on { mover.rate } else { Vec3::ZERO },
+            is_held: mover.waits_for_use,
             ..Motion::default()
         };
         let motions = level.movers.iter().map(spawn).collect();
         let mut engine = Self { actors: logic.actors(&level), logic, motions, turn: None };
+        (0..level.movers.len()).for_each(|index| engine.set_up(world, &level, index));
         while world.time_ms < 0 {
             world.time_ms += FRAME_MS;
             engine.frame(world);
         }
         engine
+    }
+
+    /// Raises a plat that waits to be used, and puts a train on its path.
+    fn set_up(&mut self, world: &mut World, level: &Level, index: usize) {
+        let mover = &level.movers[index];
+        match mover.kind() {
+            MoverKind::Plat if mover.waits_for_use => {
+                world.bodies[index].set_pose(mover.ends[1]);
+                world.set_state(index, MoverState::Pos2);
+            }
+            MoverKind::Train => match Journey::begin(level, mover.entity) {
+                Err(fault) => world.log(mover.entity, What::Warning(fault.to_owned())),
+                Ok(journey) => {
+                    world.bodies[index]
+                        .set_pose(mover.pose_at_corner(&level.entities[journey.corner()]));
+                    self.motions[index].journey = Some(journey);
+                    if !mover.waits_for_use {
+                        self.set_timer(index, FRAME_SECONDS, Stage::Return);
+                    }
+                }
+            },
+            _ => {}
+        }
+    }
+
+    /// Sends a plat down or a door shut, and a train on to its next corner.
+    fn leave(&mut self, world: &mut World, level: &Level, index: usize) {
+        match self.motions[index].journey.as_mut().map(Journey::go_on) {
+            Some(Some(_)) => self.start(world, level, index, MoverState::Moving),
+            None if level.movers[index].has_two_ends() => {
+                self.start(world, level, index, MoverState::ToPos1)
+            }
+            _ => {}
+        }
+    }
+
+    fn goal(&self, world: &World, index: usize) -> Pose {
+        let mover = &world.level.movers[index];
+        match &self.motions[index].journey {
+            Some(journey) => mover.pose_at_corner(&world.level.entities[journey.corner()]),
+            None => mover.ends[usize::from(state_of(world, index) == MoverState::ToPos2)],
+        }
     }
 
     fn now(&self) -> f64 {
@@ -105,7 +153,7 @@ impl Quake2 {
         if mover.leader == index {
             play(world, mover, Sound::Start);
         }
-        let way = goal_of(world, mover, index).position - world.bodies[index].pose().position;
+        let way = self.goal(world, index).position - world.bodies[index].pose().position;
         let motion = &mut self.motions[index];
         motion.stop();
         (motion.direction, motion.remaining) = (unit(way), way.length());
@@ -119,7 +167,7 @@ impl Quake2 {
 
     fn run(&mut self, world: &mut World, level: &Level, index: usize, stage: Stage) {
         let mover = &level.movers[index];
-        let turn_left = goal_of(world, mover, index).angles - world.bodies[index].pose().angles;
+        let turn_left = self.goal(world, index).angles - world.bodies[index].pose().angles;
         let motion = &mut self.motions[index];
         let whole_frames = |seconds: f32| (f64::from(seconds) / FRAME_SECONDS).floor();
         match (stage, mover.kind() == MoverKind::HingedDoor) {
@@ -151,13 +199,20 @@ impl Quake2 {
                 self.set_timer(index, FRAME_SECONDS, Stage::Arrive);
             }
             (Stage::Finish | Stage::Arrive, _) => self.arrive(world, level, index),
-            (Stage::Return, _) => self.start(world, level, index, MoverState::ToPos1),
+            (Stage::Return, _) => self.leave(world, level, index),
         }
     }
 
     fn arrive(&mut self, world: &mut World, level: &Level, index: usize) {
         let mover = &level.movers[index];
         self.motions[index].stop();
+        if let Some(journey) = &self.motions[index].journey {
+            // Always by the timer, so that corners in one place cannot recurse.
+            return match level.entities[journey.corner()].number("wait").unwrap_or(0.0) {
+                ..0.0 => self.motions[index].is_held = true,
+                seconds => self.set_timer(index, f64::from(seconds), Stage::Return),
+            };
+        }
         let is_open = matches!(state_of(world, index), MoverState::ToPos2 | MoverState::Pos2);
         world.set_state(index, if is_open { MoverState::Pos2 } else { MoverState::Pos1 });
         if mover.leader == index && mover.class.is_door() {
@@ -278,6 +333,12 @@ impl Movers for Quake2 {
         if mover.class.is_door() && mover.leader != index {
             return world.log(mover.entity, What::Refused(Refusal::NotTeamLeader));
         }
+        if std::mem::take(&mut self.motions[index].is_held) {
+            world.log(mover.entity, What::Used(cause));
+            return self.leave(world, &level, index);
+        } else if mover.class.rules.named_waits_for_use && cause != Cause::Approach {
+            return world.log(mover.entity, What::Refused(Refusal::AlreadyStarted));
+        }
         let is_opening = matches!(state, MoverState::ToPos2 | MoverState::Pos2);
         let closes = is_opening && mover.when_open == WhenOpen::Toggles;
         if closes || !is_opening {
@@ -305,6 +366,12 @@ impl Movers for Quake2 {
         self.use_mover(world, mover.leader, Cause::Shot);
     }
 
+    fn touch_plat(&mut self, world: &mut World, index: usize) {
+        if state_of(world, index) == MoverState::Pos2 && !self.motions[index].is_held {
+            self.set_timer(index, f64::from(PLAT_LINGER_SECONDS), Stage::Return);
+        }
+    }
+
     fn drawn_pose(&self, world: &World, index: usize, elapsed_ms: f64) -> Pose {
         let pose = world.bodies[index].pose();
         if self.motions[world.level.movers[index].leader].is_blocked {
@@ -312,8 +379,4 @@ impl Movers for Quake2 {
         }
         pose.blend(self.motions[index].after_frame(pose), elapsed_ms as f32 / FRAME_MS as f32)
     }
-}
-
-fn goal_of(world: &World, mover: &Mover, index: usize) -> Pose {
-    mover.ends[usize::from(state_of(world, index) == MoverState::ToPos2)]
 }

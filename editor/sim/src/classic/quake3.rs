@@ -4,11 +4,12 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use jamb_assets::profile::{AreaPortal, Away, Effect, MoverKind, Reversal, WhenOpen};
+use jamb_assets::profile::{AreaPortal, Away, Effect, Engine, MoverKind, Reversal, WhenOpen};
 
 use super::logic::{self, Logic};
+use super::train::Journey;
 use super::trajectory::{Curve, Trajectory};
-use super::{Movers, add_bodies, play, state_of, train_path};
+use super::{Movers, PLAT_LINGER_SECONDS, add_bodies, play, state_of};
 use crate::happening::{Cause, Refusal, Sound, What};
 use crate::level::{Level, Mover, duration_ms};
 use crate::math::{Pose, axes};
@@ -45,8 +46,9 @@ struct Motion {
     /// Whether it turns the other way than its keys say, to open away from the player.
     is_flipped: bool,
     is_blocked: bool,
-    /// A train's corners, and the index of the one that it heads for.
-    path: Option<(Arc<[usize]>, usize)>,
+    /// Whether a plat or a train stands until it is used.
+    is_held: bool,
+    journey: Option<Journey>,
 }
 
 impl Quake3 {
@@ -72,9 +74,13 @@ impl Quake3 {
                 awaits_set_up,
                 is_flipped,
                 is_blocked,
-                path: None,
+                is_held: mover.waits_for_use,
+                journey: None,
             });
             engine.follow(world, index, trajectory);
+            if mover.waits_for_use {
+                engine.enter(world, index, MoverState::Pos2, 0);
+            }
         }
         let regular_from = clock.first_frames_ms.last().unwrap_or(&0) + clock.frame_ms;
         let regular = (regular_from..=WARM_UP_MS).step_by(clock.frame_ms as usize);
@@ -256,10 +262,10 @@ impl Quake3 {
         let (mover, now_ms) = (&level.movers[index], self.logic.now_ms);
         let is_set_up = std::mem::take(&mut self.motions[index].awaits_set_up);
         match (mover.kind(), is_set_up) {
-            (MoverKind::Train, true) => match train_path(level, mover.entity) {
-                (_, Some(fault)) => world.log(mover.entity, What::Warning(fault.to_owned())),
-                (corners, None) => {
-                    self.motions[index].path = Some((corners.into(), 0));
+            (MoverKind::Train, true) => match Journey::begin(level, mover.entity) {
+                Err(fault) => world.log(mover.entity, What::Warning(fault.to_owned())),
+                Ok(journey) => {
+                    self.motions[index].journey = Some(journey);
                     self.leave_corner(world, level, index);
                 }
             },
@@ -274,30 +280,38 @@ impl Quake3 {
 
     /// The train has reached the corner that it was heading for.
     fn leave_corner(&mut self, world: &mut World, level: &Level, index: usize) {
-        let Some((corners, heading_for)) = &self.motions[index].path else { return };
-        let number = corners[*heading_for];
-        logic::fire(self, world, number);
-        let corner = &level.entities[number];
+        let Some(number) = self.motions[index].journey.as_ref().map(Journey::corner) else {
+            return;
+        };
+        let (train, corner) = (&level.movers[index], &level.entities[number]);
+        // Elsewhere a corner's target is only the next corner.
+        let is_quake3 = level.profile.engine == Engine::Quake3;
+        if is_quake3 {
+            logic::fire(self, world, number);
+        }
+        self.follow(world, index, Trajectory::still(train.pose_at_corner(corner)));
         match corner.number("wait").filter(|seconds| *seconds != 0.0) {
+            _ if self.motions[index].is_held => {}
+            Some(..0.0) if train.class.rules.negative_wait_stays_open => {
+                self.motions[index].is_held = true
+            }
             Some(seconds) => {
-                self.follow(world, index, Trajectory::still(Pose::at(corner.origin)));
-                self.set_timer(index, &level.movers[index], seconds);
+                self.set_timer(index, train, if is_quake3 { seconds } else { seconds.max(0.0) })
             }
             None => self.start_leg(world, level, index),
         }
     }
 
     fn start_leg(&mut self, world: &mut World, level: &Level, index: usize) {
-        let Some((corners, heading_for)) = &mut self.motions[index].path else { return };
-        let from = &level.entities[corners[*heading_for]];
-        *heading_for = (*heading_for + 1) % corners.len();
-        let to = level.entities[corners[*heading_for]].origin;
+        let Some(journey) = &mut self.motions[index].journey else { return };
+        let (train, from) = (&level.movers[index], &level.entities[journey.corner()]);
+        let Some(to) = journey.go_on().map(|corner| &level.entities[corner]) else { return };
         let own_speed = from.number("speed").filter(|speed| *speed != 0.0);
-        let speed = own_speed.unwrap_or(level.movers[index].speed).max(1.0);
-        let duration_ms = duration_ms((to - from.origin).length(), speed);
+        let speed = own_speed.unwrap_or(train.speed).max(1.0);
+        let duration_ms = duration_ms((to.origin - from.origin).length(), speed);
         let leg = Trajectory::between(
-            Pose::at(from.origin),
-            Pose::at(to),
+            train.pose_at_corner(from),
+            train.pose_at_corner(to),
             self.logic.now_ms,
             duration_ms,
         );
@@ -342,6 +356,15 @@ impl Movers for Quake3 {
         let level = Arc::clone(&world.level);
         let index = level.movers[index].leader;
         let (mover, mut trajectory) = (&level.movers[index], self.motions[index].trajectory);
+        if std::mem::take(&mut self.motions[index].is_held) {
+            world.log(mover.entity, What::Used(cause));
+            return match mover.kind() {
+                MoverKind::Train => self.start_leg(world, &level, index),
+                _ => self.set_off(world, mover, MoverState::ToPos1, self.logic.now_ms),
+            };
+        } else if mover.class.rules.named_waits_for_use && cause != Cause::Approach {
+            return world.log(mover.entity, What::Refused(Refusal::AlreadyStarted));
+        }
         if mover.has_two_ends() {
             return self.use_two_ended(world, &level, index, cause);
         }
@@ -375,9 +398,8 @@ impl Movers for Quake3 {
     }
 
     fn touch_plat(&mut self, world: &mut World, index: usize) {
-        if state_of(world, index) == MoverState::Pos2 {
-            let plat = &world.level.movers[index];
-            self.set_timer(index, plat, plat.wait_seconds);
+        if state_of(world, index) == MoverState::Pos2 && !self.motions[index].is_held {
+            self.set_timer(index, &world.level.movers[index], PLAT_LINGER_SECONDS);
         }
     }
 
@@ -401,7 +423,9 @@ fn spawn_trajectory(level: &Level, mover: &Mover) -> Trajectory {
         }
         MoverKind::Bobbing => Trajectory { position: sine, start_ms, ..rest },
         MoverKind::Pendulum => Trajectory { angles: sine, start_ms, ..rest },
-        MoverKind::Train => Trajectory::still(Pose::default()),
+        MoverKind::Train if level.profile.engine == Engine::Quake3 => {
+            Trajectory::still(Pose::default())
+        }
         _ => rest,
     }
 }

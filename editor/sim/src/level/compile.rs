@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3};
 use jamb_assets::Game;
 use jamb_assets::materials::{Materials, SurfaceFlags};
 use jamb_assets::profile::Pivot;
-use jamb_document::{Document, Entity, EntityId, Shape as Drawn, objects};
+use jamb_document::{Document, Entity, EntityId, Shape as Drawn, hierarchy, objects};
 use jamb_geometry::{Aabb, Brush, MaterialName, Surface};
 
 use super::{Level, LevelEntity, Mover, team};
@@ -143,6 +143,9 @@ impl Compiler {
 
     fn solids(&self, owner: EntityId, offset: DVec3, wanted: fn(Contents) -> bool) -> Vec<Solid> {
         let mut solids = Vec::new();
+        if hierarchy::is_omitted(&self.document, owner.into()) {
+            return solids;
+        }
         for (_, primitive) in self.document.primitives_of(owner) {
             match primitive.shape() {
                 Drawn::Brush(brush) => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 use jamb_assets::profile::{
     AngleKeys, Effect, Engine, MoverClass, MoverKind, NegativeSpeed, NumberKey, OpenedBy, Profile,
-    Reversal, SpeedUnit, StartOpen, WhenOpen,
+    Reversal, SpeedUnit, StartOpen, TrainAnchor, WhenOpen,
 };
 
 use super::LevelEntity;
@@ -35,6 +35,10 @@ pub struct Mover {
     pub rate: Vec3,
     /// Whether a rotating mover turns from the start.
     pub is_on: bool,
+    /// Whether a plat stays up, or a train at its first corner, until it is used.
+    pub waits_for_use: bool,
+    /// The point of a train, about its pivot, that follows the path.
+    anchor: Vec3,
     pub wait_seconds: f32,
     pub when_open: WhenOpen,
     pub reversal: Reversal,
@@ -80,6 +84,14 @@ impl Mover {
             duration_ms: 1,
             rate: Vec3::ZERO,
             is_on: has(Effect::StartOn) || !class.offers(Effect::StartOn),
+            waits_for_use: class.rules.named_waits_for_use
+                && entity.keys.get(&profile.links.name_key).is_some()
+                && !has(Effect::StartOn),
+            anchor: match class.rules.train_anchor {
+                TrainAnchor::Origin => Vec3::ZERO,
+                TrainAnchor::LowestCorner => entity.local_bounds.min,
+                TrainAnchor::Centre => entity.local_bounds.centre(),
+            },
             wait_seconds: read(&class.wait),
             when_open: class.rules.when_open,
             reversal: if has(Effect::Uninterruptible) {
@@ -116,7 +128,7 @@ impl Mover {
                 let height = class.height.as_ref().and_then(|key| key.written(&keys));
                 let own_height = entity.local_bounds.size().z - read(&class.lip);
                 mover.ends[0].position.z -= height.map_or(own_height, |height| height as f32);
-                mover.wait_seconds = 1.0;
+                mover.wait_seconds = if profile.engine == Engine::Quake3 { 1.0 } else { 3.0 };
                 mover.time_move(entity, profile);
             }
             MoverKind::HingedDoor | MoverKind::SlidingDoor | MoverKind::Button => {
@@ -133,6 +145,11 @@ impl Mover {
 
     pub fn kind(&self) -> MoverKind {
         self.class.kind
+    }
+
+    /// Where a train is when it is at this corner.
+    pub fn pose_at_corner(&self, corner: &LevelEntity) -> Pose {
+        Pose::at(corner.origin - self.anchor)
     }
 
     /// Whether it has the four states from `pos1` to `2to1`.

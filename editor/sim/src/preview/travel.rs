@@ -6,7 +6,7 @@ use glam::{DAffine3, DVec3};
 use jamb_assets::profile::{MoverKind, Profile};
 use jamb_document::{Entity, EntityId};
 
-use crate::classic::{Role, train_path};
+use crate::classic::{Role, TrainPath};
 use crate::events::Action;
 use crate::happening::What;
 use crate::level::{Level, Mover};
@@ -38,10 +38,11 @@ pub enum Travel {
         axis: DVec3,
         degrees_per_second: f64,
     },
-    /// A train's corners, and the train at each. With no `fault`, the last leads to the first.
+    /// A train's corners, and the train at each. The last leads to the one of index `loops_to`.
     Path {
         corners: Vec<DVec3>,
         stops: Vec<DAffine3>,
+        loops_to: Option<usize>,
         fault: Option<&'static str>,
     },
     /// The feet of a player who steps on a jump pad and touches no key.
@@ -72,7 +73,7 @@ impl Level {
         let senders = self.sources_of(place).filter(|&it| self.mover_of(it).is_none());
         let trains =
             self.movers.iter().filter(|it| it.kind() == MoverKind::Train).map(|it| it.entity);
-        let trains = trains.filter(|&train| train_path(self, train).0.contains(&place));
+        let trains = trains.filter(|&train| TrainPath::of(self, train).corners.contains(&place));
         senders.chain(trains).chain([place]).map(|number| self.entities[number].id).collect()
     }
 
@@ -103,11 +104,14 @@ impl Level {
                 return Some(Travel::Spin { pivot, axis, degrees_per_second: swing.degrees });
             }
             MoverKind::Train => {
-                let (corners, fault) = train_path(self, mover.entity);
-                let origins = corners.iter().map(|&corner| self.entities[corner].origin);
+                let TrainPath { corners, loops_to, fault } = TrainPath::of(self, mover.entity);
+                let corners = corners.iter().map(|&corner| &self.entities[corner]);
                 return Some(Travel::Path {
-                    corners: origins.clone().map(|origin| origin.as_dvec3()).collect(),
-                    stops: origins.map(|it| entity.world_from_drawn(Pose::at(it))).collect(),
+                    corners: corners.clone().map(|corner| corner.origin.as_dvec3()).collect(),
+                    stops: corners
+                        .map(|it| entity.world_from_drawn(mover.pose_at_corner(it)))
+                        .collect(),
+                    loops_to,
                     fault,
                 });
             }
