@@ -64,3 +64,24 @@ fn render_shows_a_door_where_it_is_at_a_time() {
     assert_ne!(leaf, background);
     assert_eq!(middle("--events open.events --at 1500").0, background);
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn render_shows_what_a_script_hides_and_fades_through_its_camera() {
+    let shell = Shell::new();
+    let wall = "-e 'box 64 -64 -64 72 64 64' -e 'make func_static' -e 'set name wall'";
+    shell.ok(&format!(
+        "edit --game doom3 {wall} -e 'place func_cameraview 0 0 0' -e 'set name eye' -o a.map"
+    ));
+    let script = "void main() { sys.setCamera($eye); sys.wait(1); $wall.hide(); sys.wait(1); sys.fadeOut('1 0 0', 1); }";
+    shell.write("a.script", script);
+    let [middles, corners]: [Vec<_>; 2] = {
+        let pictures = [500, 1500, 3500].map(|at| {
+            shell.ok(&format!("render a.map -o a.png --size 64x16 --first-person --at {at}"));
+            image::open(shell.path("a.png")).unwrap().into_rgb8()
+        });
+        [32, 0].map(|x| pictures.iter().map(|picture| picture.get_pixel(x, 8).0).collect())
+    };
+    assert!(middles[0] != corners[0] && middles[1] == corners[0], "{middles:?} {corners:?}");
+    assert_eq!([middles[2], corners[2]], [[255, 0, 0]; 2]);
+}

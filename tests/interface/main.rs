@@ -5,5 +5,6 @@ mod desk;
 mod doors;
 mod files;
 mod inspector;
+mod playing;
 mod shell;
 mod views;

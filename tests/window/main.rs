@@ -6,3 +6,4 @@
 mod desk;
 mod door;
 mod screen;
+mod walk;

@@ -6,10 +6,12 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use glam::{DVec2, DVec3};
 use jamb_document::Selection;
-use jamb_scene::{Content, Gpu, Poses, Scene, Shot, Visibility, opening_camera};
+use jamb_scene::{Content, Gpu, Scene, Shot, Visibility, opening_camera};
 use jamb_sim::Timeline;
 use jamb_tools::camera::{Camera, View};
 use jamb_tools::command::parse_number;
+use jamb_tools::overlay::Overlay;
+use jamb_tools::preview::{Moment, Viewpoint, draw_run};
 use jamb_workspace::{GameRequest, save_atomically};
 
 use super::simulate::{RunOptions, milliseconds};
@@ -34,6 +36,9 @@ pub struct Options {
     /// Show what a player sees: no grid, edges, tool brushes or entity boxes
     #[arg(long)]
     clean: bool,
+    /// Look through the run's player, or the script's camera
+    #[arg(long, conflicts_with = "camera")]
+    first_person: bool,
     #[command(flatten)]
     run: RunOptions,
 }
@@ -55,18 +60,25 @@ fn parse_camera(text: &str) -> Result<Camera, &'static str> {
 
 pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     let opened = super::open(&options.map, request)?;
-    let mut poses = Poses::new();
-    if options.at.is_some() || options.run.events.is_some() {
+    let (mut moment, mut overlay, mut viewpoint) = (Moment::default(), Overlay::default(), None);
+    if options.first_person || options.at.is_some() || options.run.events.is_some() {
         let run = options.run.prepare(&options.map, &opened)?;
         let (level, events) = run.context("the map's script does not compile")?;
         let mut timeline = Timeline::new(level, events);
         timeline.seek(options.at.unwrap_or(0).into());
-        poses.extend(timeline.movers().iter().map(|mover| (mover.id, mover.world_from_drawn)));
+        moment = Moment::of(&timeline);
+        if options.first_person {
+            let missing = "at that time the run has no player and no camera to look through";
+            viewpoint = Some(Viewpoint::of(&timeline).context(missing)?);
+        } else if !options.clean {
+            draw_run(&timeline, &mut overlay);
+        }
     }
     let (document, game, size) = (&opened.document, &Arc::new(opened.game), options.size);
     let camera = options.camera.unwrap_or_else(|| opening_camera(document, game, size));
-    let mut shot = Shot { poses: Some(&poses), ..Shot::new(View { camera, size }) };
+    let mut shot = Shot { overlay: Some(&overlay), ..Shot::new(View { camera, size }).at(&moment) };
     shot.options.is_playing = options.clean;
+    let shot = viewpoint.into_iter().fold(shot, Shot::through);
 
     let mut scene = Scene::on(Gpu::headless()?.with_full_quality());
     let selection = &Selection::default();

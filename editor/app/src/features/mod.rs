@@ -11,7 +11,9 @@ mod game_data;
 mod material_browser;
 pub mod messages;
 pub(crate) mod palette;
+mod play;
 pub mod problems;
+mod timeline;
 pub(crate) mod welcome;
 mod window;
 
@@ -36,6 +38,8 @@ pub(crate) const FEATURES: &[Feature] = &[
     material_browser::FEATURE,
     problems::FEATURE,
     build::FEATURE,
+    play::FEATURE,
+    timeline::FEATURE,
     messages::FEATURE,
     window::FEATURE,
     welcome::FEATURE,

@@ -43,8 +43,12 @@ fn hint(app: &mut App, ui: &mut Ui, view: usize, rect: Rect) {
     if view != 0 || !app.state_mut::<Hint>().is_shown || app.editor.history().is_modified() {
         return;
     }
+    if app.editor.preview.viewpoint().is_some() {
+        return;
+    }
     let steps = [
         (keys::shortcut(app, "swing"), "swings the doors"),
+        (keys::shortcut(app, "play"), "plays"),
         ("Right-drag".into(), "looks"),
         ("W A S D".into(), "flies"),
         (keys::shortcut(app, "palette"), "finds any command"),

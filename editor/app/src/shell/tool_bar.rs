@@ -26,6 +26,10 @@ const GROUPS: &[&[(&str, MaterialIcon)]] = &[
         ("reverse", ICON_SWAP_HORIZ),
     ],
     &[
+        ("play", ICON_PLAY_ARROW),
+        ("panel timeline", ICON_VIEW_TIMELINE),
+    ],
+    &[
         ("duplicate", ICON_CONTENT_COPY),
         ("delete", ICON_DELETE),
         ("frame", ICON_CENTER_FOCUS_STRONG),

@@ -7,9 +7,10 @@ mod tool_strip;
 use eframe::egui_wgpu::RenderState;
 use egui::{Key, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo};
 use glam::{DVec2, DVec3};
-use jamb_scene::{Content, FaceMode, Options, Poses, Shot, Visibility};
+use jamb_scene::{Content, FaceMode, Options, Shot, Visibility};
 use jamb_tools::features::navigation;
 use jamb_tools::overlay::Overlay;
+use jamb_tools::preview::Moment;
 
 use self::picture::Graphics;
 use crate::App;
@@ -50,14 +51,17 @@ fn layout(_app: &mut App, _ui: &mut Ui, rect: Rect) -> Vec<(usize, Rect)> {
 pub fn show(app: &mut App, ui: &mut Ui, rect: Rect) {
     let (strip, rect) = rect.split_top_bottom_at_y(rect.top() + tool_strip::HEIGHT);
     tool_strip::show(app, ui, strip);
-    let places = layout(app, ui, rect);
+    let places =
+        if app.editor.preview.is_in_walk() { vec![(0, rect)] } else { layout(app, ui, rect) };
     let panes: Vec<_> = places.into_iter().map(|(view, rect)| pane(app, ui, view, rect)).collect();
     pointer::route(app, ui, &panes);
 
     let seconds = f64::from(ui.input(|input| input.stable_dt).min(LONGEST_FRAME_SECONDS));
-    fly(app, seconds);
+    if app.editor.preview.viewpoint().is_none() {
+        fly(app, seconds);
+    }
     let (document, game) = (app.editor.document().clone(), app.editor.game().clone());
-    app.editor.preview.advance(&document, &game, seconds);
+    app.editor.advance_preview(seconds);
     if app.editor.preview.is_playing() {
         ui.ctx().request_repaint();
     }
@@ -67,12 +71,15 @@ pub fn show(app: &mut App, ui: &mut Ui, rect: Rect) {
         let visibility = Visibility { is_shown: &app.editor.shown(), revision };
         graphics.sync(&Content { document: &document, game: &game, selection, visibility });
     }
-    let movers = app.editor.preview.movers();
-    let poses: Poses = movers.iter().map(|mover| (mover.id, mover.world_from_drawn)).collect();
+    let moment = app.editor.preview.moment().unwrap_or_default();
+    let first_person = app.editor.first_person();
     let mut overlay = app.editor.overlay();
     FEATURES.iter().for_each(|feature| (feature.overlay)(app, &mut overlay));
     for (view, Response { rect, .. }) in panes {
-        let shot = shot(app, view, &poses, &overlay);
+        let mut shot = shot(app, view, &moment, &overlay);
+        if let Some((viewpoint, marks)) = first_person.as_ref().filter(|_| view == 0) {
+            shot = Shot { overlay: Some(marks), ..shot.through(*viewpoint) };
+        }
         let mut ui = ui.new_child(UiBuilder::new().id_salt(NAMES[view]).max_rect(rect));
         ui.shrink_clip_rect(rect);
         if let Some(graphics) = &mut app.views.graphics {
@@ -92,7 +99,7 @@ fn pane(app: &mut App, ui: &mut Ui, view: usize, rect: Rect) -> (usize, Response
     (view, response)
 }
 
-fn shot<'a>(app: &App, view: usize, poses: &'a Poses, overlay: &'a Overlay) -> Shot<'a> {
+fn shot<'a>(app: &App, view: usize, moment: &'a Moment, overlay: &'a Overlay) -> Shot<'a> {
     let (grid, shown) = (&app.editor.grid, app.editor.views[view]);
     let is_flat = shown.camera.flat_axis().is_some();
     let options = Options {
@@ -105,9 +112,8 @@ fn shot<'a>(app: &App, view: usize, poses: &'a Poses, overlay: &'a Overlay) -> S
     let mut shot = Shot {
         pixels_per_point: app.ctx.pixels_per_point(),
         options,
-        poses: Some(poses),
         overlay: Some(overlay),
-        ..Shot::new(shown)
+        ..Shot::new(shown).at(moment)
     };
     FEATURES.iter().for_each(|feature| (feature.adjust_shot)(app, view, &mut shot));
     shot

@@ -4,9 +4,10 @@ use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::FilterMode;
 use egui::{Color32, FontId, Rect, TextureId, Ui, pos2, vec2};
 use glam::DAffine3;
-use jamb_scene::{Content, Label, Options, Poses, Scene, Shot, Target};
+use jamb_scene::{Content, Label, Options, Scene, Shot, Target};
 use jamb_tools::camera::View;
 use jamb_tools::overlay::Overlay;
+use jamb_tools::preview::{Moment, Viewpoint};
 
 use crate::theme::{self, RADIUS};
 
@@ -27,7 +28,7 @@ struct Picture {
 
 /// An owned copy of a [`Shot`].
 #[derive(PartialEq)]
-struct Recipe(View, f32, Options, DAffine3, Option<Poses>, Option<Overlay>);
+struct Recipe(View, f32, Options, DAffine3, (Option<Moment>, Option<Viewpoint>), Option<Overlay>);
 
 impl Graphics {
     pub fn new(render_state: RenderState, ctx: &egui::Context) -> Self {
@@ -45,9 +46,9 @@ impl Graphics {
 
     pub fn paint(&mut self, ui: &Ui, view: usize, rect: Rect, shot: &Shot<'_>) {
         let Shot { view: camera, pixels_per_point, options, world_from_selection, .. } = *shot;
-        let (poses, overlay) = (shot.poses.cloned(), shot.overlay.cloned());
+        let (run, overlay) = ((shot.moment.cloned(), shot.viewpoint), shot.overlay.cloned());
         let recipe =
-            Some(Recipe(camera, pixels_per_point, options, world_from_selection, poses, overlay));
+            Some(Recipe(camera, pixels_per_point, options, world_from_selection, run, overlay));
         if self.pictures[view].drawn != recipe {
             self.draw(view, shot);
             self.pictures[view].drawn = recipe;

@@ -92,7 +92,9 @@ impl Routing {
     /// The view that holds the drag, or else the one under the pointer with nothing over it.
     fn pane<'a>(&self, app: &App, panes: &'a [(usize, Response)]) -> Option<&'a (usize, Response)> {
         panes.iter().find(|(view, response)| {
-            if app.editor.is_button_held() {
+            if app.editor.preview.is_walking() {
+                *view == 0
+            } else if app.editor.is_button_held() {
                 *view == app.editor.active_view
             } else {
                 response.rect.contains(self.position)

@@ -1,5 +1,6 @@
 //! A run's happenings, sorted as they come for the event log and the timeline's tracks.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use jamb_sim::{Happening, Timeline, What};
@@ -38,6 +39,7 @@ pub(super) struct Log {
     pub by_entity: BTreeMap<Option<usize>, Vec<usize>>,
     /// The entities to which something happened after time 0, in the order that it first did.
     pub active: Vec<usize>,
+    unsimulated: OnceCell<Vec<(String, Vec<usize>)>>,
 }
 
 impl Log {
@@ -64,6 +66,14 @@ impl Run {
         let lines = if has_details { &self.log.all } else { &self.log.without_details };
         let is_in_run = |&it: &usize| self.timeline.happenings()[it].time_ms <= self.length_ms;
         &lines[..lines.partition_point(is_in_run)]
+    }
+
+    /// Classes that would do something in the game and do nothing here, with their entities.
+    pub fn unsimulated_classes(&self) -> &[(String, Vec<usize>)] {
+        self.log.unsimulated.get_or_init(|| {
+            let classes = self.timeline.simulation().unsimulated_classes().into_iter();
+            classes.map(|(class, entities)| (class.to_owned(), entities)).collect()
+        })
     }
 
     /// What happened to one entity, or with `None` to the player and the script.

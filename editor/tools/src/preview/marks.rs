@@ -4,9 +4,11 @@ use glam::DVec3;
 use jamb_geometry::Aabb;
 use jamb_sim::{LEG_LENGTH, Timeline, What};
 
-use super::Preview;
+use super::{Preview, Viewpoint};
+use crate::Editor;
 use crate::camera::Camera;
 use crate::overlay::{Ink, Overlay};
+use crate::view_marks::draw_barrier;
 
 const PULSE_MS: i32 = 900;
 /// More at once would only be clutter.
@@ -21,19 +23,25 @@ impl Preview {
     /// For every view that is not the player's own.
     pub(crate) fn draw(&self, overlay: &mut Overlay) {
         self.travel.draw(overlay);
-        if let Some(timeline) = self.timeline() {
-            draw_trail(timeline, overlay);
-            draw_player(timeline, overlay);
-            draw_pulses(timeline, overlay);
-        }
+        self.timeline().into_iter().for_each(|timeline| draw_run(timeline, overlay));
     }
+}
 
-    /// For the view of [`Self::viewpoint`].
-    pub fn first_person_overlay(&self) -> Overlay {
-        let mut overlay = Overlay::default();
-        self.timeline().into_iter().for_each(|timeline| draw_pulses(timeline, &mut overlay));
-        overlay
+impl Editor {
+    /// When a run has the 3D view: where it looks from, and all that is drawn over it.
+    pub fn first_person(&self) -> Option<(Viewpoint, Overlay)> {
+        let (viewpoint, mut overlay) = (self.preview.viewpoint()?, Overlay::default());
+        draw_pulses(self.preview.timeline()?, &mut overlay);
+        draw_barrier(self.camera_bounds(), viewpoint.camera.position, &mut overlay);
+        Some((viewpoint, overlay))
     }
+}
+
+/// A run as it is seen from outside.
+pub fn draw_run(timeline: &Timeline, overlay: &mut Overlay) {
+    draw_trail(timeline, overlay);
+    draw_player(timeline, overlay);
+    draw_pulses(timeline, overlay);
 }
 
 fn draw_player(timeline: &Timeline, overlay: &mut Overlay) {

@@ -21,6 +21,7 @@ use jamb_script::Compilation;
 use jamb_sim::{Level, MoverView, Timeline};
 
 pub use self::log::Weight;
+pub use self::marks::draw_run;
 pub use self::moment::{Moment, Viewpoint};
 use self::run::Kind;
 pub use self::run::Run;
@@ -245,7 +246,7 @@ impl Preview {
     }
 
     /// Takes in any edit, even in mid-swing, and lets time pass.
-    pub fn advance(&mut self, document: &Document, game: &Arc<Game>, seconds: f64) {
+    fn advance(&mut self, document: &Document, game: &Arc<Game>, seconds: f64) {
         if self.is_showing() {
             let level = self.level(document, game);
             self.catch_up(level);

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use glam::Vec3;
-use jamb_sim::{Action, Event, MoverState, MoverView, Sampler, What};
+use jamb_assets::profile::MoverKind;
+use jamb_sim::idtech4::IdTech4;
+use jamb_sim::{Action, Event, Mover, MoverState, MoverView, Sampler, What};
 
 use super::Run;
 
@@ -112,18 +114,20 @@ pub(super) struct Plots {
 
 impl Run {
     /// The player and script if they do anything, what was set off, and then every other mover.
-    pub fn tracks(&self) -> Vec<Track> {
+    /// Also returns how many come before those others.
+    pub fn tracks(&self) -> (Vec<Track>, usize) {
         let level = self.timeline.level();
         let subjects = self.subjects.iter().filter_map(|&id| level.number_of(id));
         let addressed = self.timeline.events().iter().filter_map(|event| track_of(event)?.entity());
-        let movers = level.movers.iter().map(|mover| mover.entity);
-        let entities =
-            subjects.chain(self.log.active.iter().copied()).chain(addressed).chain(movers);
-        let mut seen = BTreeSet::new();
         let has_level_track = self.log.by_entity.contains_key(&None)
             || self.timeline.events().iter().any(|event| track_of(event) == Some(Track::Level));
-        let first = has_level_track.then_some(Track::Level);
-        first.into_iter().chain(entities.filter(|&it| seen.insert(it)).map(Track::Entity)).collect()
+        let mut tracks = Vec::from_iter(has_level_track.then_some(Track::Level));
+        let mut seen = BTreeSet::new();
+        let busy = subjects.chain(self.log.active.iter().copied()).chain(addressed);
+        tracks.extend(busy.filter(|&it| seen.insert(it)).map(Track::Entity));
+        let (busy_count, movers) = (tracks.len(), level.movers.iter().map(|mover| mover.entity));
+        tracks.extend(movers.filter(|it| !seen.contains(it)).map(Track::Entity));
+        (tracks, busy_count)
     }
 
     /// The events to show on a track, with their indices among the timeline's.
@@ -146,6 +150,25 @@ impl Run {
         spans.filter(|(span, _)| !span.is_empty()).collect()
     }
 
+    /// What a mapper calls this state of this entity.
+    pub fn state_name(&self, entity: usize, state: MoverState) -> &'static str {
+        let mover = self.timeline.level().mover_of(entity);
+        let [rest, leaving, away, returning] = match mover.map(|it| (it.kind(), it.starts_open)) {
+            Some((MoverKind::Button, _)) => ["out", "going in", "in", "coming out"],
+            Some((MoverKind::Plat, _)) => ["down", "rising", "up", "sinking"],
+            Some((_, true)) => ["open", "closing", "closed", "opening"],
+            _ => ["closed", "opening", "open", "closing"],
+        };
+        match state {
+            MoverState::Pos1 => rest,
+            MoverState::ToPos2 => leaving,
+            MoverState::Pos2 => away,
+            MoverState::ToPos1 => returning,
+            MoverState::Moving => "moving",
+            MoverState::Rest => "at rest",
+        }
+    }
+
     /// Brings the plots of these entities up to date. Others may be dropped.
     pub fn plot(&mut self, entities: &[usize]) {
         self.plots.take_if(|plots| !entities.iter().all(|it| plots.by_entity.contains_key(it)));
@@ -157,7 +180,7 @@ impl Run {
         let now_ms = self.timeline.simulation().time_ms();
         let until_ms = if self.is_recording { now_ms - 1 } else { self.length_ms };
         // Engines that keep poses as matrices report angles within one turn.
-        let wraps = self.timeline.simulation().engine::<jamb_sim::idtech4::IdTech4>().is_some();
+        let wraps = self.timeline.simulation().engine::<IdTech4>().is_some();
         self.timeline.sample(sampler, until_ms, |time_ms, view| {
             by_entity.entry(view.entity).or_default().push(time_ms, view, wraps);
         });
@@ -168,7 +191,7 @@ impl Run {
         let plot = self.plots.as_ref()?.by_entity.get(&entity).filter(|it| it.first.is_some())?;
         let range = |curve: &Curve| curve.highest - curve.lowest;
         let turn = plot.degrees.iter().max_by(|a, b| range(a).total_cmp(&range(b)))?;
-        let is_hinged = |mover: &jamb_sim::Mover| mover.ends[0].angles != mover.ends[1].angles;
+        let is_hinged = |mover: &Mover| mover.ends[0].angles != mover.ends[1].angles;
         let turns =
             !turn.is_flat() || self.timeline.level().mover_of(entity).is_some_and(is_hinged);
         Some(if turns { (turn, Unit::Degrees) } else { (&plot.distance, Unit::Distance) })

@@ -124,8 +124,8 @@ fn draw_travel(overlay: &mut Overlay, level: &Arc<Level>, game: &Game, id: Entit
             let text = format!("{}° a second", rounded(degrees_per_second.abs()));
             overlay.label(hub + reach, text, Ink::Travel);
         }
-        Travel::Path { corners, stops, fault } => {
-            let closing = corners.first().filter(|_| fault.is_none());
+        Travel::Path { corners, stops, loops_to, fault } => {
+            let closing = loops_to.map(|index| &corners[index]);
             for (&from, &to) in corners.iter().zip(corners.iter().skip(1).chain(closing)) {
                 arrow(overlay, from, to);
             }

@@ -102,7 +102,7 @@ impl Preview {
         self.timeline()?.simulation().world().player.as_ref()
     }
 
-    /// They count from the next [`Self::advance`].
+    /// They count from the next [`crate::Editor::advance_preview`].
     pub fn hold(&mut self, controls: Controls) {
         self.controls = controls;
     }

@@ -199,12 +199,23 @@ fn a_trigger_prints_on_the_screen_and_its_link_pulses() {
         "{PASSAGE}; place target_print 0 200 64; set targetname say; set message Halt; \
          box 0 -320 0 64 -280 64 common/trigger; make trigger_multiple; set target say; set wait -1; play"
     ));
-    let pulses = |mapper: &Mapper| mapper.editor.preview.first_person_overlay().lines;
+    let pulses = |mapper: &Mapper| mapper.editor.first_person().unwrap().1.lines;
     mapper.wait(0.1);
     assert_eq!(mapper.editor.preview.message(), Some("Halt"));
     assert_eq!(pulses(&mapper)[0].ends, [point([32, -300, 32]), point([0, 200, 64])]);
     mapper.wait(3.0);
     assert_eq!((mapper.editor.preview.message(), pulses(&mapper)), (None, vec![]));
+}
+
+#[test]
+fn the_barrier_shows_when_the_player_comes_near_it() {
+    let mut mapper = Mapper::new(PASSAGE);
+    let start = mapper.editor.camera_bounds().max.y - 250.0;
+    mapper.run(&format!("camera 0 {start} 200 90 0; play; play spectate"));
+    let cells = |mapper: &Mapper| mapper.editor.first_person().unwrap().1.fills.len();
+    assert_eq!(cells(&mapper), 0);
+    hold(&mut mapper, forward(), 0.5);
+    assert!(cells(&mapper) > 0);
 }
 
 #[test]

@@ -1,0 +1,101 @@
+//! The event log: what fired what, what refused and why, and which classes are not simulated.
+
+use egui::{Atom, Button, RichText, ScrollArea, Ui, vec2};
+
+use super::{colour_of, icon_of};
+use crate::App;
+
+const LINE_HEIGHT: f32 = 19.0;
+
+#[derive(Default)]
+pub(super) struct EventLog {
+    has_details: bool,
+    /// How many lines were past when the list last scrolled to the present.
+    followed: usize,
+}
+
+impl EventLog {
+    pub fn show(&mut self, app: &mut App, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            let details = ui.checkbox(&mut self.has_details, "Details");
+            details.on_hover_text("Also lists states, sounds and area portals.");
+            unsimulated_classes(app, ui);
+        });
+        let Some(run) = app.editor.preview.run() else { return };
+        let (timeline, lines, theme) =
+            (run.timeline(), run.log_lines(self.has_details), app.theme());
+        let happening = |line: usize| &timeline.happenings()[lines[line]];
+        if lines.is_empty() {
+            ui.weak("Nothing has been set off.");
+        }
+        let is_past =
+            |&index: &usize| f64::from(timeline.happenings()[index].time_ms) <= timeline.time_ms();
+        let past = lines.partition_point(is_past);
+        let mut list =
+            ScrollArea::vertical().id_salt("log").auto_shrink(false).min_scrolled_height(0.0);
+        // A list under the pointer is being read or clicked, and must hold still.
+        if std::mem::replace(&mut self.followed, past) != past
+            && !ui.rect_contains_pointer(ui.max_rect())
+        {
+            let offset = (past + 1).min(lines.len()) as f32 * LINE_HEIGHT - ui.available_height();
+            list = list.vertical_scroll_offset(offset.max(0.0));
+        }
+        let mut clicked = None;
+        let spacing = ui.spacing_mut();
+        (spacing.item_spacing.y, spacing.interact_size.y, spacing.button_padding) =
+            (0.0, LINE_HEIGHT, vec2(4.0, 0.0));
+        list.show_rows(ui, LINE_HEIGHT, lines.len(), |ui, shown| {
+            for line in shown {
+                let (happening, opacity) = (happening(line), if line < past { 1.0 } else { 0.5 });
+                let (text, colour) = (
+                    happening.describe(timeline.level()).replace('\n', " "),
+                    colour_of(theme, happening).gamma_multiply(opacity),
+                );
+                let time = format!("{:5.2}", f64::from(happening.time_ms) / 1000.0);
+                let atoms = (
+                    RichText::new(time)
+                        .monospace()
+                        .size(11.5)
+                        .color(theme.weak_text.gamma_multiply(opacity)),
+                    icon_of(happening).rich_text().size(13.0).color(colour),
+                    egui::AtomExt::atom_shrink(RichText::new(&text).size(12.5).color(colour), true),
+                    Atom::grow(),
+                );
+                let row = Button::selectable(false, atoms)
+                    .truncate()
+                    .min_size(vec2(ui.available_width(), LINE_HEIGHT));
+                if ui.add(row).accessible_name(&text).on_hover_text(&text).clicked() {
+                    clicked = Some((happening.entity, happening.time_ms));
+                }
+            }
+        });
+        let Some((entity, time_ms)) = clicked else { return };
+        entity.into_iter().for_each(|entity| super::select(app, &[entity]));
+        if !app.editor.preview.is_in_walk() {
+            app.editor.preview.seek(time_ms.into());
+        }
+    }
+}
+
+fn unsimulated_classes(app: &mut App, ui: &mut Ui) {
+    let Some(classes) = app.editor.preview.run().map(|run| run.unsimulated_classes()) else {
+        return;
+    };
+    if classes.is_empty() {
+        return;
+    }
+    let mut chosen = None;
+    let menu = ui.menu_button(format!("Not simulated: {}", classes.len()), |ui| {
+        ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
+            for (class, entities) in classes {
+                if ui.add(Button::new(class).right_text(entities.len().to_string())).clicked() {
+                    chosen = Some(entities.clone());
+                }
+            }
+        });
+    });
+    menu.response.on_hover_text(
+        "These classes work in the game and do nothing here. Choose one to select its entities.",
+    );
+    chosen.into_iter().for_each(|entities| super::select(app, &entities));
+}
