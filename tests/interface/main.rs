@@ -3,6 +3,7 @@
 mod compiling;
 mod desk;
 mod doors;
+mod editing;
 mod files;
 mod inspector;
 mod playing;

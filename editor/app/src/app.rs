@@ -49,7 +49,6 @@ impl App {
         let ctx = creation.egui_ctx.clone();
         Theme::install(&ctx, &settings.theme);
         let commands = Rc::new(features::command_table());
-        let (keymap, key_problems) = Keymap::new(&commands, &settings.key_overrides);
         let mut app = Self {
             editor: open_map::blank_editor(),
             map: OpenMap::default(),
@@ -63,13 +62,12 @@ impl App {
             request,
             ctx,
             commands,
-            keymap,
+            keymap: Keymap::default(),
         };
         app.editor.navigation.fly_speed = app.settings.fly_speed;
         if let Some(warning) = warning {
             app.dialogs.insert(0, dialog::message("Settings", warning));
         }
-        key_problems.into_iter().for_each(|problem| app.warn(problem));
         FEATURES.iter().for_each(|feature| (feature.started)(&mut app));
         app
     }

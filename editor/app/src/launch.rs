@@ -63,7 +63,12 @@ pub fn run(map: Option<PathBuf>, request: GameRequest) -> Result<()> {
         .with_app_id("jamb")
         .with_inner_size([1440.0, 900.0])
         .with_min_inner_size([800.0, 500.0]);
-    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    let options = eframe::NativeOptions {
+        viewport,
+        dithering: false,
+        clipboard_shortcuts: false,
+        ..Default::default()
+    };
     eframe::run_native(
         "Jamb",
         options,

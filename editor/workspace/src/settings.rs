@@ -7,7 +7,7 @@ use jamb_assets::build::{Preset, Step};
 use serde::{Deserialize, Serialize};
 
 use crate::versioned::{self, Versioned};
-use crate::{Home, SaveError};
+use crate::{Home, Panes, SaveError};
 
 const MAX_RECENT_FILES: usize = 12;
 
@@ -25,6 +25,14 @@ pub struct Settings {
     pub keymap: Option<String>,
     /// Units a second.
     pub fly_speed: f64,
+    /// Whether flying forward leaves the camera's height alone.
+    pub flies_level: bool,
+    /// What mouse motion is multiplied by while looking around.
+    pub look_speed: f64,
+    pub inverts_look: bool,
+    /// On top of the desktop's own scale.
+    pub interface_scale: f32,
+    pub panes: Panes,
     /// How far the camera sees, in units; without it, to the end of the world.
     pub far_clip: Option<f64>,
     /// The panels' arrangement, in the window's own notation.
@@ -61,6 +69,11 @@ impl Default for Settings {
             use_built_in_file_browser: false,
             keymap: None,
             fly_speed: 640.0,
+            flies_level: false,
+            look_speed: 1.0,
+            inverts_look: false,
+            interface_scale: 1.0,
+            panes: Panes::default(),
             far_clip: None,
             layout: None,
             key_overrides: BTreeMap::new(),
@@ -97,6 +110,15 @@ impl Settings {
         let is_usable = |number: &f64| number.is_finite() && *number > 0.0;
         if !is_usable(&self.fly_speed) {
             self.fly_speed = Self::default().fly_speed;
+        }
+        if !is_usable(&self.look_speed) {
+            self.look_speed = 1.0;
+        }
+        if !is_usable(&self.interface_scale.into()) {
+            self.interface_scale = 1.0;
+        }
+        if !self.panes.is_usable() {
+            self.panes = Panes::default();
         }
         self.far_clip = self.far_clip.filter(is_usable);
         self

@@ -3,17 +3,23 @@
 //! A feature keeps its own state in a type of its own, through [`App::state_mut`].
 
 mod build;
+mod clipboard;
 mod doors;
 mod entity_menu;
 mod export;
 mod files;
 mod game_data;
+mod history;
 mod material_browser;
 pub mod messages;
 pub(crate) mod palette;
 mod play;
 pub mod problems;
 mod timeline;
+mod places;
+mod preferences;
+mod tool_options;
+mod view_modes;
 pub(crate) mod welcome;
 mod window;
 
@@ -32,6 +38,11 @@ pub(crate) const FEATURES: &[Feature] = &[
     game_data::FEATURE,
     files::QUITTING,
     palette::FEATURE,
+    clipboard::FEATURE,
+    crate::views::layout::FEATURE,
+    view_modes::FEATURE,
+    places::FEATURE,
+    tool_options::FEATURE,
     crate::inspector::FEATURE,
     entity_menu::FEATURE,
     doors::FEATURE,
@@ -40,7 +51,9 @@ pub(crate) const FEATURES: &[Feature] = &[
     build::FEATURE,
     play::FEATURE,
     timeline::FEATURE,
+    history::FEATURE,
     messages::FEATURE,
+    preferences::FEATURE,
     window::FEATURE,
     welcome::FEATURE,
 ];

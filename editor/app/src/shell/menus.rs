@@ -120,3 +120,8 @@ pub fn command_item(app: &mut App, ui: &mut Ui, name: &str) {
 pub fn submenu(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) {
     ui.menu_button((tick(false), label), contents).response.accessible_name(label);
 }
+
+/// A menu item that is no command, lined up with those that are. Returns whether it was chosen.
+pub fn plain_item(ui: &mut Ui, label: &str) -> bool {
+    ui.button((tick(false), label)).accessible_name(label).clicked()
+}

@@ -18,6 +18,16 @@ const GROUPS: &[&[(&str, MaterialIcon)]] = &[
     ],
     &[
         ("tool select", ICON_ARROW_SELECTOR_TOOL),
+        ("tool marquee", ICON_INK_SELECTION),
+        ("tool rotate", ICON_ROTATE_RIGHT),
+        ("tool scale", ICON_OPEN_IN_FULL),
+        ("tool shear", ICON_FORMAT_ITALIC),
+        ("tool clip", ICON_CONTENT_CUT),
+        ("tool hull", ICON_PENTAGON),
+        ("tool vertex", ICON_POLYLINE),
+        ("tool edge", ICON_DIAGONAL_LINE),
+        ("tool face", ICON_CROP_SQUARE),
+        ("tool ruler", ICON_STRAIGHTEN),
     ],
     &[
         ("tool door", ICON_DOOR_FRONT),
@@ -33,6 +43,11 @@ const GROUPS: &[&[(&str, MaterialIcon)]] = &[
         ("duplicate", ICON_CONTENT_COPY),
         ("delete", ICON_DELETE),
         ("frame", ICON_CENTER_FOCUS_STRONG),
+    ],
+    &[
+        ("layout 1", ICON_RECTANGLE),
+        ("layout 2", ICON_SPLITSCREEN_RIGHT),
+        ("layout 4", ICON_GRID_VIEW),
     ],
     &[
         ("texture lock", ICON_LOCK),

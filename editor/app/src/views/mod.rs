@@ -1,13 +1,15 @@
 //! The views of the map: where they sit, and what is done for all of them in a frame.
 
+pub(crate) mod layout;
 mod picture;
 mod pointer;
 mod tool_strip;
 
 use eframe::egui_wgpu::RenderState;
-use egui::{Key, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo};
+use egui::{Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo};
 use glam::{DVec2, DVec3};
 use jamb_scene::{Content, FaceMode, Options, Shot, Visibility};
+use jamb_scene::{Content, Options, Poses, Shot, Visibility};
 use jamb_tools::features::navigation;
 use jamb_tools::overlay::Overlay;
 use jamb_tools::preview::Moment;
@@ -15,7 +17,7 @@ use jamb_tools::preview::Moment;
 use self::picture::Graphics;
 use crate::App;
 use crate::features::FEATURES;
-use crate::shell::keys::Keys;
+use crate::shell::keys::Hold;
 
 /// In the order of the editor's views.
 pub const NAMES: [&str; 4] = ["3D view", "Top view", "Front view", "Side view"];
@@ -43,16 +45,12 @@ impl Views {
     }
 }
 
-/// Each view that is on screen, by its index, with its place.
-fn layout(_app: &mut App, _ui: &mut Ui, rect: Rect) -> Vec<(usize, Rect)> {
-    vec![(0, rect)]
-}
-
 pub fn show(app: &mut App, ui: &mut Ui, rect: Rect) {
     let (strip, rect) = rect.split_top_bottom_at_y(rect.top() + tool_strip::HEIGHT);
     tool_strip::show(app, ui, strip);
     let places =
         if app.editor.preview.is_in_walk() { vec![(0, rect)] } else { layout(app, ui, rect) };
+    let places = layout::arrange(app, ui, rect);
     let panes: Vec<_> = places.into_iter().map(|(view, rect)| pane(app, ui, view, rect)).collect();
     pointer::route(app, ui, &panes);
 
@@ -80,6 +78,9 @@ pub fn show(app: &mut App, ui: &mut Ui, rect: Rect) {
         if let Some((viewpoint, marks)) = first_person.as_ref().filter(|_| view == 0) {
             shot = Shot { overlay: Some(marks), ..shot.through(*viewpoint) };
         }
+        let mut overlay = overlay.clone();
+        app.editor.add_view_marks(view, &mut overlay);
+        let shot = shot(app, view, &poses, &overlay);
         let mut ui = ui.new_child(UiBuilder::new().id_salt(NAMES[view]).max_rect(rect));
         ui.shrink_clip_rect(rect);
         if let Some(graphics) = &mut app.views.graphics {
@@ -101,10 +102,8 @@ fn pane(app: &mut App, ui: &mut Ui, view: usize, rect: Rect) -> (usize, Response
 
 fn shot<'a>(app: &App, view: usize, moment: &'a Moment, overlay: &'a Overlay) -> Shot<'a> {
     let (grid, shown) = (&app.editor.grid, app.editor.views[view]);
-    let is_flat = shown.camera.flat_axis().is_some();
     let options = Options {
         palette: app.theme().palette,
-        faces: if is_flat { FaceMode::Wireframe } else { app.views.options.faces },
         grid_step: grid.is_shown.then_some(grid.step),
         far_clip: app.settings.far_clip.unwrap_or(f64::INFINITY),
         ..app.views.options
@@ -120,9 +119,12 @@ fn shot<'a>(app: &App, view: usize, moment: &'a Moment, overlay: &'a Overlay) ->
 }
 
 fn fly(app: &mut App, seconds: f64) {
-    let held = &app.state_mut::<Keys>().held;
-    let axis = |more, less| f64::from(held.contains(&more)) - f64::from(held.contains(&less));
-    let wish = DVec3::new(axis(Key::W, Key::S), axis(Key::D, Key::A), axis(Key::Q, Key::X));
+    let axis = |more: Hold, less: Hold| f64::from(more.is_held(app)) - f64::from(less.is_held(app));
+    let wish = DVec3::new(
+        axis(Hold::FORWARD, Hold::BACK),
+        axis(Hold::RIGHT, Hold::LEFT),
+        axis(Hold::UP, Hold::DOWN),
+    );
     if wish != DVec3::ZERO {
         navigation::fly(&mut app.editor, wish, app.ctx.input(|it| it.modifiers.shift), seconds);
         app.ctx.request_repaint();

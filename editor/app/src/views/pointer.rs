@@ -105,7 +105,7 @@ impl Routing {
 
     fn send(&self, app: &mut App, panes: &[(usize, Response)], event: PointerEvent) {
         if let Some(&(view, _)) = self.pane(app, panes) {
-            app.editor.handle_pointer(view, event, self.modifiers);
+            app.editor.handle_pointer(view, event, keys::with_stand_ins(app, self.modifiers));
         }
     }
 
@@ -117,7 +117,7 @@ impl Routing {
             }
             None => (app.editor.active_view, PointerEvent::Left),
         };
-        app.editor.handle_pointer(view, event, self.modifiers);
+        app.editor.handle_pointer(view, event, keys::with_stand_ins(app, self.modifiers));
     }
 
     fn follow_grab(&mut self, ctx: &egui::Context, wants_grab: bool) {

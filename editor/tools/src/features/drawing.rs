@@ -56,7 +56,7 @@ pub(super) const COMMANDS: &[Command] = &[
     })
     .help("Adds the chosen shape as a drag from the first corner to the second would.")
     .usage("X0 Y0 Z0 X1 Y1 Z1 [MATERIAL]")
-    .menu("Brush"),
+    .menu("Brush/Shape"),
 ];
 
 /// The depth of a brush drawn in 2D before anything has been selected.

@@ -28,6 +28,7 @@ pub mod patches;
 pub mod playing;
 pub mod problems;
 pub mod pushing;
+mod radiant_mouse;
 pub mod regions;
 pub mod repeating;
 pub mod rotate_tool;

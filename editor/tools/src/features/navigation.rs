@@ -7,6 +7,7 @@ use jamb_geometry::Aabb;
 use crate::camera::Camera;
 use crate::command::{Arguments, Command};
 use crate::input::{Button, Pointer};
+use crate::keymap::Preset;
 use crate::tool::{Gesture, Hint};
 use crate::{Editor, Notice, Outcome};
 
@@ -29,7 +30,7 @@ pub(super) const COMMANDS: &[Command] = &[
 
 pub(super) const DEGREES_PER_POINT: f64 = 0.2;
 const FAST_FACTOR: f64 = 3.0;
-const FLY_SPEED_RANGE: [f64; 2] = [32.0, 8192.0];
+pub const FLY_SPEED_RANGE: [f64; 2] = [32.0, 8192.0];
 /// One notch of the wheel moves as far as flying for this long.
 const WHEEL_SECONDS: f64 = 0.125;
 const ZOOM_PER_NOTCH: f64 = 1.25;
@@ -46,11 +47,13 @@ pub struct Navigation {
     pub is_level: bool,
     /// What mouse motion is multiplied by. A negative Y inverts looking up and down.
     pub look_scale: DVec2,
+    /// Whose habits the mouse follows.
+    pub preset: Preset,
 }
 
 impl Default for Navigation {
     fn default() -> Self {
-        Self { fly_speed: 400.0, is_level: false, look_scale: DVec2::ONE }
+        Self { fly_speed: 400.0, is_level: false, look_scale: DVec2::ONE, preset: Preset::Jamb }
     }
 }
 

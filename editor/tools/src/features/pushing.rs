@@ -60,13 +60,22 @@ fn typed(editor: &mut Editor, (label, action): Action, arguments: &mut Arguments
 /// The selected brushes' faces that a drag from here would push together, the grabbed one first,
 /// and the point that it would hold.
 pub fn faces_under(editor: &mut Editor, pointer: &Pointer) -> Option<(Vec<FaceId>, DVec3)> {
+    faces_within(editor, pointer, SILHOUETTE_REACH)
+}
+
+/// Like [`faces_under`], from up to `reach` points outside the outline.
+pub fn faces_within(
+    editor: &mut Editor,
+    pointer: &Pointer,
+    reach: f64,
+) -> Option<(Vec<FaceId>, DVec3)> {
     let hits =
         if pointer.view.camera.flat_axis().is_none() { editor.hits(pointer) } else { Vec::new() };
     let direct = hits
         .iter()
         .find(|hit| editor.selection().contains(hit.object))
         .and_then(|hit| Some((hit.face?, hit.point)));
-    let (grabbed, point) = direct.or_else(|| face_behind_silhouette(editor, pointer))?;
+    let (grabbed, point) = direct.or_else(|| face_behind_silhouette(editor, pointer, reach))?;
     let plane = editor.document()[grabbed.brush].brush()?.faces()[grabbed.face].plane();
     let mut faces = vec![grabbed];
     for (id, brush) in selected_brushes(editor).filter(|(id, _)| *id != grabbed.brush) {
@@ -76,7 +85,11 @@ pub fn faces_under(editor: &mut Editor, pointer: &Pointer) -> Option<(Vec<FaceId
     Some((faces, point))
 }
 
-fn face_behind_silhouette(editor: &Editor, pointer: &Pointer) -> Option<(FaceId, DVec3)> {
+fn face_behind_silhouette(
+    editor: &Editor,
+    pointer: &Pointer,
+    reach: f64,
+) -> Option<(FaceId, DVec3)> {
     let (camera, mut best) = (pointer.view.camera, None::<(f64, FaceId, [DVec3; 2])>);
     for (id, brush) in selected_brushes(editor).take(MOST_BRUSHES_SEARCHED) {
         let is_seen = |face: usize| match camera.flat_axis() {
@@ -92,7 +105,7 @@ fn face_behind_silhouette(editor: &Editor, pointer: &Pointer) -> Option<(FaceId,
             let ends = edge.map(|vertex| brush.vertices()[usize::from(vertex)]);
             let distance = pointer.distance_to_segment(ends);
             if let ([_], &[face]) = (&seen[..], &hidden[..])
-                && distance < best.map_or(SILHOUETTE_REACH, |(nearest, ..)| nearest)
+                && distance < best.map_or(reach, |(nearest, ..)| nearest)
             {
                 best = Some((distance, FaceId { brush: id, face }, ends));
             }

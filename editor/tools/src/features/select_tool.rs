@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use jamb_document::{FaceId, format_number};
+use jamb_geometry::forms::Form;
 use jamb_geometry::{Aabb, Axis};
 
 use super::drawing::Draw;
@@ -9,6 +10,7 @@ use super::entity_handles;
 use super::moving::Move;
 use super::pasting::{self, PasteAlong};
 use super::pushing;
+use super::radiant_mouse;
 use super::selecting::{self, Paint};
 use crate::camera::View;
 use crate::command::{Arguments, Command};
@@ -74,14 +76,15 @@ impl Tool for SelectTool {
         if let Some(pasted) = pasting::click(editor, Button::Left, pointer) {
             return pasted;
         }
-        selecting::click(editor, pointer);
+        selecting::click(editor, &radiant_mouse::for_click(editor, pointer));
         pasting::pick_up_clicked_face(editor);
         Ok(())
     }
 
     fn double_click(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
-        pasting::double_click(editor, pointer)
-            .unwrap_or_else(|| selecting::double_click(editor, pointer))
+        pasting::double_click(editor, pointer).unwrap_or_else(|| {
+            selecting::double_click(editor, &radiant_mouse::for_click(editor, pointer))
+        })
     }
 
     fn drag(&mut self, editor: &mut Editor, pointer: &Pointer) -> Option<Box<dyn Gesture>> {
@@ -90,6 +93,8 @@ impl Tool for SelectTool {
             Some(Box::new(handle))
         } else if let Some(paste) = PasteAlong::start(editor, Button::Left, pointer) {
             Some(paste)
+        } else if let Some(gesture) = radiant_mouse::drag(editor, pointer) {
+            Some(gesture)
         } else if let Some((faces, grabbed)) =
             pointer.modifiers.shift.then(|| pushing::faces_under(editor, pointer)).flatten()
         {
@@ -124,6 +129,8 @@ impl Tool for SelectTool {
     fn hints(&self, editor: &Editor) -> Vec<Hint> {
         if let Some(handle) = self.handle {
             handle.hints()
+        } else if let Some(hints) = radiant_mouse::hints(editor) {
+            hints
         } else if !self.pushable.is_empty() {
             vec![
                 ("Drag", "push or pull the face"),
@@ -143,7 +150,14 @@ impl Tool for SelectTool {
         } else if editor.selection().objects().is_empty() {
             vec![
                 ("Click", "select"),
-                ("Drag", "draw a brush"),
+                (
+                    "Drag",
+                    if editor.shaping.form == Form::Box {
+                        "draw a brush"
+                    } else {
+                        "draw the shape"
+                    },
+                ),
                 ("Right drag", "look"),
                 ("W A S D Q X", "fly"),
                 ("Right click", "add an entity"),

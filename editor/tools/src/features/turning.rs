@@ -7,6 +7,7 @@ use jamb_geometry::{Axis, Transform};
 use super::has_objects;
 use super::moving::ViewAxes;
 use super::repeating::{self, Step};
+use super::rotate_tool::RotateTool;
 use crate::command::{Arguments, Command};
 use crate::{Editor, Outcome};
 
@@ -26,6 +27,9 @@ pub(super) const COMMANDS: &[Command] = &[
         .usage("AXIS DEGREES [about X Y Z]")
         .menu("Edit/Turn and flip")
         .enabled_when(has_objects),
+    Command::new("rotate centre", "Move the rotate tool's centre to", set_center)
+        .help("Puts the centre of the rotate tool's rings there.")
+        .usage("X Y Z"),
     Command::new("flip", "Flip along an axis", flip)
         .help("Mirrors the selection. A door's swing is mirrored too.")
         .usage("AXIS [about X Y Z]")
@@ -62,13 +66,31 @@ pub(super) fn typed_center(editor: &Editor, arguments: &mut Arguments) -> Outcom
     about.map_or_else(|| center(editor), Ok)
 }
 
+/// While the rotate tool is in use, its centre is the one that counts.
 fn rotate(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
-    let turn = Transform::rotation(
-        arguments.axis()?,
-        arguments.number()?,
-        typed_center(editor, arguments)?,
-    );
-    repeating::perform(editor, "Rotate", &[Step::Transform(turn)])
+    let (axis, degrees) = (arguments.axis()?, arguments.number()?);
+    let of_tool = editor.tool::<RotateTool>().and_then(|tool| tool.center(editor));
+    let center = of_tool
+        .filter(|_| arguments.is_empty())
+        .map_or_else(|| typed_center(editor, arguments), Ok)?;
+    let pin = |editor: &mut Editor| {
+        editor.with_tool(|tool: &mut RotateTool, editor| tool.pin(editor, center))
+    };
+    pin(editor);
+    repeating::perform(
+        editor,
+        "Rotate",
+        &[Step::Transform(Transform::rotation(axis, degrees, center))],
+    )?;
+    pin(editor);
+    Ok(())
+}
+
+fn set_center(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
+    let center = arguments.vector()?;
+    arguments.end()?;
+    let pinned = editor.with_tool(|tool: &mut RotateTool, editor| tool.pin(editor, center));
+    pinned.ok_or("take up the rotate tool first".into())
 }
 
 fn flip(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {

@@ -14,7 +14,26 @@ pub(super) const COMMANDS: &[Command] = &[
         .menu("Edit")
         .keys(&["Ctrl+Shift+Z", "Ctrl+Y"])
         .enabled_when(|editor| editor.history().applied() < editor.history().labels().len()),
+    Command::new("history", "Go to a step", go_to_step)
+        .help("Undoes or redoes until this many steps are applied.")
+        .usage("STEPS"),
 ];
+
+fn go_to_step(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
+    let (wanted, count) = (arguments.count()?, editor.history().labels().len());
+    arguments.end()?;
+    if wanted > count {
+        return Err(format!("there is no step {wanted}: the history has {count}").into());
+    }
+    while editor.history().applied() != wanted {
+        if editor.history().applied() > wanted {
+            editor.undo()?
+        } else {
+            editor.redo()?
+        };
+    }
+    Ok(())
+}
 
 fn undo(editor: &mut Editor, _: &mut Arguments) -> Outcome {
     let label = editor.undo()?;

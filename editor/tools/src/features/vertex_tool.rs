@@ -72,6 +72,11 @@ impl VertexTool {
         picked.flat_map(|(_, corners)| corners).collect()
     }
 
+    /// The low corner of the box around what is picked.
+    pub fn picked_corner(&self) -> Option<DVec3> {
+        self.picked.iter().reduce(DVec3::min)
+    }
+
     pub(super) fn shift_picks(&mut self, offset: DVec3) {
         self.picked = self.picked.iter().map(|point| point + offset).collect();
     }

@@ -40,7 +40,7 @@ pub(super) const COMMANDS: &[Command] = &[
     .usage("X Y Z")
     .menu("Brush/Vertices")
     .enabled_when(has_picks),
-    Command::new("vertex weld", "Weld picked vertices", weld_together)
+    Command::new("vertex weld", "Weld", weld_together)
         .help("Joins the picked vertices at the one nearest their middle.")
         .menu("Brush/Vertices")
         .enabled_when(has_picks),

@@ -107,3 +107,19 @@ fn a_paste_takes_the_dialect_of_the_map_and_bare_brushes_too() {
     }
     assert_eq!(mapper.steps(), 2);
 }
+
+#[test]
+fn radiants_mouse_selects_with_shift_and_resizes_from_beside() {
+    let mut mapper = Mapper::new(&format!("{ROW}; select none"));
+    mapper.editor.navigation.preset = jamb_tools::keymap::Preset::Radiant;
+    mapper.holding(Modifiers::SHIFT, |mapper| {
+        [16, 110].into_iter().for_each(|x| mapper.click([x, 0, 16]))
+    });
+    assert_eq!(selected(&mapper), [0, 2]);
+    mapper.holding(Modifiers::CTRL, |mapper| mapper.click([16, 0, 16]));
+    assert_eq!(mapper.editor.selection().faces().len(), 1);
+    mapper.click([110, 0, 16]);
+    mapper.view = 1;
+    mapper.drag([200, 16, 0], [232, 16, 0]);
+    assert_eq!(mapper.boxes()[2], bounds([96, 0, 0], [160, 32, 32]));
+}

@@ -72,7 +72,7 @@ fn two_clip_points_cut_straight_down_and_the_kept_side_cycles() {
             mapper.press_key("Enter");
             kept.push(mapper.volumes().iter().map(|it| it / CUBE_VOLUME).collect::<Vec<_>>());
         }
-        assert_eq!(kept, [vec![0.75], vec![0.75, 0.25], vec![0.25]]);
+        assert_eq!(kept, [vec![0.25], vec![0.25, 0.75], vec![0.75]]);
     }
 }
 

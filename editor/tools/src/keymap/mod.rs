@@ -1,13 +1,27 @@
 //! Which chord runs which command.
 
+mod presets;
+
 use std::borrow::BorrowMut;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
+pub use self::presets::{Preset, RADIANT_KEYS};
 use crate::Editor;
 use crate::command::{CommandTable, Entry, Scope};
 use crate::input::Modifiers;
+
+/// Keys that may be written either way, and are shown by their sign.
+const SIGNS: [(&str, &str); 7] = [
+    (",", "Comma"),
+    (".", "Period"),
+    ("/", "Slash"),
+    ("[", "OpenBracket"),
+    ("]", "CloseBracket"),
+    ("`", "Backtick"),
+    ("=", "Equals"),
+];
 
 /// A key with modifiers, written as `Ctrl+Shift+P`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,10 +48,9 @@ impl FromStr for Chord {
                 _ => return Err(format!("`{part}` in `{text}` is not Ctrl, Alt or Shift")),
             }
         }
-        Ok(Self {
-            modifiers,
-            key: if key.len() == 1 { key.to_ascii_uppercase() } else { key.to_owned() },
-        })
+        let named = SIGNS.iter().find(|(sign, _)| *sign == key).map_or(key, |(_, name)| name);
+        let key = if named.len() == 1 { named.to_ascii_uppercase() } else { named.to_owned() };
+        Ok(Self { modifiers, key })
     }
 }
 
@@ -51,10 +64,12 @@ impl fmt::Display for Chord {
         {
             formatter.write_str(name)?;
         }
-        formatter.write_str(&self.key)
+        let sign = SIGNS.iter().find(|(_, name)| *name == self.key);
+        formatter.write_str(sign.map_or(&self.key, |(sign, _)| sign))
     }
 }
 
+#[derive(Default)]
 pub struct Keymap {
     /// Chords with their commands' names.
     bindings: Vec<(Chord, &'static str)>,

@@ -1,0 +1,105 @@
+//! The built-in keymaps: each command's own keys, and those that Radiant's users know.
+
+use std::borrow::BorrowMut;
+use std::collections::BTreeMap;
+
+use crate::Editor;
+use crate::command::{CommandTable, Entry, Scope};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Preset {
+    #[default]
+    Jamb,
+    Radiant,
+}
+
+/// After NetRadiant-custom. A command that is not here keeps those of its keys that are free.
+pub const RADIANT_KEYS: &[(&str, &[&str])] = &[
+    ("frame", &["Tab", "Backtick"]),
+    ("view next", &["Ctrl+Tab"]),
+    ("view maximise", &["F12"]),
+    ("leak next", &["Ctrl+Shift+K"]),
+    ("leak previous", &["Ctrl+Shift+L"]),
+    ("select none", &["C"]),
+    ("select invert", &["I"]),
+    ("select siblings", &["Shift+E"]),
+    ("nudge left", &["Alt+Left"]),
+    ("nudge right", &["Alt+Right"]),
+    ("nudge forward", &["Alt+Up"]),
+    ("nudge back", &["Alt+Down"]),
+    ("nudge up", &["Plus"]),
+    ("nudge down", &["Minus"]),
+    ("duplicate", &["Space", "Shift+Space"]),
+    ("paste", &["Shift+V"]),
+    ("paste in place", &["Ctrl+V"]),
+    ("delete", &["Backspace", "Z", "Delete"]),
+    ("tool clip", &["X"]),
+    ("tool scale", &["Q"]),
+    ("rotate", &["Shift+R"]),
+    ("snap grid", &["Ctrl+G"]),
+    ("group", &["Ctrl+Shift+G"]),
+    ("ungroup", &["Ctrl+Alt+G"]),
+    ("merge", &["Ctrl+U"]),
+    ("subtract", &["Shift+U"]),
+    ("intersect", &["Ctrl+Shift+U"]),
+    ("patch invert", &["Ctrl+I"]),
+    ("patch thicken", &["Ctrl+T"]),
+    ("patch natural", &["Ctrl+N"]),
+    ("isolate", &["Ctrl+Shift+H"]),
+    ("link", &["Ctrl+K"]),
+    ("tool hinge", &["Shift+J"]),
+    ("tool door", &["Alt+J"]),
+    ("swing", &["Shift+O"]),
+    ("grid finer", &["OpenBracket"]),
+    ("grid coarser", &["CloseBracket"]),
+];
+
+impl Preset {
+    pub const ALL: [Self; 2] = [Self::Jamb, Self::Radiant];
+
+    /// An unknown name gives the default.
+    pub fn named(name: Option<&str>) -> Self {
+        Self::ALL.into_iter().find(|preset| preset.name() == name).unwrap_or_default()
+    }
+
+    /// As settings keep it. The default has none.
+    pub fn name(self) -> Option<&'static str> {
+        (self == Self::Radiant).then_some("radiant")
+    }
+
+    pub fn title(self) -> &'static str {
+        ["Jamb", "Radiant"][self as usize]
+    }
+
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::Jamb => "Follows TrenchBroom's keys and mouse.",
+            Self::Radiant => {
+                "Follows NetRadiant-custom: Shift+click selects, Ctrl+click takes a face, a drag \
+                 beside a brush resizes it, and the arrows fly."
+            }
+        }
+    }
+
+    /// By command name, the chords that differ from the command's own.
+    pub fn overrides<Host: BorrowMut<Editor>>(
+        self,
+        table: &CommandTable<Host>,
+    ) -> BTreeMap<String, Vec<String>> {
+        let listed = if self == Self::Radiant { RADIANT_KEYS } else { &[] };
+        let is_free = |key: &&&str| listed.iter().all(|(_, keys)| !keys.contains(key));
+        let mut overrides = BTreeMap::new();
+        for about in table.entries().map(Entry::about) {
+            let keys: Vec<_> = match listed.iter().find(|(name, _)| *name == about.name) {
+                Some((_, keys)) => keys.iter().collect(),
+                None if about.scope > Scope::Views => continue,
+                None => about.keys.iter().filter(is_free).collect(),
+            };
+            if !keys.iter().copied().eq(about.keys) {
+                overrides
+                    .insert(about.name.into(), keys.iter().map(|key| key.to_string()).collect());
+            }
+        }
+        overrides
+    }
+}
