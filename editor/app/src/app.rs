@@ -6,6 +6,8 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use eframe::egui_wgpu::RenderState;
+use jamb_scene::Scene;
 use jamb_tools::command::{CommandTable, HostCommand};
 use jamb_tools::keymap::Keymap;
 use jamb_tools::{Editor, Notice, Outcome};
@@ -43,17 +45,20 @@ pub struct App {
 }
 
 impl App {
-    /// Without a render state in `creation`, as in most tests, the views take input but stay blank.
     pub fn new(creation: &eframe::CreationContext<'_>, start: Start) -> Self {
+        Self::on(creation.egui_ctx.clone(), creation.wgpu_render_state.clone(), start)
+    }
+
+    /// Without a render state, as in most tests, the views take input but stay blank.
+    pub fn on(ctx: egui::Context, render_state: Option<RenderState>, start: Start) -> Self {
         let Start { home, settings, request, warning, loading } = start;
-        let ctx = creation.egui_ctx.clone();
         Theme::install(&ctx, &settings.theme);
         let commands = Rc::new(features::command_table());
         let mut app = Self {
             editor: open_map::blank_editor(),
             map: OpenMap::default(),
             dock: Dock::restore(settings.layout.as_deref()),
-            views: Views::new(creation.wgpu_render_state.clone(), &ctx),
+            views: Views::new(render_state, &ctx),
             dialogs: vec![Box::new(loading)],
             queued_lines: Vec::new(),
             states: HashMap::new(),
@@ -141,12 +146,15 @@ impl App {
             self.warn(error.to_string());
         }
     }
-}
 
-impl eframe::App for App {
+    /// `None` without a render state.
+    pub fn scene(&self) -> Option<&Scene> {
+        Some(&self.views.graphics.as_ref()?.scene)
+    }
+
     /// Panels come before the views, so that a field commits before a click selects something
     /// else, and the views show in this frame whatever the panels changed.
-    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+    pub fn frame(&mut self, ui: &mut egui::Ui) {
         self.editor.now = Some(ui.input(|input| input.time));
         keys::handle(self);
         FEATURES.iter().for_each(|feature| (feature.update)(self));
@@ -169,6 +177,12 @@ impl eframe::App for App {
         self.run_queued();
         FEATURES.iter().for_each(|feature| (feature.frame_done)(self));
         keys::note_focus(self);
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        self.frame(ui);
     }
 
     fn on_exit(&mut self) {

@@ -2,6 +2,7 @@
 //!
 //! A chunk has one mesh for what is selected in it and one for the rest. So an edit, a drag or a change of selection
 //! rebuilds only meshes that hold an object concerned, and a selection is tinted or moved without touching a vertex.
+//! A mesh is built when a view first needs it, so what is out of sight costs neither time nor memory.
 
 use std::collections::HashMap;
 
@@ -25,12 +26,16 @@ struct Cell {
 #[derive(Default)]
 pub(crate) struct Part {
     pub objects: Vec<ObjectId>,
+    /// `None` until it is built, and after that if there is nothing to draw.
     pub mesh: Option<Mesh>,
+    is_built: bool,
 }
 
 pub(crate) struct Chunk {
     cell: Cell,
     members: Vec<ObjectId>,
+    /// Holds every member. It only grows, which is safe.
+    pub bounds: Aabb,
     /// The members whose look changed since the parts were built.
     changed: Vec<ObjectId>,
     is_stale: bool,
@@ -84,7 +89,9 @@ impl Chunks {
                 self.homes[slot(object)] = Some(home as u32);
                 home
             });
-        self.chunks[home].changed.push(object);
+        let chunk = &mut self.chunks[home];
+        chunk.changed.push(object);
+        chunk.bounds = chunk.bounds.union(bounds);
         self.mark(home);
     }
 
@@ -115,15 +122,9 @@ impl Chunks {
         (0..self.chunks.len()).for_each(|index| self.mark(index));
     }
 
-    /// Brings stale chunks up to date on all cores, and returns how many objects were meshed anew.
-    /// `selected_if_shown` is `None` for a hidden object. `between_rounds` runs after each large round of uploads.
-    pub fn refresh(
-        &mut self,
-        selected_if_shown: impl Fn(ObjectId) -> Option<bool> + Sync,
-        build: impl Fn(&[ObjectId]) -> Option<Mesh> + Sync,
-        between_rounds: impl Fn(),
-    ) -> usize {
-        const CHUNKS_PER_ROUND: usize = 128;
+    /// Sorts the members of stale chunks into their parts, and drops the meshes that this outdates.
+    /// `selected_if_shown` is `None` for a hidden object.
+    pub fn refresh(&mut self, selected_if_shown: impl Fn(ObjectId) -> Option<bool> + Sync) {
         let mut stale = std::mem::take(&mut self.stale);
         stale.sort_unstable();
         let mut rest = self.chunks.iter_mut();
@@ -132,17 +133,35 @@ impl Chunks {
             .into_iter()
             .filter_map(|index| rest.nth(index - std::mem::replace(&mut next, index + 1)))
             .collect();
-        let mut meshed = 0;
-        for round in stale.chunks_mut(CHUNKS_PER_ROUND) {
-            meshed += round
-                .par_iter_mut()
-                .map(|chunk| chunk.refresh(&selected_if_shown, &build))
-                .sum::<usize>();
-            if round.len() == CHUNKS_PER_ROUND {
+        stale.par_iter_mut().with_min_len(8).for_each(|chunk| chunk.refresh(&selected_if_shown));
+    }
+
+    /// Builds on all cores the missing meshes that `is_needed` picks, by chunk and by whether the part is the selected
+    /// one. Returns how many objects that took. `between_rounds` runs after each large round of uploads.
+    pub fn build(
+        &mut self,
+        is_needed: impl Fn(&Chunk, bool) -> bool,
+        build: impl Fn(&[ObjectId]) -> Option<Mesh> + Sync,
+        between_rounds: impl Fn(),
+    ) -> usize {
+        const PARTS_PER_ROUND: usize = 128;
+        let mut wanted = Vec::new();
+        for chunk in &mut self.chunks {
+            let needs = [false, true].map(|is_selected| {
+                let part = &chunk.parts[usize::from(is_selected)];
+                !part.is_built && !part.objects.is_empty() && is_needed(chunk, is_selected)
+            });
+            wanted.extend(chunk.parts.iter_mut().zip(needs).filter(|it| it.1).map(|it| it.0));
+        }
+        for round in wanted.chunks_mut(PARTS_PER_ROUND) {
+            round.par_iter_mut().for_each(|part| {
+                (part.mesh, part.is_built) = (build(&part.objects), true);
+            });
+            if round.len() == PARTS_PER_ROUND {
                 between_rounds();
             }
         }
-        meshed
+        wanted.iter().map(|part| part.objects.len()).sum()
     }
 
     fn home(&self, object: ObjectId) -> Option<usize> {
@@ -164,21 +183,18 @@ impl Chunks {
         }
         let index = self.spare.pop().unwrap_or_else(|| {
             let (members, changed, parts) = Default::default();
-            self.chunks.push(Chunk { cell, members, changed, is_stale: false, parts });
+            let bounds = Aabb::EMPTY;
+            self.chunks.push(Chunk { cell, members, bounds, changed, is_stale: false, parts });
             self.chunks.len() - 1
         });
-        self.chunks[index].cell = cell;
+        (self.chunks[index].cell, self.chunks[index].bounds) = (cell, Aabb::EMPTY);
         siblings.push(index);
         index
     }
 }
 
 impl Chunk {
-    fn refresh(
-        &mut self,
-        selected_if_shown: impl Fn(ObjectId) -> Option<bool>,
-        build: impl Fn(&[ObjectId]) -> Option<Mesh>,
-    ) -> usize {
+    fn refresh(&mut self, selected_if_shown: impl Fn(ObjectId) -> Option<bool>) {
         self.is_stale = false;
         self.members.sort_unstable();
         let mut wanted = [Vec::new(), Vec::new()];
@@ -189,19 +205,14 @@ impl Chunk {
         }
         let changed = std::mem::take(&mut self.changed);
         let mut old = std::mem::take(&mut self.parts);
-        let mut meshed = 0;
         // Either old part will do: selecting a whole chunk only moves its mesh across.
         self.parts = wanted.map(|objects| {
             let is_intact = changed.iter().all(|object| objects.binary_search(object).is_err());
             match old.iter_mut().find(|part| is_intact && part.objects == objects) {
                 Some(part) => std::mem::take(part),
-                None => {
-                    meshed += objects.len();
-                    Part { mesh: build(&objects), objects }
-                }
+                None => Part { objects, ..Part::default() },
             }
         });
-        meshed
     }
 }
 
@@ -217,6 +228,11 @@ mod tests {
         Aabb::around(DVec3::splat(x), DVec3::ONE)
     }
 
+    fn meshed(chunks: &mut Chunks, state: impl Fn(ObjectId) -> Option<bool> + Sync) -> usize {
+        chunks.refresh(state);
+        chunks.build(|_, _| true, |_| None, || ())
+    }
+
     /// A thousand objects in one cell, all built.
     fn crowd() -> (Chunks, Vec<ObjectId>) {
         let mut document = Document::new(Dialect::Quake3, None);
@@ -224,7 +240,7 @@ mod tests {
             (0..1000).map(|_| document.add_entity(Entity::new("light").unwrap()).into()).collect();
         let mut chunks = Chunks::default();
         objects.iter().for_each(|&object| chunks.put(object, at(8.0), None));
-        assert_eq!(chunks.refresh(|_| Some(false), |_| None, || ()), 1000);
+        assert_eq!(meshed(&mut chunks, |_| Some(false)), 1000);
         (chunks, objects)
     }
 
@@ -237,10 +253,10 @@ mod tests {
         let (mut chunks, objects) = crowd();
         let held = objects[300];
         chunks.reconsider(held);
-        assert_eq!(chunks.refresh(|object| Some(object == held), |_| None, || ()), MAX_MEMBERS);
+        assert_eq!(meshed(&mut chunks, |object| Some(object == held)), MAX_MEMBERS);
         for step in 0..50 {
             chunks.put(held, at(f64::from(step) * 400.0), None);
-            assert_eq!(chunks.refresh(|object| Some(object == held), |_| None, || ()), 1);
+            assert_eq!(meshed(&mut chunks, |object| Some(object == held)), 1);
             assert_eq!((shown(&chunks, 0), shown(&chunks, 1)), (999, 1));
         }
         assert_eq!(chunks.iter().count(), 5, "emptied chunks are used again");
@@ -250,16 +266,26 @@ mod tests {
     fn selecting_or_hiding_everything_builds_nothing() {
         let (mut chunks, _) = crowd();
         chunks.reconsider_all();
-        assert_eq!((chunks.refresh(|_| Some(true), |_| None, || ()), shown(&chunks, 1)), (0, 1000));
+        assert_eq!((meshed(&mut chunks, |_| Some(true)), shown(&chunks, 1)), (0, 1000));
         chunks.reconsider_all();
-        assert_eq!((chunks.refresh(|_| None, |_| None, || ()), shown(&chunks, 1)), (0, 0));
+        assert_eq!((meshed(&mut chunks, |_| None), shown(&chunks, 1)), (0, 0));
+    }
+
+    #[test]
+    fn what_is_out_of_sight_is_built_only_once_it_is_needed() {
+        let (mut chunks, objects) = crowd();
+        chunks.put(objects[0], at(9000.0), None);
+        chunks.refresh(|_| Some(false));
+        let is_near = |chunk: &Chunk, _| chunk.bounds.min.x < 1000.0;
+        assert_eq!(chunks.build(is_near, |_| None, || ()), MAX_MEMBERS - 1);
+        assert_eq!(chunks.build(|_, _| true, |_| None, || ()), 1);
     }
 
     #[test]
     fn a_removed_object_is_no_longer_shown() {
         let (mut chunks, objects) = crowd();
         chunks.remove(objects[0]);
-        chunks.refresh(|_| Some(false), |_| None, || ());
+        meshed(&mut chunks, |_| Some(false));
         assert_eq!(shown(&chunks, 0), 999);
     }
 }

@@ -9,14 +9,15 @@ use jamb_geometry::MaterialName;
 use jamb_render::{Gpu, Mesh, MeshBuilder, Renderer};
 use rayon::prelude::*;
 
-use crate::chunks::Chunks;
+use crate::Shot;
+use crate::chunks::{Chunk, Chunks};
 use crate::doors::{self, DoorPreview};
 use crate::figures::Figure;
 use crate::links::{Link, LinkIndex};
 use crate::models::Models;
 use crate::paints::Paints;
 use crate::pictures::Pictures;
-use crate::shapes;
+use crate::shapes::{self, ARROW_REACH};
 
 /// With more entities selected than this, their links and door previews would only be clutter.
 const MAX_GUIDED_ENTITIES: usize = 64;
@@ -144,15 +145,25 @@ impl Retained {
             };
         }
 
-        let gpu = renderer.gpu();
-        let mut chunks = std::mem::take(&mut self.chunks);
-        self.meshed += chunks.refresh(
-            |object| (visibility.is_shown)(object).then(|| selection.contains(object)),
-            |objects| self.build(gpu, objects),
-            || gpu.flush(),
-        );
+        self.chunks
+            .refresh(|object| (visibility.is_shown)(object).then(|| selection.contains(object)));
+        self.update_guides(renderer.gpu());
+    }
+
+    /// Builds the missing meshes of what a shot may show.
+    pub fn prepare(&mut self, gpu: &Gpu, shot: &Shot) {
+        let (projector, mut chunks) = (shot.projector(), std::mem::take(&mut self.chunks));
+        let is_needed = |chunk: &Chunk, is_selected| {
+            let bounds =
+                chunk.bounds.transformed(&shot.world_from_drawn(chunk.mover(), is_selected));
+            // A door's ghost may be in view without it.
+            projector.sees_box(bounds.center(), bounds.size() / 2.0 + ARROW_REACH)
+                || chunk
+                    .mover()
+                    .is_some_and(|id| !self.doors.is_empty() && self.selected.contains(&id))
+        };
+        self.meshed += chunks.build(is_needed, |objects| self.build(gpu, objects), || gpu.flush());
         self.chunks = chunks;
-        self.update_guides(gpu);
     }
 
     /// Adds to `changes` the primitives whose entity now shows them differently.

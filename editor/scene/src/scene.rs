@@ -81,6 +81,7 @@ impl Scene {
     /// Draws into `target`, whose [`view`](Target::view) is then ready to show. Faces whose pictures are not
     /// decoded yet are grey, and decoding starts.
     pub fn draw(&mut self, target: &mut Target, shot: &Shot) -> Drawn {
+        self.prepare(shot);
         let (report, labels) =
             with_frame(self.retained.as_ref(), shot, |frame| self.renderer.draw(target, frame));
         self.ask_for_pictures(&report);
@@ -89,6 +90,7 @@ impl Scene {
 
     /// Decodes the pictures that a shot needs, and waits for them.
     pub fn load_pictures(&mut self, shot: &Shot) {
+        self.prepare(shot);
         let (report, _) =
             with_frame(self.retained.as_ref(), shot, |frame| self.renderer.survey(frame));
         self.ask_for_pictures(&report);
@@ -111,6 +113,10 @@ impl Scene {
 
     pub fn gpu(&self) -> &Gpu {
         self.renderer.gpu()
+    }
+
+    fn prepare(&mut self, shot: &Shot) {
+        self.retained.iter_mut().for_each(|retained| retained.prepare(self.renderer.gpu(), shot));
     }
 
     fn ask_for_pictures(&mut self, report: &FrameReport) {

@@ -7,6 +7,9 @@ use jamb_render::{Colour, Corner, MeshBuilder, Paint};
 
 use crate::paints::{Look, Paints};
 
+/// How far a facing arrow stands out of its box.
+pub(crate) const ARROW_REACH: f64 = 20.0;
+
 pub(crate) fn add_brush(
     mesh: &mut MeshBuilder,
     brush: &Brush,
@@ -123,11 +126,10 @@ pub(crate) fn add_facing_arrow(
     direction: DVec3,
     colour: Colour,
 ) {
-    const SHAFT_LENGTH: f64 = 10.0;
     const HEAD_LENGTH: f64 = 10.0;
     const HEAD_RADIUS: f64 = 4.0;
     let to_surface = (bounds.size().max(DVec3::ONE) / 2.0 / direction.abs()).min_element();
-    let neck = bounds.center() + direction * (to_surface + SHAFT_LENGTH);
+    let neck = bounds.center() + direction * (to_surface + ARROW_REACH - HEAD_LENGTH);
     let tip = neck + direction * HEAD_LENGTH;
     let side = DVec3::Z.cross(direction).normalize_or(DVec3::Y) * HEAD_RADIUS;
     let up = direction.cross(side);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3};
+use glam::{DAffine3, DVec2, DVec3};
 use jamb_assets::Game;
 use jamb_document::edit::Edit;
 use jamb_document::{Document, History, ObjectIndex, Selection, State, objects};
@@ -60,6 +60,8 @@ pub struct Editor {
     history: History,
     /// A drag's result so far, with its notes. It is no undo step until it is committed.
     draft: Option<(State, Vec<String>)>,
+    /// Where a drag shows a selection that is too large to change at every step.
+    sketch: Option<DAffine3>,
     /// Made when something is first picked, which the command line never does.
     index: Option<ObjectIndex>,
     selection_bounds: Option<Aabb>,
@@ -97,6 +99,7 @@ impl Editor {
             game,
             history: History::new(document),
             draft: None,
+            sketch: None,
             index: None,
             selection_bounds: None,
             last_selection_bounds: None,
@@ -136,7 +139,8 @@ impl Editor {
     }
 
     pub fn selection_bounds(&self) -> Option<Aabb> {
-        self.selection_bounds
+        let bounds = self.selection_bounds?;
+        Some(self.sketch.map_or(bounds, |moved| bounds.transformed(&moved)))
     }
 
     /// Those of the selection, or else of the one before it.
@@ -215,6 +219,17 @@ impl Editor {
         Ok(result)
     }
 
+    /// Starts or goes on with a draft that changes nothing, and has the selection drawn moved.
+    pub(crate) fn sketch(&mut self, world_from_selection: DAffine3) {
+        self.draft = Some((self.history.current().clone(), Vec::new()));
+        self.sketch = Some(world_from_selection);
+    }
+
+    /// The transform to draw the selection with, while a large one is dragged.
+    pub fn sketched(&self) -> Option<DAffine3> {
+        self.sketch
+    }
+
     pub fn is_drafting(&self) -> bool {
         self.draft.is_some()
     }
@@ -222,6 +237,7 @@ impl Editor {
     /// Returns whether that made an undo step.
     pub fn commit_draft(&mut self, label: &str) -> bool {
         let Some((state, notes)) = self.draft.take() else { return false };
+        self.sketch = None;
         self.notices.extend(notes.into_iter().map(Notice::Warning));
         self.quick_run = None;
         self.history.commit(label, state)
@@ -252,6 +268,7 @@ impl Editor {
     }
 
     fn state_changed(&mut self) {
+        self.sketch = None;
         self.sight.follow(&self.document().clone());
         self.sight.marked_groups = grouping::marked(self);
         self.selection_bounds =

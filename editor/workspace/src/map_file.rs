@@ -1,19 +1,21 @@
 //! The file behind an open map, and whether another program has changed it.
 
 use std::fs::File;
-use std::hash::{DefaultHasher, Hasher};
-use std::io::{self, Write};
+use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use jamb_document::Document;
 
 use crate::{SaveError, save_atomically};
 
+/// A length and a checksum, which is enough to notice an edit that was not made to hide.
+type Fingerprint = (u64, u32);
+
 /// A path, and a fingerprint of what Jamb last read from it or wrote to it.
 #[derive(Clone, Debug)]
 pub struct MapFile {
     path: PathBuf,
-    fingerprint: u64,
+    fingerprint: Fingerprint,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,14 +30,21 @@ impl MapFile {
     pub fn of_loaded(path: &Path, document: &Document) -> Self {
         // An unedited document writes the bytes that it was read from. Reading the file again
         // instead could take a change made in between for what was loaded.
-        let fingerprint = fingerprint(|out| document.write_to(out)).unwrap_or_default();
+        let fingerprint = fingerprint(&mut io::sink(), |out| document.write_to(out));
+        Self::at(path, fingerprint.unwrap_or_default())
+    }
+
+    fn at(path: &Path, fingerprint: Fingerprint) -> Self {
         Self { path: std::path::absolute(path).unwrap_or_else(|_| path.into()), fingerprint }
     }
 
     /// Saves to `path` whatever is there: for Save As, and once the user has agreed to overwrite.
     pub fn save_as(path: &Path, document: &Document) -> Result<Self, SaveError> {
-        save_atomically(path, |out| document.write_to(out))?;
-        Ok(Self::of_loaded(path, document))
+        let mut written = Fingerprint::default();
+        save_atomically(path, |file| {
+            fingerprint(file, |out| document.write_to(out)).map(|it| written = it)
+        })?;
+        Ok(Self::at(path, written))
     }
 
     pub fn path(&self) -> &Path {
@@ -56,38 +65,38 @@ impl MapFile {
         if !self.path.is_file() {
             return Some(OutsideChange::Deleted);
         }
-        let on_disk = fingerprint(|out| io::copy(&mut File::open(&self.path)?, out).map(drop));
+        let on_disk = fingerprint(&mut io::sink(), |out| {
+            io::copy(&mut BufReader::with_capacity(1 << 18, File::open(&self.path)?), out).map(drop)
+        });
         (on_disk.ok() != Some(self.fingerprint)).then_some(OutsideChange::Modified)
     }
 }
 
-fn fingerprint(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<u64> {
-    let mut hasher = BlockHasher::default();
-    write(&mut hasher)?;
-    hasher.state.write(&hasher.block);
-    Ok(hasher.state.finish())
+/// Of what `write` writes, which is passed on to `out`.
+fn fingerprint(
+    out: &mut dyn Write,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<Fingerprint> {
+    let mut tap = Tap { out, length: 0, checksum: crc32fast::Hasher::new() };
+    write(&mut tap)?;
+    Ok((tap.length, tap.checksum.finalize()))
 }
 
-/// Hashes in blocks of one size, as a `Hasher` need not ignore how its input is cut up.
-#[derive(Default)]
-struct BlockHasher {
-    state: DefaultHasher,
-    block: Vec<u8>,
+struct Tap<'a> {
+    out: &'a mut dyn Write,
+    length: u64,
+    checksum: crc32fast::Hasher,
 }
 
-impl Write for BlockHasher {
+impl Write for Tap<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        const BLOCK_BYTES: usize = 1 << 16;
-        let taken = bytes.len().min(BLOCK_BYTES - self.block.len());
-        self.block.extend_from_slice(&bytes[..taken]);
-        if self.block.len() == BLOCK_BYTES {
-            self.state.write(&self.block);
-            self.block.clear();
-        }
+        let taken = self.out.write(bytes)?;
+        self.length += taken as u64;
+        self.checksum.update(&bytes[..taken]);
         Ok(taken)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        self.out.flush()
     }
 }

@@ -8,6 +8,7 @@ mod doors;
 mod entity_menu;
 mod export;
 mod files;
+pub(crate) mod first_frame;
 mod game_data;
 mod history;
 mod material_browser;
@@ -56,6 +57,7 @@ pub(crate) const FEATURES: &[Feature] = &[
     preferences::FEATURE,
     window::FEATURE,
     welcome::FEATURE,
+    first_frame::FEATURE,
 ];
 
 pub(crate) type Draw = fn(&mut App, &mut Ui);

@@ -111,6 +111,8 @@ fn shot<'a>(app: &App, view: usize, moment: &'a Moment, overlay: &'a Overlay) ->
     let mut shot = Shot {
         pixels_per_point: app.ctx.pixels_per_point(),
         options,
+        poses: Some(poses),
+        world_from_selection: app.editor.sketched().unwrap_or_default(),
         overlay: Some(overlay),
         ..Shot::new(shown).at(moment)
     };

@@ -198,15 +198,14 @@ impl Gesture for Move {
         let travel = self.plane.travel(self.start, pointer, pointer.modifiers.alt, self.is_locked);
         let offset = editor.grid.snap_point(travel);
         if offset != self.offset || !editor.is_drafting() {
-            editor.draft(|edit| repeating::apply_all(&move_or_copy(offset, self.copies), edit))?;
+            repeating::draft(editor, &move_or_copy(offset, self.copies))?;
             self.offset = offset;
         }
         Ok(())
     }
 
     fn finish(&mut self, editor: &mut Editor) -> Outcome {
-        repeating::remember_draft(editor, &move_or_copy(self.offset, self.copies));
-        Ok(())
+        repeating::finish_draft(editor, &move_or_copy(self.offset, self.copies))
     }
 
     fn draw(&self, _: &Editor, overlay: &mut Overlay) {

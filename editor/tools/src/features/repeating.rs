@@ -16,6 +16,8 @@ pub(super) const COMMANDS: &[Command] = &[Command::new("repeat", "Repeat", repea
     .enabled_when(|editor| has_objects(editor) && !editor.shaping.run.steps.is_empty())];
 
 const MOST_TIMES: usize = 256;
+/// Rebuilding and meshing this many takes a few milliseconds.
+const MOST_LIVE_OBJECTS: usize = 1000;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Step {
@@ -47,14 +49,31 @@ pub(crate) struct Run {
 /// One undo step that [`repeat`] will know.
 pub fn perform(editor: &mut Editor, label: &str, steps: &[Step]) -> Outcome {
     editor.draft(|edit| apply_all(steps, edit))?;
-    remember_draft(editor, steps);
+    finish_draft(editor, steps)?;
     editor.commit_draft(label);
     Ok(())
 }
 
+/// Shows a drag's steps so far. A large selection is only drawn moved until [`finish_draft`].
+pub fn draft(editor: &mut Editor, steps: &[Step]) -> Outcome {
+    match steps.last() {
+        Some(Step::Transform(transform))
+            if editor.selection().objects().len() > MOST_LIVE_OBJECTS =>
+        {
+            editor.sketch(*transform.affine());
+            Ok(())
+        }
+        _ => editor.draft(|edit| apply_all(steps, edit)),
+    }
+}
+
 /// For steps that are drafted, and about to be committed.
-pub fn remember_draft(editor: &mut Editor, steps: &[Step]) {
+pub fn finish_draft(editor: &mut Editor, steps: &[Step]) -> Outcome {
+    if editor.sketched().is_some() {
+        editor.draft(|edit| apply_all(steps, edit))?;
+    }
     remember(editor, &editor.history().current().clone(), steps);
+    Ok(())
 }
 
 /// For steps that led from `before` to what the editor shows.

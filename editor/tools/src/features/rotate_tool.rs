@@ -193,7 +193,7 @@ impl Gesture for Turn {
         let step = if pointer.modifiers.ctrl || !editor.grid.snaps { 1.0 } else { DEGREES_A_STEP };
         let degrees = (self.pointed / step).round() * step % 360.0 + 0.0;
         if degrees != self.degrees {
-            editor.draft(|edit| Step::Transform(self.transform(degrees)).apply(edit))?;
+            repeating::draft(editor, &[Step::Transform(self.transform(degrees))])?;
             self.degrees = degrees;
             editor.with_tool(|tool: &mut RotateTool, editor| tool.pin(editor, self.center));
         }
@@ -201,8 +201,7 @@ impl Gesture for Turn {
     }
 
     fn finish(&mut self, editor: &mut Editor) -> Outcome {
-        repeating::remember_draft(editor, &[Step::Transform(self.transform(self.degrees))]);
-        Ok(())
+        repeating::finish_draft(editor, &[Step::Transform(self.transform(self.degrees))])
     }
 
     fn draw(&self, _: &Editor, overlay: &mut Overlay) {

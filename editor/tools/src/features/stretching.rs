@@ -230,15 +230,14 @@ impl Gesture for Stretch {
             self.scale(offset, pointer)?
         };
         if transform != self.transform {
-            editor.draft(|edit| Step::Transform(transform).apply(edit))?;
+            repeating::draft(editor, &[Step::Transform(transform)])?;
             (self.offset, self.transform) = (offset, transform);
         }
         Ok(())
     }
 
     fn finish(&mut self, editor: &mut Editor) -> Outcome {
-        repeating::remember_draft(editor, &[Step::Transform(self.transform)]);
-        Ok(())
+        repeating::finish_draft(editor, &[Step::Transform(self.transform)])
     }
 
     fn draw(&self, _: &Editor, overlay: &mut Overlay) {
