@@ -8,8 +8,7 @@ mod tool_strip;
 use eframe::egui_wgpu::RenderState;
 use egui::{Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo};
 use glam::{DVec2, DVec3};
-use jamb_scene::{Content, FaceMode, Options, Shot, Visibility};
-use jamb_scene::{Content, Options, Poses, Shot, Visibility};
+use jamb_scene::{Content, Options, Shot, Visibility};
 use jamb_tools::features::navigation;
 use jamb_tools::overlay::Overlay;
 use jamb_tools::preview::Moment;
@@ -48,9 +47,11 @@ impl Views {
 pub fn show(app: &mut App, ui: &mut Ui, rect: Rect) {
     let (strip, rect) = rect.split_top_bottom_at_y(rect.top() + tool_strip::HEIGHT);
     tool_strip::show(app, ui, strip);
-    let places =
-        if app.editor.preview.is_in_walk() { vec![(0, rect)] } else { layout(app, ui, rect) };
-    let places = layout::arrange(app, ui, rect);
+    let places = if app.editor.preview.is_in_walk() {
+        vec![(0, rect)]
+    } else {
+        layout::arrange(app, ui, rect)
+    };
     let panes: Vec<_> = places.into_iter().map(|(view, rect)| pane(app, ui, view, rect)).collect();
     pointer::route(app, ui, &panes);
 
@@ -74,13 +75,12 @@ pub fn show(app: &mut App, ui: &mut Ui, rect: Rect) {
     let mut overlay = app.editor.overlay();
     FEATURES.iter().for_each(|feature| (feature.overlay)(app, &mut overlay));
     for (view, Response { rect, .. }) in panes {
+        let mut overlay = overlay.clone();
+        app.editor.add_view_marks(view, &mut overlay);
         let mut shot = shot(app, view, &moment, &overlay);
         if let Some((viewpoint, marks)) = first_person.as_ref().filter(|_| view == 0) {
             shot = Shot { overlay: Some(marks), ..shot.through(*viewpoint) };
         }
-        let mut overlay = overlay.clone();
-        app.editor.add_view_marks(view, &mut overlay);
-        let shot = shot(app, view, &poses, &overlay);
         let mut ui = ui.new_child(UiBuilder::new().id_salt(NAMES[view]).max_rect(rect));
         ui.shrink_clip_rect(rect);
         if let Some(graphics) = &mut app.views.graphics {
