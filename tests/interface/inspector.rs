@@ -78,3 +78,58 @@ fn a_free_key_is_added_and_the_users_own_def_then_describes_it() {
     desk.click("FLICKER");
     assert_eq!(desk.key("spawnflags"), Some("1"));
 }
+
+/// P28.
+#[test]
+fn many_entities_change_only_in_the_key_or_flag_that_was_touched() {
+    let lines = ["place light 0 0 0", "place light 32 0 0", "set spawnflags 256", "set light 50"];
+    let mut desk = Desk::after(&lines);
+    desk.run("select all");
+    desk.click("LINEAR");
+    desk.fill("scale", "2");
+    let lights = desk.app().editor.document().entities().skip(1);
+    let values = lights
+        .map(|(_, it)| ["spawnflags", "light", "scale"].map(|key| it.get(key).unwrap_or("-")));
+    assert_eq!(Vec::from_iter(values), [["1", "-", "2"], ["257", "50", "2"]]);
+}
+
+#[test]
+fn a_value_that_the_game_cannot_parse_is_refused_with_the_reason() {
+    let mut desk = Desk::after(&["place light 0 0 0"]);
+    let before = desk.text();
+    for field in ["light", "origin y"] {
+        desk.type_into(field, "lots");
+        assert!(desk.has("The game reads a number here, and `lots` is not one"), "{field}");
+        desk.press("Enter");
+        assert_eq!(desk.text(), before);
+        assert!(desk.last_message().contains("was not changed"));
+    }
+}
+
+#[test]
+fn a_target_is_clicked_in_the_view_and_follows_a_new_name_when_asked() {
+    let mut desk = Desk::after(&["place target_relay 64 0 0", "place light -64 0 0"]);
+    desk.click("Pick the target in a view");
+    desk.click_at([64.0, 0.0, 0.0]);
+    assert_eq!(desk.key("target"), Some("target_relay_1"));
+    desk.click_at([64.0, 0.0, 0.0]);
+    desk.fill("targetname", "first try");
+    desk.fill("targetname", "spot");
+    desk.click("Follow the new name");
+    desk.run("select entity 2");
+    assert_eq!(desk.key("target"), Some("spot"));
+}
+
+/// P6.
+#[test]
+fn a_repeated_key_shows_which_one_the_game_reads() {
+    let mut desk =
+        Desk::with_map("{\n\"classname\" \"worldspawn\"\n\"gravty\" \"1\"\n\"gravty\" \"2\"\n}\n");
+    let read = desk.key("gravty").unwrap().to_owned();
+    desk.click("Remove the ignored gravty");
+    desk.fill("Name of gravty", "gravity");
+    assert_eq!(
+        desk.text(),
+        format!("{{\n\"classname\" \"worldspawn\"\n\"gravity\" \"{read}\"\n}}\n")
+    );
+}

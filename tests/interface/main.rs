@@ -6,6 +6,7 @@ mod doors;
 mod editing;
 mod files;
 mod inspector;
+mod organising;
 mod playing;
 mod shell;
 mod views;

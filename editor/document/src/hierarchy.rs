@@ -25,6 +25,10 @@ pub enum Kind {
 }
 
 impl Kind {
+    pub fn name(self) -> &'static str {
+        self.word().trim_start_matches("_tb_")
+    }
+
     /// The container's type, and also the key by which its members name it.
     pub(crate) fn word(self) -> &'static str {
         match self {

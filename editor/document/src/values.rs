@@ -2,9 +2,12 @@
 
 use jamb_assets::Game;
 use jamb_assets::definitions::KeyType;
+use jamb_assets::profile::Engine;
 
 use crate::edit::Outcome;
 use crate::{Document, Entity, EntityId, InvalidText, links};
+
+const SOUND_FOLDER: &str = "sound/";
 
 /// A value that can be stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,6 +31,27 @@ pub fn key_type(game: &Game, entity: &Entity, key: &str) -> KeyType {
         (None, "angle") => KeyType::Angle,
         (None, "spawnflags") => KeyType::Integer,
         (None, _) => KeyType::Text,
+    }
+}
+
+/// What the game's data offers for a model, sound or material key, as such a key writes it.
+pub fn files_for(game: &Game, key_type: KeyType) -> Vec<String> {
+    match key_type {
+        KeyType::Model => game.models.paths(),
+        KeyType::Material => game.materials.names(),
+        KeyType::Sound => {
+            let is_sound = |path: &&str| {
+                let extension = path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
+                matches!(extension.as_str(), "wav" | "ogg" | "opus" | "mp3")
+            };
+            // The older engines add the folder themselves.
+            let adds_folder = matches!(game.profile.engine, Engine::Quake | Engine::Quake2);
+            let paths =
+                game.files.under(if adds_folder { SOUND_FOLDER } else { "" }).map(|it| it.path());
+            let start = if adds_folder { SOUND_FOLDER.len() } else { 0 };
+            paths.filter(is_sound).filter_map(|path| Some(path.get(start..)?.to_owned())).collect()
+        }
+        _ => Vec::new(),
     }
 }
 
@@ -108,7 +132,7 @@ fn doubt_about_name(
     // A name without an extension is a declaration or the entity's own brushes, and `*` a player's.
     let is_absent_file = || {
         let is_at = |folder| game.files.find(&format!("{folder}{text}")).is_some();
-        text.contains('.') && !text.starts_with('*') && !is_at("") && !is_at("sound/")
+        text.contains('.') && !text.starts_with('*') && !is_at("") && !is_at(SOUND_FOLDER)
     };
     match key_type(game, entity, key) {
         KeyType::Choice => declared

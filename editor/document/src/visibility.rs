@@ -83,16 +83,15 @@ impl Visibility {
             && !self.filters.iter().any(|filter| filter.catches(game, &document[owner], primitive))
     }
 
-    /// By itself or by its layer.
+    /// By itself, by its layer, or by being outside the open group.
     pub fn is_locked(&self, document: &Document, id: ObjectId) -> bool {
         self.locked.contains(&id)
             || Switch::Locked.is_on(&document[hierarchy::layer_of(document, id)])
+            || self.open_group.is_some_and(|group| !hierarchy::is_within(document, id, group))
     }
 
     /// Whether it may be picked, carved, or taken by a command that selects.
     pub fn can_pick(&self, document: &Document, game: &Game, id: ObjectId) -> bool {
-        self.shows(document, game, id)
-            && !self.is_locked(document, id)
-            && self.open_group.is_none_or(|group| hierarchy::is_within(document, id, group))
+        self.shows(document, game, id) && !self.is_locked(document, id)
     }
 }

@@ -1,6 +1,6 @@
 //! Sorts objects into small groups of neighbours, and keeps each group's meshes up to date.
 //!
-//! A chunk has one mesh for what is selected in it and one for the rest. So an edit, a drag or a change of selection
+//! A chunk has one mesh for each [`Standing`] of its objects. So an edit, a drag or a change of selection
 //! rebuilds only meshes that hold an object concerned, and a selection is tinted or moved without touching a vertex.
 //! A mesh is built when a view first needs it, so what is out of sight costs neither time nor memory.
 
@@ -23,6 +23,18 @@ struct Cell {
     is_huge: bool,
 }
 
+/// How an object that is shown is marked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Standing {
+    Plain,
+    Selected,
+    Locked,
+}
+
+impl Standing {
+    pub const ALL: [Self; 3] = [Self::Plain, Self::Selected, Self::Locked];
+}
+
 #[derive(Default)]
 pub(crate) struct Part {
     pub objects: Vec<ObjectId>,
@@ -39,8 +51,8 @@ pub(crate) struct Chunk {
     /// The members whose look changed since the parts were built.
     changed: Vec<ObjectId>,
     is_stale: bool,
-    /// What is shown and not selected, and what is shown and selected.
-    pub parts: [Part; 2],
+    /// In the order of [`Standing::ALL`].
+    pub parts: [Part; 3],
 }
 
 impl Chunk {
@@ -123,8 +135,8 @@ impl Chunks {
     }
 
     /// Sorts the members of stale chunks into their parts, and drops the meshes that this outdates.
-    /// `selected_if_shown` is `None` for a hidden object.
-    pub fn refresh(&mut self, selected_if_shown: impl Fn(ObjectId) -> Option<bool> + Sync) {
+    /// `standing_of` is `None` for a hidden object.
+    pub fn refresh(&mut self, standing_of: impl Fn(ObjectId) -> Option<Standing> + Sync) {
         let mut stale = std::mem::take(&mut self.stale);
         stale.sort_unstable();
         let mut rest = self.chunks.iter_mut();
@@ -133,7 +145,7 @@ impl Chunks {
             .into_iter()
             .filter_map(|index| rest.nth(index - std::mem::replace(&mut next, index + 1)))
             .collect();
-        stale.par_iter_mut().with_min_len(8).for_each(|chunk| chunk.refresh(&selected_if_shown));
+        stale.par_iter_mut().with_min_len(8).for_each(|chunk| chunk.refresh(&standing_of));
     }
 
     /// Builds on all cores the missing meshes that `is_needed` picks, by chunk and by whether the part is the selected
@@ -147,8 +159,9 @@ impl Chunks {
         const PARTS_PER_ROUND: usize = 128;
         let mut wanted = Vec::new();
         for chunk in &mut self.chunks {
-            let needs = [false, true].map(|is_selected| {
-                let part = &chunk.parts[usize::from(is_selected)];
+            let needs = Standing::ALL.map(|standing| {
+                let is_selected = standing == Standing::Selected;
+                let part = &chunk.parts[standing as usize];
                 !part.is_built && !part.objects.is_empty() && is_needed(chunk, is_selected)
             });
             wanted.extend(chunk.parts.iter_mut().zip(needs).filter(|it| it.1).map(|it| it.0));
@@ -194,18 +207,18 @@ impl Chunks {
 }
 
 impl Chunk {
-    fn refresh(&mut self, selected_if_shown: impl Fn(ObjectId) -> Option<bool>) {
+    fn refresh(&mut self, standing_of: impl Fn(ObjectId) -> Option<Standing>) {
         self.is_stale = false;
         self.members.sort_unstable();
-        let mut wanted = [Vec::new(), Vec::new()];
+        let mut wanted = Standing::ALL.map(|_| Vec::new());
         for &member in &self.members {
-            if let Some(is_selected) = selected_if_shown(member) {
-                wanted[usize::from(is_selected)].push(member);
+            if let Some(standing) = standing_of(member) {
+                wanted[standing as usize].push(member);
             }
         }
         let changed = std::mem::take(&mut self.changed);
         let mut old = std::mem::take(&mut self.parts);
-        // Either old part will do: selecting a whole chunk only moves its mesh across.
+        // Any old part will do: selecting a whole chunk only moves its mesh across.
         self.parts = wanted.map(|objects| {
             let is_intact = changed.iter().all(|object| objects.binary_search(object).is_err());
             match old.iter_mut().find(|part| is_intact && part.objects == objects) {
@@ -228,7 +241,7 @@ mod tests {
         Aabb::around(DVec3::splat(x), DVec3::ONE)
     }
 
-    fn meshed(chunks: &mut Chunks, state: impl Fn(ObjectId) -> Option<bool> + Sync) -> usize {
+    fn meshed(chunks: &mut Chunks, state: impl Fn(ObjectId) -> Option<Standing> + Sync) -> usize {
         chunks.refresh(state);
         chunks.build(|_, _| true, |_| None, || ())
     }
@@ -240,7 +253,7 @@ mod tests {
             (0..1000).map(|_| document.add_entity(Entity::new("light").unwrap()).into()).collect();
         let mut chunks = Chunks::default();
         objects.iter().for_each(|&object| chunks.put(object, at(8.0), None));
-        assert_eq!(meshed(&mut chunks, |_| Some(false)), 1000);
+        assert_eq!(meshed(&mut chunks, |_| Some(Standing::Plain)), 1000);
         (chunks, objects)
     }
 
@@ -253,10 +266,16 @@ mod tests {
         let (mut chunks, objects) = crowd();
         let held = objects[300];
         chunks.reconsider(held);
-        assert_eq!(meshed(&mut chunks, |object| Some(object == held)), MAX_MEMBERS);
+        assert_eq!(
+            meshed(&mut chunks, |object| Some(Standing::ALL[usize::from(object == held)])),
+            MAX_MEMBERS
+        );
         for step in 0..50 {
             chunks.put(held, at(f64::from(step) * 400.0), None);
-            assert_eq!(meshed(&mut chunks, |object| Some(object == held)), 1);
+            assert_eq!(
+                meshed(&mut chunks, |object| Some(Standing::ALL[usize::from(object == held)])),
+                1
+            );
             assert_eq!((shown(&chunks, 0), shown(&chunks, 1)), (999, 1));
         }
         assert_eq!(chunks.iter().count(), 5, "emptied chunks are used again");
@@ -266,7 +285,10 @@ mod tests {
     fn selecting_or_hiding_everything_builds_nothing() {
         let (mut chunks, _) = crowd();
         chunks.reconsider_all();
-        assert_eq!((meshed(&mut chunks, |_| Some(true)), shown(&chunks, 1)), (0, 1000));
+        assert_eq!(
+            (meshed(&mut chunks, |_| Some(Standing::Selected)), shown(&chunks, 1)),
+            (0, 1000)
+        );
         chunks.reconsider_all();
         assert_eq!((meshed(&mut chunks, |_| None), shown(&chunks, 1)), (0, 0));
     }
@@ -275,7 +297,7 @@ mod tests {
     fn what_is_out_of_sight_is_built_only_once_it_is_needed() {
         let (mut chunks, objects) = crowd();
         chunks.put(objects[0], at(9000.0), None);
-        chunks.refresh(|_| Some(false));
+        chunks.refresh(|_| Some(Standing::Plain));
         let is_near = |chunk: &Chunk, _| chunk.bounds.min.x < 1000.0;
         assert_eq!(chunks.build(is_near, |_| None, || ()), MAX_MEMBERS - 1);
         assert_eq!(chunks.build(|_, _| true, |_| None, || ()), 1);
@@ -285,7 +307,7 @@ mod tests {
     fn a_removed_object_is_no_longer_shown() {
         let (mut chunks, objects) = crowd();
         chunks.remove(objects[0]);
-        meshed(&mut chunks, |_| Some(false));
+        meshed(&mut chunks, |_| Some(Standing::Plain));
         assert_eq!(shown(&chunks, 0), 999);
     }
 }

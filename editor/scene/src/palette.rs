@@ -65,5 +65,6 @@ impl Palette {
 
 /// How strongly selected things are washed with the selection's colour.
 pub(crate) const SELECTION_TINT: f32 = 0.12;
+pub(crate) const LOCKED_TINT: f32 = 0.25;
 /// For an entity whose class no definition names.
 pub(crate) const UNKNOWN_CLASS: Colour = Colour::hex(0xb58ad6);

@@ -10,7 +10,7 @@ use jamb_render::{Gpu, Mesh, MeshBuilder, Renderer};
 use rayon::prelude::*;
 
 use crate::Shot;
-use crate::chunks::{Chunk, Chunks};
+use crate::chunks::{Chunk, Chunks, Standing};
 use crate::doors::{self, DoorPreview};
 use crate::figures::Figure;
 use crate::links::{Link, LinkIndex};
@@ -37,11 +37,13 @@ pub struct Content<'a> {
 pub struct Visibility<'a> {
     /// Asked about primitives and point entities that changed, and about all of them when `revision` changes.
     pub is_shown: &'a (dyn Fn(ObjectId) -> bool + Sync),
+    /// Asked likewise, about what is shown and not selected.
+    pub is_locked: &'a (dyn Fn(ObjectId) -> bool + Sync),
     pub revision: u64,
 }
 
 impl Visibility<'_> {
-    pub const ALL: Self = Self { is_shown: &|_| true, revision: 0 };
+    pub const ALL: Self = Self { is_shown: &|_| true, is_locked: &|_| false, revision: 0 };
 }
 
 pub(crate) struct Retained {
@@ -145,8 +147,12 @@ impl Retained {
             };
         }
 
-        self.chunks
-            .refresh(|object| (visibility.is_shown)(object).then(|| selection.contains(object)));
+        self.chunks.refresh(|object| match (visibility.is_shown)(object) {
+            false => None,
+            true if selection.contains(object) => Some(Standing::Selected),
+            true if (visibility.is_locked)(object) => Some(Standing::Locked),
+            true => Some(Standing::Plain),
+        });
         self.update_guides(renderer.gpu());
     }
 

@@ -7,8 +7,9 @@ use jamb_assets::materials::Image;
 use jamb_document::EntityId;
 use jamb_render::{Colour, Error, Frame, FrameReport, Glow, Gpu, Instance, Renderer, Target, wgpu};
 
+use crate::chunks::Standing;
 use crate::marks::Marks;
-use crate::palette::SELECTION_TINT;
+use crate::palette::{LOCKED_TINT, SELECTION_TINT};
 use crate::pictures::Waker;
 use crate::retained::Retained;
 use crate::{Content, Label, Progress, Shot, labels};
@@ -205,9 +206,13 @@ fn gather<'a>(retained: &'a Retained, shot: &Shot) -> (Vec<Instance<'a>>, Vec<Gl
             .mover()
             .filter(|_| shows_ghosts)
             .and_then(|id| retained.doors.iter().find(|door| door.entity == id));
-        for (part, is_selected) in chunk.parts.iter().zip([false, true]) {
+        for (part, standing) in chunk.parts.iter().zip(Standing::ALL) {
             let Some(mesh) = &part.mesh else { continue };
-            instances.push(placed(mesh, chunk.mover(), is_selected));
+            let mut instance = placed(mesh, chunk.mover(), standing == Standing::Selected);
+            if standing == Standing::Locked && !options.is_playing {
+                instance.tint = options.palette.locked.faded(LOCKED_TINT);
+            }
+            instances.push(instance);
             instances.extend(door.map(|door| Instance {
                 mesh,
                 world_from_mesh: shot.world_from_selection * door.open_from_drawn(),

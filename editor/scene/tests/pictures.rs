@@ -177,6 +177,7 @@ fn a_pose_opens_a_door_just_as_hiding_it_does() {
 
     let document = manor.document.clone();
     manor.sync(Visibility {
+        is_locked: &|_| false,
         is_shown: &|object: ObjectId| document.owner(object) != Some(door.id),
         revision: 1,
     });

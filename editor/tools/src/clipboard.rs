@@ -16,10 +16,14 @@ pub enum Placing {
 
 impl Editor {
     /// A whole map that holds only the selection.
-    pub fn copy(&self) -> Outcome<String> {
+    pub fn copy_as_map(&self) -> Outcome<Document> {
         let mut edit = edit::Edit::new(self.game(), self.state());
         edit.container = self.container();
-        Ok(text::decode(edit::copy(&edit)?.to_bytes()).0)
+        edit::copy(&edit)
+    }
+
+    pub fn copy(&self) -> Outcome<String> {
+        Ok(text::decode(self.copy_as_map()?.to_bytes()).0)
     }
 
     pub fn paste(&mut self, text: &str, placing: Placing) -> Outcome {

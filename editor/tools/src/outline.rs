@@ -9,7 +9,7 @@ use jamb_document::{Document, EntityId, ObjectId, Selection, hierarchy, search};
 use crate::features::grouping;
 use crate::{Editor, Outcome};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Node {
     Object(ObjectId),
     /// The primitives that a layer or group holds itself, which would bury its entities.
@@ -38,7 +38,7 @@ pub struct Outline {
 
 impl Node {
     /// The node that stands for an object's parent.
-    fn above(document: &Document, id: ObjectId) -> Option<Self> {
+    pub fn above(document: &Document, id: ObjectId) -> Option<Self> {
         let parent = hierarchy::parent(document, id)?;
         let is_loose =
             matches!(id, ObjectId::Primitive(_)) && hierarchy::is_container(document, parent);
@@ -137,10 +137,7 @@ impl Outline {
         let is_searching = !self.query.is_empty();
         self.matches = if is_searching { search::find(document, &self.query) } else { Vec::new() };
         let matches: BTreeSet<_> = self.matches.iter().map(|&id| Node::Object(id)).collect();
-        let parents: BTreeSet<_> =
-            self.matches.iter().filter_map(|&id| Node::above(document, id)).collect();
-        let on_the_way: BTreeSet<_> =
-            parents.into_iter().flat_map(|it| it.path(document)).collect();
+        let on_the_way = holders(document, &Selection::of(self.matches.iter().copied()));
         let leads_to_a_match = |node: &Node| matches.contains(node) || on_the_way.contains(node);
 
         let layers = hierarchy::layers(document);
@@ -177,7 +174,13 @@ impl Outline {
     }
 }
 
-/// Selects what these objects stand for, as far as it can be picked. Objects that are all in one
+/// The nodes that have something selected under them.
+pub fn holders(document: &Document, selection: &Selection) -> BTreeSet<Node> {
+    let parents = selection.objects().iter().filter_map(|&id| Node::above(document, id));
+    BTreeSet::from_iter(parents).into_iter().flat_map(|node| node.path(document)).collect()
+}
+
+/// Selects what these nodes stand for, as far as it can be picked. Nodes that are all in one
 /// group open it, so that they can be had without the rest of it.
 pub fn select(editor: &mut Editor, nodes: &[Node], extends: bool) -> Outcome {
     let document = editor.document().clone();

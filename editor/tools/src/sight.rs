@@ -96,6 +96,12 @@ impl Editor {
         move |id| visibility.shows(&state.document, &game, id) || state.selection.contains(id)
     }
 
+    /// A test of whether an object is locked, or outside the open group.
+    pub fn locked(&self) -> impl Fn(ObjectId) -> bool + Sync + use<> {
+        let (document, visibility) = (self.document().clone(), self.visibility().clone());
+        move |id| visibility.is_locked(&document, id)
+    }
+
     /// False for what is hidden, locked, filtered out, or outside the open group.
     pub fn can_pick(&self, id: ObjectId) -> bool {
         self.visibility().can_pick(&self.history().current().document, self.game(), id)

@@ -36,6 +36,10 @@ impl Home {
         self.config.join("settings.toml")
     }
 
+    pub fn prefab_folder(&self) -> PathBuf {
+        self.config.join("prefabs")
+    }
+
     /// Where recovery files go, and where they go when that cannot be written.
     pub fn recovery_folders(&self) -> [PathBuf; 2] {
         let owner = self.state.to_string_lossy().replace(|c: char| !c.is_alphanumeric(), "-");

@@ -9,6 +9,7 @@ mod map_file;
 mod obj;
 mod open;
 mod panes;
+pub mod prefabs;
 mod recovery;
 mod save;
 mod scripts;

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use egui::{Id, Popup, PopupCloseBehavior, PopupKind, SetOpenCommand, Ui};
 use jamb_assets::definitions::{ClassKind, EntityClass};
+use jamb_document::{ObjectId, edit, hierarchy};
 use jamb_tools::command::quote;
+use jamb_tools::features::layers;
 
-use super::Feature;
+use super::{Feature, shelf};
 use crate::App;
 use crate::shell::menus;
 
@@ -24,13 +26,22 @@ const MAX_UNGROUPED: usize = 24;
 
 /// Command names. A line is drawn between groups.
 const ITEMS: &[&[&str]] = &[
-    &["place", "make", "make worldspawn"],
+    &["place", "make", "make worldspawn", "link"],
     &["tool hinge", "swing"],
     &["select siblings", "duplicate", "delete"],
+    &["hide", "isolate", "lock", "layer move"],
 ];
+
+/// What was under the pointer when the menu opened.
+#[derive(Clone, Copy, Default)]
+struct Clicked(Option<ObjectId>);
 
 fn context_menu(app: &mut App) {
     let opening = app.editor.take_context_menu_request().then_some(SetOpenCommand::Bool(true));
+    if opening.is_some() {
+        let hit = app.editor.hit(&app.editor.pointer());
+        *app.state_mut() = Clicked(hit.map(|hit| hit.object));
+    }
     let (id, anchor) = (Id::unique("context menu"), egui::PopupAnchor::PointerFixed);
     // The click that opens it must not also close it.
     let closing = if opening.is_some() {
@@ -47,21 +58,50 @@ fn context_menu(app: &mut App) {
         .open_memory(opening);
     popup.show(|ui| {
         menus::scrolled(ui, |ui| {
-            for (index, group) in ITEMS.iter().enumerate() {
-                if index > 0 {
-                    ui.separator();
-                }
-                group.iter().for_each(|name| menus::command_item(app, ui, name));
-            }
+            moves_into_what_was_clicked(app, ui);
+            menus::command_groups(app, ui, ITEMS);
+            menus::submenu(ui, "Group", |ui| menus::contents(app, ui, "Edit/Group"));
         });
     });
 }
 
+/// Offers to move the selection into the brush entity or the group under the pointer.
+fn moves_into_what_was_clicked(app: &mut App, ui: &mut Ui) {
+    let (editor, Clicked(clicked)) = (&app.editor, *app.state().unwrap_or(&Clicked(None)));
+    let document = editor.document().clone();
+    let is_other = |&id: &ObjectId| document.contains(id) && !editor.selection().contains(id);
+    let Some(clicked) = clicked.filter(is_other).filter(|_| editor.selection().first().is_some())
+    else {
+        return;
+    };
+    let owner = document.owner(clicked).filter(|&id| {
+        !hierarchy::is_container(&document, id)
+            && !document.is_point_entity(id)
+            && editor.selection().primitives().next().is_some()
+    });
+    let group = editor.closed_group_of(clicked);
+    let mut outcome = Ok(());
+    if let Some(id) = owner
+        && menus::button(ui, &format!("Move the brushes into this {}", document[id].class()))
+            .clicked()
+    {
+        outcome = app.editor.edit("Move into entity", |edit| edit::move_into_entity(edit, id));
+    }
+    if let Some(id) = group
+        && menus::button(ui, &format!("Add to the group {}", hierarchy::name(&document, id)))
+            .clicked()
+    {
+        outcome = layers::move_selection(&mut app.editor, id);
+    }
+    app.editor.report(outcome);
+    if owner.or(group).is_some() {
+        ui.separator();
+    }
+}
+
 fn classes(app: &mut App, ui: &mut Ui, kind: ClassKind) {
     let game = app.editor.game().clone();
-    let mut offered: Vec<_> = game.definitions.classes().iter().collect();
-    offered.retain(|class| class.kind == kind && !class.is_hidden && class.name != "worldspawn");
-    offered.sort_by_key(|class| &class.name);
+    let offered: Vec<_> = shelf::entities::offered(&game).filter(|it| it.kind == kind).collect();
     if offered.len() <= MAX_UNGROUPED {
         return offered.into_iter().for_each(|class| class_item(app, ui, class));
     }

@@ -13,11 +13,13 @@ mod game_data;
 mod history;
 mod material_browser;
 pub mod messages;
+mod outliner;
 pub(crate) mod palette;
 mod places;
 mod play;
 mod preferences;
 pub mod problems;
+pub(crate) mod shelf;
 mod timeline;
 mod tool_options;
 mod view_modes;
@@ -48,6 +50,10 @@ pub(crate) const FEATURES: &[Feature] = &[
     entity_menu::FEATURE,
     doors::FEATURE,
     material_browser::FEATURE,
+    shelf::FEATURE,
+    shelf::entities::FEATURE,
+    shelf::prefabs::FEATURE,
+    outliner::FEATURE,
     problems::FEATURE,
     build::FEATURE,
     play::FEATURE,

@@ -3,13 +3,18 @@
 use std::collections::BTreeSet;
 
 use egui::{Role, Sense, Stroke, Ui, Vec2, WidgetInfo};
-use egui_material_icons::icons::{ICON_ARROW_DROP_DOWN, ICON_UNFOLD_MORE};
-use jamb_assets::definitions::{Key, KeyType};
+use egui_material_icons::icons::{
+    ICON_ADS_CLICK, ICON_ARROW_DROP_DOWN, ICON_FOLDER_OPEN, ICON_UNFOLD_MORE,
+};
+use jamb_assets::definitions::{ClassKind, Key, KeyType};
 use jamb_document::{format_number, links};
 use jamb_tools::command::parse_number;
+use jamb_tools::features::linking::TargetPicker;
 
 use super::Value;
+use super::picker::Picker;
 use crate::App;
+use crate::features::shelf::entities::offered;
 use crate::shell::menus;
 use crate::theme::{ROW_HEIGHT, Theme};
 use crate::widgets::{self, text_field};
@@ -18,7 +23,7 @@ use crate::widgets::{self, text_field};
 const DIAL_STEP_DEGREES: f32 = 15.0;
 const POINTS_PER_STEP: f32 = 4.0;
 
-pub fn show(app: &App, ui: &mut Ui, key: &Key, value: Value<'_>, width: f32) -> Option<String> {
+pub fn show(app: &mut App, ui: &mut Ui, key: &Key, value: Value<'_>, width: f32) -> Option<String> {
     let hint = if value == Value::Mixed { "mixed" } else { key.default.as_deref().unwrap_or("") };
     let (name, text) = (key.name.as_str(), value.text());
     let shown = if text.is_empty() { hint } else { text };
@@ -38,9 +43,56 @@ pub fn show(app: &App, ui: &mut Ui, key: &Key, value: Value<'_>, width: f32) -> 
             let label = |value: &str, label: &str| format!("{value}   {label}");
             key.choices.iter().map(|it| (it.value.clone(), label(&it.value, &it.label))).collect()
         })),
-        KeyType::Target => field(ui, narrow).or(drop_down(ui, name, text, || entity_names(app))),
+        KeyType::Target => {
+            let typed = field(ui, narrow - (width - narrow));
+            target_button(app, ui, name);
+            typed.or(drop_down(ui, name, text, || entity_names(app)))
+        }
+        KeyType::Model | KeyType::Sound | KeyType::Material => {
+            let typed = field(ui, narrow);
+            if widgets::icon_button(ui, ICON_FOLDER_OPEN, &format!("Browse for {name}")).clicked() {
+                app.dialogs.push(Box::new(Picker::new(app, name, key.key_type, text)));
+            }
+            typed
+        }
+        _ if name == "classname" => {
+            field(ui, narrow).or(drop_down(ui, name, text, || classes(app)))
+        }
         _ => field(ui, width),
     }
+}
+
+/// The text so far of a value that is being typed in this row.
+pub fn typing(ui: &Ui, key: &Key) -> Option<String> {
+    let of_part = |part| widgets::typed_text(ui, &format!("{} {part}", key.name));
+    // The other two parts are numbers already.
+    let whole = |part: String| format!("{} 0 0", with_decimal_point(part));
+    let part = parts(key).into_iter().find_map(of_part).filter(|it| !it.trim().is_empty());
+    widgets::typed_text(ui, &key.name).or(part.map(whole))
+}
+
+fn parts(key: &Key) -> [&'static str; 3] {
+    if key.key_type == KeyType::Angles { ["pitch", "yaw", "roll"] } else { ["x", "y", "z"] }
+}
+
+fn target_button(app: &mut App, ui: &mut Ui, name: &str) {
+    let is_picking =
+        app.editor.tool::<TargetPicker>().is_some_and(|it| it.key.as_deref() == Some(name));
+    let button = widgets::icon_button(ui, ICON_ADS_CLICK, &format!("Pick the {name} in a view"));
+    if is_picking && button.clicked() {
+        app.run("tool select");
+    } else if is_picking {
+        button.highlight();
+    } else if button.clicked() {
+        app.editor.set_tool(TargetPicker::new(Some(name.to_owned())));
+    }
+}
+
+/// Those of the selection's own kind.
+fn classes(app: &App) -> Vec<(String, String)> {
+    let is_point = app.editor.selection().primitives().next().is_none();
+    let classes = offered(app.editor.game()).filter(|it| (it.kind == ClassKind::Point) == is_point);
+    classes.map(|class| (class.name.clone(), class.name.clone())).collect()
 }
 
 fn with_decimal_point(typed: String) -> String {
@@ -84,12 +136,10 @@ fn check_box(ui: &mut Ui, name: &str, shown: &str, is_mixed: bool, width: f32) -
 }
 
 fn three_numbers(ui: &mut Ui, key: &Key, text: &str, hint: &str, width: f32) -> Option<String> {
-    let is_angles = key.key_type == KeyType::Angles;
-    let parts = if is_angles { ["pitch", "yaw", "roll"] } else { ["x", "y", "z"] };
     let word = |text: &str, index| text.split_whitespace().nth(index).map(str::to_owned);
     let width = (width - ui.spacing().item_spacing.x * 2.0) / 3.0;
     let mut result = None;
-    for (index, part) in parts.into_iter().enumerate() {
+    for (index, part) in parts(key).into_iter().enumerate() {
         let (own, own_hint) = (word(text, index), word(hint, index).unwrap_or(part.into()));
         let name = format!("{} {part}", key.name);
         if let Some(typed) = text_field(ui, &name, &own.unwrap_or_default(), &own_hint, width) {

@@ -39,7 +39,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
 }
 
 /// The items of the menu at `path`, with a line between those of different features.
-fn contents(app: &mut App, ui: &mut Ui, path: &str) {
+pub fn contents(app: &mut App, ui: &mut Ui, path: &str) {
     let table = app.commands.clone();
     let mut submenus = Vec::new();
     let mut last_group = None;
@@ -114,6 +114,21 @@ pub fn command_item(app: &mut App, ui: &mut Ui, name: &str) {
     if let Some(entry) = app.commands.find(name) {
         item(app, ui, entry);
     }
+}
+
+/// Items for the commands of these names, with a line between groups.
+pub fn command_groups(app: &mut App, ui: &mut Ui, groups: &[&[&str]]) {
+    for (index, group) in groups.iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        group.iter().for_each(|name| command_item(app, ui, name));
+    }
+}
+
+/// A menu item that is no command, lined up with those that are.
+pub fn button(ui: &mut Ui, label: &str) -> egui::Response {
+    ui.add(Button::new((tick(false), label))).accessible_name(label)
 }
 
 /// A submenu whose label lines up with those of commands.

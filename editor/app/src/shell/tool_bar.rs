@@ -40,6 +40,11 @@ const GROUPS: &[&[(&str, MaterialIcon)]] = &[
         ("panel timeline", ICON_VIEW_TIMELINE),
     ],
     &[
+        ("panel outliner", ICON_ACCOUNT_TREE),
+        ("panel entities", ICON_LIGHTBULB),
+        ("panel prefabs", ICON_CHAIR),
+    ],
+    &[
         ("duplicate", ICON_CONTENT_COPY),
         ("delete", ICON_DELETE),
         ("frame", ICON_CENTER_FOCUS_STRONG),

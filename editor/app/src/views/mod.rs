@@ -67,7 +67,8 @@ pub fn show(app: &mut App, ui: &mut Ui, rect: Rect) {
 
     if let Some(graphics) = &mut app.views.graphics {
         let (selection, revision) = (app.editor.selection(), app.editor.visibility_revision());
-        let visibility = Visibility { is_shown: &app.editor.shown(), revision };
+        let visibility =
+            Visibility { is_shown: &app.editor.shown(), is_locked: &app.editor.locked(), revision };
         graphics.sync(&Content { document: &document, game: &game, selection, visibility });
     }
     let moment = app.editor.preview.moment().unwrap_or_default();
@@ -111,7 +112,6 @@ fn shot<'a>(app: &App, view: usize, moment: &'a Moment, overlay: &'a Overlay) ->
     let mut shot = Shot {
         pixels_per_point: app.ctx.pixels_per_point(),
         options,
-        poses: Some(poses),
         world_from_selection: app.editor.sketched().unwrap_or_default(),
         overlay: Some(overlay),
         ..Shot::new(shown).at(moment)

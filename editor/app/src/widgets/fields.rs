@@ -7,7 +7,7 @@ use egui_material_icons::icons::ICON_SEARCH;
 /// Shows `value` until it is typed in, and returns the new text on Enter or on leaving it.
 /// Esc gives up. `name` must be unique in this `ui`.
 pub fn text_field(ui: &mut Ui, name: &str, value: &str, hint: &str, width: f32) -> Option<String> {
-    let id = ui.scope_id().with(("field", name));
+    let id = field_id(ui, name);
     let typed = ui.data_mut(|data| data.remove_temp::<String>(id));
     let mut text = typed.clone().unwrap_or_else(|| value.to_owned());
     let field = TextEdit::singleline(&mut text).id(id).hint_text(hint.to_owned());
@@ -26,6 +26,34 @@ pub fn text_field(ui: &mut Ui, name: &str, value: &str, hint: &str, width: f32) 
     }
     let is_given_up = ui.input(|input| input.key_pressed(Key::Escape));
     (response.lost_focus() && !is_given_up && text != value).then_some(text)
+}
+
+pub fn field_id(ui: &Ui, name: &str) -> egui::Id {
+    ui.scope_id().with(("field", name))
+}
+
+/// What a [`text_field`] in this `ui` holds while it is typed in.
+pub fn typed_text(ui: &Ui, name: &str) -> Option<String> {
+    ui.data(|data| data.get_temp(field_id(ui, name)))
+}
+
+/// A search field, with controls at its right that are added from right to left.
+pub fn bar_with_search(
+    ui: &mut Ui,
+    text: &mut String,
+    name: &str,
+    controls: impl FnOnce(&mut Ui),
+) -> Response {
+    let from_the_right = egui::Layout::right_to_left(egui::Align::Center);
+    let bar = ui.horizontal(|ui| {
+        ui.with_layout(from_the_right, |ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            controls(ui);
+            let from_the_left = egui::Layout::left_to_right(egui::Align::Center);
+            ui.with_layout(from_the_left, |ui| search_field(ui, text, name)).inner
+        })
+    });
+    bar.inner.inner
 }
 
 /// So that typing replaces what the field holds.

@@ -4,7 +4,9 @@ mod fields;
 
 use egui::{Button, Key, Response, RichText, Ui, vec2};
 use egui_material_icons::MaterialIcon;
-pub use fields::{focus_and_select, search_field, text_field};
+pub use fields::{
+    bar_with_search, field_id, focus_and_select, search_field, text_field, typed_text,
+};
 
 use crate::App;
 use crate::features::palette;

@@ -143,7 +143,7 @@ fn move_objects(edit: &mut Edit<'_>, objects: BTreeSet<ObjectId>, to: EntityId) 
 
 /// The selection as things that can change container: outermost whole groups, entities, and
 /// loose primitives. A part of a brush entity takes the rest along.
-fn selected_roots(edit: &Edit<'_>) -> Outcome<BTreeSet<ObjectId>> {
+pub fn selected_roots(edit: &Edit<'_>) -> Outcome<BTreeSet<ObjectId>> {
     let (document, groups) = (&edit.document, edit.selected_groups());
     let root = |&id: &ObjectId| {
         let is_taken =

@@ -45,6 +45,20 @@ pub fn remove_key(edit: &mut Edit<'_>, key: &str) -> Outcome {
     })
 }
 
+/// Keeps the value, and its place in the file.
+pub fn rename_key(edit: &mut Edit<'_>, old: &str, new: &str) -> Outcome {
+    update_selected(edit, |entity| match (entity.position(old), entity.position(new)) {
+        (Some(_), _) if old.eq_ignore_ascii_case("classname") => {
+            Err("every entity needs a classname".into())
+        }
+        (Some(own), Some(other)) if own != other => {
+            Err(format!("there is a key {new} already").into())
+        }
+        (Some(own), _) => Ok(entity.set_key_at(own, new)?),
+        (None, _) => Ok(()),
+    })
+}
+
 /// Sets or clears bits of `spawnflags`. The key goes when no bit is left.
 pub fn set_flags(edit: &mut Edit<'_>, mask: u32, on: bool) -> Outcome {
     update_selected(edit, |entity| {

@@ -27,7 +27,7 @@ pub use caulk::caulk_hidden_faces;
 pub use clipboard::{copy, paste};
 pub use containers::{
     add_layer, dissolve, group, layer_named, move_into_container, outermost_selected_groups,
-    rename_container, reorder_layer, set_layer_switch, ungroup,
+    rename_container, reorder_layer, selected_roots, set_layer_switch, ungroup,
 };
 pub use copies::{delete, duplicate, rename_copies};
 pub use create::{add_box, make_entity, move_into_entity, place_entity};
@@ -40,7 +40,7 @@ pub use hinge::{
 use jamb_assets::Game;
 use jamb_assets::profile::SwingRefusal;
 use jamb_geometry::{Aabb, Brush, BrushError, TextureLock};
-pub use keys::{remove_key, set_flags, set_key};
+pub use keys::{remove_key, rename_key, set_flags, set_key};
 pub use linked::{duplicate_linked, is_linked, linked_copies, separate_linked};
 pub use linking::{link, link_selected, rename, retarget};
 pub use materials::{

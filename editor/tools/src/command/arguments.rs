@@ -67,6 +67,12 @@ impl Arguments {
         self.words.pop_front()
     }
 
+    /// All the words that are left, of which there must be one, with a space between each.
+    pub fn rest(&mut self) -> Outcome<String> {
+        let first = self.word()?;
+        Ok(self.words.drain(..).fold(first, |text, word| format!("{text} {word}")))
+    }
+
     /// Takes the next word if it is this one.
     pub fn keyword(&mut self, keyword: &str) -> bool {
         self.words.pop_front_if(|word| word.eq_ignore_ascii_case(keyword)).is_some()

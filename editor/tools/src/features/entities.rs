@@ -1,7 +1,7 @@
 //! Making entities and setting their keys.
 
 use glam::DVec3;
-use jamb_document::{Selection, edit, links, objects, values};
+use jamb_document::{Selection, edit, hierarchy, links, objects, values};
 
 use super::has_primitives;
 use crate::command::{Arguments, Command, quote};
@@ -24,6 +24,20 @@ pub(super) const COMMANDS: &[Command] = &[
     })
     .help("Takes the selected brushes out of their entities.")
     .menu("Entity")
+    .enabled_when(has_primitives),
+    Command::new("move into entity", "Move brushes into the first entity", |editor, _| {
+        editor.edit("Move into entity", |edit| {
+            let first = edit.selection.first().and_then(|id| edit.document.owner(id));
+            let owner = first.filter(|&id| !hierarchy::is_container(&edit.document, id));
+            edit::move_into_entity(
+                edit,
+                owner.ok_or("select a brush of the entity first, then add the others")?,
+            )
+        })
+    })
+    .help("Gives the selected brushes to the entity of the one that was selected first.")
+    .menu("Entity")
+    .keys(&["Ctrl+M"])
     .enabled_when(has_primitives),
     Command::new("set", "Set a key", set)
         .help("Sets a key on the selected entities, or on the world when none is selected.")
@@ -67,11 +81,10 @@ fn make_class(editor: &mut Editor, class: &str) -> Outcome {
 }
 
 fn set(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
-    let (key, mut words) = (arguments.word()?, vec![arguments.word()?]);
     // A vector is usually typed without its quotes.
-    words.extend(std::iter::from_fn(|| arguments.optional_word()));
+    let (key, value) = (arguments.word()?, arguments.rest()?);
     editor.edit(&format!("Set {key}"), |edit| {
-        let (game, value) = (edit.game, words.join(" "));
+        let game = edit.game;
         let first = edit.selection.owners(&edit.document)[0];
         let old_name = links::name(game, &edit.document[first]).map(str::to_owned);
         // A definition may be wrong about a key, so this command is the way past the inspector.

@@ -15,9 +15,7 @@ pub(super) const COMMANDS: &[Command] = &[Command::new("select matching", "Selec
     .menu("Select")];
 
 fn find(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
-    let mut words = vec![arguments.word()?];
-    words.extend(std::iter::from_fn(|| arguments.optional_word()));
-    let query = words.join(" ");
+    let query = arguments.rest()?;
     let found =
         Vec::from_iter(search::find(editor.document(), &query).into_iter().map(Node::Object));
     if found.is_empty() {

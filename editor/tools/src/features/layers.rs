@@ -32,7 +32,7 @@ pub(super) const COMMANDS: &[Command] = &[
     })
     .help("Has new things go into that layer.")
     .usage("LAYER"),
-    Command::new("layer move", "Move the selection to the layer", |editor, arguments| {
+    Command::new("layer move", "Move to layer", |editor, arguments| {
         let layer = named_layer(editor, arguments)?;
         move_selection(editor, layer)
     })
@@ -60,12 +60,14 @@ pub(super) const COMMANDS: &[Command] = &[
         .usage("NAME [LAYER]")
         .menu("Edit/Layer"),
     Command::new("layer up", "Move the layer up", |editor, arguments| {
-        reorder(editor, arguments, true)
+        let layer = named_layer(editor, arguments)?;
+        reorder(editor, layer, true)
     })
     .help("Moves a layer one place up the list.")
     .usage("[LAYER]"),
     Command::new("layer down", "Move the layer down", |editor, arguments| {
-        reorder(editor, arguments, false)
+        let layer = named_layer(editor, arguments)?;
+        reorder(editor, layer, false)
     })
     .help("Moves a layer one place down the list.")
     .usage("[LAYER]"),
@@ -111,9 +113,18 @@ fn rename(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
     editor.edit("Rename layer", |edit| edit::rename_container(edit, layer, &name))
 }
 
-fn reorder(editor: &mut Editor, arguments: &mut Arguments, goes_up: bool) -> Outcome {
-    let layer = named_layer(editor, arguments)?;
+pub fn reorder(editor: &mut Editor, layer: EntityId, goes_up: bool) -> Outcome {
     editor.edit("Reorder layers", |edit| edit::reorder_layer(edit, layer, goes_up))
+}
+
+pub fn move_to_new_layer(editor: &mut Editor) -> Outcome {
+    let name = unused_name(editor.document(), "Layer");
+    editor.edit(&format!("Move to {name}"), |edit| {
+        let layer = edit::add_layer(edit, &name)?;
+        edit::move_into_container(edit, layer)
+    })?;
+    editor.deselect_unreachable();
+    Ok(())
 }
 
 /// Moves the selection into a layer or group.

@@ -26,6 +26,7 @@ pub mod pasting;
 pub mod patch_tool;
 pub mod patches;
 pub mod playing;
+pub mod prefabs;
 pub mod problems;
 pub mod pushing;
 mod radiant_mouse;
@@ -85,6 +86,7 @@ pub(crate) const COMMANDS: &[&[Command]] = &[
     entities::COMMANDS,
     binding::COMMANDS,
     linking::COMMANDS,
+    prefabs::COMMANDS,
     hinge_tool::COMMANDS,
     doors::COMMANDS,
     playing::COMMANDS,

@@ -1,7 +1,8 @@
 //! Keys, links, names and the handles on point entities.
 
-use jamb_document::values;
+use jamb_document::{edit, hierarchy, values};
 use jamb_tools::Notice;
+use jamb_tools::features::prefabs::Prefab;
 
 use crate::mapper::*;
 
@@ -128,5 +129,23 @@ fn handles_turn_an_entity_and_size_a_light() {
         drag_handle(&mut mapper, 0, [98, 20, 0]);
         assert_eq!(mapper.entity(1).get(key), Some(wanted), "{game}");
         assert!(mapper.editor.overlay().handles[0].position.distance(point([96, 0, 0])) < 0.5);
+    }
+}
+
+#[test]
+fn built_in_prefabs_are_made_in_each_games_own_way() {
+    for (game, count) in [("quake3", 5), ("quake2", 5), ("halflife", 5), ("quake", 1)] {
+        let mut mapper = Mapper::in_game(game, "");
+        let prefabs = Prefab::built_in(mapper.editor.game());
+        assert_eq!(prefabs.len(), count, "{game}");
+        for prefab in prefabs {
+            mapper.run(&format!("prefab place '{}' 256 0 32", prefab.name));
+            let (editor, bounds) = (&mapper.editor, mapper.editor.selection_bounds().unwrap());
+            assert_eq!(bounds.center().with_z(bounds.min.z), point([256, 0, 32]));
+            let movers =
+                edit::selected_movers(editor.document(), editor.game(), editor.selection());
+            assert!(!movers.is_empty(), "{game}: {}", prefab.name);
+        }
+        assert_eq!(hierarchy::containers(mapper.editor.document()).count(), count);
     }
 }
