@@ -63,6 +63,6 @@ fn the_card_leads_to_what_fires_a_door_and_to_what_it_hits() {
 fn d9_the_card_offers_the_shadow_that_a_door_does_not_cast_by_itself() {
     let mut desk = Desk::after(&[WALL, &[DOUBLE]].concat());
     assert_eq!(desk.key("_castShadows"), None);
-    desk.click("Casts a shadow");
+    desk.click("Shadow");
     assert_eq!(desk.text().matches("\"_castShadows\" \"1\"").count(), 2);
 }

@@ -89,6 +89,14 @@ impl DoorPreview {
         marks.overlay.polyline(&[arc[0], centre, tip], colour.faded(0.7), 1.5, Depth::Dimmed);
         marks.overlay.polyline(&arc, colour, 3.0, Depth::OnTop);
         marks.arrowhead(tip, (tip - before_tip).normalize_or_zero(), colour, Depth::OnTop);
+        // The ghost itself is hidden when the door opens away from the eye.
+        let rise = on_axis(high) - centre;
+        marks.overlay.polyline(
+            &[tip, tip + rise, centre + rise],
+            colour.faded(0.6),
+            1.5,
+            Depth::OnTop,
+        );
         if self.door.opens_away {
             let other_way = [&arc_at(along, -1.0)[..], &[centre]].concat();
             marks.overlay.polyline(&other_way, colour.faded(0.7), 1.5, Depth::Dimmed);

@@ -80,7 +80,7 @@ impl DoorGuides {
             overlay.label(
                 first.point,
                 format!("Hits at {:.0}°", first.degrees.abs()),
-                Ink::Problem,
+                Ink::Hovered,
             );
         }
     }

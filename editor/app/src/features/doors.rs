@@ -17,18 +17,20 @@ pub(super) const FEATURE: Feature = Feature {
 };
 
 fn tool_options(app: &mut App, ui: &mut Ui) {
-    let mut style = app.editor.doors.style;
-    let mut runs = |response: egui::Response, command: &str| {
-        let help = app.commands.find(command).map_or("", |entry| entry.about().help);
-        if response.on_hover_text(help).clicked() {
+    for kind in DoorKind::ALL {
+        let command = format!("door kind {}", kind.name());
+        let help = app.commands.find(&command).map_or("", |entry| entry.about().help);
+        let is_chosen = app.editor.doors.style.kind == kind;
+        if ui
+            .selectable_label(is_chosen, widgets::sentence(kind.name()))
+            .on_hover_text(help)
+            .clicked()
+        {
             app.run(command);
         }
-    };
-    for kind in DoorKind::ALL {
-        let button = ui.selectable_label(style.kind == kind, widgets::sentence(kind.name()));
-        runs(button, &format!("door kind {}", kind.name()));
     }
     ui.separator();
-    runs(ui.checkbox(&mut style.opens_towards, "Opens towards you"), "door towards");
-    runs(ui.checkbox(&mut style.has_area_portal, "Area portal"), "door portal");
+    widgets::command_check_box(app, ui, "door towards", "Towards you");
+    widgets::command_check_box(app, ui, "door portal", "Area portal");
+    widgets::command_check_box(app, ui, "door room", "Room behind");
 }

@@ -1,9 +1,7 @@
 //! The card above a hinged door's keys: what the door will do, in plain words that can be edited.
 
 use egui::{Align, Layout, RichText, Ui, vec2};
-use egui_material_icons::icons::{
-    ICON_360, ICON_DIRECTIONS_WALK, ICON_LOOKS, ICON_SWAP_HORIZ, ICON_WARNING,
-};
+use egui_material_icons::icons::{ICON_360, ICON_SWAP_HORIZ, ICON_WARNING};
 use jamb_assets::profile::Swing;
 use jamb_document::edit::{self, Edit, Outcome, Stay};
 use jamb_document::{EntityId, ObjectId, Selection, format_number};
@@ -14,7 +12,7 @@ use jamb_tools::command::parse_number;
 use crate::theme::{self, GAP, ROW_HEIGHT};
 use crate::{App, widgets};
 
-const NAME_WIDTH: f32 = 66.0;
+const NAME_WIDTH: f32 = 70.0;
 const FIELD_WIDTH: f32 = 50.0;
 /// What a door waits when it is first told to close by itself.
 const FIRST_WAIT_SECONDS: f64 = 2.0;
@@ -44,11 +42,14 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             row(ui, "Team", |ui| card.teammates(app, ui));
         }
         card.warnings(app, ui);
-        ui.horizontal(|ui| {
-            widgets::command_button(app, ui, "swing", ICON_360, 16.0);
-            widgets::command_button(app, ui, "show swept volume", ICON_LOOKS, 16.0);
-            widgets::command_button(app, ui, "show door trigger", ICON_DIRECTIONS_WALK, 16.0);
-            ui.add_space(GAP);
+        ui.horizontal_wrapped(|ui| {
+            if ui.button((ICON_360.rich_text(), "Swing")).accessible_name("Swing").clicked() {
+                app.run("swing");
+            }
+            widgets::command_check_box(app, ui, "show swept volume", "Sweep");
+            if card.door.trigger_volume.is_some() {
+                widgets::command_check_box(app, ui, "show door trigger", "Trigger");
+            }
             card.shadow(app, ui);
         });
     });
@@ -238,7 +239,7 @@ impl Card<'_> {
         }
         let mut casts =
             app.editor.document()[self.door.id].number(SHADOW_KEY).is_some_and(|it| it != 0.0);
-        if ui.checkbox(&mut casts, "Casts a shadow").on_hover_text(BAKED_LIGHT).changed() {
+        if ui.checkbox(&mut casts, "Shadow").on_hover_text(BAKED_LIGHT).changed() {
             let outcome = app.editor.edit("Set shadow", |edit| match casts {
                 true => edit::set_key(edit, SHADOW_KEY, "1"),
                 false => edit::remove_key(edit, SHADOW_KEY),

@@ -31,7 +31,7 @@ const GROUPS: &[&[(&str, MaterialIcon)]] = &[
     ],
     &[
         ("tool door", ICON_DOOR_FRONT),
-        ("tool hinge", ICON_DOOR_OPEN),
+        ("tool hinge", ICON_ROTATE_90_DEGREES_CCW),
         ("swing", ICON_360),
         ("reverse", ICON_SWAP_HORIZ),
     ],

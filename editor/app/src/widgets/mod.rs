@@ -52,6 +52,17 @@ pub fn command_button(app: &mut App, ui: &mut Ui, command: &str, icon: MaterialI
     }
 }
 
+/// A check box for a command that is a switch, under a shorter label.
+pub fn command_check_box(app: &mut App, ui: &mut Ui, command: &str, label: &str) {
+    let Some(entry) = app.commands.find(command) else {
+        return debug_assert!(false, "there is no command `{command}`");
+    };
+    let mut is_on = entry.is_checked(app) == Some(true);
+    if ui.checkbox(&mut is_on, label).on_hover_text(entry.about().help).changed() {
+        app.run(command);
+    }
+}
+
 /// The one that a dialog expects.
 pub fn primary_button(ui: &mut Ui, label: &str) -> Response {
     let theme = Theme::of(ui.ctx());

@@ -24,6 +24,10 @@ const DOUBLE_DOOR_WIDTH: f64 = 96.0;
 pub const TRIM_DEPTH: f64 = 8.0;
 /// For games whose doors would otherwise shut at once, or never.
 const WAIT_SECONDS: f64 = 3.0;
+/// Of a room behind a door: its least width and depth, its least height, and its walls.
+const ROOM_SIDE: f64 = 384.0;
+const ROOM_HEIGHT: f64 = 192.0;
+const ROOM_WALL: f64 = 16.0;
 const DRAWBRIDGE_SECONDS: f64 = 3.0;
 const DRAWBRIDGE_WAIT_SECONDS: f64 = 10.0;
 
@@ -54,6 +58,8 @@ pub struct DoorStyle {
     /// Towards the side that the doorway was drawn from. Otherwise it opens away.
     pub opens_towards: bool,
     pub has_area_portal: bool,
+    /// Whether a door that would open onto the void gets a room to open into.
+    pub has_room_behind: bool,
 }
 
 /// A rectangle through an upright wall, a floor or a ceiling.
@@ -68,6 +74,8 @@ pub struct Doorway {
     pub shoulders: Vec<Plane>,
     /// The brushes to cut it through, if they are in its way.
     pub wall: Vec<PrimitiveId>,
+    /// Whether nothing is built behind it, so that cutting it would make the map leak.
+    pub opens_onto_void: bool,
 }
 
 /// Where one leaf will go.
@@ -83,6 +91,18 @@ pub struct LeafPlan {
 }
 
 impl Doorway {
+    /// With no arch, and nothing to cut yet.
+    pub fn new(front: Plane, corners: [DVec2; 2], depth: f64) -> Self {
+        Self {
+            front,
+            corners,
+            depth,
+            shoulders: Vec::new(),
+            wall: Vec::new(),
+            opens_onto_void: false,
+        }
+    }
+
     /// Right, up, and out of the front.
     fn axes(&self) -> DMat3 {
         let [right, up] = self.front.tangents();
@@ -110,7 +130,33 @@ impl Doorway {
 
     /// The box around all that it may cut.
     pub fn reach(&self) -> Aabb {
-        Aabb::from_points(self.with_trim().corners().map(|corner| self.axes() * corner))
+        self.in_world(self.with_trim())
+    }
+
+    /// The box around the room that it would get, from the back of its wall on.
+    pub fn room_behind(&self) -> Aabb {
+        let outside = self.room().grown(ROOM_WALL);
+        self.in_world(Aabb { max: outside.max.with_z(self.room().max.z), ..outside })
+    }
+
+    fn in_world(&self, bounds: Aabb) -> Aabb {
+        Aabb::from_points(bounds.corners().map(|corner| self.axes() * corner))
+    }
+
+    /// The inside of that room, which leaves the open door room to spare.
+    fn room(&self) -> Aabb {
+        let (opening, size) = (self.own_bounds(), self.size());
+        let margin =
+            ((ROOM_SIDE - size) / 2.0 / ROOM_WALL).ceil().max(DVec2::splat(4.0)) * ROOM_WALL;
+        let (mut low, mut high) =
+            (opening.min - margin.extend(0.0), opening.max + margin.extend(0.0));
+        if !self.is_level() {
+            (low.y, high.y) =
+                (opening.min.y, opening.min.y + ROOM_HEIGHT.max(size.y + 2.0 * ROOM_WALL));
+        }
+        let length = (if self.is_level() { ROOM_HEIGHT } else { ROOM_SIDE })
+            .max(size.max_element() + 4.0 * ROOM_WALL);
+        Aabb::new(low.with_z(opening.min.z - length), high.with_z(opening.min.z))
     }
 
     fn with_trim(&self) -> Aabb {
@@ -209,6 +255,13 @@ pub fn fit_door(
     material: MaterialName,
 ) -> Outcome<Vec<EntityId>> {
     let plans = doorway.leaves(edit.game, style)?;
+    if doorway.opens_onto_void && style.has_room_behind {
+        add_room(edit, doorway, material)?;
+    } else if doorway.opens_onto_void {
+        edit.note(
+            "nothing is behind this door, so the map leaks: build there, or tick \"Room behind\"",
+        );
+    }
     cut_opening(edit, doorway)?;
     let mut doors = Vec::new();
     for plan in &plans {
@@ -238,18 +291,50 @@ pub fn fit_door(
     Ok(doors)
 }
 
+/// Its near side is the doorway's own wall, made up where that is too small.
+fn add_room(edit: &mut Edit<'_>, doorway: &Doorway, in_use: MaterialName) -> Outcome {
+    let wall: Vec<_> = doorway
+        .wall
+        .iter()
+        .filter_map(|&id| edit.document.primitive(id)?.brush().cloned())
+        .collect();
+    let middle = doorway.axes() * doorway.own_bounds().center();
+    let holed = wall.iter().find(|brush| brush.contains_point(middle));
+    let material = holed.map_or(in_use, |brush| lining(edit.game, brush, doorway));
+    let (inside, mut outside) = (doorway.room(), doorway.room().grown(ROOM_WALL));
+    outside.max.z = inside.max.z + doorway.depth.min(ROOM_WALL);
+    let mut pieces = vec![doorway.brush(outside, |normal| new_surface(edit, material, normal))?];
+    let hollow = |bounds| doorway.brush(bounds, |normal| new_surface(edit, material, -normal));
+    for cutter in [hollow(inside)?, hollow(doorway.own_bounds())?].iter().chain(&wall) {
+        for piece in std::mem::take(&mut pieces) {
+            pieces.extend(csg::subtract(&piece, cutter)?.unwrap_or_else(|| vec![piece]));
+        }
+    }
+    for piece in pieces {
+        edit.document.add_primitive(edit.container, piece);
+    }
+    Ok(())
+}
+
+/// What shows of a wall's brush, whose hidden faces may be caulk.
+fn lining(game: &Game, brush: &Brush, doorway: &Doorway) -> MaterialName {
+    let shown =
+        brush.faces().iter().filter(|face| !game.materials.get(&face.surface.material).is_tool());
+    let facing = |face: &Face| face.plane().normal.dot(doorway.front.normal);
+    shown
+        .max_by(|a, b| facing(a).total_cmp(&facing(b)))
+        .unwrap_or(&brush.faces()[0])
+        .surface
+        .material
+}
+
 fn cut_opening(edit: &mut Edit<'_>, doorway: &Doorway) -> Outcome {
     for &id in &doorway.wall {
         let Some(brush) = edit.document.primitive(id).and_then(|it| it.brush()) else { continue };
         let can_cut = edit.can_pick(id);
         let (least, most) = brush.reach(doorway.front);
         let is_trim = least >= -doorway.depth - TRIM_DEPTH && most <= TRIM_DEPTH;
-        // The reveal is lined with what shows of the brush, where its hidden faces may be caulk.
-        let shown = |face: &&Face| !edit.game.materials.get(&face.surface.material).is_tool();
-        let facing = |face: &Face| face.plane().normal.dot(doorway.front.normal);
-        let lining =
-            brush.faces().iter().filter(shown).max_by(|a, b| facing(a).total_cmp(&facing(b)));
-        let material = lining.unwrap_or(&brush.faces()[0]).surface.material;
+        let material = lining(edit.game, brush, doorway);
         let bounds = if is_trim { doorway.with_trim() } else { doorway.own_bounds() };
         let cutter = doorway.brush(bounds, |normal| new_surface(edit, material, -normal))?;
         if subtract_from(edit, id, &[cutter])?.is_some() && !can_cut {

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 use jamb_checks::Checker;
 use jamb_document::edit::{self, Stay};
-use jamb_geometry::Aabb;
+use jamb_geometry::{Aabb, csg};
 use jamb_sim::{HingedDoor, Level};
 use jamb_tools::overlay::Ink;
 
@@ -160,6 +160,31 @@ fn skirting_is_cut_with_its_wall_and_what_cannot_be_done_says_why() {
     mapper.drag([-32, 0, 112], [32, 0, 0]);
     assert!(mapper.last_refusal().unwrap().contains("no rotating door"));
     assert_eq!(mapper.text(), before);
+}
+
+#[test]
+fn a_door_in_an_outer_wall_warns_of_the_leak_or_gets_a_sealed_room() {
+    let small_room = "room -128 -128 0 128 128 128; place info_player_deathmatch 0 0 32";
+    for doorway in ["-64 128 0 64 144 112", "-128 32 0 -144 128 128 drawbridge", "0 0 0 64 64 -16"]
+    {
+        let mut mapper = Mapper::new(&format!("{small_room}; door {doorway}"));
+        assert!(format!("{:?}", mapper.editor.take_notices()).contains("leaks"), "{doorway}");
+        assert_eq!(problems(&mapper).len(), 1, "{doorway}");
+        mapper.run(&format!("undo; door {doorway} portal room"));
+        assert_eq!(
+            (problems(&mapper), mapper.editor.take_notices()),
+            (vec![], vec![]),
+            "{doorway}"
+        );
+        let document = mapper.editor.document();
+        let walls: Vec<_> =
+            document.primitives_of(document.world()).filter_map(|(_, it)| it.brush()).collect();
+        for (index, wall) in walls.iter().enumerate() {
+            assert!(walls[..index].iter().all(|other| csg::intersect(wall, other) == Ok(None)));
+        }
+    }
+    let brushes = |words| Mapper::new(&format!("{HALL}; door -64 0 0 64 16 112 {words}")).boxes();
+    assert_eq!(brushes("room"), brushes(""), "there is a room behind already");
 }
 
 const GAMES: [&str; 10] = [

@@ -2,7 +2,7 @@
 
 mod survey;
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use jamb_document::edit::{self, DoorKind, DoorStyle, Doorway};
 use jamb_document::{Document, Hit, ObjectId, format_number, objects};
 use jamb_geometry::Axis;
@@ -64,9 +64,15 @@ pub(super) const COMMANDS: &[Command] = &[
     .help("The door tool adds an area portal, so that the game draws nothing behind the shut door.")
     .menu("Door/Door tool makes")
     .checked_when(|editor| editor.doors.style.has_area_portal),
+    Command::new("door room", "With a room behind", |editor, _| {
+        restyle(editor, DoorStyle { has_room_behind: !editor.doors.style.has_room_behind, ..editor.doors.style })
+    })
+    .help("Where a door would open onto the void, the door tool builds a sealed room behind it.")
+    .menu("Door/Door tool makes")
+    .checked_when(|editor| editor.doors.style.has_room_behind),
     Command::new("door", "Fit a door in a box", fit_in_box)
         .help("Cuts the box out of the wall and fits a door that hangs at the first corner and opens away from it.")
-        .usage("X0 Y0 Z0 X1 Y1 Z1 [single|double|trapdoor|drawbridge] [towards] [portal]")
+        .usage("X0 Y0 Z0 X1 Y1 Z1 [single|double|trapdoor|drawbridge] [towards] [portal] [room]")
         .menu("Door"),
 ];
 
@@ -78,6 +84,7 @@ fn fit_in_box(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
         kind,
         opens_towards: arguments.keyword("towards"),
         has_area_portal: arguments.keyword("portal"),
+        has_room_behind: arguments.keyword("room"),
     };
     arguments.end()?;
     if doorway.depth == 0.0 {
@@ -259,8 +266,10 @@ fn draw_plan(editor: &Editor, doorway: &Doorway, overlay: &mut Overlay) {
         let spoke =
             |step| turned(leaf.swing, f64::from(step) / f64::from(ARC_SEGMENTS)) * leaf.reach;
         let arc = (0..=ARC_SEGMENTS).map(|step| foot + spoke(step));
-        overlay.line([foot, head], ink, 3.0);
-        overlay.line([foot + leaf.reach, head + leaf.reach], Ink::Handle, 1.0);
+        // On the front, since the wall hides their true places.
+        let edge = |offset| [foot, head].map(|end| doorway.front.project(end + offset));
+        overlay.line(edge(leaf.reach), Ink::Handle, 1.5);
+        overlay.line(edge(DVec3::ZERO), ink, 5.0);
         overlay.path(&arc.chain([foot]).collect::<Vec<_>>(), ink, 1.5);
     }
 }
@@ -269,8 +278,13 @@ fn draw_title(editor: &Editor, doorway: &Doorway, overlay: &mut Overlay) {
     let ([.., right, left], style) = (doorway.outline(), editor.doors.style);
     let [width, height] =
         doorway.size().to_array().map(|side| format_number((side * 10.0).round() / 10.0));
+    let behind = match (doorway.opens_onto_void, style.has_room_behind) {
+        (false, _) => "",
+        (true, true) => ", with a room behind",
+        (true, false) => ", onto the void",
+    };
     let (text, ink) = match doorway.leaves(editor.game(), style).and(doorway.title(style.kind)) {
-        Ok(title) => (format!("{title} {width} × {height}"), Ink::Handle),
+        Ok(title) => (format!("{title} {width} × {height}{behind}"), Ink::Handle),
         Err(refusal) => (refusal.0, Ink::Problem),
     };
     overlay.label(left.midpoint(right), text, ink);

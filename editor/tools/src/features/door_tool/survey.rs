@@ -212,18 +212,20 @@ impl<'a> Survey<'a> {
             )
             .into());
         }
-        Ok(self.with_wall(Doorway {
-            front,
-            corners,
-            depth,
-            shoulders: Vec::new(),
-            wall: Vec::new(),
-        }))
+        Ok(self.with_wall(Doorway::new(front, corners, depth)))
     }
 
+    /// Finds what a doorway will cut, and whether anything is behind it.
     pub fn with_wall(&self, doorway: Doorway) -> Doorway {
-        let wall = self.fabric_in(doorway.reach()).into_iter().map(|(id, _)| id).collect();
-        Doorway { wall, ..doorway }
+        let (room, front) = (doorway.room_behind(), doorway.front);
+        let near = self.fabric_in(doorway.reach().union(room.grown(FLUSH)));
+        let back = Plane { distance: front.distance - doorway.depth, ..front };
+        let is_in_room = |(_, brush): &(_, &Brush)| {
+            brush.bounds().intersects(room.grown(-FLUSH)) && brush.reach(back).0 < -FLUSH
+        };
+        let has_ground = || self.cast(room.center(), DVec3::NEG_Z, FARTHEST_OPENING).is_some();
+        let opens_onto_void = !near.iter().any(is_in_room) && !has_ground();
+        Doorway { wall: near.into_iter().map(|(id, _)| id).collect(), opens_onto_void, ..doorway }
     }
 
     /// The nearest opening that a ray passes into within `reach`.
@@ -306,7 +308,7 @@ impl<'a> Survey<'a> {
         if place.x > middle.x {
             (corners[0].x, corners[1].x) = (corners[1].x, corners[0].x);
         }
-        Some(Doorway { front, corners, depth, shoulders, wall: Vec::new() })
+        Some(Doorway { shoulders, ..Doorway::new(front, corners, depth) })
     }
 }
 
@@ -316,11 +318,5 @@ pub fn doorway_in_box(first: DVec3, second: DVec3) -> Doorway {
     let normal = DVec3::AXES[axis] * (first[axis] - second[axis]).signum() + 0.0;
     let front = Plane::through(first, normal);
     let corners = [first, second].map(|corner| flatten(front, corner));
-    Doorway {
-        front,
-        corners,
-        depth: (first[axis] - second[axis]).abs(),
-        shoulders: Vec::new(),
-        wall: Vec::new(),
-    }
+    Doorway::new(front, corners, (first[axis] - second[axis]).abs())
 }
