@@ -8,10 +8,12 @@ mod team;
 use jamb_assets::profile::MoverClass;
 use jamb_document::edit::{Edit, Outcome};
 use jamb_document::{Entity, EntityId, format_number, links};
+use jamb_geometry::Aabb;
 use jamb_sim::HingedDoor;
 
 pub use self::hinge::check_stray_origin;
 use crate::sweep::{Leaf, Surroundings};
+use crate::wording::point;
 use crate::{Context, Problem, Severity};
 
 /// A door under inspection.
@@ -65,10 +67,11 @@ impl Door<'_> {
         let (game, entity) = (self.map.game, self.entity());
         let team = || game.profile.links.team_keys.iter().find_map(|key| entity.get(key));
         let problem =
-            |subject| Problem::new(code, severity, format!("{subject} {complaint}")).on(self.id());
+            |subject| Problem::new(code, severity, format!("{subject} {complaint}.")).on(self.id());
+        let drawn = self.map.document.primitive_bounds(self.id());
         match links::name(game, entity).or_else(team) {
             Some(name) => problem(format!("Door \"{name}\"")).about(name),
-            None => problem("This door".to_owned()),
+            None => problem(format!("The door at {}", point(drawn.map_or(self.in_game.hinge, Aabb::center)))),
         }
     }
 
