@@ -1,5 +1,7 @@
 //! The door tool's options and the door card.
 
+use egui::{Modifiers, PointerButton};
+use jamb_checks::Checker;
 use jamb_document::edit::Stay;
 use jamb_sim::HingedDoor;
 
@@ -65,4 +67,27 @@ fn d9_the_card_offers_the_shadow_that_a_door_does_not_cast_by_itself() {
     assert_eq!(desk.key("_castShadows"), None);
     desk.click("Shadow");
     assert_eq!(desk.text().matches("\"_castShadows\" \"1\"").count(), 2);
+}
+
+/// The steps of docs/tutorial.md, by their numbers.
+#[test]
+fn the_tutorials_steps_make_a_sealed_map_with_a_working_double_door() {
+    let mut desk = Desk::sample();
+    desk.press("Ctrl+N"); // 1
+    desk.press("Alt+2"); // 2
+    desk.drag([-100.0, -100.0, 0.0], [400.0, 400.0, 0.0]); // 3
+    desk.run("camera 150 40 90 90 10"); // 4
+    desk.press("Shift+J"); // 5
+    desk.click("Room behind"); // 6
+    desk.drag([96.0, 400.0, 112.0], [224.0, 400.0, 4.0]); // 7
+    desk.pointer(PointerButton::Secondary, Modifiers::NONE, &[desk.at([160.0, 240.0, 0.0])]); // 8
+    desk.click("Place a point entity"); // 9
+    desk.click("info"); // 10
+    desk.click("info_player_start"); // 11
+
+    let editor = &desk.app().editor;
+    let report = Checker::new(editor.game().clone(), None).check(editor.document());
+    assert_eq!(Vec::from_iter(report.problems.iter().map(|it| &it.message)), [""; 0]);
+    let turns = Vec::from_iter(doors(&desk).iter().map(|it| (it.degrees, it.team.len())));
+    assert_eq!(turns, [(90.0, 2), (-90.0, 2)]);
 }

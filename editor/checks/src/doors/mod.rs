@@ -71,7 +71,10 @@ impl Door<'_> {
         let drawn = self.map.document.primitive_bounds(self.id());
         match links::name(game, entity).or_else(team) {
             Some(name) => problem(format!("Door \"{name}\"")).about(name),
-            None => problem(format!("The door at {}", point(drawn.map_or(self.in_game.hinge, Aabb::center)))),
+            None => problem(format!(
+                "The door at {}",
+                point(drawn.map_or(self.in_game.hinge, Aabb::center))
+            )),
         }
     }
 
