@@ -9,4 +9,5 @@ mod inspector;
 mod organising;
 mod playing;
 mod shell;
+mod textures;
 mod views;

@@ -11,7 +11,6 @@ mod files;
 pub(crate) mod first_frame;
 mod game_data;
 mod history;
-mod material_browser;
 pub mod messages;
 mod outliner;
 pub(crate) mod palette;
@@ -20,6 +19,7 @@ mod play;
 mod preferences;
 pub mod problems;
 pub(crate) mod shelf;
+mod textures;
 mod timeline;
 mod tool_options;
 mod view_modes;
@@ -49,11 +49,15 @@ pub(crate) const FEATURES: &[Feature] = &[
     crate::inspector::FEATURE,
     entity_menu::FEATURE,
     doors::FEATURE,
-    material_browser::FEATURE,
     shelf::FEATURE,
     shelf::entities::FEATURE,
     shelf::prefabs::FEATURE,
     outliner::FEATURE,
+    textures::face::FEATURE,
+    textures::browser::FEATURE,
+    textures::uv::FEATURE,
+    textures::replace::FEATURE,
+    textures::patch_strip::FEATURE,
     problems::FEATURE,
     build::FEATURE,
     play::FEATURE,

@@ -27,6 +27,7 @@ const GROUPS: &[&[(&str, MaterialIcon)]] = &[
         ("tool vertex", ICON_POLYLINE),
         ("tool edge", ICON_DIAGONAL_LINE),
         ("tool face", ICON_CROP_SQUARE),
+        ("tool patch", ICON_CONVERSION_PATH),
         ("tool ruler", ICON_STRAIGHTEN),
     ],
     &[
