@@ -26,6 +26,7 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     is_software: bool,
+    is_frugal: bool,
     pub(crate) vertices: Pool,
     pub(crate) indices: Pool,
 }
@@ -36,7 +37,7 @@ impl Gpu {
         let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
         let [vertices, indices] =
             [wgpu::BufferUsages::VERTEX, wgpu::BufferUsages::INDEX].map(Pool::new);
-        Self { device, queue, is_software, vertices, indices }
+        Self { device, queue, is_software, is_frugal: is_software, vertices, indices }
     }
 
     /// Opens a device that needs no display. `WGPU_BACKEND` chooses the backend.
@@ -71,9 +72,14 @@ impl Gpu {
         self.is_software
     }
 
-    /// Draws as on a graphics card even without one: slow, but smooth enough for a still picture.
+    /// Whether looks give way to speed.
+    pub(crate) fn is_frugal(&self) -> bool {
+        self.is_frugal
+    }
+
+    /// Multisamples even without a graphics card: slow, but smooth enough for a still picture.
     pub fn with_full_quality(self) -> Self {
-        Self { is_software: false, ..self }
+        Self { is_frugal: false, ..self }
     }
 
     /// Finishes pending uploads, which frees their staging copies.
@@ -89,6 +95,6 @@ impl Gpu {
     }
 
     pub(crate) fn sample_count(&self) -> u32 {
-        if self.is_software { 1 } else { 4 }
+        if self.is_frugal { 1 } else { 4 }
     }
 }

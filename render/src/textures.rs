@@ -59,11 +59,12 @@ impl Textures {
             address_mode_v: wgpu::AddressMode::Repeat,
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
-            mipmap_filter: if gpu.is_software() {
+            mipmap_filter: if gpu.is_frugal() {
                 wgpu::MipmapFilterMode::Nearest
             } else {
                 wgpu::MipmapFilterMode::Linear
             },
+            // Mesa 22's software filter takes minutes over a face that is seen edge on.
             anisotropy_clamp: if gpu.is_software() { 1 } else { 16 },
             ..Default::default()
         });
@@ -85,7 +86,7 @@ impl Textures {
 
     /// Finds room for a picture of about this size.
     pub fn reserve(&mut self, size: [u32; 2]) -> TextureSlot {
-        let largest = if self.gpu.is_software() { 512 } else { 1024 };
+        let largest = if self.gpu.is_frugal() { 512 } else { 1024 };
         let side = size[0].max(size[1]).clamp(SMALLEST_SIDE, largest).next_power_of_two();
         let has_room =
             |page: &Page| page.side == side && (page.is_filled.len() as u32) < layers_of(side);
