@@ -19,6 +19,26 @@ fn simulate_prints_a_row_for_each_frame_of_a_swing() {
 }
 
 #[test]
+fn simulate_names_a_loop_of_targets_and_what_it_leaves_out() {
+    let shell = Shell::new();
+    let relay = |name, target| {
+        format!("-e 'place target_relay 0 0 0' -e 'set targetname {name}' -e 'set target {target}'")
+    };
+    shell.ok(&format!(
+        "edit {} {} -e 'place item_quad 0 0 0' -o a.map",
+        relay("a", "b"),
+        relay("b", "a")
+    ));
+    shell.write("a.events", "50 fire a\n");
+    let ran = shell.run("simulate a.map --events a.events --until 100");
+    let says = |words| ran.errors.contains(words);
+    assert!(
+        ran.status == 0 && says("warning at 50 ms") && says("loop") && says("item_quad"),
+        "{ran:?}"
+    );
+}
+
+#[test]
 fn a_bad_event_is_named_by_file_and_line() {
     let shell = with_door();
     shell.write("bad.events", "100 use 1\n200 use 9\n");

@@ -51,7 +51,7 @@ fn keys_walk_clicks_shoot_and_the_log_selects_what_opened() {
     desk.harness.key_up(Key::W);
 
     desk.press("F8");
-    desk.click("func_door_rotating 3 was set off by the player coming near");
+    desk.click("door_rotating 3 was set off by the player coming near");
     assert_eq!(
         (desk.key("team"), desk.app().editor.preview.is_playing()),
         (Some("entrance"), false)

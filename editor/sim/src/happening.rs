@@ -95,17 +95,28 @@ pub enum Refusal {
     AlreadyStarted,
 }
 
+type Label<'a> = &'a dyn Fn(usize) -> String;
+
 impl Happening {
     /// One line for a log, without the time.
     pub fn describe(&self, level: &Level) -> String {
-        let subject = self.entity.map(|entity| level.label(entity));
+        self.describe_with(level, &|entity| level.label(entity))
+    }
+
+    /// The same with [`Level::short_label`]s.
+    pub fn describe_briefly(&self, level: &Level) -> String {
+        self.describe_with(level, &|entity| level.short_label(entity))
+    }
+
+    fn describe_with(&self, level: &Level, label: Label<'_>) -> String {
+        let subject = self.entity.map(label);
         let text = match &self.what {
-            What::Used(cause) => format!("was set off by {}", cause.describe(level)),
+            What::Used(cause) => format!("was set off by {}", cause.describe(label)),
             What::State(state) => describe_state(*state).to_owned(),
             What::Sound(Sound::Start) => "plays its start sound".to_owned(),
             What::Sound(Sound::End) => "plays its end sound".to_owned(),
             What::Sound(Sound::Named(name)) => format!("plays {name}"),
-            What::Fired { target } => format!("fires {}", level.label(*target)),
+            What::Fired { target } => format!("fires {}", label(*target)),
             What::AreaPortal { is_open }
                 if self.entity.is_some_and(|it| level.mover_of(it).is_none()) =>
             {
@@ -115,7 +126,7 @@ impl Happening {
             What::AreaPortal { is_open: false } => "closes its area portal".to_owned(),
             What::Blocked => "is blocked by the player".to_owned(),
             What::Refused(Refusal::NeedsTrigger) => {
-                format!("does not respond: {}", describe_awaited_trigger(level, self.entity))
+                format!("does not respond: {}", describe_awaited_trigger(level, self.entity, label))
             }
             What::Cue(cue) => cue.describe().to_owned(),
             What::Refused(refusal) => format!("does not respond: {}", refusal.describe()),
@@ -135,10 +146,10 @@ impl Happening {
 }
 
 /// Names what would fire a mover, since that is where the mapper has to look.
-fn describe_awaited_trigger(level: &Level, entity: Option<usize>) -> String {
+fn describe_awaited_trigger(level: &Level, entity: Option<usize>, label: Label<'_>) -> String {
     let leader = entity.and_then(|it| level.mover_of(it)).map(|it| level.movers[it.leader].entity);
     let mut sources = leader.into_iter().flat_map(|leader| level.sources_of(leader));
-    match (sources.next().map(|source| level.label(source)), sources.count()) {
+    match (sources.next().map(label), sources.count()) {
         (None, _) => format!("{}, and nothing targets it", Refusal::NeedsTrigger.describe()),
         (Some(first), 0) => format!("it waits for {first} to fire it"),
         (Some(first), more) => format!("it waits for {first} or {more} more to fire it"),
@@ -172,10 +183,10 @@ fn describe_state(state: MoverState) -> &'static str {
 }
 
 impl Cause {
-    fn describe(self, level: &Level) -> String {
+    fn describe(self, label: Label<'_>) -> String {
         match self {
-            Self::FiredBy(entity) => return level.label(entity),
-            Self::Event => "an event on the timeline",
+            Self::FiredBy(entity) => return label(entity),
+            Self::Event => "the timeline",
             Self::Script => "the script",
             Self::Approach => "the player coming near",
             Self::Touch => "the player's touch",

@@ -185,6 +185,7 @@ impl Timeline {
     }
 
     /// Visits the sampler's entities in each frame up to `until_ms` that it has not yet read.
+    /// A frame with events is read before and after them, so that a snap shows as one.
     pub fn sample(
         &self,
         sampler: &mut Sampler,
@@ -192,13 +193,22 @@ impl Timeline {
         mut visit: impl FnMut(i32, MoverView),
     ) {
         while sampler.next_ms <= until_ms.min(LONGEST_RUN_MS) && !sampler.bodies.is_empty() {
-            sampler.cursor.run_to(sampler.next_ms, &self.events);
-            sampler.cursor.simulation.take_happenings();
-            let world = sampler.cursor.simulation.world();
-            for &body in &sampler.bodies {
-                visit(sampler.next_ms, MoverView::new(world, body, world.bodies[body].pose()));
+            let Sampler { cursor, bodies, next_ms } = sampler;
+            let mut read = |cursor: &Cursor| {
+                let world = cursor.simulation.world();
+                for &body in bodies.iter() {
+                    visit(*next_ms, MoverView::new(world, body, world.bodies[body].pose()));
+                }
+            };
+            cursor.run_to(*next_ms - 1, &self.events);
+            cursor.simulation.advance_to(*next_ms);
+            read(cursor);
+            if self.events.get(cursor.events_done).is_some_and(|it| it.time_ms == *next_ms) {
+                cursor.run_to(*next_ms, &self.events);
+                read(cursor);
             }
-            sampler.next_ms += sampler.cursor.simulation.frame_ms();
+            cursor.simulation.take_happenings();
+            *next_ms += cursor.simulation.frame_ms();
         }
     }
 

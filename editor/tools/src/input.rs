@@ -273,7 +273,9 @@ impl Editor {
     /// Backs out one step: the drag, the tool's points, the tool, the swing, the selection, the
     /// open group.
     pub fn escape(&mut self) {
-        if self.cancel_gesture() || self.call_tool(|tool, _| tool.escape()) == Some(true) {
+        if self.preview.is_resting() && !self.is_button_held() {
+            self.preview.stop();
+        } else if self.cancel_gesture() || self.call_tool(|tool, _| tool.escape()) == Some(true) {
         } else if self.tool::<SelectTool>().is_none() {
             self.set_tool(SelectTool::default());
         } else if self.preview.is_showing() {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
-use jamb_sim::{Event, LONGEST_RUN_MS, Level, What, idtech4};
+use jamb_sim::{Event, LONGEST_RUN_MS, Level, Simulation, What, idtech4};
 use jamb_workspace::{GameRequest, OpenedMap, save_atomically};
 
 use super::{Verdict, plain, tell};
@@ -77,12 +77,24 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     let Some((level, events)) = options.run.prepare(&options.map, &opened)? else {
         return Ok(Verdict::Failed);
     };
+    let fresh = Simulation::new(level.clone());
+    let ignored = Vec::from_iter(fresh.unsimulated_classes().into_keys());
+    if !ignored.is_empty() {
+        tell(format_args!("note: these classes are not simulated: {}", ignored.join(", ")));
+    }
     let (mut console, mut verdict) = (String::new(), Verdict::Passed);
     let mut out = BufWriter::new(io::stdout().lock());
-    jamb_sim::write_trace(level, &events, options.until, &mut out, |happening| {
+    jamb_sim::write_trace(level.clone(), &events, options.until, &mut out, |happening| {
         if let Some(line) = idtech4::console_line(&happening).filter(|_| options.console.is_some())
         {
             console.extend([&line, "\n"]);
+        }
+        if matches!(happening.what, What::Warning(_)) {
+            tell(format_args!(
+                "warning at {} ms: {}",
+                happening.time_ms,
+                happening.describe(&level)
+            ));
         }
         if let What::Error(message) = &happening.what {
             tell(format_args!("error at {} ms: {message}", happening.time_ms));

@@ -15,7 +15,7 @@ pub mod messages;
 mod outliner;
 pub(crate) mod palette;
 mod places;
-mod play;
+pub(crate) mod play;
 mod preferences;
 pub mod problems;
 pub(crate) mod shelf;

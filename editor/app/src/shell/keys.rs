@@ -43,13 +43,15 @@ impl Hold {
     pub const RIGHT: Self = Self::new("hold right", "Fly right", &[Key::D, Key::ArrowRight]);
     pub const UP: Self = Self::new("hold up", "Fly up", &[Key::Q, Key::PageUp]);
     pub const DOWN: Self = Self::new("hold down", "Fly down", &[Key::X, Key::PageDown]);
+    pub const JUMP: Self = Self::new("hold jump", "Jump while playing", &[Key::Space]);
+    pub const CROUCH: Self = Self::new("hold crouch", "Crouch while playing", &[Key::C]);
     // For a desktop that keeps Alt+drag, or another modifier, to itself.
     const ALT: Self = Self::new("hold alt", "Stand in for Alt with the mouse", &[]);
     const CTRL: Self = Self::new("hold ctrl", "Stand in for Ctrl with the mouse", &[]);
     const SHIFT: Self = Self::new("hold shift", "Stand in for Shift with the mouse", &[]);
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 11] = [
         Self::FORWARD, Self::BACK, Self::LEFT, Self::RIGHT, Self::UP, Self::DOWN,
-        Self::ALT, Self::CTRL, Self::SHIFT,
+        Self::JUMP, Self::CROUCH, Self::ALT, Self::CTRL, Self::SHIFT,
     ];
 }
 

@@ -56,12 +56,14 @@ pub fn show(app: &mut App, ui: &mut Ui, rect: Rect) {
     pointer::route(app, ui, &panes);
 
     let seconds = f64::from(ui.input(|input| input.stable_dt).min(LONGEST_FRAME_SECONDS));
-    if app.editor.preview.viewpoint().is_none() {
+    if !crate::features::play::has_keys(app) {
         fly(app, seconds);
     }
     let (document, game) = (app.editor.document().clone(), app.editor.game().clone());
+    // The panels are drawn already, so they need one more frame after time has stopped.
+    let was_playing = app.editor.preview.is_playing();
     app.editor.advance_preview(seconds);
-    if app.editor.preview.is_playing() {
+    if was_playing || app.editor.preview.is_playing() {
         ui.ctx().request_repaint();
     }
 

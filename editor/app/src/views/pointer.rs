@@ -13,6 +13,8 @@ const POINTS_PER_NOTCH: f32 = 40.0;
 #[derive(Default)]
 pub struct Routing {
     position: Pos2,
+    /// Whether `position` is where the pointer is, so that a step can be measured from it.
+    is_in_window: bool,
     modifiers: Modifiers,
     pressed_at: Pos2,
     is_grabbed: bool,
@@ -30,6 +32,10 @@ pub fn route(app: &mut App, ui: &Ui, panes: &[(usize, Response)]) {
         routing.send_position(app, panes);
     }
     app.editor.update_hover();
+    // A walk is started by a key, and the pointer should come back where it was then.
+    if app.editor.preview.is_walking() && !routing.is_grabbed {
+        routing.pressed_at = routing.position;
+    }
     routing.follow_grab(ui.ctx(), app.editor.wants_pointer_grab());
     app.views.routing = routing;
 }
@@ -41,7 +47,8 @@ impl Routing {
             Event::PointerMoved(position) => {
                 let step = position - std::mem::replace(&mut self.position, position);
                 self.send_position(app, panes);
-                if !self.has_raw_motion && app.editor.wants_pointer_grab() {
+                let was_in_window = std::mem::replace(&mut self.is_in_window, true);
+                if was_in_window && !self.has_raw_motion && app.editor.wants_pointer_grab() {
                     self.send(app, panes, motion(step));
                 }
             }
@@ -66,7 +73,7 @@ impl Routing {
                 if !pressed {
                     return self.send(app, panes, PointerEvent::Released(button));
                 }
-                if !app.editor.is_button_held() {
+                if !app.editor.is_button_held() && !self.is_grabbed {
                     self.pressed_at = pos;
                 }
                 // A click that closes a menu does nothing else.
@@ -82,7 +89,10 @@ impl Routing {
                     self.send(app, panes, PointerEvent::Wheel((delta.y / scale).into()));
                 }
             }
-            Event::PointerGone => app.editor.handle_pointer(0, PointerEvent::Left, self.modifiers),
+            Event::PointerGone => {
+                self.is_in_window = false;
+                app.editor.handle_pointer(0, PointerEvent::Left, self.modifiers);
+            }
             // The release will go to another window.
             Event::WindowFocused(false) => drop(app.editor.cancel_gesture()),
             _ => {}

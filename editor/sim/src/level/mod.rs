@@ -153,6 +153,17 @@ impl Level {
         }
     }
 
+    /// For narrow places: its name where that is its own, or else `door 3`.
+    pub fn short_label(&self, entity: usize) -> String {
+        let Some(LevelEntity { class, keys, .. }) = self.entities.get(entity) else {
+            return self.label(entity);
+        };
+        match keys.get(&self.profile.links.name_key).filter(|name| self.named(name) == [entity]) {
+            Some(name) if !name.is_empty() => name.to_owned(),
+            _ => format!("{} {entity}", class.trim_start_matches("func_")),
+        }
+    }
+
     /// The origin and view of a player at the first start of the most preferred class.
     pub fn player_start(&self) -> Option<Pose> {
         let of_class = |class: &String| {

@@ -90,7 +90,8 @@ fn an_event_can_be_added_in_the_past_and_taken_out_again() {
     for until_ms in [1020, 3000] {
         run.0.sample(&mut sampler, until_ms, |time_ms, view| samples.push((time_ms, view)));
     }
-    let (time_ms, view) = samples[60];
+    let (time_ms, view) = samples[samples.len() - 1];
+    assert!(samples.is_sorted_by_key(|(time_ms, _)| *time_ms));
     assert_eq!((time_ms, view.degrees, view.progress), (3000, 90.0, 1.0));
 }
 

@@ -117,7 +117,8 @@ pub(crate) fn take_pointer(editor: &mut Editor, view: usize, event: PointerEvent
     if preview.is_walking() {
         match event {
             PointerEvent::Motion(motion) => {
-                preview.look(-motion.x * DEGREES_PER_POINT, motion.y * DEGREES_PER_POINT);
+                let turn = motion * editor.navigation.look_scale * DEGREES_PER_POINT;
+                preview.look(-turn.x, turn.y);
             }
             PointerEvent::Pressed(Button::Left) => {
                 let outcome = preview.act(Action::AimedShot);

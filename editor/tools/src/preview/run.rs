@@ -66,7 +66,7 @@ impl Run {
 
     pub(super) fn swing(level: Arc<Level>, subjects: Vec<EntityId>) -> Self {
         let first = subjects.first().and_then(|&id| level.number_of(id));
-        let title = format!("Swing {}", first.map(|it| level.label(it)).unwrap_or_default());
+        let title = format!("Swing {}", first.map(|it| level.short_label(it)).unwrap_or_default());
         let events = level.use_events(subjects.iter().copied(), 0);
         Self { subjects, ..Self::new(Kind::Swing, title, Timeline::new(level, events), 0) }
     }

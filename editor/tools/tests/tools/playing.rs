@@ -194,6 +194,17 @@ fn a_walk_can_rest_be_watched_from_outside_and_be_taken_over() {
 }
 
 #[test]
+fn a_layer_that_is_omitted_from_export_is_not_in_the_way() {
+    let wall = "layer new Notes; box -128 -200 0 128 -192 128";
+    let reached = |lines: &str| {
+        let mut mapper = Mapper::new(&format!("{PASSAGE}; {lines}; play"));
+        hold(&mut mapper, forward(), 0.7);
+        origin(&mapper).y > -192.0
+    };
+    assert_eq!([reached(wall), reached(&format!("{wall}; layer omit Notes"))], [false, true]);
+}
+
+#[test]
 fn a_trigger_prints_on_the_screen_and_its_link_pulses() {
     let mut mapper = Mapper::new(&format!(
         "{PASSAGE}; place target_print 0 200 64; set targetname say; set message Halt; \

@@ -73,6 +73,9 @@ fn a_track_has_the_four_states_and_the_angle() {
 fn a_use_in_mid_swing_snaps_unless_the_map_is_smooth() {
     let mut mapper = Mapper::new(&format!("{DOOR}; preview at 400; preview use; preview at 450"));
     assert_eq!(degrees(&mapper), 84.0);
+    let run = mapper.editor.run().unwrap();
+    run.plot(&[1]);
+    assert_eq!([399.9, 400.0].map(|at| run.curve(1).unwrap().0.at(at).round()), [42.0, 90.0]);
     mapper.run("preview smooth");
     mapper.wait(0.0);
     assert_eq!(degrees(&mapper), 36.0);

@@ -5,7 +5,7 @@ mod hud;
 
 use std::path::Path;
 
-use egui::{Event, Key, Order, Sense};
+use egui::{Event, Order, Sense};
 use jamb_tools::Outcome;
 use jamb_tools::command::Arguments;
 use jamb_tools::preview::Controls;
@@ -13,7 +13,7 @@ use jamb_workspace::save_atomically;
 
 use super::{Feature, timeline};
 use crate::shell::file_dialog::Wanted;
-use crate::shell::keys::{self, Keys};
+use crate::shell::keys::{self, Hold, Keys};
 use crate::{App, Command};
 
 const EXTENSION: &str = "events";
@@ -50,6 +50,11 @@ struct Walk {
     was_showing: bool,
 }
 
+/// Whether held keys must leave the editor's camera alone, as in the frame that ends a walk.
+pub(crate) fn has_keys(app: &App) -> bool {
+    app.editor.preview.viewpoint().is_some() || app.state::<Walk>().is_some_and(|it| it.was_walking)
+}
+
 fn steer(app: &mut App) {
     let has_lost_focus = app.ctx.input(|input| input.events.contains(&Event::WindowFocused(false)));
     if has_lost_focus || !app.dialogs.is_empty() {
@@ -71,6 +76,8 @@ fn steer(app: &mut App) {
     if !is_walking {
         return;
     }
+    // The frame after the walk has tidying up to do.
+    app.ctx.request_repaint();
     let mut held = app.state_mut::<Keys>().held.clone();
     // A tap that began and ended within one frame still counts for that frame.
     app.ctx.input(|input| {
@@ -81,15 +88,10 @@ fn steer(app: &mut App) {
             _ => None,
         }));
     });
-    let any = |keys: &[Key]| keys.iter().any(|key| held.contains(key));
-    app.editor.preview.hold(Controls {
-        forward: any(&[Key::W, Key::ArrowUp]),
-        back: any(&[Key::S, Key::ArrowDown]),
-        left: any(&[Key::A, Key::ArrowLeft]),
-        right: any(&[Key::D, Key::ArrowRight]),
-        jump: any(&[Key::Space]),
-        crouch: any(&[Key::C]),
-    });
+    let holds = [Hold::FORWARD, Hold::BACK, Hold::LEFT, Hold::RIGHT, Hold::JUMP, Hold::CROUCH];
+    let [forward, back, left, right, jump, crouch] =
+        holds.map(|hold| hold.keys(app).any(|key| held.contains(&key)));
+    app.editor.preview.hold(Controls { forward, back, left, right, jump, crouch });
     // The hidden pointer roams the window, and a shot must not press whatever is under it.
     let screen = app.ctx.content_rect();
     let shield = egui::Area::new(egui::Id::unique("walk shield")).order(Order::Foreground);

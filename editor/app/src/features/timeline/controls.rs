@@ -52,7 +52,8 @@ fn choose_run(app: &mut App, ui: &mut Ui) {
     let mut chosen = preview.current();
     let title = preview.run().map_or("", |run| run.title());
     let runs = ComboBox::from_id_salt("run").width(WIDTH).truncate().selected_text(title);
-    ui.allocate_ui(egui::vec2(WIDTH, ui.available_height()), |ui| {
+    ui.allocate_ui(egui::vec2(WIDTH, ICON_SIZE * 1.5), |ui| {
+        ui.spacing_mut().interact_size.y = ICON_SIZE * 1.5;
         let shown = runs.show_ui(ui, |ui| {
             for (index, run) in preview.runs().iter().enumerate().rev() {
                 let text = format!("{} · {}", run.title(), seconds(run.length_ms().into()));

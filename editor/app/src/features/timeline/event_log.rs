@@ -26,7 +26,7 @@ impl EventLog {
             (run.timeline(), run.log_lines(self.has_details), app.theme());
         let happening = |line: usize| &timeline.happenings()[lines[line]];
         if lines.is_empty() {
-            ui.weak("Nothing has been set off.");
+            ui.weak("Nothing has been set off yet.");
         }
         let is_past =
             |&index: &usize| f64::from(timeline.happenings()[index].time_ms) <= timeline.time_ms();
@@ -48,7 +48,7 @@ impl EventLog {
             for line in shown {
                 let (happening, opacity) = (happening(line), if line < past { 1.0 } else { 0.5 });
                 let (text, colour) = (
-                    happening.describe(timeline.level()).replace('\n', " "),
+                    happening.describe_briefly(timeline.level()).replace('\n', " "),
                     colour_of(theme, happening).gamma_multiply(opacity),
                 );
                 let time = format!("{:5.2}", f64::from(happening.time_ms) / 1000.0);
@@ -64,7 +64,8 @@ impl EventLog {
                 let row = Button::selectable(false, atoms)
                     .truncate()
                     .min_size(vec2(ui.available_width(), LINE_HEIGHT));
-                if ui.add(row).accessible_name(&text).on_hover_text(&text).clicked() {
+                let in_full = |ui: &mut Ui| drop(ui.label(happening.describe(timeline.level())));
+                if ui.add(row).accessible_name(&text).on_hover_ui(in_full).clicked() {
                     clicked = Some((happening.entity, happening.time_ms));
                 }
             }

@@ -72,9 +72,7 @@ impl Lane<'_> {
         let near =
             self.run.events_of(self.track).filter(|(_, it)| distance(it.time_ms) <= PIN_REACH);
         let nearest = near.min_by(|a, b| distance(a.1.time_ms).total_cmp(&distance(b.1.time_ms)));
-        nearest
-            .map(|(index, _)| index)
-            .filter(|_| pointer.y > self.rect.bottom() - 2.0 * PIN_REACH - 4.0)
+        nearest.map(|(index, _)| index).filter(|_| pointer.y > self.rect.bottom() - 2.0 * PIN_REACH)
     }
 
     fn paint_states(&self, entity: usize) {
@@ -89,14 +87,15 @@ impl Lane<'_> {
                 MoverState::ToPos1 => theme::colour(self.theme.palette.locked).gamma_multiply(0.25),
             };
             self.painter.rect_filled(band, 0.0, colour);
-            if band.width() > 52.0 && band.height() >= ROOMY_HEIGHT {
-                let at = band.center() + vec2(0.0, band.height() * 0.1);
-                self.text(
-                    at,
-                    Align2::CENTER_CENTER,
-                    self.run.state_name(entity, state),
-                    self.theme.weak_text,
-                );
+            if band.width() > 58.0 && band.height() >= ROOMY_HEIGHT {
+                // Clear of the plot, which rises on the way out and falls on the way back.
+                let corner = match state {
+                    MoverState::ToPos2 => Align2::RIGHT_BOTTOM,
+                    MoverState::ToPos1 => Align2::LEFT_BOTTOM,
+                    _ => Align2::CENTER_CENTER,
+                };
+                let at = corner.pos_in_rect(&band.shrink2(vec2(7.0, 2.0)));
+                self.text(at, corner, self.run.state_name(entity, state), self.theme.weak_text);
             }
         }
     }

@@ -49,7 +49,7 @@ fn panel(app: &mut App, ui: &mut Ui) {
                 Margin { top: GAP as i8, ..Margin::ZERO },
             )
         } else {
-            let log = egui::Panel::right("log beside").default_size(room.x * 0.38);
+            let log = egui::Panel::right("log beside").default_size(room.x * 0.4);
             (log.size_range(160.0..=room.x * 0.7), Margin { left: GAP as i8, ..Margin::ZERO })
         };
         if !state.is_log_hidden {

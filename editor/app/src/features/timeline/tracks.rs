@@ -11,9 +11,10 @@ use super::lane::{self, Lane};
 use super::ruler::Scale;
 use super::seconds;
 use crate::App;
-use crate::theme::{GAP, RADIUS, ROW_HEIGHT, Theme};
+use crate::theme::{GAP, RADIUS};
 
 const RULER_HEIGHT: f32 = 20.0;
+const LOW_HEIGHT: f32 = 26.0;
 /// Tracks on which something happens share the panel's height, within this range each.
 const BUSY_HEIGHT: Rangef = Rangef { min: 36.0, max: 110.0 };
 /// A walk that is being recorded gets room in steps of this, so that the picture holds still.
@@ -44,7 +45,7 @@ impl Tracks {
     pub fn show(&mut self, app: &mut App, ui: &mut Ui) {
         let Some(run) = app.editor.preview.run() else { return };
         let (theme, whole) = (app.theme(), ui.available_rect_before_wrap());
-        let names_width = (whole.width() * 0.3).clamp(90.0, 220.0);
+        let names_width = (whole.width() * 0.3).clamp(90.0, 170.0);
         let across = Rangef::new(whole.left() + names_width, whole.right() - GAP * 1.5);
         let scale = self.scale(app, run, ui, whole, across);
 
@@ -56,11 +57,14 @@ impl Tracks {
         response.on_hover_text("Drag to scrub. Ctrl+wheel zooms, and Shift+wheel pans.");
 
         let (tracks, busy_count) = run.tracks();
-        let room = ui.available_height() - if tracks.len() > busy_count { ROW_HEIGHT } else { 0.0 };
-        let busy_height = BUSY_HEIGHT.clamp(room / busy_count.max(1) as f32).floor();
+        // The player's track has no plot, and needs no more height than an idle one.
+        let plain_count = usize::from(tracks.first() == Some(&Track::Level));
+        let tall_count = busy_count - plain_count;
+        let low_count = plain_count + usize::from(tracks.len() > busy_count);
+        let room = ui.available_height() - low_count as f32 * LOW_HEIGHT;
+        let extra = BUSY_HEIGHT.clamp(room / tall_count.max(1) as f32).floor() - LOW_HEIGHT;
         let top_of = |row: usize| {
-            row.min(busy_count) as f32 * busy_height
-                + row.saturating_sub(busy_count) as f32 * ROW_HEIGHT
+            row as f32 * LOW_HEIGHT + row.saturating_sub(plain_count).min(tall_count) as f32 * extra
         };
         ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show_viewport(
             ui,
@@ -139,12 +143,17 @@ impl Tracks {
     ) -> Option<Wish> {
         let (run, theme) = (app.editor.preview.run()?, app.theme());
         let level = run.timeline().level();
-        let title = track.entity().map_or("Player and script".to_owned(), |it| level.label(it));
+        let title = match track {
+            Track::Entity(entity) => level.label(entity),
+            Track::Level if level.profile.has_scripts() => "Player and script".to_owned(),
+            Track::Level => "Player".to_owned(),
+        };
         let id = ui.scope_id().with(track.entity());
 
         let header = ui.interact(name, id.with("name"), Sense::CLICK);
         header.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Select {title}")));
-        paint_header(app, ui, run, track, &header, &title);
+        let short = track.entity().map_or(title.clone(), |it| level.short_label(it));
+        paint_header(app, ui, run, track, &header, &short);
         let selects = track.entity().filter(|_| header.on_hover_text(&title).clicked());
 
         let response = ui.interact(rect.expand2(vec2(GAP, 0.0)), id, Sense::CLICK | Sense::DRAG);
@@ -228,10 +237,14 @@ fn scrub(response: &Response, scale: Scale) -> Option<Wish> {
 
 /// The entity's name, and how far it has gone at this moment.
 fn paint_header(app: &App, ui: &Ui, run: &Run, track: Track, header: &Response, title: &str) {
-    let (theme, painter, rect): (&Theme, _, _) = (app.theme(), ui.painter(), header.rect);
+    let (theme, painter, rect) = (app.theme(), ui.painter(), header.rect);
     let id = track.entity().and_then(|entity| run.timeline().level().id_of(entity));
-    let owner = app.editor.selection().first().and_then(|it| app.editor.document().owner(it));
-    if id.is_some() && id == owner {
+    let (document, selection) = (app.editor.document(), app.editor.selection());
+    let is_selected = id.filter(|&id| document.entity(id).is_some()).is_some_and(|id| {
+        selection.contains(id)
+            || document.primitives_of(id).next().is_some_and(|(it, _)| selection.contains(it))
+    });
+    if is_selected {
         painter.rect_filled(rect, RADIUS, ui.visuals().selection.bg_fill);
     } else if header.hovered() {
         painter.rect_filled(rect, RADIUS, theme.control);
@@ -256,7 +269,7 @@ fn paint_header(app: &App, ui: &Ui, run: &Run, track: Track, header: &Response, 
         theme.text,
         room.width(),
     );
-    job.wrap.max_rows = if rect.height() > 30.0 { 2 } else { 1 };
+    job.wrap.max_rows = if rect.height() > 32.0 { 2 } else { 1 };
     job.wrap.break_anywhere = job.wrap.max_rows == 1;
     let text = painter.layout_job(job);
     painter.galley(pos2(room.left(), room.center().y - text.size().y / 2.0), text, theme.text);
