@@ -91,6 +91,13 @@ impl AssetLayout {
         dirs
     }
 
+    /// The game folders that someone means by `folder`: the base folders in it if it is a whole
+    /// install, else as [`Self::with_base_dirs`].
+    pub fn game_dirs_for_choice(&self, folder: &Path) -> Vec<PathBuf> {
+        let inside = self.base_dirs_in(folder);
+        if inside.is_empty() { self.with_base_dirs(folder) } else { inside }
+    }
+
     /// The game folders that a map's place implies: the one above its `maps` folder, if that is
     /// a base folder, stands beside one or holds game data. Empty when there is none.
     pub fn game_dirs_for_map(&self, map_path: &Path) -> Vec<PathBuf> {

@@ -75,6 +75,7 @@ fn a_free_key_is_added_and_the_users_own_def_then_describes_it() {
     std::fs::write(desk.path("own.def"), def).unwrap();
     desk.menu(&["File", "Load entity definitions…"]);
     desk.fill("Path", desk.path("own.def").to_str().unwrap());
+    desk.wait_until(|desk| desk.has("FLICKER"));
     desk.click("FLICKER");
     assert_eq!(desk.key("spawnflags"), Some("1"));
 }

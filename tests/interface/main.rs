@@ -11,3 +11,5 @@ mod playing;
 mod shell;
 mod textures;
 mod views;
+mod disk;
+mod scripts;

@@ -10,7 +10,7 @@ pub(crate) mod scripts;
 mod wads;
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 
 pub use jamb_formats::image::Image;
@@ -91,6 +91,11 @@ impl Materials {
             *state = State { map_wads, by_name: HashMap::new() };
         }
         warnings
+    }
+
+    /// The WADs that [`Self::set_wads`] found on disk.
+    pub fn map_wad_files(&self) -> Vec<PathBuf> {
+        self.state.read().unwrap_or_else(PoisonError::into_inner).map_wads.files.clone()
     }
 
     /// The material of a face or of a model's surface. An unknown name gives a missing one.

@@ -45,7 +45,11 @@ impl Wad {
 
 /// The textures of several WADs by lower-case name. The first WAD to have a name keeps it.
 #[derive(Debug, Default)]
-pub(super) struct WadTextures(BTreeMap<String, (Arc<Wad>, usize)>);
+pub(super) struct WadTextures {
+    by_name: BTreeMap<String, (Arc<Wad>, usize)>,
+    /// Those that are not inside an archive.
+    pub files: Vec<PathBuf>,
+}
 
 impl WadTextures {
     /// Every WAD in the game's data. These serve a new map, and one whose paths are stale.
@@ -69,23 +73,24 @@ impl WadTextures {
         wads: impl Iterator<Item = Result<Wad, AssetError>>,
         warnings: &mut Vec<String>,
     ) -> Self {
-        let mut textures = BTreeMap::new();
+        let (mut textures, mut files) = (BTreeMap::new(), Vec::new());
         for wad in wads.filter_map(|wad| wad.map_err(|error| warnings.push(error.to_string())).ok())
         {
+            files.extend(Some(PathBuf::from(&wad.location)).filter(|path| path.is_file()));
             let wad = Arc::new(wad);
             for (index, entry) in wad.archive.entries().iter().enumerate() {
                 textures.entry(entry.path.to_lowercase()).or_insert_with(|| (wad.clone(), index));
             }
         }
-        Self(textures)
+        Self { by_name: textures, files }
     }
 
     pub fn find(&self, key: &str) -> Option<Picture> {
-        self.0.get(key).map(|(wad, entry)| Picture::InWad { wad: wad.clone(), entry: *entry })
+        self.by_name.get(key).map(|(wad, entry)| Picture::InWad { wad: wad.clone(), entry: *entry })
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.values().map(|(wad, entry)| wad.archive.entries()[*entry].path.as_str())
+        self.by_name.values().map(|(wad, entry)| wad.archive.entries()[*entry].path.as_str())
     }
 }
 

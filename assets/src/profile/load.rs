@@ -45,7 +45,15 @@ impl Profile {
 
     /// A built-in profile by its name, else the profile in that file.
     pub fn load(name_or_path: impl AsRef<Path>) -> Result<Self, ProfileError> {
-        Source::find(name_or_path.as_ref(), Path::new(""))?.into_profile()
+        let name = name_or_path.as_ref();
+        let is_built_in = name.to_str().and_then(Source::built_in).is_some();
+        let file = std::path::absolute(name).ok().filter(|_| !is_built_in);
+        Ok(Self { file, ..Source::find(name, Path::new(""))?.into_profile()? })
+    }
+
+    /// What [`Self::load`] takes to load it again.
+    pub fn name_or_path(&self) -> String {
+        self.file.as_ref().map_or_else(|| self.name.clone(), |file| file.display().to_string())
     }
 }
 

@@ -10,6 +10,7 @@ mod swing;
 mod tests;
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use jamb_formats::map::Dialect;
 use serde::{Deserialize, Deserializer};
@@ -32,6 +33,9 @@ pub struct Profile {
     /// As `--game` takes it.
     pub name: String,
     pub title: String,
+    /// The whole path of its file, unless it is built in.
+    #[serde(skip)]
+    pub file: Option<PathBuf>,
     /// The dialect of a new map.
     #[serde(deserialize_with = "dialect_by_name")]
     pub dialect: Dialect,

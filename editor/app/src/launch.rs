@@ -72,7 +72,11 @@ pub fn run(map: Option<PathBuf>, request: GameRequest) -> Result<()> {
     eframe::run_native(
         "Jamb",
         options,
-        Box::new(|creation| Ok(Box::new(App::new(creation, start)))),
+        Box::new(|creation| {
+            let mut app = App::new(creation, start);
+            crate::features::recovery::write_on_panic(&mut app);
+            Ok(Box::new(app))
+        }),
     )
     .map_err(|error| match error {
         eframe::Error::Wgpu(cause) => anyhow!("{} ({cause})", jamb_scene::Error::NoAdapter),

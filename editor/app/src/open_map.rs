@@ -9,7 +9,9 @@ use jamb_assets::{Game, samples};
 use jamb_document::Document;
 use jamb_scene::opening_camera;
 use jamb_tools::Editor;
-use jamb_workspace::{GameRequest, Home, MapFile, OpenedMap, Settings, SideFile, load_game};
+use jamb_workspace::{
+    GameRequest, Home, MapFile, MapScripts, OpenedMap, Settings, SideFile, load_game,
+};
 
 use crate::App;
 use crate::features::{FEATURES, welcome};
@@ -24,13 +26,19 @@ pub struct OpenMap {
     pub file: Option<MapFile>,
     /// Saved with the map.
     pub side_file: SideFile,
+    pub scripts: MapScripts,
     /// What it is called while it has no file.
     pub unsaved_name: String,
 }
 
 impl Default for OpenMap {
     fn default() -> Self {
-        Self { file: None, side_file: SideFile::default(), unsaved_name: "untitled.map".into() }
+        Self {
+            file: None,
+            side_file: SideFile::default(),
+            scripts: MapScripts::default(),
+            unsaved_name: "untitled.map".into(),
+        }
     }
 }
 
@@ -110,9 +118,14 @@ pub(crate) fn warnings(opened: &OpenedMap, name: &str) -> Vec<String> {
         0 => {}
         more => all.push(format!("{name}: {more} more damaged parts; `jamb check` lists them")),
     }
-    all.extend(game.definitions.warnings().iter().map(ToString::to_string));
-    all.extend(game.data_warnings().map(str::to_owned));
+    all.extend(data_warnings(game));
     all
+}
+
+/// What is wrong in a game's definitions, archives and shaders.
+pub(crate) fn data_warnings(game: &Game) -> Vec<String> {
+    let of_definitions = game.definitions.warnings().iter().map(ToString::to_string);
+    of_definitions.chain(game.data_warnings().map(str::to_owned)).collect()
 }
 
 type Arrival = dyn FnOnce(&mut App);
@@ -219,7 +232,7 @@ impl App {
             (view.size, view.camera.position) = (old.size, camera.position);
         }
         self.views.forget_map();
-        self.map = OpenMap { file, side_file, unsaved_name: name.into() };
+        self.map = OpenMap { file, side_file, unsaved_name: name.into(), ..OpenMap::default() };
         if let Some(path) = self.map.path() {
             self.settings.remember_file(path);
             self.save_settings();

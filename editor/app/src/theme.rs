@@ -26,6 +26,8 @@ pub struct Theme {
     pub good: Color32,
     pub warning: Color32,
     pub error: Color32,
+    pub code_keyword: Color32,
+    pub code_event: Color32,
     /// The views' colours.
     pub palette: Palette,
 }
@@ -54,6 +56,8 @@ const DARK: Theme = Theme {
     good: hex(0x6fcf7f),
     warning: hex(0xf2cb5a),
     error: hex(0xff7a73),
+    code_keyword: hex(0xc9a0f5),
+    code_event: hex(0x72b8f7),
     palette: Palette::DARK,
 };
 
@@ -71,6 +75,8 @@ const LIGHT: Theme = Theme {
     good: hex(0x1d7a33),
     warning: hex(0x8a6400),
     error: hex(0xc62828),
+    code_keyword: hex(0x7a35b8),
+    code_event: hex(0x1565b0),
     palette: Palette::LIGHT,
 };
 

@@ -5,6 +5,7 @@ use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use jamb_document::Document;
+use serde::{Deserialize, Serialize};
 
 use crate::{SaveError, save_atomically};
 
@@ -12,7 +13,7 @@ use crate::{SaveError, save_atomically};
 type Fingerprint = (u64, u32);
 
 /// A path, and a fingerprint of what Jamb last read from it or wrote to it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MapFile {
     path: PathBuf,
     fingerprint: Fingerprint,

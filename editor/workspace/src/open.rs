@@ -7,7 +7,7 @@ use jamb_assets::{AssetError, Game};
 use jamb_document::{Document, LoadError};
 use jamb_formats::map::Dialect;
 
-use crate::{GameSettings, Settings, SideFile};
+use crate::{GameSettings, MapFile, Settings, SideFile};
 
 /// What the command line asked for.
 #[derive(Clone, Debug, Default)]
@@ -43,21 +43,57 @@ pub fn open_map(
     request: &GameRequest,
     settings: Option<&Settings>,
 ) -> Result<OpenedMap, OpenError> {
-    let mut document = Document::open(path)?;
-    let (side_file, problem) = SideFile::load(path);
+    with_its_game(Document::open(path)?, Some(path), request, settings)
+}
+
+/// Reads the `copy` that autosave made of the map in `file`, which was open as `game`.
+pub fn open_recovered(
+    copy: &Path,
+    file: Option<&MapFile>,
+    game: Option<String>,
+    request: &GameRequest,
+    settings: &Settings,
+) -> Result<OpenedMap, OpenError> {
+    // A profile that has gone must not keep the work shut away.
+    let game = game.filter(|game| Profile::load(game).is_ok());
+    let request = GameRequest { game, ..request.clone() };
+    with_its_game(Document::open(copy)?, file.map(MapFile::path), &request, Some(settings))
+}
+
+fn with_its_game(
+    mut document: Document,
+    path: Option<&Path>,
+    request: &GameRequest,
+    settings: Option<&Settings>,
+) -> Result<OpenedMap, OpenError> {
+    let (side_file, problem) = path.map(SideFile::load).unwrap_or_default();
     let mut warnings = Vec::from_iter(problem);
-    warnings.extend(darkradiant_warning(path));
+    warnings.extend(path.and_then(darkradiant_warning));
     let profile = match &request.game {
         Some(game) => Profile::load(game)?,
-        None => side_file_profile(&side_file, path, &mut warnings)
+        None => path
+            .and_then(|path| side_file_profile(&side_file, path, &mut warnings))
             .unwrap_or_else(|| guess_profile(&document)),
     };
     document.adopt_game_dialect(profile.dialect);
-    let game = load_game(profile, Some(path), request, settings, &mut warnings)?;
-    if let Some(wads) = document.entity(document.world()).and_then(|world| world.get("wad")) {
-        warnings.extend(game.materials.set_wads(wads, path.parent()));
-    }
+    let game = load_game(profile, path, request, settings, &mut warnings)?;
+    warnings.extend(load_map_wads(&game, &document, path));
     Ok(OpenedMap { document, side_file, game, warnings })
+}
+
+/// Gives the game the WADs that the map names, and returns what could not be found or read.
+pub fn load_map_wads(game: &Game, document: &Document, map_path: Option<&Path>) -> Vec<String> {
+    let wads = document.entity(document.world()).and_then(|world| world.get("wad"));
+    wads.map(|wads| game.materials.set_wads(wads, map_path.and_then(Path::parent)))
+        .unwrap_or_default()
+}
+
+impl SideFile {
+    /// Keeps the map's game, unless the map's own text already tells it.
+    pub fn note_game(&mut self, document: &Document, profile: &Profile) {
+        let name = profile.name_or_path();
+        self.game = (guess_profile(document).name != name).then_some(name);
+    }
 }
 
 /// DarkRadiant keeps layers and groups by position in the map, in a file that Jamb never writes.

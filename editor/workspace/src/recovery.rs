@@ -14,7 +14,7 @@ use jamb_document::Document;
 use serde::{Deserialize, Serialize};
 
 use crate::versioned::{self, Versioned};
-use crate::{Home, UnsavedScript, Wake, save_atomically};
+use crate::{Home, MapFile, UnsavedScript, Wake, save_atomically};
 
 /// How long an edit may go without being written.
 pub const AUTOSAVE_DELAY: Duration = Duration::from_secs(10);
@@ -30,7 +30,7 @@ const ABOUT_NAME: &str = "about.toml";
 pub struct Snapshot {
     pub document: Document,
     /// `None` for a map that has never been saved.
-    pub path: Option<PathBuf>,
+    pub file: Option<MapFile>,
     /// As `--game` takes it.
     pub game: String,
     pub scripts: Vec<UnsavedScript>,
@@ -38,7 +38,7 @@ pub struct Snapshot {
 
 #[derive(Default, Serialize, Deserialize)]
 struct About {
-    path: Option<PathBuf>,
+    file: Option<MapFile>,
     game: Option<String>,
     #[serde(default)]
     scripts: Vec<UnsavedScript>,
@@ -141,9 +141,9 @@ impl Slot {
     }
 
     fn write(&self, snapshot: &Snapshot) -> io::Result<()> {
-        let path = snapshot.path.clone().filter(|path| path.to_str().is_some());
+        let file = snapshot.file.clone().filter(|file| file.path().to_str().is_some());
         let about =
-            About { path, game: Some(snapshot.game.clone()), scripts: snapshot.scripts.clone() };
+            About { file, game: Some(snapshot.game.clone()), scripts: snapshot.scripts.clone() };
         save_atomically(&self.folder.join(MAP_NAME), |out| snapshot.document.write_to(out))
             .and_then(|()| versioned::write(&self.folder.join(ABOUT_NAME), &about))
             .map_err(io::Error::other)
@@ -230,8 +230,8 @@ impl Writer {
 /// offered again at the next start unless it is discarded.
 #[derive(Debug)]
 pub struct Recovered {
-    /// Where the map was saved, if it ever was.
-    pub path: Option<PathBuf>,
+    /// Where the map was saved, if it ever was. A later change to that file counts as an outside one.
+    pub file: Option<MapFile>,
     pub game: Option<String>,
     pub scripts: Vec<UnsavedScript>,
     pub written_at: SystemTime,
@@ -254,9 +254,9 @@ impl Recovered {
         if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
             return None;
         }
-        let About { path, game, scripts } =
+        let About { file, game, scripts } =
             versioned::read(&folder.join(ABOUT_NAME)).ok().flatten().unwrap_or_default();
-        Some(Self { path, game, scripts, written_at, slot: Slot { folder, lock } })
+        Some(Self { file, game, scripts, written_at, slot: Slot { folder, lock } })
     }
 
     /// An ordinary map file that holds the work.

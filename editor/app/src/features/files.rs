@@ -7,7 +7,7 @@ use jamb_tools::Outcome;
 use jamb_tools::command::{Arguments, Scope, quote};
 use jamb_workspace::{MapFile, SaveError};
 
-use super::{FEATURES, Feature};
+use super::{FEATURES, Feature, game_setup, scripts};
 use crate::open_map::Loading;
 use crate::shell::dialog::Question;
 use crate::shell::file_dialog::Wanted;
@@ -33,6 +33,7 @@ pub const QUITTING: Feature = Feature {
 
 const COMMANDS: &[Command] = &[
     Command::new("new", "New map", new).help("Starts an empty map.").menu("File").keys(&["Ctrl+N"]),
+    game_setup::NEW_MAP,
     Command::new("open", "Open…", open)
         .help("Opens a map.")
         .usage("[FILE]")
@@ -42,8 +43,8 @@ const COMMANDS: &[Command] = &[
     Command::new("open recent", "Open recent", open_latest)
         .help("Opens the map that was open before this one.")
         .menu("File"),
-    Command::new("save", "Save", |app, _| save(app, |_| Ok(())))
-        .help("Saves the map. Text that was not edited stays as it is.")
+    Command::new("save", "Save", save_command)
+        .help("Saves the map and its scripts. Text that was not edited stays as it is.")
         .menu("File")
         .keys(&["Ctrl+S"])
         .scope(Scope::Everywhere),
@@ -65,16 +66,22 @@ struct Window {
 }
 
 impl App {
+    /// Whether closing would lose changes to the map or to its scripts.
+    pub fn has_unsaved_work(&self) -> bool {
+        self.editor.history().is_modified() || self.map.scripts.is_modified()
+    }
+
     /// Calls `then` at once, or after the user has saved or given up the unsaved work.
     pub(crate) fn leave_map(
         &mut self,
         then: impl FnOnce(&mut App) -> Outcome + Clone + 'static,
     ) -> Outcome {
-        if !self.editor.history().is_modified() {
+        if !self.has_unsaved_work() {
             return then(self);
         }
         let (title, after_saving) = (format!("Save {}?", self.map.name()), then.clone());
-        let question = Question::new(title, "The map has changes that are not saved.")
+        let what = if self.editor.history().is_modified() { "map" } else { "map's script" };
+        let question = Question::new(title, format!("The {what} has changes that are not saved."))
             .answer("Save", |app| save(app, after_saving))
             .or_cancel()
             .answer("Don't save", then);
@@ -132,6 +139,10 @@ fn recent_files(app: &mut App, ui: &mut Ui) {
     }
 }
 
+fn save_command(app: &mut App, _: &mut Arguments) -> Outcome {
+    if scripts::take_save_key(app) { Ok(()) } else { save(app, |_| Ok(())) }
+}
+
 pub fn save(app: &mut App, then: impl FnOnce(&mut App) -> Outcome + 'static) -> Outcome {
     match app.map.file.clone() {
         Some(mut file) => {
@@ -178,7 +189,8 @@ fn finish_saving(app: &mut App, saved: Result<MapFile, SaveError>, then: Then) -
     app.say(format!("Saved {}", app.map.name()));
     app.save_settings();
     FEATURES.iter().for_each(|feature| (feature.map_saved)(app));
-    then(app)
+    // A script that could not be saved has said why, and must not be left behind.
+    if app.map.scripts.is_modified() { Ok(()) } else { then(app) }
 }
 
 fn not_saved(error: &SaveError, then: Then) -> Question {
@@ -191,7 +203,7 @@ fn not_saved(error: &SaveError, then: Then) -> Question {
 }
 
 fn set_title(app: &mut App) {
-    let mark = if app.editor.history().is_modified() { "*" } else { "" };
+    let mark = if app.has_unsaved_work() { "*" } else { "" };
     let title = format!("{}{mark} - Jamb", app.map.name());
     if std::mem::replace(&mut app.state_mut::<Window>().title, title.clone()) != title {
         app.ctx.send_viewport_cmd(ViewportCommand::Title(title));
@@ -204,6 +216,11 @@ fn quit(app: &mut App, _: &mut Arguments) -> Outcome {
         app.ctx.send_viewport_cmd(ViewportCommand::Close);
         Ok(())
     })
+}
+
+/// Whether the user has been asked about unsaved work, and has chosen to quit.
+pub(super) fn has_quit(app: &App) -> bool {
+    app.state::<Window>().is_some_and(|window| window.may_close)
 }
 
 fn guard_closing(app: &mut App) {

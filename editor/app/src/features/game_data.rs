@@ -1,13 +1,12 @@
-//! Loading the user's own definitions, and installing the built-in assets for a compiler.
+//! The game in the status bar, the user's own definitions, and installing the built-in assets.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
+use jamb_assets::install::install_for_game;
 use jamb_tools::Outcome;
 use jamb_tools::command::Arguments;
-use jamb_workspace::load_game;
 
-use super::Feature;
+use super::{Feature, game_setup, reloading};
 use crate::shell::dialog;
 use crate::shell::file_dialog::Wanted;
 use crate::{App, Command};
@@ -25,7 +24,11 @@ const COMMANDS: &[Command] = &[
 ];
 
 fn status(app: &mut App, ui: &mut egui::Ui) {
-    ui.weak(&app.editor.game().profile.title);
+    let title = egui::RichText::new(&app.editor.game().profile.title).weak();
+    let button = ui.add(egui::Button::new(title).frame_when_inactive(false));
+    if button.on_hover_text("Game set-up").clicked() {
+        app.run("game");
+    }
 }
 
 fn choose_definitions(app: &mut App, arguments: &mut Arguments) -> Outcome {
@@ -42,25 +45,19 @@ fn load_definitions(app: &mut App, path: PathBuf) -> Outcome {
     let path = std::path::absolute(&path).unwrap_or(path);
     let own = jamb_assets::definitions::Definitions::from_files(std::slice::from_ref(&path))
         .map_err(|error| error.to_string())?;
-    let profile = app.editor.game().profile.clone();
-    let files = &mut app.settings.game_mut(&profile.name).definition_files;
-    files.retain(|file| *file != path);
-    files.push(path.clone());
+    let name = app.editor.game().profile.name.clone();
+    game_setup::put_last(&mut app.settings.game_mut(&name).definition_files, path.clone());
     app.save_settings();
-
-    let mut warnings = Vec::new();
-    let game = load_game(profile, app.map.path(), &app.request, Some(&app.settings), &mut warnings)
-        .map_err(|error| error.to_string())?;
-    warnings.extend(game.definitions.warnings().iter().map(ToString::to_string));
-    app.editor.set_game(Arc::new(game));
-    app.say(format!("Loaded {} classes from {}", own.classes().len(), path.display()));
-    warnings.into_iter().for_each(|warning| app.warn(warning));
+    app.say(format!("Loading {} classes from {}", own.classes().len(), path.display()));
+    reloading::reload_game(app);
     Ok(())
 }
 
 fn choose_game_folder(app: &mut App, _: &mut Arguments) -> Outcome {
     app.choose_path("Choose a game folder, such as baseq3", Wanted::Folder, |app, folder| {
-        app.dialogs.push(match jamb_assets::install_built_in_assets(&folder) {
+        let game = app.editor.game();
+        let installed = install_for_game(&game.profile, game.files.game_dirs(), &folder);
+        app.dialogs.push(match installed {
             Ok(installed) => dialog::message("Assets installed", installed.to_string()),
             Err(error) => dialog::message("The assets were not installed", error.to_string()),
         });

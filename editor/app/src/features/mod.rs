@@ -5,6 +5,7 @@
 mod build;
 mod clipboard;
 mod doors;
+mod damage;
 mod entity_menu;
 mod export;
 mod files;
@@ -23,6 +24,13 @@ mod textures;
 mod timeline;
 mod tool_options;
 mod view_modes;
+mod game_setup;
+mod material_browser;
+pub mod messages;
+pub(crate) mod palette;
+pub(crate) mod recovery;
+mod reloading;
+pub(crate) mod scripts;
 pub(crate) mod welcome;
 mod window;
 
@@ -38,7 +46,11 @@ use crate::{App, Command};
 pub(crate) const FEATURES: &[Feature] = &[
     files::FEATURE,
     export::FEATURE,
+    recovery::FEATURE,
+    game_setup::FEATURE,
     game_data::FEATURE,
+    reloading::FEATURE,
+    damage::FEATURE,
     files::QUITTING,
     palette::FEATURE,
     clipboard::FEATURE,
@@ -65,6 +77,7 @@ pub(crate) const FEATURES: &[Feature] = &[
     history::FEATURE,
     messages::FEATURE,
     preferences::FEATURE,
+    scripts::FEATURE,
     window::FEATURE,
     welcome::FEATURE,
     first_frame::FEATURE,
@@ -135,6 +148,8 @@ pub(crate) enum Place {
     Right,
     LowerRight,
     Bottom,
+    /// Sharing the views' width, for something wide.
+    Beside,
 }
 
 /// The command that shows or closes a panel: `panel_command!("panel messages", TITLE)`.

@@ -15,6 +15,7 @@ use super::Value;
 use super::picker::Picker;
 use crate::App;
 use crate::features::shelf::entities::offered;
+use crate::features::scripts;
 use crate::shell::menus;
 use crate::theme::{ROW_HEIGHT, Theme};
 use crate::widgets::{self, text_field};
@@ -31,6 +32,11 @@ pub fn show(app: &mut App, ui: &mut Ui, key: &Key, value: Value<'_>, width: f32)
     let field = |ui: &mut Ui, width| text_field(ui, name, text, hint, width);
     let number = |ui: &mut Ui| field(ui, narrow).map(with_decimal_point);
     match key.key_type {
+        _ if scripts::is_call_key(app, name) => {
+            field(ui, narrow).or(drop_down(ui, name, text, || {
+                scripts::callable_functions(app).into_iter().map(|it| (it.clone(), it)).collect()
+            }))
+        }
         KeyType::Integer | KeyType::Number => number(ui).or(scrubber(ui, key, shown)),
         KeyType::Angle | KeyType::Direction => number(ui).or(dial(ui, name, shown)),
         KeyType::Boolean => check_box(ui, name, shown, value == Value::Mixed, width),

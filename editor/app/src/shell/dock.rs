@@ -27,18 +27,21 @@ fn panels() -> impl Iterator<Item = &'static Panel> {
 impl Default for Dock {
     fn default() -> Self {
         let mut tiles = Tiles::default();
-        let [left, right, lower_right, bottom] =
-            [Place::Left, Place::Right, Place::LowerRight, Place::Bottom].map(|place| {
-                let here = panels().filter(|panel| panel.place == place);
-                let panes = here.map(|panel| insert(&mut tiles, panel)).collect();
-                tiles.insert_tab_tile(panes)
-            });
+        let [left, right, lower_right, bottom, beside] =
+            [Place::Left, Place::Right, Place::LowerRight, Place::Bottom, Place::Beside].map(
+                |place| {
+                    let here = panels().filter(|panel| panel.place == place);
+                    let panes = here.map(|panel| insert(&mut tiles, panel)).collect();
+                    tiles.insert_tab_tile(panes)
+                },
+            );
         let views = tiles.insert_pane(VIEWS.to_owned());
         let mut split = |direction, parts: &[(TileId, f32)]| {
             let mut linear = Linear::new(direction, parts.iter().map(|part| part.0).collect());
             parts.iter().for_each(|&(tile, share)| linear.shares.set_share(tile, share));
             tiles.insert_container(linear)
         };
+        let views = split(LinearDir::Horizontal, &[(views, 0.52), (beside, 0.48)]);
         let middle = split(LinearDir::Vertical, &[(views, 0.7), (bottom, 0.3)]);
         let side = split(LinearDir::Vertical, &[(right, 0.66), (lower_right, 0.34)]);
         let root = split(LinearDir::Horizontal, &[(left, 0.2), (middle, 0.73), (side, 0.27)]);

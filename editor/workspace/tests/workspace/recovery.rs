@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use jamb_workspace::{Autosave, Home, Recovered, Snapshot};
+use jamb_workspace::{Autosave, Home, MapFile, Recovered, Snapshot};
 use tempfile::tempdir;
 
 use crate::{PATIENCE, document, map_text, names_in, put, text, waker};
@@ -12,7 +12,7 @@ use crate::{PATIENCE, document, map_text, names_in, put, text, waker};
 const NEVER: Duration = Duration::from_secs(3600);
 
 fn snapshot(message: &str) -> Snapshot {
-    Snapshot { document: document(message), path: None, game: "padman".into(), scripts: Vec::new() }
+    Snapshot { document: document(message), file: None, game: "padman".into(), scripts: Vec::new() }
 }
 
 /// Waits, because a test that starts a program shares every lock with it for an instant.
@@ -33,7 +33,8 @@ fn running_editors_keep_their_work_apart_and_a_saved_map_leaves_nothing() {
     let folder = tempdir().unwrap();
     let home = Home::at(folder.path());
     let [first, second] = [(); 2].map(|()| Autosave::start(&home, NEVER, waker().0));
-    first.keep(Snapshot { path: Some("/карты/a.map".into()), ..snapshot("first") });
+    let file = MapFile::of_loaded("/карты/a.map".as_ref(), &document("saved"));
+    first.keep(Snapshot { file: Some(file), ..snapshot("first") });
     second.keep(snapshot("second"));
     assert!(first.flush() && second.flush());
     assert!(Recovered::find(&home).is_empty());
@@ -43,7 +44,7 @@ fn running_editors_keep_their_work_apart_and_a_saved_map_leaves_nothing() {
     let recovered = wait_for_recovered(&home, 1).remove(0);
     assert_eq!(text(recovered.map_file()), map_text("first"));
     assert_eq!(
-        (recovered.path.clone(), recovered.game.as_deref()),
+        (recovered.file.as_ref().map(|file| file.path().to_owned()), recovered.game.as_deref()),
         (Some("/карты/a.map".into()), Some("padman"))
     );
     assert!(Recovered::find(&home).is_empty());
