@@ -2,14 +2,14 @@
 
 mod compiling;
 mod desk;
+mod disk;
 mod doors;
 mod editing;
 mod files;
 mod inspector;
 mod organising;
 mod playing;
+mod scripts;
 mod shell;
 mod textures;
 mod views;
-mod disk;
-mod scripts;

@@ -76,6 +76,10 @@ fn an_outside_save_replays_and_an_error_keeps_the_last_good_script() {
     desk.pass(1.0);
     desk.control("lift.script:2: Unknown value \"Hide\". Names are case-sensitive: write hide.");
     assert!(desk.has("second"));
+    desk.wait_until(|desk| {
+        let mut problems = desk.app().editor.findings.report.iter().flat_map(|it| &it.problems);
+        problems.any(|problem| problem.code == "unknown_value")
+    });
 }
 
 #[test]

@@ -21,11 +21,10 @@ mod watch;
 pub use export::write_export;
 pub use home::Home;
 pub use map_file::{MapFile, OutsideChange};
-pub use open::{GameRequest, OpenError, OpenedMap, load_game, open_map};
-pub use panes::{Panes, Shading};
 pub use open::{
     GameRequest, OpenError, OpenedMap, load_game, load_map_wads, open_map, open_recovered,
 };
+pub use panes::{Panes, Shading};
 pub use recovery::{AUTOSAVE_DELAY, Autosave, Recovered, Snapshot};
 pub use save::{SaveError, save_atomically};
 pub use scripts::{MapScripts, ScriptFile, UnsavedScript};

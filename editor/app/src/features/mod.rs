@@ -4,13 +4,14 @@
 
 mod build;
 mod clipboard;
-mod doors;
 mod damage;
+mod doors;
 mod entity_menu;
 mod export;
 mod files;
 pub(crate) mod first_frame;
 mod game_data;
+mod game_setup;
 mod history;
 pub mod messages;
 mod outliner;
@@ -19,18 +20,14 @@ mod places;
 pub(crate) mod play;
 mod preferences;
 pub mod problems;
+pub(crate) mod recovery;
+mod reloading;
+pub(crate) mod scripts;
 pub(crate) mod shelf;
 mod textures;
 mod timeline;
 mod tool_options;
 mod view_modes;
-mod game_setup;
-mod material_browser;
-pub mod messages;
-pub(crate) mod palette;
-pub(crate) mod recovery;
-mod reloading;
-pub(crate) mod scripts;
 pub(crate) mod welcome;
 mod window;
 

@@ -47,6 +47,10 @@ impl ScriptFile {
         }
     }
 
+    pub(super) fn in_memory(name: &str, text: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::unsaved(None, text, text) }
+    }
+
     pub(super) fn read(path: &Path) -> io::Result<Self> {
         let (stored, encoding) = decode(read_script_bytes(path)?);
         let text = with_line_feeds(&stored);
@@ -56,11 +60,9 @@ impl ScriptFile {
     /// A file that the compiler has read; read-only unless it lies loose on disk.
     pub(super) fn of_source(SourceFile { name, text, .. }: &SourceFile) -> Self {
         let on_disk = Some(Path::new(name)).filter(|path| path.is_absolute());
-        on_disk.and_then(|path| Self::read(path).ok()).unwrap_or_else(|| Self {
-            name: name.clone(),
-            is_read_only: true,
-            ..Self::unsaved(None, text, text)
-        })
+        on_disk
+            .and_then(|path| Self::read(path).ok())
+            .unwrap_or_else(|| Self { is_read_only: true, ..Self::in_memory(name, text) })
     }
 
     pub fn name(&self) -> &str {

@@ -51,8 +51,8 @@ impl MapScripts {
     }
 
     /// For a sample, whose map has no file.
-    pub fn in_memory(text: &str) -> Self {
-        Self { main: Some(ScriptFile::unsaved(None, text, text)), ..Self::default() }
+    pub fn in_memory(name: &str, text: &str) -> Self {
+        Self { main: Some(ScriptFile::in_memory(name, text)), ..Self::default() }
     }
 
     /// The same-name script.

@@ -52,7 +52,9 @@ impl Checks {
         self.live.take_if(|live| !Arc::ptr_eq(&live.1, game) || live.2.as_deref() != path);
         let start = || {
             let (wake, path) = (app.waker(), path.map(PathBuf::from));
-            (LiveChecker::new(game.clone(), path.clone(), move || wake()), game.clone(), path)
+            let mut live = LiveChecker::new(game.clone(), path.clone(), move || wake());
+            live.set_scripts(app.map.scripts.saved().cloned(), app.editor.document());
+            (live, game.clone(), path)
         };
         &mut self.live.get_or_insert_with(start).0
     }

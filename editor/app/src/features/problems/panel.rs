@@ -153,6 +153,9 @@ fn problem_row(
     if is_going || row.clicked() {
         list.chosen = Some(index);
         problems::show(&mut app.editor, problem, is_going || row.double_clicked());
+        if let Some((file, line)) = problem.place.file.as_ref().zip(problem.place.line) {
+            crate::features::scripts::show_line(app, file, line);
+        }
         ui.ctx().request_repaint();
     }
 }

@@ -36,6 +36,8 @@ pub struct CodeView {
     wants_reveal: bool,
     wants_focus: bool,
     had_focus: bool,
+    /// The field that last had the keyboard, and in which frame.
+    last_focus: Option<(Id, u64)>,
     /// Tells one map's text fields from the last one's, so that undo cannot bring its text back.
     opened_in_pass: Option<u64>,
 }
@@ -100,10 +102,10 @@ impl CodeView {
         (self.selected, self.wants_reveal, self.wants_focus) = (bytes, true, true);
     }
 
-    /// Takes the keyboard back if it had it in the last frame, and says whether it had.
-    pub fn keep_focus(&mut self) -> bool {
-        self.wants_focus = std::mem::take(&mut self.had_focus);
-        self.wants_focus
+    /// Takes the keyboard back if a shortcut has just taken it away, and says whether one had.
+    pub fn keep_focus(&self, ctx: &egui::Context) -> bool {
+        let focused = self.last_focus.filter(|(_, frame)| frame + 1 >= ctx.cumulative_frame_nr());
+        focused.inspect(|(id, _)| ctx.memory_mut(|memory| memory.request_focus(*id))).is_some()
     }
 
     /// Shows the first match from the selection on, whatever its case, and goes round the end.
@@ -258,6 +260,9 @@ fn text_field(
     let output = field.min_size(size).layouter(&mut layouter).show(ui);
     let response = output.response.response.clone().accessible_name("Script text");
     view.had_focus = response.has_focus();
+    if view.had_focus {
+        view.last_focus = Some((id, ui.ctx().cumulative_frame_nr()));
+    }
     if let Some(cursor) = revealed {
         let place = output.galley.pos_from_cursor(cursor).translate(output.galley_pos.to_vec2());
         let is_seen = ui.clip_rect().contains_rect(place);

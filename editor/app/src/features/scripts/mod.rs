@@ -16,6 +16,7 @@ use jamb_tools::scripting::{entity_mentions, entity_named};
 use jamb_workspace::MapScripts;
 
 use self::code::CodeView;
+use super::problems::Checks;
 use super::{Feature, Panel, Place, panel_command};
 use crate::open_map::Loading;
 use crate::{App, Command};
@@ -114,6 +115,11 @@ fn update(app: &mut App) {
     let (wake, game) = (app.waker(), app.editor.game().clone());
     if app.map.scripts.update(&app.editor.history().current().document, &game, &wake) {
         app.editor.preview.set_scripts(app.map.scripts.for_preview().cloned());
+        app.with_state(|checks: &mut Checks, app| {
+            checks
+                .checker(app)
+                .set_scripts(app.map.scripts.saved().cloned(), app.editor.document());
+        });
         app.ctx.request_repaint();
         if let Some(error) = app.map.scripts.saved().and_then(|saved| saved.error()) {
             let has_earlier = app.map.scripts.for_preview().is_some_and(|it| it.program.is_some());
@@ -159,7 +165,7 @@ fn save(app: &mut App) -> Outcome {
 /// For the Save key, which leaves whatever field it is pressed in. True when nothing else is to be
 /// saved: it was pressed in a script whose map has no file, and so only tries the script out.
 pub(super) fn take_save_key(app: &mut App) -> bool {
-    let is_typed_in = app.state_mut::<ScriptDesk>().code.keep_focus();
+    let is_typed_in = app.with_state(|desk: &mut ScriptDesk, app| desk.code.keep_focus(&app.ctx));
     let is_taken = is_typed_in && app.map.path().is_none();
     if is_taken {
         app.run("script save");
@@ -201,7 +207,7 @@ fn open_vault(app: &mut App, _: &mut Arguments) -> Outcome {
         let loading =
             Loading::text("vault.map", samples::VAULT, "doom3", &app.request, &app.settings);
         app.open_dialog(loading.then(|app| {
-            app.map.scripts = MapScripts::in_memory(samples::VAULT_SCRIPT);
+            app.map.scripts = MapScripts::in_memory("vault.script", samples::VAULT_SCRIPT);
             app.run("script edit");
             app.run("script run");
         }))

@@ -69,8 +69,8 @@ fn controls(desk: &mut ScriptDesk, app: &mut App, ui: &mut Ui, name: &str) {
             }
         });
         files.response.accessible_name("Script file").on_hover_text(name);
-        widgets::command_button(app, ui, "script save", ICON_SAVE, 16.0);
-        widgets::command_button(app, ui, "script run", ICON_PLAY_ARROW, 16.0);
+        widgets::command_button(app, ui, "script save", ICON_SAVE, 14.5);
+        widgets::command_button(app, ui, "script run", ICON_PLAY_ARROW, 14.5);
         let field = widgets::search_field(ui, &mut desk.search, "Find in the script");
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if is_entered {
