@@ -15,7 +15,7 @@ use jamb_sim::{Level, Simulation};
 use jamb_tools::Editor;
 use jamb_tools::camera::{Camera, View};
 use jamb_tools::command::CommandTable;
-use jamb_workspace::{GameRequest, Home, MapFile, Settings};
+use jamb_workspace::{GameRequest, Home, MapFile};
 use serde_json::{Value, json};
 
 const ROUNDS: usize = 41;
@@ -174,7 +174,7 @@ fn drawing(window: &Window) -> Value {
         let camera =
             Camera::perspective(DVec3::new(384.0, 384.0, 58.0), f64::from(turn) * 45.0, 0.0);
         let mut shot = Shot::new(View { camera, size: DVec2::new(712.0, 444.0) });
-        shot.options.far_clip = Settings::default().far_clip.unwrap_or(f64::INFINITY);
+        shot.options.far_clip = window.app.far_clip();
         scene.load_pictures(&shot);
         median(9, |_| {
             timed(|| {

@@ -52,3 +52,13 @@ fn the_manuals_command_reference_is_current() {
 fn with_no_display_the_editor_says_what_is_missing() {
     Shell::new().refuses("manor.map", "no display could be opened");
 }
+
+#[test]
+fn completions_and_the_desktop_entry_name_this_program() {
+    let shell = Shell::new();
+    assert!(shell.ok("completions bash").contains("--game-dir"));
+    shell.ok("desktop -o share");
+    let entry = shell.read("share/applications/jamb.desktop");
+    assert!(entry.lines().any(|line| line.starts_with("Exec=\"") && line.ends_with("\" %f")));
+    assert!(shell.read("share/icons/hicolor/scalable/apps/jamb.svg").starts_with("<svg"));
+}

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Role};
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
 use glam::DVec3;
 use jamb::features::messages::Messages;
@@ -127,7 +127,9 @@ impl Desk {
     /// The topmost control of this name. A submenu's name ends in an arrow, which may be left out.
     #[track_caller]
     pub fn control<'a>(&'a self, label: &'a str) -> Node<'a> {
-        let exact = self.harness.query_all_by_label(label).last();
+        let is_control =
+            |node: &Node| !matches!(node.accesskit_node().role(), Role::Tab | Role::Label);
+        let exact = self.harness.query_all_by_label(label).max_by_key(is_control);
         exact.unwrap_or_else(|| self.harness.get_by_label_contains(label))
     }
 

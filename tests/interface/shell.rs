@@ -78,3 +78,22 @@ fn the_theme_and_the_open_panels_are_remembered() {
     assert!(!desk.has("Search materials") && desk.has("New key"));
     assert_eq!(desk.harness.ctx.theme(), egui::Theme::Light);
 }
+
+#[test]
+fn the_welcome_leads_to_a_sample_and_goes_at_the_first_edit() {
+    let mut desk = Desk::sample();
+    desk.click("Scripted vault, for Doom 3");
+    assert_eq!(desk.app().editor.game().profile.name, "doom3");
+    desk.menu(&["Help", "Welcome"]);
+    assert!(desk.has("Welcome to Jamb"));
+    desk.run("box 0 0 0 16 16 16");
+    assert!(!desk.has("Welcome to Jamb"));
+}
+
+#[test]
+fn the_shortcut_sheet_is_searched_by_what_a_key_does() {
+    let mut desk = Desk::after(&[]);
+    desk.press("F1");
+    desk.type_text("palette");
+    assert!(desk.has("Ctrl+Shift+P") && !desk.has("Ctrl+Z"));
+}

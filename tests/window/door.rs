@@ -67,10 +67,7 @@ fn a_door_is_drawn_hinged_reversed_swung_and_saved() {
     real.point_at(twins.guide.at([120.0, 0.0, 0.0]).into());
     let shut = real.picture();
     real.xdotool("key o");
-    real.wait_for("the leaf to move", |real| {
-        real.picture().pixels().zip(shut.pixels()).filter(|(now, then)| now != then).count()
-            > 20_000
-    });
+    real.wait_for("the leaf to move", |real| real.pixels_unlike(&shut) > 20_000);
     real.press("ctrl+s");
     real.wait_for("the save", |real| real.title() == "chosen.map - Jamb");
 

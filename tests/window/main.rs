@@ -5,5 +5,6 @@
 #[path = "../interface/desk.rs"]
 mod desk;
 mod door;
+mod first_start;
 mod screen;
 mod walk;

@@ -49,13 +49,15 @@ impl Screen {
         let zenity = screen.path("zenity");
         std::fs::write(&zenity, "#!/bin/sh\necho \"$PWD/chosen.map\"\n").unwrap();
         std::fs::set_permissions(zenity, PermissionsExt::from_mode(0o755)).unwrap();
-        let manager = screen.command("openbox").stderr(Stdio::null()).spawn().unwrap();
+        let manager =
+            screen.command("openbox").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         screen.processes.push(manager);
         screen.wait_for("the window manager", |screen| {
             !screen.xdotool("get_num_desktops").is_empty()
         });
 
-        let mut jamb = screen.command(env!("CARGO_BIN_EXE_jamb"));
+        let program = std::env::var("JAMB_UNDER_TEST");
+        let mut jamb = screen.command(program.as_deref().unwrap_or(env!("CARGO_BIN_EXE_jamb")));
         let jamb = jamb.args(arguments).env("PATH", screen.folder.path()).spawn().unwrap();
         let search = format!("search --onlyvisible --pid {}", jamb.id());
         screen.processes.push(jamb);
@@ -147,6 +149,11 @@ impl Screen {
         self.point_at(to);
         self.xdotool("mouseup 1");
         self.rest();
+    }
+
+    /// How many pixels of the window now differ from an earlier picture of it.
+    pub fn pixels_unlike(&self, earlier: &RgbImage) -> usize {
+        self.picture().pixels().zip(earlier.pixels()).filter(|(now, then)| now != then).count()
     }
 
     pub fn picture(&self) -> RgbImage {

@@ -12,6 +12,8 @@ const NO_DISPLAY: &str = "no display could be opened. Start Jamb from a desktop,
     WAYLAND_DISPLAY. On Debian or Ubuntu a window also needs `sudo apt install libx11-6 \
     libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0`. The subcommands in `jamb --help` need no display";
 
+const ICON: &[u8] = include_bytes!("../desktop/jamb.png");
+
 static DESKTOP_DIALOG_FAILED: AtomicBool = AtomicBool::new(false);
 
 /// Whether rfd has found no file dialog since the last call. It says so only in its log.
@@ -61,6 +63,7 @@ pub fn run(map: Option<PathBuf>, request: GameRequest) -> Result<()> {
     let viewport = egui::ViewportBuilder::default()
         .with_title("Jamb")
         .with_app_id("jamb")
+        .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default())
         .with_inner_size([1440.0, 900.0])
         .with_min_inner_size([800.0, 500.0]);
     let options = eframe::NativeOptions {

@@ -3,7 +3,9 @@
 mod assets;
 mod build;
 mod check;
+mod completions;
 mod defs;
+mod desktop;
 mod edit;
 mod export;
 mod info;
@@ -67,6 +69,10 @@ enum Job {
     Assets(assets::Options),
     /// List the commands of `edit` and of the editor's palette
     Commands(reference::Options),
+    /// Print the script that lets a shell complete these arguments
+    Completions(completions::Options),
+    /// Write a menu entry and an icon for a Linux desktop
+    Desktop(desktop::Options),
 }
 
 #[derive(Args)]
@@ -122,6 +128,8 @@ impl Job {
             Self::Simulate(options) => simulate::run(options, request),
             Self::Render(options) => render::run(options, request),
             Self::Assets(options) => assets::run(options),
+            Self::Completions(options) => completions::run(options),
+            Self::Desktop(options) => desktop::run(options),
             Self::Commands(options) => reference::run(options),
         }
     }

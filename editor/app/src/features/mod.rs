@@ -8,8 +8,9 @@ mod damage;
 mod doors;
 mod entity_menu;
 mod export;
+mod far_clip;
 mod files;
-pub(crate) mod first_frame;
+mod first_frame;
 mod game_data;
 mod game_setup;
 mod history;
@@ -25,6 +26,7 @@ mod reloading;
 pub(crate) mod scripts;
 pub(crate) mod shelf;
 mod textures;
+mod shortcuts;
 mod timeline;
 mod tool_options;
 mod view_modes;
@@ -76,7 +78,9 @@ pub(crate) const FEATURES: &[Feature] = &[
     preferences::FEATURE,
     scripts::FEATURE,
     window::FEATURE,
+    shortcuts::FEATURE,
     welcome::FEATURE,
+    far_clip::FEATURE,
     first_frame::FEATURE,
 ];
 

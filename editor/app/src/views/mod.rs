@@ -108,7 +108,7 @@ fn shot<'a>(app: &App, view: usize, moment: &'a Moment, overlay: &'a Overlay) ->
     let options = Options {
         palette: app.theme().palette,
         grid_step: grid.is_shown.then_some(grid.step),
-        far_clip: app.settings.far_clip.unwrap_or(f64::INFINITY),
+        far_clip: app.far_clip(),
         ..app.views.options
     };
     let mut shot = Shot {

@@ -137,7 +137,10 @@ fn general(app: &mut App, ui: &mut Ui) {
     ui.add(look.fixed_decimals(2).text("Mouse look speed"));
     let mut is_limited = settings.far_clip.is_some();
     if ui
-        .checkbox(&mut is_limited, "Draw only what is near, which is faster on large maps")
+        .checkbox(
+            &mut is_limited,
+            "Choose how far the view draws; without this, only huge maps are clipped",
+        )
         .changed()
     {
         settings.far_clip = is_limited.then_some(FIRST_FAR_CLIP);
