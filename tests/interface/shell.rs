@@ -74,9 +74,12 @@ fn the_theme_and_the_open_panels_are_remembered() {
     let mut desk = Desk::after(&[]);
     desk.menu(&["Window", "Light theme"]);
     desk.menu(&["Window", "Materials"]);
-    let desk = desk.restart(None);
-    assert!(!desk.has("Search materials") && desk.has("New key"));
     assert_eq!(desk.harness.ctx.theme(), egui::Theme::Light);
+    assert!(!desk.has("Search materials"));
+    let desk = desk.restart(None);
+    assert!(!desk.has("Search materials"));
+    assert!(desk.has("REVERSE"));
+    assert_eq!(desk.app().settings.theme, "light");
 }
 
 #[test]
