@@ -76,7 +76,9 @@ impl Patch {
     pub fn thickened(&self, thickness: f64) -> (Self, Vec<Self>) {
         let mut back = self.clone();
         for (point, offset) in back.points_mut().iter_mut().zip(self.unit_offsets()) {
-            point.position = tidy_point(point.position - offset * thickness);
+            // Rounded to keep the file's numbers short.
+            let step = (offset * thickness / SAME_VERTEX).round() * SAME_VERTEX;
+            point.position = tidy_point(point.position - step);
         }
         let rims = self
             .open_rims()

@@ -1,5 +1,7 @@
 //! Finding the faces that no player can see, and giving them the game's invisible solid material.
 
+use std::collections::BTreeSet;
+
 use glam::DVec3;
 use jamb_assets::Game;
 use jamb_assets::materials::{Blend, Material, SurfaceFlags};
@@ -8,7 +10,7 @@ use jamb_geometry::{Aabb, Brush, Face, MaterialName, Plane, polygon};
 use rayon::prelude::*;
 
 use super::materials::{change_material, selected_or_all_surfaces, update_face};
-use super::{Edit, Outcome};
+use super::{Edit, Outcome, is_linked};
 use crate::surfaces::{self, effective_flags};
 use crate::{Document, FaceId, ObjectId, ObjectIndex, PrimitiveId, hierarchy};
 
@@ -24,11 +26,15 @@ pub fn caulk_hidden_faces(edit: &mut Edit<'_>) -> Outcome<usize> {
     })?;
     let candidates: Vec<FaceId> =
         selected_or_all_surfaces(edit).iter().filter_map(|id| id.face()).collect();
+    // What covers a face of one linked copy need not cover it in the others.
+    let linked: BTreeSet<_> =
+        hierarchy::containers(&document).filter(|&id| is_linked(&document, id)).collect();
     let index = ObjectIndex::new(&document, game);
     let is_hidden = |id: &FaceId| {
         let material = surfaces::surface(&document, *id).map(|it| game.materials.get(&it.material));
         // A material that makes its brush detail matters even where it is not seen.
         material.is_some_and(|it| !it.is_tool() && !it.is_detail())
+            && !hierarchy::ancestors(&document, id.brush.into()).any(|it| linked.contains(&it))
             && is_covered(&document, game, &index, *id)
     };
     let hidden: Vec<FaceId> = candidates.into_par_iter().filter(is_hidden).collect();

@@ -196,7 +196,12 @@ pub fn reshape(
     uv_lock: TextureLock,
 ) -> Outcome {
     for (id, brush) in edit.selected_brushes()? {
-        edit.document.set_shape(id, brush.reshaped(&destination, &[], uv_lock)?);
+        let reshaped = brush.reshaped(&destination, &[], uv_lock)?;
+        if uv_lock == TextureLock::On {
+            let stretched = |free: Brush| free.reshaped(&destination, &[], uv_lock).ok();
+            super::texturing::note_lost_shear(edit, &brush, &reshaped, stretched);
+        }
+        edit.document.set_shape(id, reshaped);
     }
     Ok(())
 }

@@ -4,7 +4,8 @@ use glam::{DVec2, DVec3};
 use jamb_assets::Game;
 use jamb_geometry::tolerance::{SAME_TEXELS, tidy};
 use jamb_geometry::{
-    Adjustment, AdjustmentError, Canvas, FaceFlags, Patch, Projection, ProjectionKind, Surface,
+    Adjustment, AdjustmentError, Brush, Canvas, Face, FaceFlags, Patch, Projection, ProjectionKind,
+    Surface,
 };
 
 use super::materials::{change_material, update_face, update_patch};
@@ -19,6 +20,32 @@ pub(super) const CANNOT_SHEAR: &str =
 impl From<AdjustmentError> for Refusal {
     fn from(cause: AdjustmentError) -> Self {
         Self(cause.to_string())
+    }
+}
+
+/// Tells the mapper when `new` looks otherwise than it would had `change` been free to shear.
+pub(super) fn note_lost_shear(
+    edit: &mut Edit<'_>,
+    old: &Brush,
+    new: &Brush,
+    change: impl FnOnce(Brush) -> Option<Brush>,
+) {
+    if edit.document.projection_kind() != ProjectionKind::Legacy {
+        return;
+    }
+    let mut free = old.clone();
+    for ((index, face), surface) in old.faces().iter().enumerate().zip(free.surfaces_mut()) {
+        let center = old.face_center(index);
+        surface.projection =
+            surface.projection.converted(ProjectionKind::Valve, face.plane(), center, DVec2::ONE);
+    }
+    let Some(free) = change(free) else { return };
+    let differs = |(index, (stored, wanted)): (usize, (&Face, &Face))| {
+        let [stored, wanted] = [stored, wanted].map(|face| face.uv_map(DVec2::ONE));
+        new.corners(index).any(|corner| stored.uv(corner).distance(wanted.uv(corner)) > SAME_TEXELS)
+    };
+    if new.faces().iter().zip(free.faces()).enumerate().any(differs) {
+        edit.note(CANNOT_SHEAR);
     }
 }
 

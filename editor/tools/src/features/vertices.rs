@@ -4,9 +4,11 @@ use glam::DVec3;
 use jamb_document::{edit, format_vector};
 use jamb_geometry::TextureLock;
 
-use super::has_primitives;
+use super::patch_tool::PatchTool;
+use super::patches::has_patches;
 use super::select_tool::SelectTool;
 use super::vertex_tool::{NAME, Part, VertexTool, move_corners};
+use super::{has_primitives, selected_brushes};
 use crate::command::{Arguments, Command, Scope};
 use crate::handles::PointSet;
 use crate::{Editor, Outcome};
@@ -77,6 +79,12 @@ fn part_in_use(editor: &Editor) -> Option<Part> {
 fn toggle_tool(editor: &mut Editor, part: Part) -> Outcome {
     if part_in_use(editor) == Some(part) {
         editor.set_tool(SelectTool::default());
+    } else if part == Part::Vertex
+        && has_patches(editor)
+        && selected_brushes(editor).next().is_none()
+    {
+        // A patch's vertices are its control points.
+        return editor.toggle_tool(PatchTool::default());
     } else {
         editor.set_tool(VertexTool::new(part));
     }

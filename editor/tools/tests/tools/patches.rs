@@ -121,7 +121,8 @@ fn control_points_drag_with_those_that_lie_on_them() {
 
 #[test]
 fn a_lasso_or_a_double_click_picks_a_line_of_points() {
-    let mut mapper = Mapper::new("box 0 0 0 128 128 16; patch flat; tool patch");
+    let mut mapper = Mapper::new("box 0 0 0 128 128 16; patch flat");
+    mapper.press_key("V");
     mapper.view = 1;
     mapper.drag([40, -30, 0], [90, 160, 0]);
     mapper.press_key("PageUp");

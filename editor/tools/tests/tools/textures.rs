@@ -288,3 +288,30 @@ fn the_uv_editor_shifts_scales_turns_and_shears_under_the_pointer() {
     let line = |shears| Grip::TileLine { axis: 0, repeat: 1.0, shears };
     assert_eq!(grips, [Grip::Picture, line(false), Grip::Ring, line(true)]);
 }
+
+#[test]
+fn uv_lock_says_when_the_format_cannot_follow_a_vertex_edit() {
+    for (game, offset, warns) in
+        [("quake3", "16 0 0", true), ("quake3", "0 0 16", false), ("halflife", "16 0 0", false)]
+    {
+        let picks = "vertex pick 0 0 64 64 0 64 0 64 64 64 64 64";
+        let mut mapper = Mapper::in_game(
+            game,
+            &format!("box 0 0 0 64 64 64; uv lock on; {picks}; vertex move {offset}"),
+        );
+        assert_eq!(
+            format!("{:?}", mapper.editor.take_notices()).contains("cannot shear"),
+            warns,
+            "{game} {offset}"
+        );
+    }
+}
+
+#[test]
+fn a_linked_group_is_not_caulked_since_its_copies_may_be_in_the_open() {
+    let mapper = Mapper::new(
+        "box 64 0 0 96 64 64; box 0 0 0 64 64 64; group; duplicate linked; translate 0 256 0; select none; caulk",
+    );
+    assert_eq!(mapper.surface(0, WEST).material, "common/caulk");
+    assert_eq!(mapper.text().matches("common/caulk").count(), 1);
+}

@@ -14,6 +14,8 @@ use crate::{App, widgets};
 pub const FEATURE: Feature =
     Feature { tool_options: &[("select", strip), ("patch", strip)], ..Feature::NONE };
 
+/// A larger selection is not looked through after every edit.
+const MOST_SELECTED: usize = 1000;
 const EDITS: [(&str, MaterialIcon); 4] = [
     ("patch cap", ICON_ROUNDED_CORNER),
     ("patch thicken", ICON_LINE_WEIGHT),
@@ -22,7 +24,8 @@ const EDITS: [(&str, MaterialIcon); 4] = [
 ];
 
 fn strip(app: &mut App, ui: &mut Ui) {
-    if !patches::has_patches(&app.editor) {
+    if app.editor.selection().objects().len() > MOST_SELECTED || !patches::has_patches(&app.editor)
+    {
         return;
     }
     let summary = Summary::of_selection(app);

@@ -1,5 +1,7 @@
 //! What the selected faces and patches have in common, worked out again only when they change.
 
+use std::collections::HashMap;
+
 use jamb_document::objects::picture_size;
 use jamb_document::surfaces::{self, SurfaceId, effective_flags};
 use jamb_document::{Document, Selection};
@@ -86,11 +88,15 @@ impl Summary {
 
     fn new(editor: &Editor) -> Self {
         let (document, game, mut summary) = (editor.document(), editor.game(), Self::default());
+        let mut sizes = HashMap::new();
         for id in surfaces::selected(document, game, editor.selection()) {
             id.material(document).into_iter().for_each(|it| summary.material.add(it));
             if let Some(surface) = id.face().and_then(|id| surfaces::surface(document, id)) {
                 summary.faces += 1;
-                let alignment = surface.projection.alignment(picture_size(game, surface.material));
+                let size = sizes
+                    .entry(surface.material)
+                    .or_insert_with(|| picture_size(game, surface.material));
+                let alignment = surface.projection.alignment(*size);
                 for (number, field) in summary.numbers.iter_mut().zip(FIELDS) {
                     number.add((alignment.field(field) * 1e6).round() / 1e6 + 0.0);
                 }
