@@ -9,8 +9,9 @@ use jamb_assets::Game;
 use jamb_document::Document;
 use jamb_document::surfaces::{self, SurfaceId};
 
-/// The recording has three decimals for places and normals.
-const SAME_PLACE: f64 = 0.01;
+/// q3map2 rounds a vertex to an eighth of a unit, and the recording a normal to three decimals.
+const SAME_PLACE: f64 = 0.063;
+const SAME_NORMAL: f64 = 0.001;
 const SAME_TEXELS: f64 = 0.02;
 
 #[test]
@@ -34,7 +35,7 @@ fn every_compiled_vertex_has_the_coordinates_that_jamb_draws() {
             let numbers = Vec::from_iter(line.split(' ').map(|word| word.parse::<f64>().unwrap()));
             let [place, normal] = [0, 3].map(|at| DVec3::from_slice(&numbers[at..]));
             let index = faces.iter().position(|face| {
-                face.plane.normal.abs_diff_eq(normal, SAME_PLACE)
+                face.plane.normal.abs_diff_eq(normal, SAME_NORMAL)
                     && face.corners.iter().any(|corner| corner.abs_diff_eq(place, SAME_PLACE))
             });
             let face = &faces[index.unwrap_or_else(|| panic!("{name}: no face has {line}"))];

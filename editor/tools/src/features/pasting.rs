@@ -141,16 +141,14 @@ pub(super) fn double_click(editor: &mut Editor, pointer: &Pointer) -> Option<Out
 }
 
 pub(super) fn hints(editor: &Editor) -> Option<Vec<Hint>> {
-    only_selected_face(editor).map(|_| {
-        vec![
-            ("Alt+click", "paste its texture"),
-            ("Alt+Shift", "wrapped"),
-            ("Ctrl+Alt", "name only"),
-            ("Arrows", "shift"),
-            ("PgUp PgDn", "turn"),
-            ("Shift+F", "fit"),
-        ]
-    })
+    let keys = [("Arrows", "shift"), ("PgUp PgDn", "turn"), ("Shift+F", "fit")];
+    let pastes =
+        [("Alt+click", "paste its texture"), ("Alt+Shift", "wrapped"), ("Ctrl+Alt", "name only")];
+    match editor.selection().faces().len() {
+        0 => None,
+        1 => Some([pastes, keys].concat()),
+        _ => Some([&keys[..], &[("Ctrl+3", "face inspector")]].concat()),
+    }
 }
 
 /// Pastes on whatever the pointer passes over, each from the one before.

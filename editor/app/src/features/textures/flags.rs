@@ -9,6 +9,7 @@ use jamb_tools::features::materials::change_flags;
 use super::face::{number_field, row};
 use super::summary::{Bits, Summary};
 use crate::App;
+use crate::theme::GAP;
 
 pub fn show(app: &mut App, ui: &mut Ui, summary: &Summary) {
     if summary.faces == 0 || !app.editor.document().dialect().has_face_flags() {
@@ -53,6 +54,7 @@ fn ticks(ui: &mut Ui, names: &BTreeMap<String, u32>, bits: Bits) -> Option<(u32,
     let masks = (0..u32::BITS).map(|bit| 1 << bit).filter(|mask| unnamed & mask != 0);
     all.extend(masks.map(|mask| (mask, format!("{mask:#x}"))));
     all.sort();
+    ui.spacing_mut().item_spacing.x = 1.5 * GAP;
     let mut clicked = None;
     for (mask, name) in all {
         let mut is_on = bits.clear & mask == 0;

@@ -23,7 +23,7 @@ pub const FEATURE: Feature = Feature {
     commands: &[panel_command!("panel uv", TITLE)],
     panels: &[Panel {
         title: TITLE,
-        place: Place::Bottom,
+        place: Place::Left,
         is_open_at_first: false,
         ui: |app, ui| show(app, ui, ui.available_size()),
     }],
