@@ -8,6 +8,7 @@ use jamb_document::{format_number, format_vector};
 use jamb_geometry::Axis;
 use jamb_geometry::forms::Form;
 use jamb_tools::command::parse_number;
+use jamb_tools::features::patches::has_patches;
 use jamb_tools::features::rotate_tool::RotateTool;
 use jamb_tools::features::ruler::Ruler;
 use jamb_tools::features::vertex_tool::VertexTool;
@@ -113,8 +114,11 @@ fn has_objects(app: &App) -> bool {
 
 fn select(app: &mut App, ui: &mut Ui) {
     let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 0.0);
-    for (form, icon) in Form::ALL.into_iter().zip(FORM_ICONS) {
-        widgets::command_button(app, ui, &format!("shape {}", form.name()), icon, 16.0);
+    // A selected patch needs the room for its own controls.
+    if !has_patches(&app.editor) {
+        for (form, icon) in Form::ALL.into_iter().zip(FORM_ICONS) {
+            widgets::command_button(app, ui, &format!("shape {}", form.name()), icon, 16.0);
+        }
     }
     ui.spacing_mut().item_spacing.x = spacing / 2.0;
     ui.add_space(GAP / 2.0);

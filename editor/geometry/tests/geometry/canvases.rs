@@ -78,7 +78,10 @@ proptest! {
 
     #[test]
     fn aligning_stands_the_picture_on_each_edge_in_turn(canvases in canvases()) {
-        let has_no_tiny_edge = |it: &&Canvas| it.corners.iter().zip(it.corners.iter().cycle().skip(1)).all(|(a, b)| a.distance(*b) > 4.0);
+        let has_no_tiny_edge = |it: &&Canvas| {
+            let mut edges = it.corners.iter().zip(it.corners.iter().cycle().skip(1));
+            edges.all(|(from, to)| from.distance(*to) > 4.0)
+        };
         for mut canvas in canvases.iter().filter(has_no_tiny_edge).cloned() {
             let mut feet = std::collections::BTreeSet::new();
             for _ in 0..canvas.corners.len() {
@@ -102,8 +105,12 @@ proptest! {
             for &shared in target.corners.iter().filter(|it| source.corners.contains(it)) {
                 prop_assert!(wrapped.uv(shared).abs_diff_eq(map.uv(shared), CLOSE));
             }
-            let area = |map: UvMap, plane: Plane| map.steps_on(plane).map(|[u, v]| u.cross(v).dot(plane.normal));
-            prop_assert!((area(wrapped, target.plane).unwrap() / area(map, source.plane).unwrap() - 1.0).abs() < CLOSE);
+            let area = |map: UvMap, plane: Plane| {
+                let [u, v] = map.steps_on(plane).unwrap();
+                u.cross(v).dot(plane.normal)
+            };
+            let stretch = area(wrapped, target.plane) / area(map, source.plane);
+            prop_assert!((stretch - 1.0).abs() < CLOSE);
         }
     }
 }

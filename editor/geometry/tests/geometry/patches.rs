@@ -119,7 +119,9 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn more_rows_keep_the_surface_and_fewer_bring_the_grid_back(moves in prop::collection::vec(point(32), 9)) {
+    fn more_rows_keep_the_surface_and_fewer_bring_the_grid_back(
+        moves in prop::collection::vec(point(32), 9),
+    ) {
         let mut patch = stock(PatchShape::Bevel, Axis::Z);
         patch.points_mut().iter_mut().zip(moves).for_each(|(point, by)| point.position += by);
         let mut finer = patch.resized([5, 5]);
@@ -136,7 +138,8 @@ proptest! {
     fn patches_cover_any_face_exactly(brush in brush(ProjectionKind::Legacy)) {
         for (face, _) in brush.visible_faces() {
             let patches = Patch::covering(&Vec::from_iter(brush.corners(face)), "wall".into());
-            prop_assert!(leak_and_volume(&patches).0.abs_diff_eq(polygon::area_vector(brush.corners(face)), 1e-4));
+            let area = polygon::area_vector(brush.corners(face));
+            prop_assert!(leak_and_volume(&patches).0.abs_diff_eq(area, 1e-4));
         }
     }
 }

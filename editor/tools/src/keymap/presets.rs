@@ -50,6 +50,8 @@ pub const RADIANT_KEYS: &[(&str, &[&str])] = &[
     ("texture right fine", &[]),
     ("texture up fine", &[]),
     ("texture down fine", &[]),
+    ("texture anticlockwise", &["Shift+PageUp"]),
+    ("texture clockwise", &["Shift+PageDown"]),
     ("texture fit", &["Ctrl+F"]),
     ("texture flip horizontally", &[]),
     ("texture reset", &["Shift+N"]),
