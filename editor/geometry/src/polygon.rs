@@ -32,6 +32,16 @@ pub fn clip(corners: &[DVec3], plane: Plane, behind: &mut Vec<DVec3>) {
     }
 }
 
+/// What lies behind all the planes. Empty when nothing does.
+pub fn clipped(mut corners: Vec<DVec3>, planes: &[Plane]) -> Vec<DVec3> {
+    let mut rest = Vec::new();
+    for &plane in planes {
+        clip(&corners, plane, &mut rest);
+        std::mem::swap(&mut corners, &mut rest);
+    }
+    corners
+}
+
 /// Along the front normal, and as long as the area.
 pub fn area_vector(corners: impl IntoIterator<Item = DVec3>) -> DVec3 {
     let mut corners = corners.into_iter();

@@ -55,7 +55,7 @@ impl DoorGuides {
         &self.selected
     }
 
-    /// What a selected door swings into, the first contact first.
+    /// What a selected door or its teammate swings into, the first contact first.
     pub fn clashes_of(&self, door: EntityId) -> &[Clash] {
         self.clashes.iter().find(|(id, _)| *id == door).map_or(&[], |(_, clashes)| clashes)
     }
@@ -147,7 +147,9 @@ impl Editor {
                     .for_each(|(_, all)| all.retain(|it| selection.contains(it.obstacle)));
             } else {
                 selected = in_game(&document, &game, &ids);
-                clashes.extend(selected.iter().filter_map(clashes_of));
+                let teams: BTreeSet<_> = selected.iter().flat_map(|door| door.team.clone()).collect();
+                let level = Level::excerpt(&document, &game, teams);
+                clashes.extend(level.hinged_doors().take(2 * MOST_DOORS).filter_map(|door| clashes_of(&door)));
             }
         }
         (self.doors.selected, self.doors.clashes) = (selected, clashes);

@@ -212,7 +212,7 @@ impl Card<'_> {
         ];
         notes.iter().filter(|(applies, _)| *applies).for_each(|(_, note)| drop(ui.weak(*note)));
         let clashes =
-            self.selected.iter().filter_map(|&id| app.editor.doors.clashes_of(id).first());
+            self.team.iter().filter_map(|&id| app.editor.doors.clashes_of(id).first());
         let Some(first) =
             clashes.min_by(|a, b| a.degrees.abs().total_cmp(&b.degrees.abs())).cloned()
         else {

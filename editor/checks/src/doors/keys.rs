@@ -1,6 +1,8 @@
 //! Keys and flags that do not do in this game what they seem to say.
 
-use jamb_assets::profile::{AngleKeys, Effect, WhenOpen};
+use std::sync::LazyLock;
+
+use jamb_assets::profile::{AngleKeys, Effect, Profile, WhenOpen};
 use jamb_document::edit::{self, Stay, USUAL_DEGREES};
 use jamb_document::{Property, links};
 
@@ -68,16 +70,31 @@ fn idle_flags(door: &Door) -> Option<Problem> {
         _ => ("flags that do", "Clear those flags"),
     };
     let complaint = format!("has {what} nothing in {}: {}", door.game_title(), names.join(", "));
-    let problem = door.warning("door-idle-flag", &complaint).with_detail(
-        "Games put a door's flags on different bits, and a much-copied definition file has them all wrong. \
-         Check the game that the map is set to, and the door's direction and axis.",
+    let elsewhere = meanings_elsewhere(entity.class(), bits & !class.mask(Effect::YAxis));
+    let detail = format!(
+        "Games put a door's flags on different bits, and a much-copied definition file has them \
+         all wrong. Check the game that the map is set to.{elsewhere}"
     );
+    let problem = door.warning("door-idle-flag", &complaint).with_detail(detail);
     Some(problem.with_fix(label, move |edit| {
         edit.document.update_entity(id, |entity| {
             entity.set_spawnflags(entity.spawnflags() & !bits);
             Ok(())
         })
     }))
+}
+
+/// A line for each game in which these bits do something to this class.
+fn meanings_elsewhere(class: &str, bits: u32) -> String {
+    static PROFILES: LazyLock<Vec<Profile>> =
+        LazyLock::new(|| Profile::built_in_names().iter().filter_map(|name| Profile::built_in(name)).collect());
+    let line = |profile: &Profile| {
+        let flags = profile.mover(class)?.flags.iter();
+        let working = flags.filter(|flag| flag.mask & bits != 0 && !flag.does.is_empty());
+        let names: Vec<_> = working.map(|flag| format!("{} is {}", flag.mask, flag.name)).collect();
+        (!names.is_empty()).then(|| format!("\nIn {}, {}.", profile.title, names.join(" and ")))
+    };
+    PROFILES.iter().filter_map(line).collect()
 }
 
 fn closes_at_once(door: &Door) -> Option<Problem> {

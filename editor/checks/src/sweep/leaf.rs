@@ -4,6 +4,7 @@
 use glam::{DAffine3, DMat3, DVec3};
 use jamb_assets::Game;
 use jamb_document::{Document, PrimitiveId, Shape, objects};
+use jamb_geometry::polygon::clipped;
 use jamb_geometry::tolerance::{FLUSH, tidy_point};
 use jamb_geometry::{Aabb, Plane, polygon};
 use jamb_sim::HingedDoor;
@@ -209,14 +210,4 @@ pub(super) fn polygons(shape: &Shape, transform: &DAffine3) -> Vec<Polygon> {
         }
         Shape::Broken(_) => Vec::new(),
     }
-}
-
-/// What lies behind all the planes. Empty when nothing does.
-pub(super) fn clipped(mut corners: Polygon, planes: &[Plane]) -> Polygon {
-    let mut rest = Vec::new();
-    for &plane in planes {
-        polygon::clip(&corners, plane, &mut rest);
-        std::mem::swap(&mut corners, &mut rest);
-    }
-    corners
 }

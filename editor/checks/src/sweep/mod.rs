@@ -11,11 +11,12 @@ use glam::{DAffine3, DMat3, DVec3};
 use jamb_assets::Game;
 use jamb_assets::profile::MoverKind;
 use jamb_document::{Document, EntityId, ObjectId, ObjectIndex, PrimitiveId, links, objects};
+use jamb_geometry::polygon::clipped;
 use jamb_geometry::{Aabb, Plane, polygon};
 use jamb_sim::{HingedDoor, Level};
 
 pub use self::leaf::Leaf;
-use self::leaf::{Polygon, clipped, polygons};
+use self::leaf::{Polygon, polygons};
 
 const STEP_DEGREES: [f64; 2] = [0.25, 2.0];
 /// Finds the first contact to a hundredth of a degree.

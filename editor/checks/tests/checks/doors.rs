@@ -197,6 +197,8 @@ fn keys_that_mislead_are_named_and_mended() {
             .degrees,
         -90.0
     );
+    let detail = with("quake3", &[("spawnflags", "2")]).the("door-idle-flag").detail.clone();
+    assert!(detail.unwrap().contains("In World of Padman, 2 is RETURN."));
     assert_eq!(with("padman", &[("spawnflags", "2")]).door_codes(), NONE);
     assert!(
         with("quake3", &[("wait", "-1")]).mended("door-closes-at-once", "wait -1")[0].wait_seconds

@@ -5,7 +5,7 @@ mod survey;
 use glam::{DVec2, DVec3};
 use jamb_document::edit::{self, DoorKind, DoorStyle, Doorway};
 use jamb_document::{Document, Hit, ObjectId, format_number, objects};
-use jamb_geometry::Axis;
+use jamb_geometry::{Axis, polygon};
 
 use self::survey::{Anchor, Survey, doorway_in_box};
 use super::selecting;
@@ -259,7 +259,8 @@ impl Tool for DoorTool {
 fn draw_plan(editor: &Editor, doorway: &Doorway, overlay: &mut Overlay) {
     const ARC_SEGMENTS: u32 = 12;
     let leaves = doorway.leaves(editor.game(), editor.doors.style);
-    overlay.polygon(doorway.outline(), if leaves.is_ok() { Ink::Handle } else { Ink::Problem });
+    let outline = polygon::clipped(doorway.outline().into(), &doorway.shoulders);
+    overlay.polygon(outline, if leaves.is_ok() { Ink::Handle } else { Ink::Problem });
     draw_title(editor, doorway, overlay);
     for leaf in leaves.into_iter().flatten() {
         let ([foot, head], ink) = (leaf.hinge, Ink::Axis(Axis::nearest(leaf.swing.axis)));

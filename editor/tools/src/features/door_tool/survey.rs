@@ -22,6 +22,8 @@ const THICKEST_WALL: f64 = 256.0;
 const FARTHEST_OPENING: f64 = 2048.0;
 /// A doorway that ends this near above the floor is taken down to it.
 const SILL_SNAP: f64 = 24.0;
+/// Sills, lamps and pilasters stand no farther out of a wall than this.
+const FITTING_DEPTH: f64 = 24.0;
 /// How far probes keep from the surface that they run along.
 const CLEARANCE: f64 = 0.5;
 /// Rays across the top of an opening, to find an arch.
@@ -165,10 +167,13 @@ impl<'a> Survey<'a> {
                 (side.plane(), brush.bounds().min.z + (2.0 * SILL_SNAP).min(size.z / 2.0));
         }
         let place = flatten(front, point);
-        let origin = in_world(front, place, TRIM_DEPTH + CLEARANCE);
         let [left, down, right, up] = DIRECTIONS.map(|direction| {
-            let hit = self.cast(origin, along(front, direction), FARTHEST_OPENING);
-            hit.map_or(f64::INFINITY, |(distance, _)| distance)
+            let distances = [TRIM_DEPTH, FITTING_DEPTH].map(|height| {
+                let origin = in_world(front, place, height + CLEARANCE);
+                self.cast(origin, along(front, direction), FARTHEST_OPENING).map(|(distance, _)| distance)
+            });
+            // Only what stops both probes is a floor or a wall.
+            distances[0].zip(distances[1]).map_or(f64::INFINITY, |(near, far)| near.max(far))
         });
         let limits = [place - DVec2::new(left, down), place + DVec2::new(right, up)];
         Some(Anchor { front, place, limits: limits.map(|limit| limit.map(tidy)) })
@@ -238,7 +243,9 @@ impl<'a> Survey<'a> {
         });
         // An opening's front is a face of one of its jambs, which lies straight to one side.
         let mut fronts = Vec::new();
-        for (_, brush) in stretches.flat_map(|region| self.fabric_in(region)) {
+        for object in stretches.flat_map(|region| self.index.near(region)) {
+            let ObjectId::Primitive(id) = object else { continue };
+            let Some(brush) = self.document()[id].brush() else { continue };
             for front in brush.visible_faces().map(|(_, face)| face.plane()) {
                 let is_square = is_upright(front) || Axis::along(front.normal) == Some(Axis::Z);
                 let distance = ray.hit_plane(front).filter(|&it| is_square && it < reach - FLUSH);
@@ -251,7 +258,7 @@ impl<'a> Survey<'a> {
                     let hit = brush.hit(Ray { origin, direction: along(front, side) });
                     hit.is_some_and(|(distance, _)| distance < LARGEST_OPENING)
                 });
-                fronts.extend(is_jamb.then_some((distance, front)));
+                fronts.extend((is_jamb && self.fabric(object).is_some()).then_some((distance, front)));
             }
         }
         fronts.sort_by(|a, b| a.0.total_cmp(&b.0));
