@@ -81,9 +81,7 @@ fn the_tutorials_steps_make_a_sealed_map_with_a_working_double_door() {
     desk.click("Room behind"); // 6
     desk.drag([96.0, 400.0, 112.0], [224.0, 400.0, 4.0]); // 7
     desk.pointer(PointerButton::Secondary, Modifiers::NONE, &[desk.at([160.0, 240.0, 0.0])]); // 8
-    desk.click("Place a point entity"); // 9
-    desk.click("info"); // 10
-    desk.click("info_player_start"); // 11
+    desk.click("Place a player start"); // 9
 
     let editor = &desk.app().editor;
     let report = Checker::new(editor.game().clone(), None).check(editor.document());

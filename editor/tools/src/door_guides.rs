@@ -147,9 +147,12 @@ impl Editor {
                     .for_each(|(_, all)| all.retain(|it| selection.contains(it.obstacle)));
             } else {
                 selected = in_game(&document, &game, &ids);
-                let teams: BTreeSet<_> = selected.iter().flat_map(|door| door.team.clone()).collect();
+                let teams: BTreeSet<_> =
+                    selected.iter().flat_map(|door| door.team.clone()).collect();
                 let level = Level::excerpt(&document, &game, teams);
-                clashes.extend(level.hinged_doors().take(2 * MOST_DOORS).filter_map(|door| clashes_of(&door)));
+                clashes.extend(
+                    level.hinged_doors().take(2 * MOST_DOORS).filter_map(|door| clashes_of(&door)),
+                );
             }
         }
         (self.doors.selected, self.doors.clashes) = (selected, clashes);

@@ -26,8 +26,8 @@ const MAX_UNGROUPED: usize = 24;
 
 /// Command names. A line is drawn between groups.
 const ITEMS: &[&[&str]] = &[
-    &["place", "make", "make worldspawn", "link"],
-    &["tool hinge", "swing"],
+    &["place", "place player start", "make", "make worldspawn", "link"],
+    &["tool door", "tool hinge", "swing"],
     &["select siblings", "duplicate", "delete"],
     &["hide", "isolate", "lock", "layer move"],
 ];

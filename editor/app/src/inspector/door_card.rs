@@ -211,8 +211,7 @@ impl Card<'_> {
             (self.door.opens_away, "It swings either way, to open away from the player."),
         ];
         notes.iter().filter(|(applies, _)| *applies).for_each(|(_, note)| drop(ui.weak(*note)));
-        let clashes =
-            self.team.iter().filter_map(|&id| app.editor.doors.clashes_of(id).first());
+        let clashes = self.team.iter().filter_map(|&id| app.editor.doors.clashes_of(id).first());
         let Some(first) =
             clashes.min_by(|a, b| a.degrees.abs().total_cmp(&b.degrees.abs())).cloned()
         else {
@@ -233,8 +232,8 @@ impl Card<'_> {
     }
 
     fn shadow(&self, app: &mut App, ui: &mut Ui) {
-        let class = app.editor.game().definitions.class(&self.door.class);
-        if class.is_none_or(|class| class.key(SHADOW_KEY).is_none()) {
+        // The key is q3map2's.
+        if !app.editor.document().dialect().is_quake3() {
             return;
         }
         let mut casts =

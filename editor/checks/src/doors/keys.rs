@@ -86,8 +86,9 @@ fn idle_flags(door: &Door) -> Option<Problem> {
 
 /// A line for each game in which these bits do something to this class.
 fn meanings_elsewhere(class: &str, bits: u32) -> String {
-    static PROFILES: LazyLock<Vec<Profile>> =
-        LazyLock::new(|| Profile::built_in_names().iter().filter_map(|name| Profile::built_in(name)).collect());
+    static PROFILES: LazyLock<Vec<Profile>> = LazyLock::new(|| {
+        Profile::built_in_names().iter().filter_map(|name| Profile::built_in(name)).collect()
+    });
     let line = |profile: &Profile| {
         let flags = profile.mover(class)?.flags.iter();
         let working = flags.filter(|flag| flag.mask & bits != 0 && !flag.does.is_empty());

@@ -32,7 +32,7 @@ pub(super) fn check_pace(door: &Door, doors: &[Door], problems: &mut Vec<Problem
     );
 }
 
-/// Reports on the later leaf of a double door.
+/// Each double door is looked at once, from its later leaf.
 pub(super) fn check_pair(door: &Door, doors: &[Door], problems: &mut Vec<Problem>) {
     let mut earlier = doors.iter().take_while(|it| it.id() != door.id());
     let Some(other) = earlier.find(|it| it.leaf.is_hung() && it.leaf.meets(&door.leaf)) else {
@@ -55,7 +55,11 @@ pub(super) fn check_pair(door: &Door, doors: &[Door], problems: &mut Vec<Problem
     let chooses_each =
         own.opens_away && matches!(door.class.rules.away, Away::EachLeaf | Away::Facing);
     if (own.axis * own.degrees).dot(others.axis * others.degrees) > 0.0 && !chooses_each {
-        let swing = Swing { axis: own.axis, degrees: -own.degrees };
+        // A leaf is more likely meant to open to the side that its hinge is on.
+        let opens_to_hinge = |it: &Door| it.leaf.bounds.center().y * it.in_game.degrees < 0.0;
+        let door = if opens_to_hinge(door) && !opens_to_hinge(other) { other } else { door };
+        let (id, swing) =
+            (door.id(), Swing { axis: door.in_game.axis, degrees: -door.in_game.degrees });
         problems.push(
             door.warning(
                 "door-same-turn",

@@ -141,6 +141,7 @@ fn d6_leaves_that_disagree_become_one_double_door() {
         (("team", "a"), ("spawnflags", "8"), [(90.0, 2, 750), (-90.0, 2, 750)]);
     let cases = [
         (hung(&[team]) + &partner(&[team]), "door-same-turn", "one opens in"),
+        (hung(&[team, reverse]) + &partner(&[team, reverse]), "door-same-turn", "one opens in"),
         (hung(&[]) + &partner(&[reverse]), "door-no-team", "by itself"),
         (
             hung(&[team]) + &partner(&[team, reverse, ("speed", "60")]),

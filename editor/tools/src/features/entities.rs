@@ -14,6 +14,11 @@ pub(super) const COMMANDS: &[Command] = &[
         )
         .usage("CLASS [X Y Z]")
         .menu("Entity"),
+    Command::new("place player start", "Place a player start", place_player_start)
+        .help(
+            "Adds the game's usual player start on the surface under the pointer, and selects it.",
+        )
+        .menu("Entity"),
     Command::new("make", "Make an entity", make)
         .help("Turns the selected brushes into an entity, and selects it.")
         .usage("CLASS")
@@ -60,6 +65,18 @@ fn place(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
         arguments.vector()?
     };
     arguments.end()?;
+    editor.edit("Place entity", |edit| edit::place_entity(edit, &class, origin).map(drop))
+}
+
+fn place_player_start(editor: &mut Editor, _: &mut Arguments) -> Outcome {
+    let class = editor
+        .game()
+        .profile
+        .player_starts
+        .first()
+        .ok_or("this game names no player start")?
+        .clone();
+    let origin = origin_under_pointer(editor, &class)?;
     editor.edit("Place entity", |edit| edit::place_entity(edit, &class, origin).map(drop))
 }
 

@@ -149,7 +149,9 @@ fn a_drag_on_a_floor_makes_a_trapdoor_and_from_above_a_wall_takes_a_door() {
 
 #[test]
 fn skirting_is_cut_with_its_wall_and_what_cannot_be_done_says_why() {
-    let mut mapper = Mapper::new(&format!("{HALL}; box -256 -4 0 256 0 12; box 8 -16 100 16 0 128; select none"));
+    let mut mapper = Mapper::new(&format!(
+        "{HALL}; box -256 -4 0 256 0 12; box 8 -16 100 16 0 128; select none"
+    ));
     mapper.drag([-32, 0, 112], [32, 0, 20]);
     assert_eq!([[0, -2, 6], [40, -2, 6]].map(|it| is_wall(&mapper, it)), [false, true]);
     assert!(mapper.refusal_of("door 96 0 0 160 16 112 trapdoor").contains("floor"));
@@ -170,7 +172,7 @@ fn a_door_in_an_outer_wall_warns_of_the_leak_or_gets_a_sealed_room() {
         let mut mapper = Mapper::new(&format!("{small_room}; door {doorway}"));
         assert!(format!("{:?}", mapper.editor.take_notices()).contains("leaks"), "{doorway}");
         assert_eq!(problems(&mapper).len(), 1, "{doorway}");
-        mapper.run(&format!("undo; door {doorway} portal room"));
+        let mut mapper = Mapper::new(&format!("{small_room}; door {doorway} portal room"));
         assert_eq!(
             (problems(&mapper), mapper.editor.take_notices()),
             (vec![], vec![]),

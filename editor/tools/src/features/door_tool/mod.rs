@@ -149,7 +149,12 @@ pub struct DoorTool {
 
 impl DoorTool {
     fn remember(&mut self, editor: &Editor, doorway: Doorway) {
-        self.latest = Some((doorway, editor.document().clone()));
+        let (document, kind, step) =
+            (editor.document(), editor.doors.style.kind, editor.grid.snap_step());
+        self.latest = Some((doorway, document.clone()));
+        // No outline of another door covers this one until the pointer moves.
+        (self.hovered, self.hovered_for) =
+            (None, Some((editor.pointer(), kind, step, document.clone())));
     }
 }
 

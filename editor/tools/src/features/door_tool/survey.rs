@@ -170,7 +170,8 @@ impl<'a> Survey<'a> {
         let [left, down, right, up] = DIRECTIONS.map(|direction| {
             let distances = [TRIM_DEPTH, FITTING_DEPTH].map(|height| {
                 let origin = in_world(front, place, height + CLEARANCE);
-                self.cast(origin, along(front, direction), FARTHEST_OPENING).map(|(distance, _)| distance)
+                self.cast(origin, along(front, direction), FARTHEST_OPENING)
+                    .map(|(distance, _)| distance)
             });
             // Only what stops both probes is a floor or a wall.
             distances[0].zip(distances[1]).map_or(f64::INFINITY, |(near, far)| near.max(far))
@@ -258,7 +259,9 @@ impl<'a> Survey<'a> {
                     let hit = brush.hit(Ray { origin, direction: along(front, side) });
                     hit.is_some_and(|(distance, _)| distance < LARGEST_OPENING)
                 });
-                fronts.extend((is_jamb && self.fabric(object).is_some()).then_some((distance, front)));
+                fronts.extend(
+                    (is_jamb && self.fabric(object).is_some()).then_some((distance, front)),
+                );
             }
         }
         fronts.sort_by(|a, b| a.0.total_cmp(&b.0));
