@@ -96,9 +96,9 @@ fn many_entities_change_only_in_the_key_or_flag_that_was_touched() {
 
 #[test]
 fn a_value_that_the_game_cannot_parse_is_refused_with_the_reason() {
-    let mut desk = Desk::after(&["place light 0 0 0"]);
+    let mut desk = Desk::after(&["place misc_model 0 0 0"]);
     let before = desk.text();
-    for field in ["light", "origin y"] {
+    for field in ["modelscale", "angles yaw"] {
         desk.type_into(field, "lots");
         assert!(desk.has("The game reads a number here, and `lots` is not one"), "{field}");
         desk.press("Enter");
@@ -133,4 +133,21 @@ fn a_repeated_key_shows_which_one_the_game_reads() {
         desk.text(),
         format!("{{\n\"classname\" \"worldspawn\"\n\"gravity\" \"{read}\"\n}}\n")
     );
+}
+
+#[test]
+fn a_sound_is_chosen_from_the_games_data() {
+    let folder = tempfile::TempDir::new().unwrap();
+    for file in ["maps/a.map", "sound/door/creak.wav", "sound/door/notes.txt", "sound/bell.ogg"] {
+        let path = folder.path().join("baseq3").join(file);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, "{\n\"classname\" \"worldspawn\"\n}\n").unwrap();
+    }
+    let mut desk = Desk::start(folder, Some("baseq3/maps/a.map"), None, false);
+    desk.run("place target_speaker 0 0 0");
+    desk.click("Browse for noise");
+    desk.type_text("door");
+    assert!(desk.has("1 of 2"));
+    desk.click("sound/door/creak.wav");
+    assert_eq!(desk.key("noise"), Some("sound/door/creak.wav"));
 }

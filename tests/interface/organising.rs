@@ -1,6 +1,7 @@
 //! The outliner, the entity and prefab browsers, and the menu of a right click.
 
 use egui::{Modifiers, PointerButton, Pos2};
+use egui_kittest::kittest::Queryable;
 use glam::DVec3;
 use jamb_document::hierarchy;
 
@@ -17,7 +18,6 @@ fn drag_between(desk: &mut Desk, from: Pos2, to: Pos2) {
 }
 
 fn row(desk: &Desk, name: &str) -> Pos2 {
-    use egui_kittest::kittest::Queryable;
     desk.harness.get_by_role_and_label(egui::Role::TreeItem, name).rect().center()
 }
 
@@ -72,7 +72,7 @@ fn the_outliner_finds_selects_and_moves_things_between_layers() {
     desk.click("Hide Layer 1");
     desk.click("Omit Layer 1 from export");
     assert_eq!(selected(&desk), 0);
-    desk.pointer(PointerButton::Secondary, Modifiers::NONE, &[layer]);
+    desk.pointer(PointerButton::Secondary, Modifiers::NONE, &[row(&desk, "Layer 1")]);
     desk.click("Rename");
     desk.type_text("Lights");
     desk.press("Enter");

@@ -26,7 +26,7 @@ pub struct Rows {
     renamed: Option<(String, String, usize)>,
 }
 
-/// Checks a value against each selected entity. It gives the last one's doubt.
+/// The first selected entity stands for all, since only the keys that they share have a type.
 fn check(
     editor: &Editor,
     subject: &Subject,
@@ -66,7 +66,8 @@ impl Rows {
         subject.documented.iter().for_each(|row| self.key_row(app, ui, subject, row, false));
         widgets::section(ui, "Other keys");
         for row in &subject.others {
-            self.key_row(app, ui, subject, row, row.key.name != "classname");
+            let is_universal = ["classname", "origin", "spawnflags"].contains(&row.key.name.as_str());
+            self.key_row(app, ui, subject, row, !is_universal);
         }
         self.new_key_row(app, ui, subject);
     }
@@ -116,6 +117,7 @@ impl Rows {
                 self.refused = Some((name.clone(), format!("Not changed: {reason}")));
                 app.editor.report::<()>(Err(format!("{name} was not changed: {reason}").into()));
             }
+            let is_typed_in = typing.is_some() && ui.input(|input| !input.keys_down.is_empty());
             let refused = self.refused.as_ref().filter(|(refused, _)| refused == name);
             match (typing.map(|text| check(&app.editor, subject, name, &text)), refused) {
                 (Some(Err(Refusal(reason))), _) => remark(ui, theme.error, &reason),
@@ -127,6 +129,10 @@ impl Rows {
             }
             row.ignored.iter().for_each(|it| ignored_repeat(app, ui, subject, name, it));
             self.offer_to_follow(app, ui, row);
+            if is_typed_in {
+// The remark may be below the panel's edge.
+                ui.scroll_to_rect(ui.min_rect(), None);
+            }
         });
     }
 

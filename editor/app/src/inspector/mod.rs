@@ -1,6 +1,7 @@
 //! The inspector: the selected entities' keys and flags, laid out by their definition.
 
 mod door_card;
+mod group_bar;
 mod keys;
 mod picker;
 mod subject;
@@ -34,6 +35,7 @@ fn panel(app: &mut App, ui: &mut Ui) {
         let subject = subject.get_or_insert_with(|| Subject::of(&app.editor));
         let game = app.editor.game().clone();
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            group_bar::show(app, ui);
             ui.horizontal(|ui| {
                 ui.label(RichText::new(&subject.title).heading().strong());
                 ui.weak(&subject.subtitle);

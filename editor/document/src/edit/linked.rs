@@ -197,6 +197,10 @@ pub(super) fn update_copies(edit: &mut Edit<'_>, mut changes: Changes) -> Outcom
                 ));
             } else if !edited.contains(&copy) {
                 repeat_changes(edit, [source, copy], &by)?;
+                // Opening a group says so once; an edit that reached in another way says it here.
+                if !hierarchy::is_within(&edit.document, edit.container.into(), source) {
+                    edit.note(format!("the linked copies of {name} were changed too"));
+                }
             } else if !are_alike(&edit.document, [source, copy], &by) {
                 return Err(format!(
                     "that would change linked copies of {name} in different ways: edit one, or separate them"

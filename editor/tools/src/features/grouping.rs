@@ -116,7 +116,8 @@ pub(crate) fn draw(editor: &Editor, overlay: &mut Overlay) {
         let is_open = editor.visibility().open_group == Some(group);
         let link = if edit::is_linked(document, group) { " (linked)" } else { "" };
         let lead = if is_open { "Inside " } else { "" };
-        let top = bounds.center().with_z(bounds.max.z);
+        // Doors and entities have their own labels over their middles.
+        let top = bounds.min.with_z(bounds.max.z);
         overlay.outline(bounds.grown(1.0), Ink::Locked, if is_open { 1.0 } else { 2.0 });
         overlay.label(
             top,

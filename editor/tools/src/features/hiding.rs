@@ -7,7 +7,7 @@ use jamb_document::{Filter, ObjectId, Selection, objects::Extent};
 
 use super::has_objects;
 use crate::command::{Arguments, Command};
-use crate::{Editor, Notice, Outcome};
+use crate::{Editor, Outcome};
 
 macro_rules! filter {
     ($word:literal, $label:literal, $filter:ident, $what:literal) => {
@@ -90,7 +90,6 @@ pub fn set_locked(editor: &mut Editor, ids: impl IntoIterator<Item = ObjectId>, 
 fn hide(editor: &mut Editor, _: &mut Arguments) -> Outcome {
     let selected = selected(editor)?;
     set_hidden(editor, selected, true);
-    editor.notify(Notice::Done(format!("{} hidden", editor.visibility().hidden.len())));
     Ok(())
 }
 
@@ -103,7 +102,6 @@ fn isolate(editor: &mut Editor, _: &mut Arguments) -> Outcome {
 fn lock(editor: &mut Editor, _: &mut Arguments) -> Outcome {
     let selected = selected(editor)?;
     set_locked(editor, selected, true);
-    editor.notify(Notice::Done(format!("{} locked", editor.visibility().locked.len())));
     Ok(())
 }
 

@@ -28,13 +28,13 @@ const NARROW_DOOR: &str = "door -32 -8 0 32 8 112 single";
 const BUTTON: &str =
     "box 34 -14 48 46 -8 60; make func_button; set angle 90; set lip 2; select add entity 1; link";
 
-/// Names, with the commands that make each.
-const RECIPES: [(&str, &[&str]); 5] = [
-    ("Framed door", &[NARROW_DOOR, NARROW_FRAME]),
-    ("Double door", &["door -64 -8 0 64 8 128 double", WIDE_FRAME]),
-    ("Button door", &[NARROW_DOOR, NARROW_FRAME, BUTTON]),
-    ("Trapdoor", &["door -32 -32 0 32 32 8 trapdoor towards", RIM]),
-    ("Sliding door", &["box -32 -4 0 32 4 112; make func_door; set angle -1", NARROW_FRAME]),
+/// Names, with the commands that make the moving parts and the frame.
+const RECIPES: [(&str, &[&str], &str); 5] = [
+    ("Framed door", &[NARROW_DOOR], NARROW_FRAME),
+    ("Double door", &["door -64 -8 0 64 8 128 double"], WIDE_FRAME),
+    ("Button door", &[NARROW_DOOR, BUTTON], NARROW_FRAME),
+    ("Trapdoor", &["door -32 -32 0 32 32 8 trapdoor towards"], RIM),
+    ("Sliding door", &["box -32 -4 0 32 4 112; make func_door; set angle -1"], NARROW_FRAME),
 ];
 
 #[derive(Clone)]
@@ -60,12 +60,16 @@ impl Prefab {
     /// Those that this game has the classes for.
     pub fn built_in(game: &Arc<Game>) -> Vec<Self> {
         let table = CommandTable::new(&[]);
-        let make = |&(name, steps): &(&str, &[&str])| {
+        let run = |editor: &mut Editor, lines: &str| {
+            lines.split(';').try_for_each(|line| table.run(editor, line)).ok()
+        };
+        let make = |&(name, parts, frame): &(&str, &[&str], &str)| {
             let mut editor = Editor::new(Document::new(game.profile.dialect, None), game.clone());
-            editor.material =
-                game.profile.door_materials.edge.as_deref().map_or(editor.material, Into::into);
-            let mut lines = steps.iter().flat_map(|step| step.split(';'));
-            lines.try_for_each(|line| table.run(&mut editor, line)).ok()?;
+            let masonry = editor.material;
+            editor.material = game.profile.door_materials.edge.as_deref().map_or(masonry, Into::into);
+            parts.iter().try_for_each(|part| run(&mut editor, part))?;
+            editor.material = masonry;
+            run(&mut editor, frame)?;
             let document = editor.document();
             let is_known = |class| game.definitions.class(class).is_some();
             document.entities().all(|(_, entity)| is_known(entity.class())).then_some(())?;

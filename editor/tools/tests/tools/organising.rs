@@ -253,3 +253,21 @@ fn the_outline_unfolds_to_what_is_wanted_and_is_not_remade_by_a_move() {
     outline.follow(mapper.editor.document());
     assert_eq!(outline.rows(), []);
 }
+
+#[test]
+fn an_edit_inside_a_group_changes_only_its_own_lines() {
+    let text = Mapper::new(&format!("layer new Props; {FURNISHED}").replace("brush 0 0", "brush 1 0"))
+        .text()
+        .replace("\"_tb_name\" \"Lamp\"\n", "\"_tb_name\" \"Lamp\"\n\"_tb_linked_group_id\" \"{a}\"\n");
+    for (lines, changed) in [
+        ("select matching pine; translate 8 8 8", 6),
+        ("select matching class:light; set target other", 1),
+        ("select matching lamp; translate 8 8 8", 7),
+    ] {
+        let mut mapper = open(&text);
+        mapper.run(lines);
+        let saved = mapper.text();
+        let differing = saved.lines().zip(text.lines()).filter(|(new, old)| new != old).count();
+        assert_eq!((differing, saved.lines().count()), (changed, text.lines().count()), "{lines}");
+    }
+}

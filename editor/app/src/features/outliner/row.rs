@@ -168,6 +168,7 @@ fn switches(
     };
     let is_omitted = layer.is_some_and(|id| Switch::Omitted.is_on(&document[id]));
     let is_under_pointer = ui.rect_contains_pointer(ui.max_rect());
+    let off_colour = theme.weak_text.gamma_multiply(if is_under_pointer { 1.0 } else { 0.4 });
     for (kind, is_on, [off, on]) in [
         (Switch::Hidden, is_hidden, [(ICON_VISIBILITY, "Hide"), (ICON_VISIBILITY_OFF, "Show")]),
         (Switch::Locked, is_locked, [(ICON_LOCK_OPEN, "Lock"), (ICON_LOCK, "Unlock")]),
@@ -182,7 +183,7 @@ fn switches(
             _ => layer.is_some() || is_under_pointer || is_hidden || is_locked,
         };
         let ((icon, verb), colour) =
-            if is_on { (on, theme.accent) } else { (off, theme.weak_text) };
+            if is_on { (on, theme.accent) } else { (off, off_colour) };
         let tail = if kind == Switch::Omitted && !is_on { " from export" } else { "" };
         if !is_offered || !switch(ui, icon, colour, &format!("{verb} {name}{tail}")).clicked() {
             continue;

@@ -34,7 +34,8 @@ pub fn offered(game: &Game) -> impl Iterator<Item = &EntityClass> {
 }
 
 impl Browser {
-    /// Those that have the words in their name come before those that have them in their help.
+    /// Those with the words in their name come before those with them in their help, and what
+    /// every map needs before the rest.
     fn list(&mut self, game: &Arc<Game>) {
         if self.listed_for.as_ref().is_some_and(|(listed, search, kind)| {
             Arc::ptr_eq(listed, game) && *search == self.search && *kind == self.kind
@@ -48,7 +49,10 @@ impl Browser {
         classes.retain(|it| {
             self.kind.is_none_or(|kind| kind == it.kind) && has_words(&[&it.name, &it.help])
         });
-        classes.sort_by_key(|it| (!has_words(&[&it.name]), it.kind == ClassKind::Brush));
+        classes.sort_by_key(|it| {
+let is_needed = it.name == "light" || game.profile.player_starts.iter().take(2).any(|start| *start == it.name);
+(!has_words(&[&it.name]), !is_needed, it.kind == ClassKind::Brush, it.name.starts_with('_'))
+});
         let ware = |class: &EntityClass| match class.kind {
             ClassKind::Point => Ware::Point(class.name.clone()),
             ClassKind::Brush => Ware::Solid(class.name.clone()),

@@ -27,7 +27,7 @@ use crate::theme::{self, RADIUS};
 pub const FEATURE: Feature =
     Feature { over_view: carry, frame_done: drop_or_forget, ..Feature::NONE };
 
-const SMALLEST_TILE: f32 = 84.0;
+const SMALLEST_TILE: f32 = 68.0;
 const CAPTION_HEIGHT: f32 = 30.0;
 
 /// What a tile offers.
