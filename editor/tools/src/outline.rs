@@ -180,8 +180,8 @@ pub fn holders(document: &Document, selection: &Selection) -> BTreeSet<Node> {
     BTreeSet::from_iter(parents).into_iter().flat_map(|node| node.path(document)).collect()
 }
 
-/// Selects what these nodes stand for, as far as it can be picked. Nodes that are all in one
-/// group open it, so that they can be had without the rest of it.
+/// Selects what these nodes stand for, as far as it can be picked, and without the rest of their
+/// groups. Nodes that are all in one group open it.
 pub fn select(editor: &mut Editor, nodes: &[Node], extends: bool) -> Outcome {
     let document = editor.document().clone();
     let group_around = |node: &Node| {
@@ -197,9 +197,15 @@ pub fn select(editor: &mut Editor, nodes: &[Node], extends: bool) -> Outcome {
     if !extends {
         reach.open_group = group;
     }
-    let contents = nodes.iter().flat_map(|node| node.contents(&document));
-    let chosen: Vec<_> =
-        contents.filter(|&id| reach.can_pick(&document, editor.game(), id)).collect();
+    let can_pick = |&id: &ObjectId| reach.can_pick(&document, editor.game(), id);
+    let mut chosen = Vec::new();
+    for &node in nodes {
+        let contents = node.contents(&document);
+        // A group moves as one, even with a part of it hidden.
+        let is_group = matches!(node, Node::Object(ObjectId::Entity(id)) if hierarchy::is_group(&document, id));
+        let comes_whole = is_group && contents.iter().any(can_pick);
+        chosen.extend(contents.into_iter().filter(|id| comes_whole || can_pick(id)));
+    }
     if chosen.is_empty() {
         return Err("nothing there can be selected: it is hidden, locked or empty".into());
     } else if reach.open_group != editor.visibility().open_group {
@@ -207,6 +213,6 @@ pub fn select(editor: &mut Editor, nodes: &[Node], extends: bool) -> Outcome {
     }
     let mut selection = if extends { editor.selection().clone() } else { Selection::default() };
     selection.extend(chosen);
-    editor.select(editor.with_groups(selection));
+    editor.select(selection);
     Ok(())
 }

@@ -15,7 +15,8 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         ui.label(ICON_FOLDER.rich_text().color(theme::colour(app.theme().palette.locked)));
         let width = ui.available_width() - (ROW_HEIGHT + ui.spacing().item_spacing.x + 2.0) * 2.0;
         if let Some(typed) = widgets::text_field(ui, "Group name", &name, "", width) {
-            let outcome = app.editor.edit("Rename group", |it| edit::rename_container(it, group, &typed));
+            let outcome =
+                app.editor.edit("Rename group", |it| edit::rename_container(it, group, &typed));
             app.editor.report(outcome);
         }
         widgets::command_button(app, ui, "enter group", ICON_FOLDER_OPEN, 15.0);
@@ -23,7 +24,9 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     });
     match edit::linked_copies(app.editor.document(), group).count() {
         0 => {}
-        others => drop(ui.weak(format!("A change here is made in all {} linked copies.", others + 1))),
+        others => {
+            drop(ui.weak(format!("A change here is made in each of {} linked copies.", others + 1)))
+        }
     }
     ui.separator();
 }

@@ -66,7 +66,8 @@ impl Rows {
         subject.documented.iter().for_each(|row| self.key_row(app, ui, subject, row, false));
         widgets::section(ui, "Other keys");
         for row in &subject.others {
-            let is_universal = ["classname", "origin", "spawnflags"].contains(&row.key.name.as_str());
+            let is_universal =
+                ["classname", "origin", "spawnflags"].contains(&row.key.name.as_str());
             self.key_row(app, ui, subject, row, !is_universal);
         }
         self.new_key_row(app, ui, subject);
@@ -130,7 +131,7 @@ impl Rows {
             row.ignored.iter().for_each(|it| ignored_repeat(app, ui, subject, name, it));
             self.offer_to_follow(app, ui, row);
             if is_typed_in {
-// The remark may be below the panel's edge.
+                // The remark may be below the panel's edge.
                 ui.scroll_to_rect(ui.min_rect(), None);
             }
         });

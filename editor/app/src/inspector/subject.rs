@@ -96,6 +96,11 @@ impl Subject {
             |flag: &Flag| entities.iter().filter(|it| it.spawnflags() & flag.mask != 0).count();
         let row = |mut key: Key| {
             key.key_type = values::key_type(game, entities[0], &key.name);
+            let is_shared = |default: &String| {
+                let mut own = classes.iter().filter_map(|class| class.key(&key.name));
+                own.all(|it| it.default.as_ref() == Some(default))
+            };
+            key.default = key.default.clone().filter(is_shared);
             let value = Value::of(&entities, &key.name);
             let checked = values::check(document, game, owners[0], &key.name, value.text());
             let ignored = match entities[..] {

@@ -87,7 +87,9 @@ pub fn open(editor: &mut Editor, group: Option<EntityId>) {
     let copies = group.map_or(0, |id| edit::linked_copies(editor.document(), id).count());
     if copies > 0 {
         let count = copies + 1;
-        editor.notify(Notice::Warning(format!("edits here are made in all {count} linked copies")));
+        editor.notify(Notice::Warning(format!(
+            "edits here are made in each of {count} linked copies"
+        )));
     }
 }
 

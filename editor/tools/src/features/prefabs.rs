@@ -66,7 +66,8 @@ impl Prefab {
         let make = |&(name, parts, frame): &(&str, &[&str], &str)| {
             let mut editor = Editor::new(Document::new(game.profile.dialect, None), game.clone());
             let masonry = editor.material;
-            editor.material = game.profile.door_materials.edge.as_deref().map_or(masonry, Into::into);
+            editor.material =
+                game.profile.door_materials.edge.as_deref().map_or(masonry, Into::into);
             parts.iter().try_for_each(|part| run(&mut editor, part))?;
             editor.material = masonry;
             run(&mut editor, frame)?;
@@ -99,7 +100,9 @@ fn place(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
         None => Prefab::open(Path::new(&name), editor.game())?,
     };
     let offset = match point {
-        Some(point) => point - prefab.bounds.center().with_z(prefab.bounds.min.z),
+        Some(point) => {
+            point - editor.grid.snap_point(prefab.bounds.center()).with_z(prefab.bounds.min.z)
+        }
         None => editor.resting_offset(&editor.pointer(), prefab.bounds),
     };
     editor.edit(&format!("Place {}", prefab.name), |edit| prefab.place(edit, offset))

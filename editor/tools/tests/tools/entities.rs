@@ -141,7 +141,10 @@ fn built_in_prefabs_are_made_in_each_games_own_way() {
         for prefab in prefabs {
             mapper.run(&format!("prefab place '{}' 256 0 32", prefab.name));
             let (editor, bounds) = (&mapper.editor, mapper.editor.selection_bounds().unwrap());
-            assert_eq!(bounds.center().with_z(bounds.min.z), point([256, 0, 32]));
+            assert_eq!(
+                editor.grid.snap_point(bounds.center()).with_z(bounds.min.z),
+                point([256, 0, 32])
+            );
             let movers =
                 edit::selected_movers(editor.document(), editor.game(), editor.selection());
             assert!(!movers.is_empty(), "{game}: {}", prefab.name);

@@ -233,6 +233,8 @@ fn search_goes_by_class_key_value_and_material() {
     }
     mapper.run("select matching class:light");
     assert_eq!(places(&mapper), ["Lamp<Default layer"]);
+    mapper.run("leave group; duplicate; select matching class:light");
+    assert_eq!(places(&mapper), ["Lamp<Default layer"; 2]);
 }
 
 #[test]
@@ -256,9 +258,13 @@ fn the_outline_unfolds_to_what_is_wanted_and_is_not_remade_by_a_move() {
 
 #[test]
 fn an_edit_inside_a_group_changes_only_its_own_lines() {
-    let text = Mapper::new(&format!("layer new Props; {FURNISHED}").replace("brush 0 0", "brush 1 0"))
-        .text()
-        .replace("\"_tb_name\" \"Lamp\"\n", "\"_tb_name\" \"Lamp\"\n\"_tb_linked_group_id\" \"{a}\"\n");
+    let text =
+        Mapper::new(&format!("layer new Props; {FURNISHED}").replace("brush 0 0", "brush 1 0"))
+            .text()
+            .replace(
+                "\"_tb_name\" \"Lamp\"\n",
+                "\"_tb_name\" \"Lamp\"\n\"_tb_linked_group_id\" \"{a}\"\n",
+            );
     for (lines, changed) in [
         ("select matching pine; translate 8 8 8", 6),
         ("select matching class:light; set target other", 1),

@@ -182,8 +182,7 @@ fn switches(
             Switch::Omitted => layer.is_some(),
             _ => layer.is_some() || is_under_pointer || is_hidden || is_locked,
         };
-        let ((icon, verb), colour) =
-            if is_on { (on, theme.accent) } else { (off, off_colour) };
+        let ((icon, verb), colour) = if is_on { (on, theme.accent) } else { (off, off_colour) };
         let tail = if kind == Switch::Omitted && !is_on { " from export" } else { "" };
         if !is_offered || !switch(ui, icon, colour, &format!("{verb} {name}{tail}")).clicked() {
             continue;

@@ -50,9 +50,15 @@ impl Browser {
             self.kind.is_none_or(|kind| kind == it.kind) && has_words(&[&it.name, &it.help])
         });
         classes.sort_by_key(|it| {
-let is_needed = it.name == "light" || game.profile.player_starts.iter().take(2).any(|start| *start == it.name);
-(!has_words(&[&it.name]), !is_needed, it.kind == ClassKind::Brush, it.name.starts_with('_'))
-});
+            let is_needed = it.name == "light"
+                || game.profile.player_starts.iter().take(2).any(|start| *start == it.name);
+            (
+                !has_words(&[&it.name]),
+                !is_needed,
+                it.kind == ClassKind::Brush,
+                it.name.starts_with('_'),
+            )
+        });
         let ware = |class: &EntityClass| match class.kind {
             ClassKind::Point => Ware::Point(class.name.clone()),
             ClassKind::Brush => Ware::Solid(class.name.clone()),
