@@ -3,8 +3,6 @@
 use glam::{DAffine3, Mat3, Vec3};
 use jamb_assets::profile::axes_of_angles;
 
-pub const GRAVITY: f32 = 800.0;
-
 /// Where a body is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pose {

@@ -8,7 +8,7 @@ use jamb_assets::profile::Engine;
 use super::Movers;
 use crate::happening::{Cause, Sound, What};
 use crate::level::{Level, LevelEntity, direction_of};
-use crate::math::{GRAVITY, Pose, axes, unit};
+use crate::math::{Pose, axes, unit};
 use crate::world::World;
 
 /// A chain of targets may be this deep, and set off this many uses, before it is stopped.
@@ -73,7 +73,7 @@ impl Role {
             ("target_speaker", _) => Self::Speaker,
             ("func_areaportal", false) => Self::AreaPortal,
             ("trigger_push", true) => {
-                target().map_or(no_target, |apex| jump_pad(entity, apex.origin))
+                target().map_or(no_target, |apex| jump_pad(entity, apex.origin, level.gravity))
             }
             ("trigger_push", false) => {
                 let speed = nonzero("speed").unwrap_or(1000.0) * 10.0;
@@ -94,14 +94,14 @@ impl Role {
 }
 
 /// The throw whose highest point is `apex`.
-fn jump_pad(pad: &LevelEntity, apex: Vec3) -> Role {
+fn jump_pad(pad: &LevelEntity, apex: Vec3, gravity: f32) -> Role {
     let to_apex = apex - Pose::at(pad.origin).world_box(pad.local_bounds).centre();
     if to_apex.z <= 0.0 {
         return Role::Broken("its target must be above its centre");
     }
-    let seconds = (to_apex.z / (0.5 * GRAVITY)).sqrt();
+    let seconds = (to_apex.z / (0.5 * gravity)).sqrt();
     let level = to_apex.with_z(0.0);
-    Role::Push { velocity: (unit(level) * (level.length() / seconds)).with_z(seconds * GRAVITY) }
+    Role::Push { velocity: (unit(level) * (level.length() / seconds)).with_z(seconds * gravity) }
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use glam::{DVec3, Vec3};
 use jamb_assets::Game;
 use jamb_assets::materials::{Materials, SurfaceFlags};
-use jamb_assets::profile::Pivot;
+use jamb_assets::profile::{Engine, Pivot};
 use jamb_document::{Document, Entity, EntityId, Shape as Drawn, hierarchy, objects};
 use jamb_geometry::{Aabb, Brush, MaterialName, Surface};
 
@@ -38,6 +38,7 @@ impl Level {
             .into_iter()
             .map(|id| compiler.entity(id, &document[id]))
             .collect();
+        let gravity = gravity_of(document, profile.engine);
         let mut classes = BTreeMap::new();
         let mut movers = Vec::new();
         for (number, entity) in entities.iter_mut().enumerate().filter(|(_, it)| it.has_model) {
@@ -45,7 +46,7 @@ impl Level {
                 let class =
                     classes.entry(entity.class.clone()).or_insert_with(|| Arc::new(class.clone()));
                 entity.mover = Some(movers.len());
-                movers.push(Mover::new(movers.len(), number, entity, class, &profile));
+                movers.push(Mover::new(movers.len(), number, entity, class, &profile, gravity));
             }
         }
         let names = team::join(&mut movers, &entities, &profile);
@@ -54,6 +55,7 @@ impl Level {
             profile,
             entities,
             movers,
+            gravity,
             world_shape,
             scripts: None,
             names,
@@ -188,6 +190,14 @@ impl Compiler {
     fn material_flags(&self, name: MaterialName) -> SurfaceFlags {
         self.materials.get(&name).flags
     }
+}
+
+/// Quake II and Quake III read it from the worldspawn, and the player gets it as a whole number.
+fn gravity_of(document: &Document, engine: Engine) -> f32 {
+    const USUAL: f32 = 800.0;
+    let stated = document[document.world()].number("gravity").filter(|it| (1.0..1e5).contains(it));
+    let stated = stated.filter(|_| matches!(engine, Engine::Quake2 | Engine::Quake3));
+    stated.map_or(USUAL, |gravity| gravity.trunc() as f32)
 }
 
 fn is_in_world(document: &Document, id: EntityId) -> bool {

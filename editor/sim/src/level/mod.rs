@@ -49,6 +49,8 @@ pub struct Level {
     pub entities: Vec<LevelEntity>,
     /// In map order.
     pub movers: Vec<Mover>,
+    /// Units a second, each second.
+    pub gravity: f32,
     /// The world's and its groups' solids.
     pub world_shape: Shape,
     /// An id Tech 4 map's scripts, once [`Self::with_scripts`] has supplied them.

@@ -9,7 +9,7 @@ use jamb_assets::profile::{
 };
 
 use super::LevelEntity;
-use crate::math::{Bounds, GRAVITY, Pose, axes};
+use crate::math::{Bounds, Pose, axes};
 
 /// What Quake III makes of a speed of 0.
 const FALLBACK_SPEED: f32 = 100.0;
@@ -66,6 +66,7 @@ impl Mover {
         entity: &LevelEntity,
         class: &Arc<MoverClass>,
         profile: &Profile,
+        gravity: f32,
     ) -> Self {
         let keys = entity.keys.keys();
         let has = |effect| class.has(effect, &keys);
@@ -119,7 +120,7 @@ impl Mover {
             }
             MoverKind::Pendulum => {
                 let length = entity.local_bounds.min.z.abs().max(8.0);
-                let frequency = f64::from(GRAVITY / (3.0 * length)).sqrt() / std::f64::consts::TAU;
+                let frequency = f64::from(gravity / (3.0 * length)).sqrt() / std::f64::consts::TAU;
                 mover.duration_ms = (1000.0 / frequency as f32) as i32;
                 mover.rate = Vec3::Z * mover.speed;
             }

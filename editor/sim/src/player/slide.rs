@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::walk::WALKABLE;
 use super::{STEP_SECONDS, Step, clip};
-use crate::math::{GRAVITY, unit};
+use crate::math::unit;
 
 const STEP_HEIGHT: f32 = 18.0;
 const MOST_BUMPS: usize = 4;
@@ -49,7 +49,7 @@ impl Step<'_> {
         let mut velocity = self.player.velocity;
         let mut end_velocity = velocity;
         if has_gravity {
-            end_velocity.z -= GRAVITY * STEP_SECONDS;
+            end_velocity.z -= self.world.level.gravity * STEP_SECONDS;
             velocity.z = (velocity.z + end_velocity.z) * 0.5;
             velocity = self.ground_plane.map_or(velocity, |normal| clip(velocity, normal));
         }

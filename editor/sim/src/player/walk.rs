@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{STEP_MS, STEP_SECONDS, Step, clip};
 use crate::collision::Contents;
-use crate::math::{GRAVITY, axes, unit};
+use crate::math::{axes, unit};
 
 const RUN_SPEED: f32 = 320.0;
 const CROUCHED_SPEED: f32 = 80.0;
@@ -144,7 +144,7 @@ impl Step<'_> {
         let speed = if self.player.is_crouched { speed.min(CROUCHED_SPEED) } else { speed };
         self.accelerate(direction, speed, if self.has_grip() { 10.0 } else { 1.0 });
         if !self.has_grip() {
-            self.player.velocity.z -= GRAVITY * STEP_SECONDS;
+            self.player.velocity.z -= self.world.level.gravity * STEP_SECONDS;
         }
         let velocity = self.player.velocity;
         self.player.velocity = unit(clip(velocity, normal)) * velocity.length();

@@ -101,6 +101,16 @@ fn spawning_in_a_wall_finds_room_or_spectates() {
 }
 
 #[test]
+fn half_the_gravity_doubles_a_jump_in_games_that_read_the_key() {
+    let highest = |game| {
+        let map = [world("").replacen('\n', "\n\"gravity\" \"400\"\n", 1)];
+        let mut run = Run::new(game, &map, "0 place 0 0 24.125 0; 100 move 0 0 127 0 0");
+        (0..150).map(|step| run.origin(step * 10).z - 24.125).fold(0.0, f32::max).round()
+    };
+    assert_eq!([highest("quake3"), highest("quake")], [91.0, 46.0]);
+}
+
+#[test]
 fn a_patch_can_be_walked_over() {
     let column = |x, z| format!("( ( {x} -64 {z} 0 0 ) ( {x} 0 {z} 0 0 ) ( {x} 64 {z} 0 0 ) )\n");
     let grid = [column(0, 0), column(128, 96), column(256, 0)].concat();
