@@ -89,7 +89,7 @@ fn render_shows_a_door_where_it_is_at_a_time() {
 #[ignore = "needs a graphics adapter"]
 fn render_shows_what_a_script_hides_and_fades_through_its_camera() {
     let shell = Shell::new();
-    let wall = "-e 'box 64 -64 -64 72 64 64' -e 'make func_static' -e 'set name wall'";
+    let wall = "-e 'box 64 -64 -64 72 64 64 wood' -e 'make func_static' -e 'set name wall'";
     shell.ok(&format!(
         "edit --game doom3 {wall} -e 'place func_cameraview 0 0 0' -e 'set name eye' -o a.map"
     ));

@@ -67,7 +67,7 @@ impl ObjectIndex {
         hits
     }
 
-    fn hit(&self, game: &Game, ray: Ray, object: ObjectId) -> Option<Hit> {
+    pub fn hit(&self, game: &Game, ray: Ray, object: ObjectId) -> Option<Hit> {
         let hit = |distance, normal, face| Hit {
             object,
             face,

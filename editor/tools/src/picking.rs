@@ -26,8 +26,9 @@ impl Editor {
     fn shown_hits(&mut self, pointer: &Pointer) -> Vec<Hit> {
         let is_shown = self.shown();
         let game = self.game().clone();
+        let moment = self.preview.moment().unwrap_or_default();
         let index = self.index();
-        let mut hits = index.hits(&game, pointer.ray());
+        let mut hits = moment.hits(index, &game, pointer.ray());
         hits.retain(|hit| is_shown(hit.object));
         if let Some(axis) = pointer.view.camera.flat_axis() {
             let area = |hit: &Hit| match hit

@@ -3,7 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DAffine3, DQuat, DVec3, Vec4};
-use jamb_document::EntityId;
+use jamb_assets::Game;
+use jamb_document::{EntityId, Hit, ObjectIndex};
+use jamb_geometry::Ray;
+use jamb_geometry::tolerance::ON_PLANE;
 use jamb_sim::Timeline;
 use jamb_sim::idtech4::{IdTech4, Light};
 
@@ -37,6 +40,36 @@ impl Moment {
             moment.lights.extend(prop.light);
         }
         moment
+    }
+
+    /// Like [`ObjectIndex::hits`], with brushes found where this moment shows them.
+    pub(crate) fn hits(&self, index: &ObjectIndex, game: &Game, ray: Ray) -> Vec<Hit> {
+        let (document, mut hits) = (index.document(), index.hits(game, ray));
+        let is_away = |(id, pose): &(&EntityId, &DAffine3)| {
+            !pose.abs_diff_eq(DAffine3::IDENTITY, ON_PLANE)
+                && document.entity(**id).is_some()
+                && !document.is_point_entity(**id)
+        };
+        let away: BTreeMap<_, _> = self.poses.iter().filter(is_away).collect();
+        if away.is_empty() {
+            return hits;
+        }
+        hits.retain(|hit| document.owner(hit.object).is_none_or(|id| !away.contains_key(&id)));
+        for (&id, pose) in away {
+            let back = pose.inverse();
+            let origin = back.transform_point3(ray.origin);
+            let as_drawn = Ray { origin, direction: back.transform_vector3(ray.direction) };
+            let own = document
+                .primitives_of(id)
+                .filter_map(|(it, _)| index.hit(game, as_drawn, it.into()));
+            hits.extend(own.map(|hit| Hit {
+                point: ray.at(hit.distance),
+                normal: pose.transform_vector3(hit.normal),
+                ..hit
+            }));
+        }
+        hits.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+        hits
     }
 }
 

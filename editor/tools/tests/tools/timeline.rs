@@ -87,6 +87,15 @@ fn a_use_in_mid_swing_snaps_unless_the_map_is_smooth() {
 }
 
 #[test]
+fn an_open_door_is_picked_where_it_is_shown() {
+    let mut mapper = Mapper::new(&format!("{DOOR}; preview at 1500; camera 100 -100 48 135 0"));
+    mapper.click([48, 0, 48]);
+    assert!(mapper.editor.selection().is_empty());
+    mapper.click([0, 48, 48]);
+    assert!(!mapper.editor.selection().is_empty());
+}
+
+#[test]
 fn a_shot_can_be_added_with_no_run_yet() {
     let door = "box 0 0 0 64 8 96; hinge 0 0 48; set health 1";
     assert_eq!(degrees(&Mapper::new(&format!("{door}; preview shoot; preview at 425"))), 45.0);

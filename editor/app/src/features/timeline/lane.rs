@@ -1,6 +1,6 @@
 //! Paints one track: its states as bands, its plot, its marks and its events.
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, pos2, vec2};
+use egui::{Align2, FontId, Painter, Pos2, Rect, Shape, Stroke, pos2, vec2};
 use jamb_sim::{Action, MoverState, What};
 use jamb_tools::preview::{Curve, Run, Track, Unit};
 
@@ -8,6 +8,7 @@ use super::ruler::Scale;
 use super::{colour_of, icon_of, seconds};
 use crate::theme::{self, Theme};
 
+const TEXT_SIZE: f32 = 11.0;
 const MARK_SIZE: f32 = 13.0;
 /// Marks of one moment stand in a row, up to this far from their time.
 const LONGEST_ROW_OF_MARKS: f32 = 3.0 * MARK_SIZE;
@@ -22,6 +23,8 @@ pub(super) struct Lane<'a> {
     pub rect: Rect,
     pub scale: Scale,
     pub painter: Painter,
+    /// Not clipped to the lane.
+    pub margin_painter: &'a Painter,
     pub theme: &'a Theme,
 }
 
@@ -95,7 +98,9 @@ impl Lane<'_> {
                     _ => Align2::CENTER_CENTER,
                 };
                 let at = corner.pos_in_rect(&band.shrink2(vec2(7.0, 2.0)));
-                self.text(at, corner, self.run.state_name(entity, state), self.theme.weak_text);
+                let (name, font) =
+                    (self.run.state_name(entity, state), FontId::proportional(TEXT_SIZE));
+                self.painter.text(at, corner, name, font, self.theme.weak_text);
             }
         }
     }
@@ -122,10 +127,10 @@ impl Lane<'_> {
         points.dedup();
         self.painter.add(Shape::line(points, Stroke::new(1.5, self.theme.text)));
         if self.rect.height() >= ROOMY_HEIGHT {
-            let corners = [(top, Align2::RIGHT_TOP), (bottom, Align2::RIGHT_BOTTOM)];
-            for (value, corner) in corners {
-                let at = corner.pos_in_rect(&room.shrink2(vec2(3.0, 1.0)));
-                self.text(at, corner, &amount(value, unit), self.theme.weak_text);
+            for (value, anchor) in [(top, Align2::LEFT_TOP), (bottom, Align2::LEFT_BOTTOM)] {
+                let at = pos2(self.rect.right() + 7.0, anchor.pos_in_rect(&self.rect).y);
+                let (text, font) = (amount(value, unit), FontId::proportional(TEXT_SIZE));
+                self.margin_painter.text(at, anchor, text, font, self.theme.weak_text);
             }
         }
     }
@@ -159,15 +164,11 @@ impl Lane<'_> {
             }
             if lines.len() < MOST_LINES && pointer.is_some_and(|it| place.expand(3.0).contains(it))
             {
-                let text = happening.describe(self.run.timeline().level());
+                let text = happening.describe_briefly(self.run.timeline().level());
                 lines.push(format!("{}  {text}", seconds(happening.time_ms.into())));
             }
         }
         lines
-    }
-
-    fn text(&self, at: Pos2, anchor: Align2, text: &str, colour: Color32) {
-        self.painter.text(at, anchor, text, FontId::proportional(11.0), colour);
     }
 }
 

@@ -14,6 +14,8 @@ use crate::App;
 use crate::theme::{GAP, RADIUS};
 
 const RULER_HEIGHT: f32 = 20.0;
+/// To the right of the tracks: the ends of each plot's range, and the scroll bar.
+const AXIS_WIDTH: f32 = 44.0;
 const LOW_HEIGHT: f32 = 26.0;
 /// Tracks on which something happens share the panel's height, within this range each.
 const BUSY_HEIGHT: Rangef = Rangef { min: 36.0, max: 110.0 };
@@ -46,7 +48,7 @@ impl Tracks {
         let Some(run) = app.editor.preview.run() else { return };
         let (theme, whole) = (app.theme(), ui.available_rect_before_wrap());
         let names_width = (whole.width() * 0.3).clamp(90.0, 170.0);
-        let across = Rangef::new(whole.left() + names_width, whole.right() - GAP * 1.5);
+        let across = Rangef::new(whole.left() + names_width, whole.right() - AXIS_WIDTH);
         let scale = self.scale(app, run, ui, whole, across);
 
         let ruler = Rect::from_x_y_ranges(across, whole.top()..=whole.top() + RULER_HEIGHT);
@@ -160,7 +162,7 @@ impl Tracks {
         response
             .widget_info(|| WidgetInfo::labeled(Role::Canvas, true, format!("Track of {title}")));
         let painter = ui.painter().with_clip_rect(rect.expand2(vec2(GAP - 2.0, 0.0)));
-        let lane = Lane { run, track, rect, scale, painter, theme };
+        let lane = Lane { run, track, rect, scale, painter, margin_painter: ui.painter(), theme };
         let lines = lane.paint(response.hover_pos());
         if !lines.is_empty() && !response.context_menu_opened() {
             response.clone().on_hover_text_at_pointer(lines.join("\n"));
