@@ -114,8 +114,8 @@ pub(super) struct Plots {
 
 impl Run {
     /// The player and script if they do anything, what was set off, and then every other mover.
-    /// Also returns how many come before those others.
-    pub fn tracks(&self) -> (Vec<Track>, usize) {
+    /// Also returns the rows of the movers that were set off, whose plots deserve room.
+    pub fn tracks(&self) -> (Vec<Track>, Range<usize>) {
         let level = self.timeline.level();
         let subjects = self.subjects.iter().filter_map(|&id| level.number_of(id));
         let addressed = self.timeline.events().iter().filter_map(|event| track_of(event)?.entity());
@@ -124,10 +124,13 @@ impl Run {
         let mut tracks = Vec::from_iter(has_level_track.then_some(Track::Level));
         let mut seen = BTreeSet::new();
         let busy = subjects.chain(self.log.active.iter().copied()).chain(addressed);
-        tracks.extend(busy.filter(|&it| seen.insert(it)).map(Track::Entity));
-        let (busy_count, movers) = (tracks.len(), level.movers.iter().map(|mover| mover.entity));
+        let (moving, others): (Vec<_>, Vec<_>) =
+            busy.filter(|&it| seen.insert(it)).partition(|&it| level.mover_of(it).is_some());
+        let plotted = tracks.len()..tracks.len() + moving.len();
+        tracks.extend(moving.into_iter().chain(others).map(Track::Entity));
+        let movers = level.movers.iter().map(|mover| mover.entity);
         tracks.extend(movers.filter(|it| !seen.contains(it)).map(Track::Entity));
-        (tracks, busy_count)
+        (tracks, plotted)
     }
 
     /// The events to show on a track, with their indices among the timeline's.

@@ -57,7 +57,7 @@ fn a_track_has_the_four_states_and_the_angle() {
     assert!(!mapper.editor.preview.is_showing());
     mapper.run("set distance 60");
     let run = mapper.editor.run().unwrap();
-    assert_eq!(run.tracks(), (vec![Track::Entity(1)], 1));
+    assert_eq!(run.tracks(), (vec![Track::Entity(1)], 0..1));
     let starts: Vec<_> =
         run.spans(1).into_iter().map(|(span, state)| (span.start, state)).collect();
     use MoverState::*;

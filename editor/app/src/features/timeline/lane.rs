@@ -93,7 +93,7 @@ impl Lane<'_> {
             if band.width() > 58.0 && band.height() >= ROOMY_HEIGHT {
                 // Clear of the plot, which rises on the way out and falls on the way back.
                 let corner = match state {
-                    MoverState::ToPos2 => Align2::RIGHT_BOTTOM,
+                    MoverState::ToPos2 | MoverState::Moving => Align2::RIGHT_BOTTOM,
                     MoverState::ToPos1 => Align2::LEFT_BOTTOM,
                     _ => Align2::CENTER_CENTER,
                 };

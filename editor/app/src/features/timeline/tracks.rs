@@ -17,7 +17,7 @@ const RULER_HEIGHT: f32 = 20.0;
 /// To the right of the tracks: the ends of each plot's range, and the scroll bar.
 const AXIS_WIDTH: f32 = 44.0;
 const LOW_HEIGHT: f32 = 26.0;
-/// Tracks on which something happens share the panel's height, within this range each.
+/// Movers that were set off share the panel's height, within this range each.
 const BUSY_HEIGHT: Rangef = Rangef { min: 36.0, max: 110.0 };
 /// A walk that is being recorded gets room in steps of this, so that the picture holds still.
 const RECORDING_STEP_MS: f64 = 15_000.0;
@@ -48,7 +48,8 @@ impl Tracks {
         let Some(run) = app.editor.preview.run() else { return };
         let (theme, whole) = (app.theme(), ui.available_rect_before_wrap());
         let names_width = (whole.width() * 0.3).clamp(90.0, 170.0);
-        let across = Rangef::new(whole.left() + names_width, whole.right() - AXIS_WIDTH);
+        let left = whole.left() + names_width;
+        let across = Rangef::new(left, (whole.right() - AXIS_WIDTH).max(left + GAP));
         let scale = self.scale(app, run, ui, whole, across);
 
         let ruler = Rect::from_x_y_ranges(across, whole.top()..=whole.top() + RULER_HEIGHT);
@@ -58,15 +59,12 @@ impl Tracks {
         let mut wish = scrub(&response, scale);
         response.on_hover_text("Drag to scrub. Ctrl+wheel zooms, and Shift+wheel pans.");
 
-        let (tracks, busy_count) = run.tracks();
-        // The player's track has no plot, and needs no more height than an idle one.
-        let plain_count = usize::from(tracks.first() == Some(&Track::Level));
-        let tall_count = busy_count - plain_count;
-        let low_count = plain_count + usize::from(tracks.len() > busy_count);
+        let (tracks, tall) = run.tracks();
+        let low_count = tall.start + usize::from(tracks.len() > tall.end);
         let room = ui.available_height() - low_count as f32 * LOW_HEIGHT;
-        let extra = BUSY_HEIGHT.clamp(room / tall_count.max(1) as f32).floor() - LOW_HEIGHT;
+        let extra = BUSY_HEIGHT.clamp(room / tall.len().max(1) as f32).floor() - LOW_HEIGHT;
         let top_of = |row: usize| {
-            row as f32 * LOW_HEIGHT + row.saturating_sub(plain_count).min(tall_count) as f32 * extra
+            row as f32 * LOW_HEIGHT + row.saturating_sub(tall.start).min(tall.len()) as f32 * extra
         };
         ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show_viewport(
             ui,
