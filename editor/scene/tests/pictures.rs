@@ -238,9 +238,8 @@ fn a_door_glows_in_its_colour_and_its_model_swings_with_it() {
     }
 
     let [glowing, _] = pictures(&mut manor, "color", "0 0 1");
-    let (beside, far_off) =
-        (door.hinge + DVec3::new(-8.0, 24.0, 24.0), DVec3::new(536.0, -160.0, 100.0));
-    let [before, after] = [&modelled[0], &glowing].map(|picture| manor.pixel_at(picture, beside));
+    let far_off = DVec3::new(536.0, -160.0, 100.0);
+    let [before, after] = [&modelled[0], &glowing].map(|picture| manor.pixel_at(picture, ON_LEAF));
     assert!(after[2] > before[2] && after[0] == before[0], "{before:?} {after:?}");
     assert_eq!(manor.pixel_at(&glowing, far_off), manor.pixel_at(&modelled[0], far_off));
 }
