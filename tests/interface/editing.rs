@@ -107,7 +107,7 @@ fn bookmarks_and_the_camera_box_come_back_with_the_map() {
     desk.run("camera box -100 -100 -100 100 100 100");
     let mut desk = desk.restart(Some("test.map"));
     desk.run("camera 500 0 0 0 0");
-    assert_eq!(desk.app().editor.views[0].camera.position.x, 84.0);
+    assert_eq!(desk.app().editor.views[0].camera.position.x, 68.0);
     desk.press("Shift+B");
     let camera = desk.app().editor.views[0].camera;
     assert_eq!((camera.position.to_array(), camera.yaw), ([10.0, 20.0, 30.0], 40.0));

@@ -231,6 +231,9 @@ impl App {
         for (view, old) in editor.views.iter_mut().zip(old.views) {
             (view.size, view.camera.position) = (old.size, camera.position);
         }
+        if editor.document().primitive_count() == 0 {
+            editor.views[1..].iter_mut().for_each(|view| view.camera.position = glam::DVec3::ZERO);
+        }
         self.views.forget_map();
         self.map = OpenMap { file, side_file, unsaved_name: name.into(), ..OpenMap::default() };
         if let Some(path) = self.map.path() {

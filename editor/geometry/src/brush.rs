@@ -119,6 +119,11 @@ impl Brush {
         if self.is_watertight() { Ok(self) } else { Err(BrushError::Ragged) }
     }
 
+    /// For a shape made from `source`, whose own flaws it may keep.
+    pub(crate) fn no_worse_than(self, source: &Self) -> Result<Self, BrushError> {
+        if source.is_watertight() { self.checked() } else { Ok(self) }
+    }
+
     pub fn faces(&self) -> &[Face] {
         &self.faces
     }
@@ -245,14 +250,15 @@ impl Brush {
                 .flatten();
             respread.as_ref().unwrap_or(face).transformed(transform, lock, self.face_center(index))
         });
-        Self::new(faces.collect::<Option<_>>().ok_or(BrushError::DegenerateFace)?)
+        let moved = Self::new(faces.collect::<Option<_>>().ok_or(BrushError::DegenerateFace)?)?;
+        if transform.keeps_axes() { Ok(moved) } else { moved.no_worse_than(self) }
     }
 
     /// With one face moved outward along its normal. Every face keeps its index.
     pub fn with_face_pushed(&self, face: usize, distance: f64) -> Result<Self, BrushError> {
         let mut faces = self.faces.to_vec();
         faces[face] = faces[face].pushed(distance);
-        Self::new(faces)
+        Self::new(faces)?.no_worse_than(self)
     }
 
     /// Without the faces that have no corners.

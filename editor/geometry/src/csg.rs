@@ -17,7 +17,7 @@ pub fn clip(brush: &Brush, cut: &Face) -> Result<Option<Brush>, BrushError> {
     // Contents belong to the whole brush, so the cutter's must not leak in.
     cut.surface.flags = faces[0].surface.flags;
     faces.push(cut);
-    Brush::new(faces)?.pruned().map(Some)
+    Brush::new(faces)?.pruned()?.no_worse_than(brush).map(Some)
 }
 
 /// What both hold. New faces look like `other`'s.

@@ -47,6 +47,10 @@ impl Marks<'_> {
                 palette.ink(line.ink).faded(if line.ink == Ink::Guide { 0.7 } else { 1.0 });
             self.overlay.line(line.ends[0], line.ends[1], colour, line.width, Depth::Dimmed);
         }
+        // A dark rim keeps a ring clear of any texture behind it.
+        for &overlay::Line { ends: [from, to], width, .. } in &marks.gizmo {
+            self.overlay.line(from, to, palette.edge, width + 2.5, Depth::OnTop);
+        }
         for &overlay::Line { ends: [from, to], ink, width } in &marks.gizmo {
             self.overlay.line(from, to, palette.ink(ink), width, Depth::OnTop);
         }

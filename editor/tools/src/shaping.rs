@@ -22,6 +22,8 @@ pub struct Shaping {
     pub options: FormOptions,
     /// Whether textures stretch with a vertex edit.
     pub uv_lock: TextureLock,
+    /// The outside and the inside of the room that was drawn last.
+    pub(crate) last_room: Option<(Aabb, Aabb)>,
     pub(crate) run: Run,
 }
 
@@ -36,7 +38,13 @@ impl Default for Shaping {
             height: 128.0,
             room_height: 192.0,
         };
-        Self { form: Form::Box, options, uv_lock: TextureLock::Off, run: Run::default() }
+        Self {
+            form: Form::Box,
+            options,
+            uv_lock: TextureLock::Off,
+            last_room: None,
+            run: Run::default(),
+        }
     }
 }
 
@@ -58,9 +66,10 @@ impl FormOptions {
         if form == Form::Room { &mut self.room_height } else { &mut self.height }
     }
 
-    /// Without a heading of its own, a shape runs along its longer side, the way of `travel`.
-    pub(crate) fn measures(self, bounds: Aabb, travel: DVec3) -> Measures {
-        let longer = Axis::nearest(bounds.size().with_z(0.0)).unit();
+    /// Without a heading of its own, a shape runs along the longer of the level sides that were
+    /// dragged out, the way of `travel`.
+    pub(crate) fn measures(self, travel: DVec3) -> Measures {
+        let longer = Axis::nearest(travel.with_z(0.0)).unit();
         let dragged = if travel.dot(longer) < 0.0 { -longer } else { longer };
         let Self { sides, axis, thickness, step_height, .. } = self;
         Measures { sides, axis, thickness, step_height, heading: self.heading.unwrap_or(dragged) }

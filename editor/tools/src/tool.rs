@@ -17,6 +17,11 @@ pub trait Tool: Any {
     /// As [`crate::command::Scope::Tool`] names it.
     fn name(&self) -> &'static str;
 
+    /// What the mapper knows it as, where one tool has several modes.
+    fn title(&self) -> &'static str {
+        self.name()
+    }
+
     /// The pointer has moved, or the map has changed under it. `None` when it is outside the views.
     fn hover(&mut self, _editor: &mut Editor, _pointer: Option<&Pointer>) {}
 
@@ -98,6 +103,10 @@ impl ToolSlot {
 impl Editor {
     pub fn tool_name(&self) -> &'static str {
         self.tool.name
+    }
+
+    pub fn tool_title(&self) -> &'static str {
+        self.tool.get().map_or(self.tool.name, Tool::title)
     }
 
     pub fn set_tool(&mut self, tool: impl Tool) {

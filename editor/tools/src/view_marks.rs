@@ -8,8 +8,8 @@ use crate::camera::View;
 use crate::overlay::{Fill, Ink, Overlay};
 
 /// A wall starts to show at this distance, and its pattern reaches as far to each side.
-const BARRIER_REACH: f64 = 160.0;
-const CELL_RADIUS: f64 = 8.0;
+const BARRIER_REACH: f64 = 128.0;
+const CELL_RADIUS: f64 = 4.5;
 /// In points.
 const MARKER_LENGTH: f64 = 34.0;
 
@@ -18,12 +18,14 @@ pub(crate) fn draw(editor: &Editor, view: &View, overlay: &mut Overlay) {
         return draw_barrier(editor.camera_bounds(), view.camera.position, overlay);
     }
     overlay.outline(editor.camera_bounds(), Ink::Travel, 1.0);
-    let (eye, length) = (editor.views[0], MARKER_LENGTH * view.units_per_point(DVec3::ZERO));
-    let edge_on = (eye.camera.right().dot(view.camera.forward()).abs() > 0.7).then_some(DVec2::Y);
-    let across = edge_on.unwrap_or(DVec2::X) * eye.size / 2.0;
-    let [left, right] = [-across, across].map(|it| eye.ray(eye.size / 2.0 + it).at(length));
-    overlay.polygon([eye.camera.position, left, right], Ink::Travel);
-    overlay.handle(eye.camera.position, Ink::Travel);
+    let (eye, hidden) = (editor.views[0].camera, view.camera.forward());
+    let length = MARKER_LENGTH * view.units_per_point(eye.position);
+    // Shorter as the camera looks more into this view's depth.
+    let ahead = eye.forward().reject_from_normalized(hidden);
+    let ahead = ahead.normalize_or(eye.level_forward()) * length * ahead.length().max(0.5);
+    let [left, right] = [-0.6, 0.6].map(|side| eye.position + ahead + ahead.cross(hidden) * side);
+    overlay.polygon([eye.position, left, right], Ink::Travel);
+    overlay.handle(eye.position, Ink::Travel);
 }
 
 /// A honeycomb on each wall that is near, fixed to the wall and brightest nearest the eye.
@@ -49,7 +51,7 @@ pub fn draw_barrier(bounds: Aabb, eye: DVec3, overlay: &mut Overlay) {
                     let angle = (f64::from(corner) * 60.0 + 30.0).to_radians();
                     place(middle + DVec2::from_angle(angle) * CELL_RADIUS * 0.86)
                 });
-                let opacity = (0.42 * nearness * nearness.sqrt()) as f32;
+                let opacity = (0.4 * nearness * nearness) as f32;
                 overlay.fills.push(Fill { corners: corners.collect(), ink: Ink::Travel, opacity });
             }
         }

@@ -1,7 +1,5 @@
 //! Cut, copy and paste through the system's clipboard.
 
-use std::time::Duration;
-
 use egui::{Event, ViewportCommand};
 use jamb_tools::Outcome;
 use jamb_tools::clipboard::Placing;
@@ -36,12 +34,12 @@ const COMMANDS: &[Command] = &[
         .keys(&["Ctrl+Alt+V"]),
 ];
 
-/// The text comes with the next frame. An empty clipboard sends nothing at all.
-const PATIENCE_SECONDS: f64 = 0.5;
+/// The text comes within a few frames. An empty clipboard sends nothing at all.
+const PATIENCE_FRAMES: u64 = 12;
 
-/// A paste that waits for its text, and since when.
+/// A paste that waits for its text, and the frame that asked for it.
 #[derive(Default)]
-struct Waiting(Option<(Placing, f64)>);
+struct Waiting(Option<(Placing, u64)>);
 
 fn has_objects(app: &App) -> bool {
     !app.editor.selection().objects().is_empty()
@@ -52,7 +50,7 @@ fn copy(app: &mut App) -> Outcome {
 }
 
 fn ask(app: &mut App, placing: Placing) -> Outcome {
-    app.state_mut::<Waiting>().0 = Some((placing, app.editor.now.unwrap_or_default()));
+    app.state_mut::<Waiting>().0 = Some((placing, app.ctx.cumulative_frame_nr()));
     app.ctx.send_viewport_cmd(ViewportCommand::RequestPaste);
     app.ctx.request_repaint();
     Ok(())
@@ -65,8 +63,8 @@ fn receive(app: &mut App) {
     });
     let outcome = match event {
         Some(Event::Paste(text)) => app.editor.paste(&text, placing),
-        _ if app.editor.now.is_some_and(|now| now - since < PATIENCE_SECONDS) => {
-            return app.ctx.request_repaint_after(Duration::from_secs_f64(PATIENCE_SECONDS));
+        _ if app.ctx.cumulative_frame_nr() < since + PATIENCE_FRAMES => {
+            return app.ctx.request_repaint();
         }
         _ => Err("the clipboard holds no text".into()),
     };

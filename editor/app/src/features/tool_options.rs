@@ -46,7 +46,7 @@ const FORM_ICONS: [MaterialIcon; 10] = [
     ICON_LOOKS,
     ICON_ROUNDED_CORNER,
 ];
-const FIELD_WIDTH: f32 = 48.0;
+const FIELD_WIDTH: f32 = 56.0;
 
 fn caption(ui: &mut Ui, text: &str) {
     ui.add_space(GAP / 2.0);

@@ -15,7 +15,7 @@ pub fn show(app: &mut App, ui: &mut Ui, rect: Rect) {
     let ui = &mut ui.new_child(builder.layout(Layout::left_to_right(Align::Center)));
     ui.shrink_clip_rect(rect);
     let tool = app.editor.tool_name();
-    ui.label(RichText::new(widgets::sentence(tool)).color(app.theme().accent));
+    ui.label(RichText::new(widgets::sentence(app.editor.tool_title())).color(app.theme().accent));
     ui.add_space(GAP / 2.0);
     for (name, options) in FEATURES.iter().flat_map(|feature| feature.tool_options) {
         if *name == tool {

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use jamb_document::edit::{self, Keep};
 use jamb_document::format_vector;
-use jamb_geometry::{Aabb, Axis, Face, Plane, csg};
+use jamb_geometry::{Axis, Face, Plane, csg};
 
 use super::select_tool::selected_point_under;
 use super::{has_primitives, selected_brushes, selecting};
@@ -127,25 +127,22 @@ impl ClipTool {
     }
 
     fn draw_cut(&self, editor: &Editor, points: [DVec3; 3], overlay: &mut Overlay) {
-        let mut sides = [(Keep::Front, Aabb::EMPTY), (Keep::Back, Aabb::EMPTY)];
+        let mut sides = [(Keep::Front, Vec::new()), (Keep::Back, Vec::new())];
         for (_, brush) in selected_brushes(editor).take(MOST_BRUSHES_PREVIEWED) {
             let Some(cut) = Face::from_points(points, brush.faces()[0].surface) else { return };
-            for (cut, (unwanted, bounds)) in [cut, cut.flipped()].into_iter().zip(&mut sides) {
-                let Ok(Some(piece)) = csg::clip(brush, &cut) else { continue };
-                *bounds = bounds.union(piece.bounds());
-                for (index, face) in piece.visible_faces().filter(|_| self.keep != *unwanted) {
-                    let opacity = if face.plane() == cut.plane() { 0.45 } else { 0.15 };
+            for (cut, (unwanted, corners)) in [cut, cut.flipped()].into_iter().zip(&mut sides) {
+                let piece =
+                    csg::clip(brush, &cut).ok().flatten().filter(|_| self.keep != *unwanted);
+                let Some(piece) = piece else { continue };
+                corners.extend_from_slice(piece.vertices());
+                for (index, face) in piece.visible_faces() {
+                    let opacity = if face.plane() == cut.plane() { 0.45 } else { 0.2 };
                     overlay.tinted(piece.corners(index), Ink::Clip, opacity);
                 }
             }
         }
-        for (unwanted, bounds) in sides.into_iter().filter(|(_, bounds)| !bounds.is_empty()) {
-            let (text, ink) =
-                if self.keep == unwanted { ("remove", Ink::Guide) } else { ("keep", Ink::Clip) };
-            // The halves of a slanted cut can share one box, so each label leans to its side.
-            let normal = Plane::from_points(points).map_or(DVec3::ZERO, |plane| plane.normal);
-            let lean = if unwanted == Keep::Front { -normal } else { normal };
-            overlay.label(bounds.center() + lean * bounds.size() / 5.0, text, ink);
+        for (_, corners) in sides.iter().filter(|(_, corners)| !corners.is_empty()) {
+            overlay.label(corners.iter().sum::<DVec3>() / corners.len() as f64, "keep", Ink::Clip);
         }
     }
 }

@@ -8,8 +8,9 @@ use jamb_geometry::{Aabb, Axis};
 use super::moving::DragPlane;
 use super::select_tool::SelectTool;
 use crate::command::{Arguments, Command};
+use crate::grid::Grid;
 use crate::input::Pointer;
-use crate::shaping::{FormOptions, HEADINGS};
+use crate::shaping::HEADINGS;
 use crate::tool::{Gesture, Hint};
 use crate::{Editor, Outcome};
 
@@ -100,7 +101,7 @@ fn add_typed(editor: &mut Editor, form: Form, arguments: &mut Arguments) -> Outc
     let material = arguments.optional_word().map_or(editor.material, |name| name.as_str().into());
     arguments.end()?;
     let bounds = Aabb::new(from, to);
-    let measures = editor.shaping.options.measures(bounds, to - from);
+    let measures = editor.shaping.options.measures(to - from);
     editor.edit(label(form), |edit| edit::add_form(edit, form, bounds, measures, material))
 }
 
@@ -129,6 +130,8 @@ impl DraggedBounds {
         let (start, normal) = editor.surface_under(pointer);
         let depth = pointer.view.camera.flat_axis().map(Axis::index).map(|axis| {
             let last = editor.last_selection_bounds().filter(|bounds| bounds.size()[axis] > 0.0);
+            // A turned brush must not pass its odd numbers on.
+            let last = last.map(|bounds| Grid { snaps: false, ..editor.grid }.enclose(bounds));
             (axis, last.map_or([0.0, FIRST_DEPTH], |bounds| [bounds.min[axis], bounds.max[axis]]))
         });
         let plane = DragPlane::new(start, pointer);
@@ -196,27 +199,33 @@ impl Draw {
             (DraggedBounds::new(editor, pointer), *options.height_mut(form));
         let has_depth = editor.last_selection_bounds().is_some();
         match &mut dragged.depth {
-            _ if form == Form::Box => {}
+            Some((axis, ends)) if form != Form::Room => {
+                // What is drawn after a room goes inside it, and not through its walls.
+                let inside = editor
+                    .shaping
+                    .last_room
+                    .filter(|(outside, _)| Some(*outside) == editor.last_selection_bounds());
+                if let Some((_, inside)) = inside {
+                    *ends = [inside.min[*axis], inside.max[*axis]];
+                } else if !has_depth && form != Form::Box {
+                    *ends = [0.0, height];
+                }
+            }
+            None if form == Form::Box => {}
             None => dragged.raise(height),
-            Some((_, ends)) => *ends = depth_of(form, options, *ends, has_depth, height),
+            Some((_, ends)) if has_depth => *ends = room_depth(*ends, options.thickness, height),
+            Some((_, ends)) => *ends = [0.0, height],
         }
         Self { form, dragged, drawn: None }
     }
 }
 
-/// A shape drawn in 2D fills the depth of the last selection, unless that was only a slab.
-fn depth_of(
-    form: Form,
-    options: FormOptions,
-    [from, to]: [f64; 2],
-    was_selected: bool,
-    height: f64,
-) -> [f64; 2] {
-    let walls = if form == Form::Room { options.thickness } else { 0.0 };
-    match (was_selected, form) {
-        (false, _) => [0.0, height],
-        (true, Form::Room) if to - from < FIRST_DEPTH + 2.0 * walls => [to, to + height],
-        (true, _) => [from + walls, to - walls],
+/// A room drawn in 2D is as deep outside as the last selection, or stands on it if that is a slab.
+fn room_depth([from, to]: [f64; 2], walls: f64, height: f64) -> [f64; 2] {
+    if to - from < FIRST_DEPTH + 2.0 * walls {
+        [to, to + height]
+    } else {
+        [from + walls, to - walls]
     }
 }
 
@@ -234,8 +243,15 @@ impl Gesture for Draw {
             return Ok(());
         }
         let (form, material) = (self.form, editor.material);
-        let measures = editor.shaping.options.measures(bounds, self.dragged.travel);
+        let measures = editor.shaping.options.measures(self.dragged.travel);
         editor.draft(|edit| edit::add_form(edit, form, bounds, measures, material))
+    }
+
+    fn finish(&mut self, editor: &mut Editor) -> Outcome {
+        if self.form == Form::Room {
+            editor.shaping.last_room = editor.selection_bounds().zip(self.drawn);
+        }
+        Ok(())
     }
 
     fn hints(&self) -> Vec<Hint> {

@@ -37,7 +37,7 @@ const ZOOM_PER_NOTCH: f64 = 1.25;
 /// How far ahead the camera pivots when nothing is under the pointer.
 const VOID_PIVOT_DISTANCE: f64 = 256.0;
 /// The camera stops this short of its box, so that it can still see the wall.
-const WALL_CLEARANCE: f64 = 16.0;
+const WALL_CLEARANCE: f64 = 32.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Navigation {

@@ -211,7 +211,9 @@ impl Gesture for Turn {
         });
         let fan: Vec<_> = [self.center].into_iter().chain(rim).collect();
         overlay.label(fan[fan.len() - 1], format!("{}°", format_number(self.degrees)), Ink::Handle);
-        overlay.polygon(fan, Ink::Axis(self.axis));
+        let spokes = [fan[1], fan[fan.len() - 1]].map(|end| [self.center, end]);
+        overlay.gizmo.extend(spokes.map(|ends| Line { ends, ink: Ink::Handle, width: 2.0 }));
+        overlay.polygon(fan, Ink::Handle);
     }
 
     fn hints(&self) -> Vec<Hint> {

@@ -183,9 +183,10 @@ pub fn selected_point_under(editor: &mut Editor, pointer: &Pointer) -> Option<DV
     hits.iter().find(|hit| editor.selection().contains(hit.object)).map(|hit| hit.point)
 }
 
-/// Rays that go on from a box's edges, to line it up with its surroundings.
+/// A box, with rays that go on from its edges, to line it up with its surroundings.
 fn draw_guide_rays(view: &View, bounds: Aabb, overlay: &mut Overlay) {
     const LENGTH_IN_POINTS: f64 = 40.0;
+    overlay.outline(bounds, Ink::Guide, 1.0);
     for corner in bounds.corners() {
         let outward = (corner - bounds.center()).signum();
         let reach = outward * LENGTH_IN_POINTS * view.units_per_point(corner);
@@ -195,7 +196,7 @@ fn draw_guide_rays(view: &View, bounds: Aabb, overlay: &mut Overlay) {
     }
 }
 
-/// A box with its size written on three edges: those that meet nearest the camera, or in 2D
+/// A box's size, written on three edges: those that meet nearest the camera, or in 2D
 /// the top and the right one.
 pub fn draw_sizes(view: &View, bounds: Aabb, overlay: &mut Overlay) {
     let camera = view.camera;
@@ -204,7 +205,6 @@ pub fn draw_sizes(view: &View, bounds: Aabb, overlay: &mut Overlay) {
         None => camera.position - bounds.center(),
     };
     let nearest = DVec3::select(towards.cmpgt(DVec3::ZERO), bounds.max, bounds.min);
-    overlay.outline(bounds, Ink::Guide, 1.0);
     for axis in Axis::ALL.into_iter().filter(|&axis| Some(axis) != camera.flat_axis()) {
         let (index, mut middle) = (axis.index(), nearest);
         middle[index] = bounds.center()[index];

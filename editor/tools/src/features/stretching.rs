@@ -12,7 +12,7 @@ use crate::camera::View;
 use crate::command::{Arguments, Command};
 use crate::handles;
 use crate::input::Pointer;
-use crate::overlay::{Ink, Overlay};
+use crate::overlay::{Ink, Line, Overlay};
 use crate::tool::{Gesture, Hint, Tool};
 use crate::{Editor, Outcome};
 
@@ -47,6 +47,9 @@ pub(super) const COMMANDS: &[Command] = &[
         .menu("Edit/Scale and shear")
         .enabled_when(has_objects),
 ];
+
+/// In points. Less than a dot's, or a small box's sides could not be taken between its edges.
+const LINE_REACH: f64 = 6.0;
 
 fn selected_box(editor: &Editor) -> Outcome<Aabb> {
     editor.selection_bounds().filter(|_| has_objects(editor)).ok_or("select something first".into())
@@ -92,6 +95,12 @@ fn place(bounds: Aabb, grip: DVec3) -> DVec3 {
     bounds.center() + grip * bounds.size() / 2.0
 }
 
+/// The line that a grip is in this view: an edge in 3D, or a side in 2D.
+fn line_of(bounds: Aabb, grip: DVec3, view: &View) -> Option<[DVec3; 2]> {
+    let free = 1.0 - grip.abs() - view.camera.flat_axis().map_or(DVec3::ZERO, Axis::unit);
+    DVec3::AXES.contains(&free).then(|| [-free, free].map(|end| place(bounds, grip + end)))
+}
+
 pub struct BoxTool {
     shears: bool,
     hovered: Option<DVec3>,
@@ -109,12 +118,27 @@ impl BoxTool {
         all.filter(move |it| it.dot(hidden) == 0.0 && (1.0..=most).contains(&it.length_squared()))
     }
 
-    /// With the point that a drag would hold. In 3D a side can be taken anywhere.
+    /// Those shown as dots. All 26 would hide a small selection in 3D.
+    fn dots(&self, view: &View) -> impl Iterator<Item = DVec3> {
+        let shows_all = self.shears || view.camera.flat_axis().is_some();
+        self.grips(view).filter(move |grip| shows_all || grip.length_squared() == 3.0)
+    }
+
+    /// With the point that a drag would hold. Corners come first, then edges, then sides.
     fn grip_under(&self, editor: &Editor, pointer: &Pointer) -> Option<(DVec3, DVec3)> {
-        let (bounds, ray) = (selected_box(editor).ok()?, pointer.ray());
-        let handles = self.grips(&pointer.view).map(|grip| (place(bounds, grip), grip));
-        if let Some(&grip) = handles::under(pointer, handles).first() {
+        let (bounds, ray, view) = (selected_box(editor).ok()?, pointer.ray(), &pointer.view);
+        let dots = self.dots(view).map(|grip| (place(bounds, grip), grip));
+        let lines = self.grips(view).filter_map(|grip| {
+            Some((pointer.distance_to_segment(line_of(bounds, grip, view)?), grip))
+        });
+        let line =
+            lines.filter(|(distance, _)| *distance < LINE_REACH).min_by(|a, b| a.0.total_cmp(&b.0));
+        if let Some(grip) = handles::under(pointer, dots).first().copied() {
             return Some((grip, place(bounds, grip)));
+        } else if let Some((_, grip)) = line {
+            let [from, to] = line_of(bounds, grip, view)?;
+            let along = (to - from).try_normalize().and_then(|it| ray.nearest_on_line(from, it));
+            return Some((grip, from.move_towards(to, along.unwrap_or(0.0).max(0.0))));
         }
         let is_3d = pointer.view.camera.flat_axis().is_none();
         let point = ray.at(ray.hit_box(bounds).filter(|&distance| is_3d && distance > 0.0)?);
@@ -157,7 +181,10 @@ impl Tool for BoxTool {
     fn draw_in_view(&self, editor: &Editor, view: &View, overlay: &mut Overlay) {
         let Ok(bounds) = selected_box(editor) else { return };
         draw_sizes(view, bounds, overlay);
-        for grip in self.grips(view) {
+        overlay.outline(bounds, Ink::Guide, 1.0);
+        let line = self.hovered.and_then(|grip| line_of(bounds, grip, view));
+        overlay.gizmo.extend(line.map(|ends| Line { ends, ink: Ink::Handle, width: 3.0 }));
+        for grip in self.dots(view) {
             let ink = if self.hovered == Some(grip) { Ink::Hovered } else { Ink::Handle };
             overlay.handle(place(bounds, grip), ink);
         }
@@ -173,7 +200,9 @@ impl Tool for BoxTool {
         match (has_objects(editor), self.shears) {
             (false, _) => vec![("Click", "select something"), ("Esc", "leave the tool")],
             (true, true) => vec![("Drag a side", "slide it"), ("Esc", "leave the tool")],
-            (true, false) => vec![("Drag a side or a dot", "scale"), ("Esc", "leave the tool")],
+            (true, false) => {
+                vec![("Drag a side, an edge or a corner", "scale"), ("Esc", "leave the tool")]
+            }
         }
     }
 }

@@ -56,6 +56,8 @@ impl Part {
 pub struct VertexTool {
     pub part: Part,
     pub(super) picked: PointSet,
+    /// Where they were before they last moved, which is where an undo puts them.
+    earlier: PointSet,
     /// How far the drag in progress has taken the picked parts.
     dragged_by: DVec3,
     hovered: Option<DVec3>,
@@ -63,7 +65,13 @@ pub struct VertexTool {
 
 impl VertexTool {
     pub fn new(part: Part) -> Self {
-        Self { part, picked: PointSet::default(), dragged_by: DVec3::ZERO, hovered: None }
+        Self {
+            part,
+            picked: PointSet::default(),
+            earlier: PointSet::default(),
+            dragged_by: DVec3::ZERO,
+            hovered: None,
+        }
     }
 
     /// The vertices of the picked parts.
@@ -78,7 +86,24 @@ impl VertexTool {
     }
 
     pub(super) fn shift_picks(&mut self, offset: DVec3) {
-        self.picked = self.picked.iter().map(|point| point + offset).collect();
+        let shifted = self.picked.iter().map(|point| point + offset).collect();
+        self.earlier = std::mem::replace(&mut self.picked, shifted);
+    }
+
+    /// Keeps the picks on their parts through an undo or a redo, and drops those that are gone.
+    fn follow_map(&mut self, editor: &Editor) {
+        let present = |places: &PointSet| -> PointSet {
+            let middles = self.part.handles(editor).map(|(middle, _)| middle);
+            middles.filter(|&middle| places.contains(middle)).collect()
+        };
+        let (picked, earlier) = (present(&self.picked), present(&self.earlier));
+        if earlier.iter().count() > picked.iter().count()
+            && picked.iter().count() < self.picked.iter().count()
+        {
+            self.earlier = std::mem::replace(&mut self.picked, earlier);
+        } else {
+            self.picked = picked;
+        }
     }
 
     /// Where Shift would add a vertex.
@@ -105,7 +130,14 @@ impl Tool for VertexTool {
         NAME
     }
 
+    fn title(&self) -> &'static str {
+        ["vertex", "edge", "face"][self.part as usize]
+    }
+
     fn hover(&mut self, editor: &mut Editor, pointer: Option<&Pointer>) {
+        if !self.picked.is_empty() {
+            self.follow_map(editor);
+        }
         self.hovered = pointer.and_then(|pointer| {
             let handle = self.part.under(editor, pointer).first().copied();
             handle.or_else(|| Some(self.new_vertex_under(editor, pointer)?.point))

@@ -39,9 +39,9 @@ fn the_way_flown_does_not_depend_on_the_frame_rate() {
 #[test]
 fn the_camera_slides_along_its_box_and_the_barrier_fades_in() {
     let mut mapper = Mapper::new("camera 99999 0 0");
-    assert_eq!(position(&mapper), point([65520, 0, 0]));
+    assert_eq!(position(&mapper), point([65504, 0, 0]));
     mapper.editor.camera_box = Some(bounds([-512; 3], [512; 3]));
-    let brightest = [0, 400, 496].map(|x| {
+    let brightest = [0, 400, 480].map(|x| {
         mapper.run(&format!("camera {x} 0 0 45 0"));
         let mut overlay = Overlay::default();
         mapper.editor.add_view_marks(0, &mut overlay);
@@ -50,7 +50,7 @@ fn the_camera_slides_along_its_box_and_the_barrier_fades_in() {
     });
     assert!(brightest[0] == 0.0 && brightest[1] > 0.0 && brightest[2] > brightest[1]);
     fly(&mut mapper.editor, DVec3::X, false, 1.0);
-    assert!(position(&mapper).abs_diff_eq(DVec3::new(496.0, 400.0 / 2_f64.sqrt(), 0.0), 1e-9));
+    assert!(position(&mapper).abs_diff_eq(DVec3::new(480.0, 400.0 / 2_f64.sqrt(), 0.0), 1e-9));
 }
 
 #[test]

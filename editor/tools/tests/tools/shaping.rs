@@ -34,6 +34,9 @@ fn one_drag_makes_a_room_around_it_and_the_next_in_2d_shares_its_floor() {
     mapper.view = 1;
     mapper.drag([290, 3, 0], [380, 60, 0]);
     assert_eq!(mapper.editor.selection_bounds(), Some(bounds([272, -16, -16], [400, 80, 208])));
+    mapper.press_key("Alt+1");
+    mapper.drag([290, 3, 0], [300, 12, 0]);
+    assert_eq!(mapper.editor.selection_bounds(), Some(bounds([288, 0, 0], [304, 16, 192])));
 }
 
 #[test]
@@ -44,6 +47,11 @@ fn stairs_rise_the_way_of_the_drag_unless_told() {
     assert_eq!(mapper.boxes()[3], bounds([0, 0, 0], [32, 64, 64]));
     mapper.run("undo; shape stairs step 32 towards +y; draw 0 0 0 128 64 64");
     assert_eq!(mapper.boxes(), [bounds([0; 3], [128, 32, 32]), bounds([0, 32, 0], [128, 64, 64])]);
+    // A front view shows the profile, however deep the shape is.
+    mapper.run("select all; delete; box 0 0 0 8 256 8; delete; shape stairs towards drag");
+    mapper.view = 2;
+    mapper.drag([3, 0, 3], [60, 0, 60]);
+    assert_eq!(mapper.boxes()[0], bounds([0; 3], [32, 256, 32]));
     assert!(mapper.refusal_of("shape cone sides 2").contains("from 3 to 64"));
     mapper.run("shape pipe");
     assert!(mapper.refusal_of("draw 0 0 0 32 32 32").contains("too small for a thickness of 16"));
@@ -97,6 +105,10 @@ fn a_shared_vertex_moves_in_both_brushes_and_a_flat_result_is_held_off() {
     assert_eq!((mapper.has_vertex([64, 0, 96]), mapper.steps()), (vec![true; 2], 3));
     mapper.press_key("PageUp");
     assert_eq!(mapper.has_vertex([64, 0, 112]), [true; 2]);
+    mapper.run("undo");
+    mapper.editor.update_hover();
+    mapper.press_key("PageDown");
+    assert_eq!(mapper.has_vertex([64, 0, 80]), [true; 2]);
 
     let mut mapper = Mapper::new("box 0 0 0 64 64 64; tool face");
     mapper.modifiers = Modifiers::ALT;
@@ -182,7 +194,7 @@ fn the_box_scales_by_side_and_corner_and_shears() {
     mapper.holding(Modifiers::ALT, |mapper| mapper.drag([64, 64, 0], [80, 96, 0]));
     assert_eq!(mapper.boxes(), [bounds([-16, -32, 0], [80, 96, 112])]);
     mapper.run("undo; undo");
-    mapper.holding(Modifiers::SHIFT, |mapper| mapper.drag([64, 32, 0], [128, 32, 0]));
+    mapper.holding(Modifiers::SHIFT, |mapper| mapper.drag([64, 16, 0], [128, 16, 0]));
     assert_eq!(mapper.boxes(), [bounds([0, -32, 0], [128, 96, 64])]);
 
     mapper.run("undo; tool shear");
