@@ -122,13 +122,14 @@ pub fn clip(
 ) -> Outcome {
     let plane = Plane::from_points(points).ok_or("the clip points are in line")?;
     let mut selection = edit.selection.clone();
-    for (id, brush) in selected_solids(edit)? {
-        let twin = brush.faces().iter().find(|face| {
-            face.plane().coincides_with(plane) || face.plane().coincides_with(plane.flipped())
-        });
-        let surface = surface_in(edit, &brush, material, plane.normal);
-        let cut = Face::from_points(points, twin.map_or(surface, |face| face.surface))
-            .ok_or(BrushError::DegenerateFace)?;
+    let solids = selected_solids(edit)?;
+    let twin = solids.iter().flat_map(|(_, brush)| brush.faces()).find(|face| {
+        face.plane().coincides_with(plane) || face.plane().coincides_with(plane.flipped())
+    });
+    let twin = twin.map(|face| face.surface);
+    for (id, brush) in solids {
+        let surface = twin.unwrap_or_else(|| surface_in(edit, &brush, material, plane.normal));
+        let cut = Face::from_points(points, surface).ok_or(BrushError::DegenerateFace)?;
         let mut pieces = Vec::new();
         for (cut, unwanted) in [(cut, Keep::Front), (cut.flipped(), Keep::Back)] {
             if keep != unwanted {

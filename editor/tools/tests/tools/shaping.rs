@@ -266,3 +266,15 @@ fn the_ruler_measures_between_corners_and_changes_nothing() {
     let reading = mapper.editor.tool::<Ruler>().unwrap().reading().unwrap();
     assert_eq!((&*reading, mapper.steps()), ("Length 50, offset 30 0 40, slope 53.13°", 1));
 }
+
+#[test]
+fn a_double_click_clips_by_a_face_and_the_cut_looks_like_it() {
+    let mut mapper =
+        Mapper::new("box 0 0 0 64 64 64 a; box 96 0 0 128 64 32 b; select all; tool clip");
+    mapper.click([110, 32, 32]);
+    mapper.press_at([110, 32, 32]);
+    mapper.release();
+    mapper.press_key("Enter");
+    assert_eq!(mapper.boxes()[0], bounds([0; 3], [64, 64, 32]));
+    assert_eq!(&*mapper.brushes()[0].faces()[5].surface.material, "b");
+}
