@@ -5,6 +5,8 @@ use serde::Deserialize;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct CompilerRules {
+    /// Whether solid detail keeps the void out, as in Quake II.
+    pub detail_seals: bool,
     pub flood_from: FloodFrom,
     /// Classes that never start the search for leaks.
     pub unflooded_classes: Vec<String>,

@@ -1,4 +1,4 @@
-//! Materials that the game lacks, or that its compiler will not read. Each gets one line.
+//! Materials that the game lacks, or that its compiler will not read.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -22,7 +22,7 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
             entry.1.extend(users);
         }
         if let Some(place) = material.declared_at.as_ref().filter(|_| material.is_unlisted) {
-            let script = place.rsplit(['/', '\\']).next().and_then(|it| it.split(':').next());
+            let script = place.rsplit(['/', '\\']).next().and_then(|it| it.split('.').next());
             unlisted.entry(script.unwrap_or(place).to_owned()).or_default().push(name);
         }
         let length = game.profile.assets.texture_prefix.len() + name.len();
@@ -53,11 +53,14 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
         problems.extend(missing);
     }
 
-    problems.extend(unlisted.into_iter().map(|(script, names)| {
+    if !unlisted.is_empty() {
         let message = format!(
-            "{script} is not in scripts/shaderlist.txt, so the compiler ignores {} that the map uses.",
-            count(names.len(), ["shader", "shaders"])
+            "The compiler ignores {} that the map uses, because scripts/shaderlist.txt lacks {}.",
+            count(unlisted.values().map(Vec::len).sum(), ["shader", "shaders"]),
+            Vec::from_iter(unlisted.keys().map(String::as_str)).join(", ")
         );
-        Problem::warning("unlisted-shader", message).with_detail(names.join(", ")).about(script)
-    }));
+        let names = Vec::from_iter(unlisted.into_values().flatten()).join(", ");
+        let detail = format!("Their sky, light, liquid and clip will not work: {names}");
+        problems.push(Problem::warning("unlisted-shader", message).with_detail(detail));
+    }
 }

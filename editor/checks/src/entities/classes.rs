@@ -1,5 +1,5 @@
-//! Classes that no definition names, faults in the definitions, and brush
-//! entities that have lost their brushes.
+//! Classes that no definition names, faults in the definitions, and brush entities that have
+//! lost their brushes.
 
 use std::collections::BTreeMap;
 
@@ -52,7 +52,8 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
 }
 
 fn empty(context: &Context<'_>, id: EntityId, entity: &Entity, is_mover: bool) -> Option<Problem> {
-    if SIZE_KEYS.iter().any(|key| entity.get(key).is_some()) {
+    let is_never_touched = ["counter", "relay"].iter().any(|it| entity.class().ends_with(it));
+    if is_never_touched || SIZE_KEYS.iter().any(|key| entity.get(key).is_some()) {
         return None;
     }
     // Quake III stops loading at a mover without a model.

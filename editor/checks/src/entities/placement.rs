@@ -1,11 +1,9 @@
 //! Entities buried in a wall or beyond the world, and maps with nowhere for a player to start.
 
 use glam::DVec3;
-use jamb_assets::materials::SurfaceFlags;
-use jamb_document::{Entity, ObjectId, PrimitiveId, objects};
-use jamb_geometry::Aabb;
+use jamb_document::{Entity, ObjectId, objects};
+use jamb_geometry::{Aabb, MaterialName};
 
-use crate::seal::brush_flags;
 use crate::wording::describe;
 use crate::{Context, Problem};
 
@@ -13,6 +11,8 @@ use crate::{Context, Problem};
 const ON_SURFACE: f64 = 0.5;
 /// Markers, relays and the like have a box no larger than this, and work wherever they are.
 const MARKER_SIZE: f64 = 16.0;
+/// A missing material with one of these in its name is most likely no wall.
+const OPEN_WORDS: [&str; 8] = ["fog", "haze", "mist", "water", "liquid", "lava", "slime", "clip"];
 
 pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
     let (document, profile) = (context.document, &context.game.profile);
@@ -34,7 +34,7 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
         } else {
             continue;
         };
-        if solid_at(context, origin).is_some() {
+        if is_in_solid(context, origin) {
             let message = format!("{} is inside a brush, so {consequence}.", describe(context, id));
             problems.push(Problem::warning("entity-in-solid", message).on(id));
         }
@@ -48,16 +48,19 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
     }
 }
 
-/// A solid, opaque brush of the world that has `point` well inside it.
-fn solid_at(context: &Context<'_>, point: DVec3) -> Option<PrimitiveId> {
-    let document = context.document;
-    context.index.near(Aabb::from_points([point])).into_iter().find_map(|id| {
-        let ObjectId::Primitive(id) = id else { return None };
-        let brush = document[id].brush()?;
-        let is_around = brush.faces().iter().all(|it| it.plane().distance_to(point) < -ON_SURFACE);
-        (is_around
+/// Whether `point` is well inside a brush of the world that is known to be solid.
+fn is_in_solid(context: &Context<'_>, point: DVec3) -> bool {
+    let (document, game) = (context.document, context.game);
+    let may_be_open = |name: MaterialName| {
+        let words = name.to_ascii_lowercase();
+        game.materials.get(&name).is_missing() && OPEN_WORDS.iter().any(|word| words.contains(word))
+    };
+    context.index.near(Aabb::from_points([point])).into_iter().any(|id| {
+        let ObjectId::Primitive(id) = id else { return false };
+        let (shape, Some(brush)) = (document[id].shape(), document[id].brush()) else { return false };
+        brush.faces().iter().all(|face| face.plane().distance_to(point) < -ON_SURFACE)
             && document.is_world_or_group(document[id].owner())
-            && !brush_flags(context.game, brush).intersects(SurfaceFlags::OPEN))
-        .then_some(id)
+            && objects::is_solid(game, shape)
+            && !shape.materials().any(may_be_open)
     })
 }

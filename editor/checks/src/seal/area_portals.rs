@@ -94,6 +94,8 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
             2 => None,
             0 => Some("touches no open space, so it separates nothing"),
             1 => Some("separates nothing: an open path leads round it, or it leaves a gap"),
+            // id Tech 4 makes one face into as many portals as it needs.
+            _ if game.profile.area_portal == AreaPortal::WorldFace => None,
             _ => Some("touches more than two areas, and can separate only two"),
         };
         match separates {

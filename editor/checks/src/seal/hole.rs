@@ -4,7 +4,7 @@
 use std::f64::consts::{PI, TAU};
 
 use glam::DVec3;
-use jamb_geometry::{Plane, Ray, polygon};
+use jamb_geometry::{Aabb, Plane, Ray, polygon};
 
 use super::Space;
 
@@ -17,6 +17,8 @@ const MOST_TRIES: f64 = 200.0;
 const LOOK_AHEAD: f64 = 16.0;
 /// Stands for a view of the void too small for any ray to find.
 const LEAST_VIEW: f64 = 0.01;
+/// A hole is looked at from at least this far, where there is room.
+const VIEWING_DISTANCE: f64 = 192.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hole {
@@ -24,6 +26,8 @@ pub struct Hole {
     pub center: DVec3,
     /// Points on the walls around it, in order.
     pub rim: Vec<DVec3>,
+    /// A place inside the map with a clear view of it.
+    pub viewpoint: DVec3,
 }
 
 /// The hole, and how many of the trail's points come before it. `None` when no walls surround
@@ -37,7 +41,7 @@ pub(super) fn find(space: &Space, trail: &[DVec3]) -> Option<(usize, Hole)> {
         let fractions = (0..count as usize).map(|index| (index as f64 + 0.5) / count);
         places.extend(fractions.map(|part| (leg, from.lerp(to, part), (to - from).normalize())));
     }
-    let mut best = None::<(f64, usize, Hole)>;
+    let mut best = None::<(f64, usize, DVec3, Vec<DVec3>)>;
     for (index, &(leg, center, heading)) in places.iter().enumerate().rev() {
         let normals = [DVec3::X, DVec3::Y, DVec3::Z, heading].into_iter();
         let rims = normals.filter(|normal| normal.dot(heading).abs() > 0.05);
@@ -50,10 +54,30 @@ pub(super) fn find(space: &Space, trail: &[DVec3]) -> Option<(usize, Hole)> {
         let view = void_in_view(space, center) + void_in_view(space, beyond);
         let score = area / (view + LEAST_VIEW).powi(2);
         if best.as_ref().is_none_or(|best| score < best.0) {
-            best = Some((score, leg + 1, Hole { center, rim }));
+            best = Some((score, leg, center, rim));
         }
     }
-    best.map(|(_, before, hole)| (before, hole))
+    let (_, leg, center, rim) = best?;
+    let viewpoint = viewpoint(space, center, &rim, &trail[..=leg]);
+    Some((leg + 1, Hole { center, rim, viewpoint }))
+}
+
+/// As nearly face on as there is room for, on the side that the trail comes from.
+fn viewpoint(space: &Space, center: DVec3, rim: &[DVec3], approach: &[DVec3]) -> DVec3 {
+    let size = Aabb::from_points(rim.iter().copied()).size().length();
+    let wanted = (size * 1.25).max(VIEWING_DISTANCE);
+    let toward = |point: &DVec3| (*point - center).normalize_or_zero();
+    let normal = polygon::area_vector(rim.iter().copied()).normalize_or_zero();
+    let inward = normal * normal.dot(approach.last().map(toward).unwrap_or_default()).signum();
+    // A little to one side, or the trail would be seen end on.
+    let aside = Plane::through(center, inward).tangents().into_iter().flat_map(|it| [it, -it]);
+    let directions = aside.map(|it| (inward + it * 0.3).normalize()).chain([inward]);
+    let places = directions.chain(approach.iter().rev().map(toward)).map(|direction| {
+        let room = space.cast(Ray { origin: center, direction });
+        (room.map_or(wanted, |room| wanted.min(room * 0.9)), direction)
+    });
+    let best = places.reduce(|best, next| if next.0 > best.0 * 1.25 { next } else { best });
+    best.map_or(center, |(distance, direction)| center + direction * distance)
 }
 
 /// Where rays across `normal` meet walls, if they all do.

@@ -28,11 +28,16 @@ impl Wall {
         let (brush, owner, profile) = (primitive.brush()?, primitive.owner(), &game.profile);
         let is_portal = area_portals::is_working_portal(document, game, owner, brush);
         let seals = || {
-            let flags = brush_flags(game, brush);
+            let mut flags = brush_flags(game, brush);
+            let mut is_in_world = document.is_world_or_group(owner);
+            if profile.compiler.detail_seals {
+                flags.remove(SurfaceFlags::DETAIL);
+                is_in_world |= document[owner].class().eq_ignore_ascii_case("func_detail");
+            }
             let is_dropped = profile.compiler.is_strict
                 && !Aabb::around(DVec3::ZERO, DVec3::splat(profile.world_half_size))
                     .contains(brush.bounds());
-            document.is_world_or_group(owner) && flags.seals() && !is_dropped && !is_film(brush)
+            is_in_world && flags.seals() && !is_dropped && !is_film(brush)
         };
         if !is_portal && !seals() {
             return None;

@@ -83,6 +83,8 @@ fn only_structural_opaque_brushes_of_the_world_seal() {
 #[test]
 fn other_games_have_their_own_contents() {
     let wall = brush(EAST_WALL, STONE);
+    let detail = wall.replace("0.5 0 0 0", "0.5 134217728 0 0");
+    assert!(!leaks("quake2", &open_room(&detail, "")));
     let as_quake = |name| open_room(&brush(EAST_WALL, name), "").replace("0.5 0 0 0", "0.5");
     assert!(!leaks("quake", &as_quake("sky1")));
     assert!(leaks("quake", &as_quake("*water1")));
@@ -165,7 +167,9 @@ proptest! {
 
         let checked = turned(&wall);
         let leak = leak_of(&checked);
-        let found = turn.inverse().transform_point3(leak.hole.unwrap().center);
+        let hole = leak.hole.unwrap();
+        let [found, eye] = [hole.center, hole.viewpoint].map(|it| turn.inverse().transform_point3(it));
+        prop_assert!(eye.x < 200.0 && eye.y.abs() < 256.0 && (0.0..256.0).contains(&eye.z), "{eye}");
         let opening = Aabb::new(DVec3::from_slice(&opening), DVec3::from_slice(&opening[3..]));
         prop_assert!(opening.grown(8.0).contains_point(found), "{found}");
         for &[from, to] in leak.trail.array_windows() {

@@ -1,5 +1,7 @@
 //! Brushes, materials, entities and limits.
 
+use jamb_assets::Game;
+use jamb_assets::profile::Profile;
 use jamb_checks::{Checker, Severity};
 
 use crate::fixture::*;
@@ -104,6 +106,7 @@ fn being_buried_matters_to_items_and_not_to_markers() {
         |class, material| check(&room(&brush(CRATE, material), &at(class, "32 32 32", &[])));
     assert_eq!(buried("item_health", STONE).codes(), ["entity-in-solid"]);
     assert_eq!(buried("item_health", "jamb/water").codes(), [""; 0]);
+    assert_eq!(buried("item_health", "lost/red_fog").codes(), ["missing-material"]);
     assert_eq!(buried("target_relay", STONE).codes(), [""; 0]);
 }
 
@@ -114,6 +117,8 @@ fn a_map_needs_a_start_and_a_door_needs_brushes() {
     let empty = check(&room("", &entity("func_door", &[], "")));
     assert_eq!(empty.the("empty-entity").severity, Severity::Error);
     assert_eq!(empty.fixed("empty-entity").codes(), [""; 0]);
+    let counter = check_as("quake2", room("", &at("trigger_counter", "0 0 64", &[])));
+    assert_eq!(counter.codes(), [""; 0]);
 }
 
 #[test]
@@ -139,4 +144,20 @@ fn an_omitted_layer_is_not_checked_and_does_not_seal() {
     let layer = entity("func_group", &keys, &(floor.clone() + &brush(CRATE, "no/such")));
     assert_eq!(check(&room("", &layer)).codes(), [""; 0]);
     assert_eq!(check(&(room("", "").replace(&floor, "") + &layer)).codes(), ["leak"]);
+}
+
+#[test]
+fn an_unlisted_shader_is_named_and_seals_whatever_it_says() {
+    let folder = tempfile::tempdir().unwrap();
+    let scripts = folder.path().join("scripts");
+    std::fs::create_dir(&scripts).unwrap();
+    std::fs::write(scripts.join("mine.shader"), "textures/mine/glass\n{\nsurfaceparm trans\n}").unwrap();
+    let [floor, ..] = walls();
+    let text = room("", "").replace(&floor, &floor.replace(STONE, "mine/glass"));
+    for (list, code) in [("other", "unlisted-shader"), ("mine", "leak")] {
+        std::fs::write(scripts.join("shaderlist.txt"), list).unwrap();
+        let game = Game::load(Profile::built_in("quake3").unwrap(), &[folder.path().into()], &[]);
+        let report = Checker::new(game.unwrap().into(), None).check(&check(&text).document);
+        assert_eq!(Vec::from_iter(report.problems.iter().map(|it| it.code)), [code]);
+    }
 }

@@ -41,8 +41,6 @@ pub(super) const COMMANDS: &[Command] = &[
 
 /// Portals are drawn afresh for each frame, so only those nearest to the camera are.
 const MOST_PORTALS_DRAWN: usize = 400;
-/// How far from a hole the camera stands, at least, if the trail gives it room.
-const HOLE_DISTANCE: f64 = 160.0;
 /// How much of what lies around an object is shown with it.
 const SURROUNDINGS: f64 = 48.0;
 /// A camera right on the trail would see it end on, as a dot.
@@ -274,25 +272,18 @@ fn go_to_hole(editor: &mut Editor, _: &mut Arguments) -> Outcome {
     Ok(())
 }
 
+/// With no hole to show, the entity that the trail starts from.
 fn look_at_hole(editor: &mut Editor) {
-    let findings = &editor.findings;
-    let hole = findings.leak().and_then(|leak| {
-        let hole = leak.hole.as_ref()?;
-        let place = leak.trail.iter().position(|&point| point == hole.center)?;
-        Some((hole.clone(), leak.trail[place.checked_sub(1)?], place))
-    });
-    let Some((hole, before, place)) = hole else {
-        let entity = Aabb::around(findings.trail()[0], DVec3::splat(HOLE_DISTANCE));
-        go_to(editor, entity);
-        return editor.findings.hides_trail = false;
+    editor.findings.hides_trail = false;
+    let trail = editor.findings.trail();
+    let Some(hole) = editor.findings.leak().and_then(|leak| leak.hole.clone()) else {
+        return go_to(editor, Aabb::around(trail[0], DVec3::splat(SURROUNDINGS)));
     };
-    let rim = Aabb::from_points(hole.rim);
-    go_to(editor, rim.grown(HOLE_DISTANCE));
-    // Short of the point before, which may be the middle of an entity's box.
-    let room = before.distance(hole.center) * 0.85;
-    let eye = hole.center.move_towards(before, rim.size().length().max(HOLE_DISTANCE).min(room));
-    editor.views[0].camera = looking(eye + EYE_OFFSET, hole.center);
-    (editor.findings.visited_point, editor.findings.hides_trail) = (Some(place - 1), false);
+    let place = trail.iter().position(|&point| point == hole.center);
+    editor.findings.visited_point = place.and_then(|place| place.checked_sub(1));
+    let around = Aabb::from_points(hole.rim).grown(hole.viewpoint.distance(hole.center));
+    editor.views.iter_mut().for_each(|view| view.frame(around));
+    editor.views[0].camera = looking(hole.viewpoint, hole.center);
 }
 
 fn follow_trail(editor: &mut Editor, step: isize) -> Outcome {
