@@ -5,6 +5,8 @@ use serde::Deserialize;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct CompilerRules {
+    /// Whether a brush has the contents of its first face, and not those of all its faces together.
+    pub first_face_decides: bool,
     /// Whether solid detail keeps the void out, as in Quake II.
     pub detail_seals: bool,
     pub flood_from: FloodFrom,

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use jamb_assets::definitions::ClassKind;
-use jamb_document::{Entity, EntityId};
+use jamb_document::{Entity, EntityId, links};
 
 use crate::limits::severity;
 use crate::wording::{count, describe, folded};
@@ -52,8 +52,9 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
 }
 
 fn empty(context: &Context<'_>, id: EntityId, entity: &Entity, is_mover: bool) -> Option<Problem> {
-    let is_never_touched = ["counter", "relay"].iter().any(|it| entity.class().ends_with(it));
-    if is_never_touched || SIZE_KEYS.iter().any(|key| entity.get(key).is_some()) {
+    // A trigger that others fire works without being touched.
+    let is_relay = !is_mover && links::name(context.game, entity).is_some();
+    if is_relay || SIZE_KEYS.iter().any(|key| entity.get(key).is_some()) {
         return None;
     }
     // Quake III stops loading at a mover without a model.

@@ -24,6 +24,8 @@ pub enum Seal {
     Empty,
     /// No entity stands in open space, so there is no telling inside from outside.
     Unoccupied,
+    /// The walls cut space into too many pieces to tell.
+    Undecided,
     Sealed,
     Leaking(Leak),
 }
@@ -71,7 +73,9 @@ pub(crate) fn occupants(document: &Document, game: &Game, space: &Space) -> Vec<
 }
 
 pub(crate) fn judge(document: &Document, space: &Space, occupants: &[Occupant]) -> Seal {
-    if occupants.is_empty() {
+    if !space.is_complete {
+        return Seal::Undecided;
+    } else if occupants.is_empty() {
         return if document.primitive_count() == 0 { Seal::Empty } else { Seal::Unoccupied };
     }
     let Some((entity, mut trail)) = way_out(space, occupants) else { return Seal::Sealed };
@@ -143,6 +147,11 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
     let (document, rules) = (context.document, &context.game.profile.compiler);
     match context.seal {
         Seal::Empty | Seal::Sealed => {}
+        Seal::Undecided => problems.push(Problem::warning(
+            "limit",
+            "The structural brushes cut space into too many pieces to look for leaks, and the \
+             compiler will fail too. Make the small and slanted ones detail.",
+        )),
         Seal::Unoccupied if !rules.needs_open_entity => {}
         Seal::Unoccupied => problems.push(Problem::error(
             "leak",

@@ -22,6 +22,10 @@ const TOUCHING: f64 = 1e-4;
 const MARGIN: f64 = 64.0;
 /// A cell with more walls than this is halved first.
 const CROWD: usize = 4;
+/// Walls that all cross each other make cells by the cube of their number. Real maps need a few
+/// nodes for each wall, and q3map2 gives up long before this.
+const MOST_NODES: usize = 1 << 19;
+const MOST_NODES_PER_WALL: usize = 16;
 
 /// The place of a leaf among the nodes.
 pub(crate) type CellId = usize;
@@ -49,6 +53,8 @@ pub(crate) struct Passage {
 
 #[derive(Debug)]
 pub(crate) struct Space {
+    /// False when there were too many cells, and some were taken for solid unseen.
+    pub is_complete: bool,
     nodes: Vec<Node>,
     passages: Vec<Passage>,
     /// For each node, its places in `passages`.
@@ -74,8 +80,9 @@ impl Space {
         let bounds = bounds.unwrap_or(Aabb::from_points([DVec3::ZERO])).grown(MARGIN);
         let mut nodes = vec![Node::Open { portal: None }; 2];
         let mut borders = Vec::from_iter(sides(bounds).map(|it| ([Self::ROOT, Self::VOID], it)));
+        let most_nodes = MOST_NODES + MOST_NODES_PER_WALL * walls.len();
         let mut pending = vec![(Self::ROOT, Cell::cuboid(bounds), walls, None)];
-        while let Some((node, cell, mut walls, mut portal)) = pending.pop() {
+        while nodes.len() < most_nodes && let Some((node, cell, mut walls, mut portal)) = pending.pop() {
             if cancel.load(Ordering::Relaxed) {
                 return None;
             }
@@ -107,7 +114,7 @@ impl Space {
             pending.push((front + 1, behind, walls, portal));
         }
 
-        let mut space = Self { exits: vec![Vec::new(); nodes.len()], nodes, passages: Vec::new() };
+        let mut space = Self { is_complete: pending.is_empty(), exits: vec![Vec::new(); nodes.len()], nodes, passages: Vec::new() };
         for (sides, border) in borders {
             if cancel.load(Ordering::Relaxed) {
                 return None;

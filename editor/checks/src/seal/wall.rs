@@ -81,5 +81,11 @@ pub(crate) fn face_flags(game: &Game, face: &Face) -> SurfaceFlags {
 }
 
 pub(crate) fn brush_flags(game: &Game, brush: &Brush) -> SurfaceFlags {
-    brush.faces().iter().map(|face| face_flags(game, face)).collect()
+    let faces = brush.faces().iter().map(|face| face_flags(game, face));
+    if !game.profile.compiler.first_face_decides {
+        return faces.collect();
+    }
+    // A skipped face has no say, and one of glass makes a window wherever it stands.
+    let first = faces.clone().find(|flags| !flags.contains(SurfaceFlags::SKIP));
+    faces.filter(|flags| first.is_none() || !flags.contains(SurfaceFlags::NON_SOLID)).chain(first).collect()
 }

@@ -85,6 +85,9 @@ fn other_games_have_their_own_contents() {
     let wall = brush(EAST_WALL, STONE);
     let detail = wall.replace("0.5 0 0 0", "0.5 134217728 0 0");
     assert!(!leaks("quake2", &open_room(&detail, "")));
+    let last_face_clip = wall.replace("0.5 0 0 0\n}", "0.5 65536 0 0\n}");
+    assert!(!leaks("quake2", &open_room(&last_face_clip, "")));
+    assert!(leaks("quake2", &open_room(&wall.replacen("0.5 0 0 0", "0.5 65536 0 0", 1), "")));
     let as_quake = |name| open_room(&brush(EAST_WALL, name), "").replace("0.5 0 0 0", "0.5");
     assert!(!leaks("quake", &as_quake("sky1")));
     assert!(leaks("quake", &as_quake("*water1")));

@@ -117,7 +117,7 @@ fn a_map_needs_a_start_and_a_door_needs_brushes() {
     let empty = check(&room("", &entity("func_door", &[], "")));
     assert_eq!(empty.the("empty-entity").severity, Severity::Error);
     assert_eq!(empty.fixed("empty-entity").codes(), [""; 0]);
-    let counter = check_as("quake2", room("", &at("trigger_counter", "0 0 64", &[])));
+    let counter = check_as("quake2", room("", &at("trigger_counter", "0 0 64", &[("targetname", "a")])));
     assert_eq!(counter.codes(), [""; 0]);
 }
 

@@ -112,7 +112,7 @@ fn status(app: &mut App, ui: &mut Ui) {
     }
 
     let (icon, text, colour, hint) = match &report.seal {
-        Seal::Empty => return,
+        Seal::Empty | Seal::Undecided => return,
         Seal::Sealed => {
             (ICON_CHECK_CIRCLE, "Sealed", theme.good, "No entity can reach the void.".into())
         }

@@ -1,6 +1,6 @@
 //! The Problems panel: filters, the list, and more about the chosen problem under it.
 
-use egui::{Align, Atom, Button, Color32, Label, Layout, Response, RichText, ScrollArea, Ui, vec2};
+use egui::{Align, Atom, AtomExt, Button, Color32, Label, Layout, Response, RichText, ScrollArea, Ui, vec2};
 use egui_material_icons::icons::*;
 use jamb_checks::{Problem, Severity};
 use jamb_tools::features::problems;
@@ -20,15 +20,19 @@ pub(super) fn show(app: &mut App, ui: &mut Ui) {
         ui.horizontal(|ui| filters(app, ui, list));
         list.follow(app);
         let Some(report) = list.report.clone() else { return drop(ui.weak("Checking the map…")) };
-        if let Some(problem) = list.chosen.map(|index| &report.problems[index]) {
-            let room = ui.available_size();
+        let (chosen, room) = (list.chosen.map(|index| &report.problems[index]), ui.available_size());
+        // Beside the list it is always there, or a first click would slide a fix under the second.
+        if chosen.is_some() || (room.x >= WIDE && !list.rows.is_empty()) {
             let side = if room.x >= WIDE {
-                egui::Panel::right("problem beside").exact_size(room.x * 0.33)
+                egui::Panel::right("problem beside").exact_size(room.x * 0.28)
             } else {
                 egui::Panel::bottom("problem below").exact_size((room.y * 0.4).min(96.0))
             };
             let frame = egui::Frame::new().inner_margin(egui::Margin::symmetric(GAP as i8, 4));
-            side.resizable(false).frame(frame).show(ui, |ui| describe(ui, problem));
+            side.resizable(false).frame(frame).show(ui, |ui| match chosen {
+                Some(problem) => describe(ui, problem),
+                None => drop(ui.weak("Click a problem to select it, and again to go there.")),
+            });
         }
         if list.rows.is_empty() {
             let is_clean = report.problems.is_empty();
@@ -112,7 +116,7 @@ fn kind_row(app: &mut App, ui: &mut Ui, list: &mut List, all: &[Problem], member
     let (icon, colour) = look(app, first.severity);
     let label = (
         icon.rich_text().color(colour),
-        RichText::new(&title).strong(),
+        RichText::new(&title).strong().atom_shrink(true),
         arrow.rich_text().weak(),
         Atom::grow(),
     );
@@ -148,11 +152,11 @@ fn problem_row(
     }
     // Under a heading the icon only keeps its place.
     let colour = if is_indented { Color32::TRANSPARENT } else { colour };
-    let button = (icon.rich_text().color(colour), text, Atom::grow());
+    let button = (icon.rich_text().color(colour), text.atom_shrink(true), Atom::grow());
     let row = fill_row(ui, Button::selectable(list.chosen == Some(index), button), &message);
     if is_going || row.clicked() {
-        list.chosen = Some(index);
-        problems::show(&mut app.editor, problem, is_going || row.double_clicked());
+        let was_chosen = list.chosen.replace(index) == Some(index);
+        problems::show(&mut app.editor, problem, is_going || was_chosen);
         if let Some((file, line)) = problem.place.file.as_ref().zip(problem.place.line) {
             crate::features::scripts::show_line(app, file, line);
         }
