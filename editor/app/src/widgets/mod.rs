@@ -72,7 +72,10 @@ pub fn primary_button(ui: &mut Ui, label: &str) -> Response {
 
 /// A full-width row of a list.
 pub fn list_row(ui: &mut Ui, icon: MaterialIcon, text: &str, is_chosen: bool) -> Response {
-    let row = Button::selectable(is_chosen, (icon.rich_text().weak(), egui::AtomExt::atom_shrink(text, true), egui::Atom::grow()));
+    let row = Button::selectable(
+        is_chosen,
+        (icon.rich_text().weak(), egui::AtomExt::atom_shrink(text, true), egui::Atom::grow()),
+    );
     ui.add(row.truncate().min_size(vec2(ui.available_width(), ROW_HEIGHT))).accessible_name(text)
 }
 

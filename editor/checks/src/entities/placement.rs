@@ -57,7 +57,9 @@ fn is_in_solid(context: &Context<'_>, point: DVec3) -> bool {
     };
     context.index.near(Aabb::from_points([point])).into_iter().any(|id| {
         let ObjectId::Primitive(id) = id else { return false };
-        let (shape, Some(brush)) = (document[id].shape(), document[id].brush()) else { return false };
+        let (shape, Some(brush)) = (document[id].shape(), document[id].brush()) else {
+            return false;
+        };
         brush.faces().iter().all(|face| face.plane().distance_to(point) < -ON_SURFACE)
             && document.is_world_or_group(document[id].owner())
             && objects::is_solid(game, shape)

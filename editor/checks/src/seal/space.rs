@@ -82,7 +82,9 @@ impl Space {
         let mut borders = Vec::from_iter(sides(bounds).map(|it| ([Self::ROOT, Self::VOID], it)));
         let most_nodes = MOST_NODES + MOST_NODES_PER_WALL * walls.len();
         let mut pending = vec![(Self::ROOT, Cell::cuboid(bounds), walls, None)];
-        while nodes.len() < most_nodes && let Some((node, cell, mut walls, mut portal)) = pending.pop() {
+        while nodes.len() < most_nodes
+            && let Some((node, cell, mut walls, mut portal)) = pending.pop()
+        {
             if cancel.load(Ordering::Relaxed) {
                 return None;
             }
@@ -114,7 +116,12 @@ impl Space {
             pending.push((front + 1, behind, walls, portal));
         }
 
-        let mut space = Self { is_complete: pending.is_empty(), exits: vec![Vec::new(); nodes.len()], nodes, passages: Vec::new() };
+        let mut space = Self {
+            is_complete: pending.is_empty(),
+            exits: vec![Vec::new(); nodes.len()],
+            nodes,
+            passages: Vec::new(),
+        };
         for (sides, border) in borders {
             if cancel.load(Ordering::Relaxed) {
                 return None;

@@ -87,5 +87,8 @@ pub(crate) fn brush_flags(game: &Game, brush: &Brush) -> SurfaceFlags {
     }
     // A skipped face has no say, and one of glass makes a window wherever it stands.
     let first = faces.clone().find(|flags| !flags.contains(SurfaceFlags::SKIP));
-    faces.filter(|flags| first.is_none() || !flags.contains(SurfaceFlags::NON_SOLID)).chain(first).collect()
+    faces
+        .filter(|flags| first.is_none() || !flags.contains(SurfaceFlags::NON_SOLID))
+        .chain(first)
+        .collect()
 }

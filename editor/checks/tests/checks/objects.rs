@@ -117,7 +117,8 @@ fn a_map_needs_a_start_and_a_door_needs_brushes() {
     let empty = check(&room("", &entity("func_door", &[], "")));
     assert_eq!(empty.the("empty-entity").severity, Severity::Error);
     assert_eq!(empty.fixed("empty-entity").codes(), [""; 0]);
-    let counter = check_as("quake2", room("", &at("trigger_counter", "0 0 64", &[("targetname", "a")])));
+    let counter =
+        check_as("quake2", room("", &at("trigger_counter", "0 0 64", &[("targetname", "a")])));
     assert_eq!(counter.codes(), [""; 0]);
 }
 
@@ -151,7 +152,8 @@ fn an_unlisted_shader_is_named_and_seals_whatever_it_says() {
     let folder = tempfile::tempdir().unwrap();
     let scripts = folder.path().join("scripts");
     std::fs::create_dir(&scripts).unwrap();
-    std::fs::write(scripts.join("mine.shader"), "textures/mine/glass\n{\nsurfaceparm trans\n}").unwrap();
+    std::fs::write(scripts.join("mine.shader"), "textures/mine/glass\n{\nsurfaceparm trans\n}")
+        .unwrap();
     let [floor, ..] = walls();
     let text = room("", "").replace(&floor, &floor.replace(STONE, "mine/glass"));
     for (list, code) in [("other", "unlisted-shader"), ("mine", "leak")] {

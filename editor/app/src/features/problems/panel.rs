@@ -1,6 +1,8 @@
 //! The Problems panel: filters, the list, and more about the chosen problem under it.
 
-use egui::{Align, Atom, AtomExt, Button, Color32, Label, Layout, Response, RichText, ScrollArea, Ui, vec2};
+use egui::{
+    Align, Atom, AtomExt, Button, Color32, Label, Layout, Response, RichText, ScrollArea, Ui, vec2,
+};
 use egui_material_icons::icons::*;
 use jamb_checks::{Problem, Severity};
 use jamb_tools::features::problems;
@@ -20,7 +22,8 @@ pub(super) fn show(app: &mut App, ui: &mut Ui) {
         ui.horizontal(|ui| filters(app, ui, list));
         list.follow(app);
         let Some(report) = list.report.clone() else { return drop(ui.weak("Checking the map…")) };
-        let (chosen, room) = (list.chosen.map(|index| &report.problems[index]), ui.available_size());
+        let (chosen, room) =
+            (list.chosen.map(|index| &report.problems[index]), ui.available_size());
         // Beside the list it is always there, or a first click would slide a fix under the second.
         if chosen.is_some() || (room.x >= WIDE && !list.rows.is_empty()) {
             let side = if room.x >= WIDE {
