@@ -51,6 +51,9 @@ fn replace(
         Err(cause) if old.is_some() && cause.kind() == io::ErrorKind::PermissionDenied => {
             (NamedTempFile::new()?, false)
         }
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+            return Err(io::Error::new(cause.kind(), "its folder does not exist"));
+        }
         // The temporary file's name, which the cause holds, would only confuse.
         Err(cause) => return Err(cause.kind().into()),
     };
