@@ -33,7 +33,7 @@ impl Picker {
 
 impl Dialog for Picker {
     fn title(&self) -> String {
-        format!("Choose a {} for {}", self.key_type.name(), self.key)
+        format!("Choose a {}", self.key_type.name())
     }
 
     fn width(&self) -> f32 {

@@ -76,10 +76,10 @@ fn each_filter_leaves_out_its_own_kind() {
         ["clip", "trigger", "hint", "caulk"].map(|it| format!("box 0 0 0 8 8 8 common/{it}"));
     let mut mapper = Mapper::new(&format!(
         "{}; box 0 0 0 8 8 8; box 0 0 0 8 8 8; make func_detail; place light 0 0 0; \
-         place misc_model 0 0 0",
+         place misc_model 0 0 0; box 0 0 0 8 8 8; patch cone",
         boxes.join(";")
     ));
-    let filters = ["caulk", "clip", "trigger", "hint", "detail", "lights", "models"];
+    let filters = ["caulk", "clip", "trigger", "hint", "detail", "lights", "models", "patches"];
     for (count, filter) in filters.into_iter().enumerate() {
         mapper.run(&format!("filter {filter}; select all"));
         assert_eq!(selected(&mapper), filters.len() - count, "{filter}");
