@@ -107,6 +107,22 @@ fn with_uv_lock_corners_keep_their_texels() {
     }
 }
 
+#[test]
+fn a_cut_that_grazes_a_corner_is_watertight_or_refused() {
+    let cone = &made(Form::Cone, [64.0; 3], MEASURES)[0];
+    let mut refused = 0;
+    for step in 0..400 {
+        let normal = DVec2::from_angle(f64::from(step)).extend(0.1).normalize();
+        let near_apex = DVec3::new(32.0, 32.0, 64.0) - normal * f64::from(step) * 5e-6;
+        let cut = Face::from_plane(Plane::through(near_apex, normal), surface(LEGACY, normal));
+        match csg::clip(cone, &cut) {
+            Ok(piece) => assert!(piece.unwrap().is_watertight(), "step {step}"),
+            Err(cause) => refused += usize::from(cause == BrushError::Ragged),
+        }
+    }
+    assert!(refused > 0, "no cut came near enough to test anything");
+}
+
 proptest! {
     #![proptest_config(seeded())]
 
