@@ -94,3 +94,20 @@ fn the_view_shows_the_map_and_follows_a_swing() {
     });
     assert!(changed.count() > 5000);
 }
+
+#[test]
+fn an_edit_of_very_many_objects_waits_until_a_progress_bar_is_on_screen() {
+    let lights =
+        (0..15_100).map(|x| format!("{{\n\"classname\" \"light\"\n\"origin\" \"{x} 0 0\"\n}}\n"));
+    let mut desk = Desk::with_map(format!(
+        "{{\n\"classname\" \"worldspawn\"\n}}\n{}",
+        String::from_iter(lights)
+    ));
+    desk.harness.state_mut().run_now("select all").unwrap();
+    desk.harness.state_mut().run("delete");
+    desk.harness.run_steps(2);
+    assert_eq!(desk.app().dialog_title().as_deref(), Some("Delete"));
+    assert_eq!(desk.app().editor.document().entity_count(), 15_101);
+    desk.settle();
+    assert_eq!((desk.app().dialog_title(), desk.app().editor.document().entity_count()), (None, 1));
+}

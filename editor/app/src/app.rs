@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use eframe::egui_wgpu::RenderState;
 use jamb_scene::Scene;
-use jamb_tools::command::{CommandTable, HostCommand};
+use jamb_tools::command::{CommandTable, Entry, HostCommand};
 use jamb_tools::keymap::Keymap;
 use jamb_tools::{Editor, Notice, Outcome};
 use jamb_workspace::{GameRequest, Home, Settings, Wake};
@@ -89,6 +89,13 @@ impl App {
 
     fn run_queued(&mut self) {
         for line in std::mem::take(&mut self.queued_lines) {
+            if self.is_handling_many_objects()
+                && let Ok(Some((Entry::Editor(command), _))) = self.commands.parse(&line)
+                && !command.about.works_mid_drag
+            {
+                self.behind_a_bar(command.about.label, move |app| app.run_now(&line));
+                continue;
+            }
             let outcome = self.run_now(&line);
             self.editor.report(outcome);
         }

@@ -114,6 +114,13 @@ impl History {
         self.applied
     }
 
+    /// The most objects that were selected around the step that undo or redo would take.
+    pub fn objects_in_nearest_steps(&self) -> usize {
+        let nearest = self.steps.iter().skip(self.applied.saturating_sub(1)).take(2);
+        let states = nearest.flat_map(|step| [&step.before, &step.after]);
+        states.map(|state| state.selection.objects().len()).max().unwrap_or(0)
+    }
+
     /// Says what the file on disk holds; `None` when no file holds any revision.
     pub fn set_saved(&mut self, document: Option<Document>) {
         self.saved = document;

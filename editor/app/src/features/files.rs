@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use egui::{Ui, ViewportCommand};
+use jamb_document::Document;
 use jamb_tools::Outcome;
 use jamb_tools::command::{Arguments, Scope, quote};
 use jamb_workspace::{MapFile, SaveError};
@@ -146,8 +147,7 @@ fn save_command(app: &mut App, _: &mut Arguments) -> Outcome {
 pub fn save(app: &mut App, then: impl FnOnce(&mut App) -> Outcome + 'static) -> Outcome {
     match app.map.file.clone() {
         Some(mut file) => {
-            let saved = file.save(app.editor.document());
-            finish_saving(app, saved.map(|()| file), Box::new(then))
+            write(app, move |document| file.save(document).map(|()| file), Box::new(then))
         }
         None => ask_where_to_save(app, Box::new(then)),
     }
@@ -172,7 +172,18 @@ fn ask_where_to_save(app: &mut App, then: Then) -> Outcome {
 }
 
 fn save_to(app: &mut App, path: &Path, then: Then) -> Outcome {
-    finish_saving(app, MapFile::save_as(path, app.editor.document()), then)
+    let path = path.to_owned();
+    write(app, move |document| MapFile::save_as(&path, document), then)
+}
+
+/// Nothing can edit the map until it is written.
+fn write(
+    app: &mut App,
+    save: impl FnOnce(&Document) -> Result<MapFile, SaveError> + Send + 'static,
+    then: Then,
+) -> Outcome {
+    let (document, title) = (app.editor.document().clone(), format!("Saving {}", app.map.name()));
+    app.wait_for(title, move || save(&document), |app, saved| finish_saving(app, saved, then))
 }
 
 fn finish_saving(app: &mut App, saved: Result<MapFile, SaveError>, then: Then) -> Outcome {
@@ -228,7 +239,9 @@ fn guard_closing(app: &mut App) {
     if is_asked && !app.state_mut::<Window>().may_close {
         app.ctx.send_viewport_cmd(ViewportCommand::CancelClose);
         app.editor.cancel_gesture();
-        app.dialogs.clear();
-        app.run("quit");
+        app.dialogs.retain(|dialog| !dialog.can_be_escaped());
+        if app.dialogs.is_empty() {
+            app.run("quit");
+        }
     }
 }

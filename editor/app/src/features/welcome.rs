@@ -137,7 +137,6 @@ fn way(app: &mut App, ui: &mut Ui, icon: MaterialIcon, label: &str, line: &str) 
 fn hint(app: &mut App, ui: &mut Ui, rect: Rect) {
     let steps = [
         (keys::shortcut(app, "swing"), "swings the doors"),
-        (keys::shortcut(app, "play"), "plays"),
         ("Right-drag".into(), "looks"),
         ("W A S D".into(), "flies"),
         (keys::shortcut(app, "play"), "walks"),

@@ -38,6 +38,10 @@ pub trait Dialog {
         false
     }
 
+    fn can_be_escaped(&self) -> bool {
+        true
+    }
+
     /// Runs before it is drawn, and may spare it that.
     fn poll(&mut self, _app: &mut App) -> Flow {
         Flow::Stay
@@ -95,7 +99,9 @@ fn draw(app: &mut App, dialog: &mut dyn Dialog) -> Flow {
         }
         dialog.ui(app, ui)
     });
-    let is_escaped = !shown.any_popup_open && widgets::take_key(&ctx, egui::Key::Escape);
+    let is_escaped = dialog.can_be_escaped()
+        && !shown.any_popup_open
+        && widgets::take_key(&ctx, egui::Key::Escape);
     let is_left = dialog.is_palette() && shown.backdrop_response.clicked();
     Flow::close_if(shown.inner == Flow::Close || is_escaped || is_left)
 }

@@ -6,5 +6,6 @@ mod file_browser;
 pub mod file_dialog;
 pub mod keys;
 pub mod menus;
+mod progress;
 pub mod status_bar;
 pub mod tool_bar;

@@ -70,6 +70,13 @@ impl Routing {
                     _ => return,
                 };
                 (self.position, self.modifiers) = (pos, keys::modifiers(modifiers));
+                if !pressed && app.editor.sketched().is_some() && app.is_handling_many_objects() {
+                    let (view, held) = (app.editor.active_view, self.modifiers);
+                    return app.behind_a_bar("Placing the selection", move |app| {
+                        app.editor.handle_pointer(view, PointerEvent::Released(button), held);
+                        Ok(())
+                    });
+                }
                 if !pressed {
                     return self.send(app, panes, PointerEvent::Released(button));
                 }

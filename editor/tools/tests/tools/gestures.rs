@@ -138,3 +138,24 @@ fn the_right_button_looks_and_the_middle_one_pans_what_it_grabbed() {
             .abs_diff_eq(camera.position + camera.forward() * 200.0, 1e-9)
     );
 }
+
+#[test]
+fn a_large_selection_is_only_drawn_moved_until_it_is_let_go() {
+    let mut mapper = Mapper::new(CUBE);
+    (0..10).for_each(|_| mapper.run("select all; duplicate"));
+    mapper.run("select all");
+    let (before, steps) = (mapper.editor.document().clone(), mapper.steps());
+    for is_cancelled in [true, false] {
+        mapper.press_at([32, 32, 64]);
+        mapper.point_at([96, 32, 64]);
+        assert!(mapper.editor.document().is_same_revision(&before));
+        assert_eq!(mapper.editor.sketched().unwrap().translation, DVec3::X * 64.0);
+        if is_cancelled {
+            mapper.press_key("Escape");
+        }
+        mapper.release();
+        assert_eq!(mapper.editor.sketched(), None);
+    }
+    assert_eq!(mapper.boxes(), vec![bounds([64, 0, 0], [128, 64, 64]); 1024]);
+    assert_eq!(mapper.steps(), steps + 1);
+}
