@@ -111,3 +111,13 @@ fn an_edit_of_very_many_objects_waits_until_a_progress_bar_is_on_screen() {
     desk.settle();
     assert_eq!((desk.app().dialog_title(), desk.app().editor.document().entity_count()), (None, 1));
 }
+
+#[test]
+fn an_entity_is_placed_where_the_menu_was_opened() {
+    let mut desk = Desk::after(&["box -256 -256 -16 256 256 0", "select none"]);
+    desk.pointer(PointerButton::Secondary, Modifiers::NONE, &[desk.at([64.0, 32.0, 0.0])]);
+    desk.harness.hover_at(desk.at([-64.0, 32.0, 0.0]));
+    desk.click("Place a point entity");
+    desk.click("light");
+    assert!(desk.key("origin").unwrap().starts_with("64 32 "), "{:?}", desk.key("origin"));
+}

@@ -127,6 +127,10 @@ impl Routing {
     }
 
     fn send_position(&self, app: &mut App, panes: &[(usize, Response)]) {
+        // A menu's command acts where the menu was opened.
+        if app.state_mut::<keys::Keys>().is_covered {
+            return;
+        }
         let (view, event) = match self.pane(app, panes) {
             Some((view, response)) => {
                 let inside = self.position - response.rect.min;
