@@ -127,9 +127,13 @@ impl Desk {
     /// The topmost control of this name. A submenu's name ends in an arrow, which may be left out.
     #[track_caller]
     pub fn control<'a>(&'a self, label: &'a str) -> Node<'a> {
-        let is_control =
-            |node: &Node| !matches!(node.accesskit_node().role(), Role::Tab | Role::Label);
-        let exact = self.harness.query_all_by_label(label).max_by_key(is_control);
+        let rank = |node: &Node| {
+            let node = node.accesskit_node();
+            let mut around = std::iter::successors(node.parent(), |parent| parent.parent());
+            let is_on_top = around.any(|it| matches!(it.role(), Role::Menu | Role::Dialog));
+            (is_on_top, !matches!(node.role(), Role::Tab | Role::Label))
+        };
+        let exact = self.harness.query_all_by_label(label).max_by_key(rank);
         exact.unwrap_or_else(|| self.harness.get_by_label_contains(label))
     }
 
