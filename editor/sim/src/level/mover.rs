@@ -13,6 +13,8 @@ use crate::math::{Bounds, Pose, axes};
 
 /// What Quake III makes of a speed of 0.
 const FALLBACK_SPEED: f32 = 100.0;
+/// In games whose plats have no key for it.
+const FIXED_PLAT_LIP: f32 = 8.0;
 const IDTECH4_FRAME_MS: u32 = 16;
 /// Keeps sums of times from overflowing. It is about eleven days.
 const LONGEST_MOVE_MS: i32 = 1_000_000_000;
@@ -127,7 +129,8 @@ impl Mover {
             MoverKind::Train | MoverKind::Scripted => {}
             MoverKind::Plat => {
                 let height = class.height.as_ref().and_then(|key| key.written(&keys));
-                let own_height = entity.local_bounds.size().z - read(&class.lip);
+                let lip = if class.lip.is_some() { read(&class.lip) } else { FIXED_PLAT_LIP };
+                let own_height = entity.local_bounds.size().z - lip;
                 mover.ends[0].position.z -= height.map_or(own_height, |height| height as f32);
                 mover.wait_seconds = if profile.engine == Engine::Quake3 { 1.0 } else { 3.0 };
                 mover.time_move(entity, profile);
