@@ -101,18 +101,26 @@ impl AssetLayout {
     /// The game folders that a map's place implies: the one above its `maps` folder, if that is
     /// a base folder, stands beside one or holds game data. Empty when there is none.
     pub fn game_dirs_for_map(&self, map_path: &Path) -> Vec<PathBuf> {
-        let map_path = std::path::absolute(map_path).unwrap_or_else(|_| map_path.to_owned());
-        let maps = map_path.ancestors().skip(1).find(|folder| is_named(folder, "maps"));
-        let Some(mut game_dir) = maps.and_then(Path::parent) else { return Vec::new() };
-        if self.is_archive(game_dir) {
-            game_dir = game_dir.parent().unwrap_or(game_dir);
-        }
-        let is_base = self.base_folders.iter().any(|name| is_named(game_dir, name));
+        let Some(game_dir) = &self.folder_above_maps(map_path) else { return Vec::new() };
+        let is_base = self.is_in_base_folder(map_path);
         let holds_data = children(game_dir).any(|child| {
             self.is_archive(&child) || is_named(&child, "textures") || is_named(&child, "materials")
         });
         let dirs = self.with_base_dirs(game_dir);
         if is_base || holds_data || dirs.len() > 1 { dirs } else { Vec::new() }
+    }
+
+    /// Whether a map lies among the game's own, such as in `baseoa/maps`.
+    pub fn is_in_base_folder(&self, map_path: &Path) -> bool {
+        let folder = self.folder_above_maps(map_path);
+        folder.is_some_and(|folder| self.base_folders.iter().any(|name| is_named(&folder, name)))
+    }
+
+    fn folder_above_maps(&self, map_path: &Path) -> Option<PathBuf> {
+        let map_path = std::path::absolute(map_path).ok()?;
+        let above =
+            map_path.ancestors().skip(1).find(|folder| is_named(folder, "maps"))?.parent()?;
+        Some(if self.is_archive(above) { above.parent()? } else { above }.to_owned())
     }
 
     pub(crate) fn is_archive(&self, path: &Path) -> bool {

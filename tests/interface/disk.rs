@@ -148,3 +148,26 @@ fn damaged_maps_and_settings_are_explained() {
     desk.control("settings.toml.1.bak");
     assert_eq!(desk.app().settings.theme, Settings::default().theme);
 }
+
+#[test]
+fn a_map_whose_textures_are_missing_points_to_the_set_up() {
+    let mut desk = Desk::after(&["new for game reaction", "box 0 0 0 64 64 64 own/wall"]);
+    assert!(!desk.has("Set up the game…"));
+    desk.run(&format!("save as '{}'", desk.path("a.map").display()));
+    let mut desk = desk.restart(Some("a.map"));
+    desk.click("Set up the game…");
+    assert_eq!(desk.app().dialog_title().as_deref(), Some("Game set-up"));
+}
+
+#[test]
+fn a_click_counts_however_long_its_frames_take() {
+    let mut desk = Desk::after(&["game"]);
+    let (pos, button) = (desk.control("Cancel").rect().center(), egui::PointerButton::Primary);
+    desk.harness.hover_at(pos);
+    for pressed in [true, false] {
+        let modifiers = egui::Modifiers::NONE;
+        desk.harness.event(egui::Event::PointerButton { pos, button, pressed, modifiers });
+        desk.pass(1.0);
+    }
+    assert_eq!(desk.app().dialog_title(), None);
+}

@@ -87,7 +87,9 @@ fn a_name_leads_to_its_entity_and_back() {
     let mut desk = lift();
     replace_script(&mut desk, "void go() { $lift.hide(); }");
     compiled(&mut desk);
-    desk.menu(&["Script", "Find the entity in the script"]);
+    desk.press("Ctrl+Shift+P");
+    desk.type_text("script find");
+    desk.press("Enter");
     desk.type_text("$lift.show(); $lift");
     assert_eq!(script(&desk), "void go() { $lift.show(); $lift.hide(); }");
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use jamb_formats::text::{Diagnostic, decode};
+use jamb_formats::text::{Diagnostic, decode, with_line_feeds};
 use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -75,7 +75,7 @@ impl Source {
         let path = folder.join(name_or_path);
         let is_bare_word = name_or_path.extension().is_none() && name_or_path.iter().count() <= 1;
         match std::fs::read(&path) {
-            Ok(bytes) => Ok(Self { path, text: decode(bytes).0 }),
+            Ok(bytes) => Ok(Self { path, text: with_line_feeds(&decode(bytes).0) }),
             Err(_) if is_bare_word => {
                 Err(ProfileError::Unknown(name_or_path.display().to_string()))
             }

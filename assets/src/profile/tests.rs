@@ -142,3 +142,11 @@ fn a_profile_that_lost_part_of_any_line_loads_or_names_its_file() {
         }
     }
 }
+
+#[test]
+fn a_profile_may_have_any_line_ends() {
+    for line_end in ["\r", "\r\n"] {
+        let text = ["extends = \"quake3\"", "title = \"Mine\""].join(line_end);
+        assert_eq!(load_text(&text).unwrap().title, "Mine");
+    }
+}

@@ -92,6 +92,8 @@ impl Theme {
         ctx.options_mut(|options| {
             // Ctrl with plus and minus belongs to the keymap.
             options.zoom_with_keyboard = false;
+            // Or a slow frame between press and release would lose the click.
+            options.input_options.max_click_duration = f64::INFINITY;
             options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
         });
         Self::choose(ctx, name);

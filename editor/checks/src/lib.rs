@@ -45,6 +45,7 @@ const MAP_CHECKS: &[MapCheck] = &[
     entities::values::check,
     limits::check_map,
     text::damage::check_file,
+    text::misread::check,
     script::check,
     doors::check,
 ];

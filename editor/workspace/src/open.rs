@@ -37,7 +37,7 @@ pub struct OpenedMap {
 }
 
 /// Reads a map and loads its game: the one requested, else the side file's, else the header's,
-/// else the one that its syntax suggests. See [`load_game`] for `settings`.
+/// else the one that its syntax, and with `settings` its folder, suggest. See [`load_game`] for `settings`.
 pub fn open_map(
     path: &Path,
     request: &GameRequest,
@@ -73,7 +73,7 @@ fn with_its_game(
         Some(game) => Profile::load(game)?,
         None => path
             .and_then(|path| side_file_profile(&side_file, path, &mut warnings))
-            .unwrap_or_else(|| guess_profile(&document)),
+            .unwrap_or_else(|| guess_profile(&document, path.filter(|_| settings.is_some()))),
     };
     document.adopt_game_dialect(profile.dialect);
     let game = load_game(profile, path, request, settings, &mut warnings)?;
@@ -89,10 +89,11 @@ pub fn load_map_wads(game: &Game, document: &Document, map_path: Option<&Path>) 
 }
 
 impl SideFile {
-    /// Keeps the map's game, unless the map's own text already tells it.
-    pub fn note_game(&mut self, document: &Document, profile: &Profile) {
+    /// Keeps the map's game, unless the map's own text and place already tell it.
+    pub fn note_game(&mut self, document: &Document, map_path: Option<&Path>, profile: &Profile) {
         let name = profile.name_or_path();
-        self.game = (guess_profile(document).name != name).then_some(name);
+        let is_told = [None, map_path].iter().all(|&it| guess_profile(document, it).name == name);
+        self.game = (!is_told).then_some(name);
     }
 }
 
@@ -175,7 +176,7 @@ fn side_file_profile(
 }
 
 /// The built-in list starts with the default game, and has each family's own before its mods.
-fn guess_profile(document: &Document) -> Profile {
+fn guess_profile(document: &Document, map_path: Option<&Path>) -> Profile {
     let profiles = || Profile::built_in_names().iter().filter_map(|name| Profile::built_in(name));
     let by_header = |header: &str| {
         profiles().find(|profile| {
@@ -190,6 +191,21 @@ fn guess_profile(document: &Document) -> Profile {
     // Valve's syntax is the only one that names a game other than its family's first.
     let by_syntax =
         || profiles().find(|profile| dialect == Dialect::Valve220 && profile.dialect == dialect);
-    let found = document.header_game().and_then(by_header).or_else(by_syntax).or_else(by_family);
-    found.or_else(|| profiles().next()).expect("there are built-in profiles")
+    if let Some(named) = document.header_game().and_then(by_header) {
+        return named;
+    }
+    let usual = by_syntax().or_else(by_family).or_else(|| profiles().next());
+    let usual = usual.expect("there are built-in profiles");
+    let spawns_the_movers = |profile: &Profile| {
+        let mut classes = document.entities().map(|(_, entity)| entity.class());
+        classes.all(|class| usual.mover(class).is_none() || profile.mover(class).is_some())
+    };
+    let by_place = |path| {
+        let mut owners = profiles().filter(|profile| profile.assets.is_in_base_folder(path));
+        owners.next().filter(|_| owners.next().is_none())
+    };
+    let owner = map_path.and_then(by_place);
+    owner
+        .filter(|it| family(it.dialect) == family(dialect) && spawns_the_movers(it))
+        .unwrap_or(usual)
 }

@@ -163,6 +163,8 @@ impl Printer {
 
     fn print_name(self, out: &mut String, name: &str) {
         let needs_quotes = self.dialect.is_idtech4()
+            // q3map2 takes any other letter outside quotes for a space.
+            || (self.dialect.is_quake3() && !name.is_ascii())
             || name.is_empty()
             || name.starts_with("//")
             || name.starts_with(['}', ';', '#'])

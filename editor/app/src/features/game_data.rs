@@ -1,7 +1,9 @@
-//! The game in the status bar, the user's own definitions, and installing the built-in assets.
+//! Saying which game is in use and when its data is missing; own definitions; installing assets.
 
 use std::path::PathBuf;
 
+use egui::{Align2, Rect, Ui};
+use egui_material_icons::icons::ICON_CLOSE;
 use jamb_assets::install::install_for_game;
 use jamb_tools::Outcome;
 use jamb_tools::command::Arguments;
@@ -9,9 +11,19 @@ use jamb_tools::command::Arguments;
 use super::{Feature, game_setup, reloading};
 use crate::shell::dialog;
 use crate::shell::file_dialog::Wanted;
-use crate::{App, Command};
+use crate::theme::GAP;
+use crate::{App, Command, widgets};
 
-pub const FEATURE: Feature = Feature { commands: COMMANDS, status, ..Feature::NONE };
+/// Enough to tell whether a map needs game data.
+const SAMPLED_PRIMITIVES: usize = 200;
+
+pub const FEATURE: Feature = Feature {
+    commands: COMMANDS,
+    status,
+    map_opened,
+    over_view: missing_data_card,
+    ..Feature::NONE
+};
 
 const COMMANDS: &[Command] = &[
     Command::new("definitions", "Load entity definitions…", choose_definitions)
@@ -23,7 +35,40 @@ const COMMANDS: &[Command] = &[
         .menu("File"),
 ];
 
-fn status(app: &mut App, ui: &mut egui::Ui) {
+/// Whether the map seemed to need game data when it was opened, until that is dismissed.
+#[derive(Default)]
+struct NeedsData(bool);
+
+fn map_opened(app: &mut App) {
+    let sample = app.editor.document().primitives().take(SAMPLED_PRIMITIVES);
+    let materials = sample.flat_map(|(_, primitive)| primitive.shape().materials());
+    let needs_data = { materials }.any(|name| app.editor.game().materials.get(&name).is_missing());
+    *app.state_mut() = NeedsData(needs_data);
+}
+
+fn missing_data_card(app: &mut App, ui: &mut Ui, view: usize, rect: Rect) {
+    let has_data = !app.editor.game().files.game_dirs().is_empty();
+    if view != 0 || has_data || !app.state_mut::<NeedsData>().0 || app.editor.preview.is_in_walk() {
+        return;
+    }
+    let area =
+        egui::Area::new(egui::Id::unique("missing data")).pivot(Align2::CENTER_TOP).fade_in(false);
+    area.fixed_pos(rect.center_top() + egui::vec2(0.0, GAP * 2.0)).show(ui.ctx(), |ui| {
+        app.theme().card().show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.label(format!("No data of {} was found.", app.editor.game().profile.title));
+                if widgets::primary_button(ui, "Set up the game…").clicked() {
+                    app.run("game");
+                }
+                if widgets::icon_button(ui, ICON_CLOSE, "Go on without game data").clicked() {
+                    *app.state_mut() = NeedsData(false);
+                }
+            });
+        });
+    });
+}
+
+fn status(app: &mut App, ui: &mut Ui) {
     let title = egui::RichText::new(&app.editor.game().profile.title).weak();
     let button = ui.add(egui::Button::new(title).frame_when_inactive(false));
     if button.on_hover_text("Game set-up").clicked() {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use egui::{Align, Label, Layout, RichText, Ui, vec2};
-use egui_material_icons::icons::{ICON_ARROW_DOWNWARD, ICON_CLOSE, ICON_FOLDER, ICON_FOLDER_OFF};
+use egui_material_icons::icons::{ICON_ARROW_DOWNWARD, ICON_CLOSE, ICON_FOLDER, ICON_REMOVE};
 use jamb_assets::definitions::Definitions;
 use jamb_assets::profile::Profile;
 use jamb_document::Document;
@@ -20,18 +20,14 @@ use crate::theme::GAP;
 use crate::{App, Command, widgets};
 
 const LIST_WIDTH: f32 = 230.0;
-const HEIGHT: f32 = 372.0;
+const HEIGHT: f32 = 340.0;
 
 pub(super) const FEATURE: Feature = Feature {
     commands: &[Command::new("game", "Game set-up…", choose_game)
         .help("Chooses this map's game, and says where the game's textures and definitions are.")
         .usage("[GAME]")
         .menu("File")],
-    map_opened: |app| {
-        if app.map.file.is_none() {
-            app.map.side_file.note_game(app.editor.document(), &app.editor.game().profile);
-        }
-    },
+    map_opened,
     ..Feature::NONE
 };
 
@@ -96,6 +92,12 @@ impl Draft {
     }
 }
 
+fn map_opened(app: &mut App) {
+    if app.map.file.is_none() {
+        app.map.side_file.note_game(app.editor.document(), None, &app.editor.game().profile);
+    }
+}
+
 fn load_profile(name_or_path: impl AsRef<Path>) -> Outcome<Profile> {
     Ok(Profile::load(name_or_path).map_err(|error| error.to_string())?)
 }
@@ -150,7 +152,8 @@ fn use_for_map(app: &mut App, profile: Profile) -> Outcome {
     }
     if is_other_game {
         app.request.game = None;
-        app.map.side_file.note_game(&document, &profile);
+        let path = app.map.file.as_ref().map(|file| file.path());
+        app.map.side_file.note_game(&document, path, &profile);
         if let Some(Err(error)) = app.map.path().map(|path| app.map.side_file.save(path)) {
             app.warn(error.to_string());
         }
@@ -252,7 +255,7 @@ fn game_list(draft: &mut Draft, ui: &mut Ui) {
             draft.settings.get(&profile.name).is_some_and(|it| !it.game_dirs.is_empty());
         let (icon, state) = match is_set_up || !installed.is_empty() {
             true => (ICON_FOLDER, "Its data is on this computer"),
-            false => (ICON_FOLDER_OFF, "Its data was not found"),
+            false => (ICON_REMOVE, "Its data was not found"),
         };
         if widgets::list_row(ui, icon, &profile.title, index == draft.chosen)
             .on_hover_text(state)
@@ -265,6 +268,12 @@ fn game_list(draft: &mut Draft, ui: &mut Ui) {
 
 fn details(draft: &mut Draft, app: &mut App, ui: &mut Ui, purpose: Purpose) {
     let refusal = draft.refusal.clone();
+    let style = draft.games[draft.chosen].profile.assets.style;
+    let kin = draft
+        .games
+        .iter()
+        .filter(|it| it.profile.assets.style == style && !it.installed.is_empty());
+    let kin: Vec<_> = kin.map(|it| (it.profile.title.clone(), it.installed.clone())).collect();
     let (Choice { profile, installed, around_map }, settings) = draft.current();
     ui.label(RichText::new(&profile.title).size(15.0).strong());
     let door = profile
@@ -298,13 +307,21 @@ fn details(draft: &mut Draft, app: &mut App, ui: &mut Ui, purpose: Purpose) {
     for (dir, source) in found.chain(implied) {
         path_row(ui, dir, |ui| drop(ui.colored_label(app.theme().good, source)));
     }
-    if used.is_empty() && around_map.is_empty() {
-        let example = profile.assets.base_folders.first().map_or("its data", String::as_str);
-        ui.weak(format!("The game was not found, so only Jamb's built-in textures serve. Add the folder that is, or holds, {example}."));
+    let has_no_data = used.is_empty();
+    if has_no_data && around_map.is_empty() {
+        let base = profile.assets.base_folders.first().map_or("its data", String::as_str);
+        ui.weak(format!("The game was not found, so only Jamb's built-in textures serve. Add its “{base}” folder, a mod's folder, or the whole install."));
     }
-    if ui.button("Add a folder…").clicked() {
-        pick(app, "Choose the game's folder", Wanted::Folder, add_folder);
-    }
+    ui.horizontal_wrapped(|ui| {
+        if ui.button("Add a folder…").clicked() {
+            pick(app, "Choose the game's folder", Wanted::Folder, add_folder);
+        }
+        for (title, dirs) in kin.into_iter().filter(|_| has_no_data) {
+            if ui.button(format!("Use the data of {title}")).clicked() {
+                settings.game_dirs = dirs;
+            }
+        }
+    });
 
     widgets::section(ui, "Entity definitions");
     ui.weak(

@@ -77,6 +77,7 @@ pub(crate) const FEATURES: &[Feature] = &[
     messages::FEATURE,
     preferences::FEATURE,
     scripts::FEATURE,
+    reloading::PROGRESS,
     window::FEATURE,
     shortcuts::FEATURE,
     welcome::FEATURE,

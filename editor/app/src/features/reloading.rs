@@ -37,12 +37,14 @@ pub(super) const FEATURE: Feature = Feature {
         .menu("File")
         .enabled_when(|app| app.map.file.is_some()),
     ],
-    status,
     map_opened,
     map_saved: |app| app.state_mut::<Disk>().stamp = stamp(app),
     update,
     ..Feature::NONE
 };
+
+/// Listed after the status bar's other items, so that they stay put as it comes and goes.
+pub(super) const PROGRESS: Feature = Feature { status, ..Feature::NONE };
 
 type LoadedGame = Result<(Game, Vec<String>), String>;
 

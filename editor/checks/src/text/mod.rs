@@ -2,3 +2,4 @@
 
 pub mod damage;
 pub mod dialect;
+pub mod misread;

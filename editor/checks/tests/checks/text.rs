@@ -9,3 +9,25 @@ fn an_invalid_brush_is_named_by_line_and_number_and_can_be_deleted() {
     assert_eq!((place.line, place.entity, place.brush), (Some(51), Some(0), Some(6)));
     assert_eq!(checked.fixed("invalid-brush").codes(), [""; 0]);
 }
+
+#[test]
+fn a_value_that_the_compiler_would_misread_is_warned_of() {
+    let with_value =
+        |value| room("", &entity("light", &[("origin", "0 0 64"), ("note", value)], ""));
+    for (value, said) in
+        [("two\nlines", "line break"), (r#"a \"b\" c"#, "quote"), ("café", "drops")]
+    {
+        assert!(check(&with_value(value)).the("misread-text").message.contains(said), "{value}");
+    }
+    assert_eq!(check(&with_value(r"cafés // at c:\maps\")).codes(), [""; 0]);
+    let utf16: Vec<_> = with_value("a").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(check_as("quake3", utf16).the("misread-text").message.contains("UTF-16"));
+}
+
+#[test]
+fn a_space_in_a_materials_name_matters_where_names_cannot_be_quoted() {
+    let map = entity("worldspawn", &[], &brush([0, 0, 0, 8, 8, 8], "\"old wall\""));
+    assert!(!check(&map).codes().contains(&"misread-text"));
+    let checked = check_as("quake", map.replace(" 0.5 0 0 0", " 0.5"));
+    assert_eq!(checked.the("misread-text").subject.as_deref(), Some("old wall"));
+}

@@ -75,6 +75,8 @@ fn awkward_material_names_reopen_as_applied() {
                 edit::add_box(edit, bounds([0.0; 3], [8.0; 3]), name.into())
             });
             let reopened = open(&text(&after)).document;
+            let must_quote = game.profile.name == "quake3" && name == "πέτρα";
+            assert!(!must_quote || text(&after).contains("\"πέτρα\""));
             let mut materials = reopened[primitive(&reopened, 0)].shape().materials();
             assert!(materials.all(|it| it.as_str() == name), "{}", text(&after));
         }

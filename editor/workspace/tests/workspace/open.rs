@@ -80,3 +80,22 @@ fn a_darkradiant_side_file_is_warned_of_before_any_edit() {
     put(folder.path(), "a.darkradiant", "DarkRadiant Map Information File Version 2\n{\n}\n");
     assert!(warnings()[0].contains("by position"));
 }
+
+#[test]
+fn the_window_knows_a_game_by_its_base_folder_unless_that_would_stop_a_door() {
+    let folder = tempdir().unwrap();
+    let mut settings = Settings::default();
+    settings.game_mut("openarena").game_dirs = vec![folder.path().into()];
+    let door = map_text("") + "{\n\"classname\" \"func_door_rotating\"\n}\n";
+    for (name, content, game) in [
+        ("BaseOA/maps/a.map", map_text(""), "openarena"),
+        ("BaseOA/maps/a.map", door, "quake3"),
+        ("darkmod/maps/a.map", format!("Version 2\n{}", map_text("")), "darkmod"),
+        ("darkmod/maps/a.map", map_text(""), "quake3"),
+        ("base/maps/a.map", map_text(""), "quake3"),
+    ] {
+        let map = put(folder.path(), name, content);
+        let opened = open_map(&map, &GameRequest::default(), Some(&settings)).unwrap();
+        assert_eq!(opened.game.profile.name, game, "{name}");
+    }
+}

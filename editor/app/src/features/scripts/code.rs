@@ -244,7 +244,9 @@ fn text_field(
         state.store(ui.ctx(), id);
         end
     });
-    if std::mem::take(&mut view.wants_focus) && !ui.memory(|memory| memory.has_focus(id)) {
+    // The palette that asked for a jump keeps the keyboard for a frame after it has closed.
+    let can_focus = ui.memory(|memory| memory.top_modal_layer().is_none());
+    if can_focus && std::mem::take(&mut view.wants_focus) && !ui.memory(|it| it.has_focus(id)) {
         ui.memory_mut(|memory| memory.request_focus(id));
     }
     let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _: f32| {

@@ -14,6 +14,8 @@ use crate::theme::GAP;
 use crate::{App, widgets};
 
 const PROBLEMS_HEIGHT: f32 = 120.0;
+/// Their rows wrap, so all that are listed are laid out.
+const MOST_PROBLEMS: usize = 25;
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     if !has_scripts(app) {
@@ -139,7 +141,8 @@ fn problems(desk: &mut ScriptDesk, app: &mut App, ui: &mut Ui) {
     let list = egui::ScrollArea::vertical().max_height(PROBLEMS_HEIGHT).auto_shrink([false, true]);
     list.min_scrolled_height(PROBLEMS_HEIGHT).show(ui, |ui| {
         ui.spacing_mut().interact_size.y = 0.0;
-        for problem in app.map.scripts.problems() {
+        let all = app.map.scripts.problems();
+        for problem in all.iter().take(MOST_PROBLEMS) {
             ui.horizontal_top(|ui| {
                 ui.label(match problem.severity {
                     Severity::Error => ICON_ERROR.rich_text().color(theme.error),
@@ -150,6 +153,9 @@ fn problems(desk: &mut ScriptDesk, app: &mut App, ui: &mut Ui) {
                     chosen = Some(problem.clone());
                 }
             });
+        }
+        if all.len() > MOST_PROBLEMS {
+            ui.weak(format!("Problems lists {} more.", all.len() - MOST_PROBLEMS));
         }
     });
     match chosen {
