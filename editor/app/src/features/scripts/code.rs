@@ -236,7 +236,13 @@ fn text_field(
     size: egui::Vec2,
 ) -> TextEditOutput {
     let (theme, font) = (Theme::of(ui.ctx()), TextStyle::Monospace.resolve(ui.style()));
-    let revealed = std::mem::take(&mut view.wants_reveal).then(|| {
+    // The palette that asked for a jump keeps the keyboard for a frame after it has closed.
+    let can_focus = ui.memory(|memory| memory.top_modal_layer().is_none());
+    let takes_focus = can_focus && std::mem::take(&mut view.wants_focus);
+    if takes_focus && !ui.memory(|memory| memory.has_focus(id)) {
+        ui.memory_mut(|memory| memory.request_focus(id));
+    }
+    let revealed = (std::mem::take(&mut view.wants_reveal) || takes_focus).then(|| {
         let [start, end] =
             [view.selected.start, view.selected.end].map(|it| cursor_at(text.as_str(), it));
         let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
@@ -244,11 +250,6 @@ fn text_field(
         state.store(ui.ctx(), id);
         end
     });
-    // The palette that asked for a jump keeps the keyboard for a frame after it has closed.
-    let can_focus = ui.memory(|memory| memory.top_modal_layer().is_none());
-    if can_focus && std::mem::take(&mut view.wants_focus) && !ui.memory(|it| it.has_focus(id)) {
-        ui.memory_mut(|memory| memory.request_focus(id));
-    }
     let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _: f32| {
         view.colouring.follow(text.as_str(), theme, &font);
         ui.fonts_mut(|fonts| fonts.layout_job(view.colouring.job.clone()))
