@@ -27,11 +27,6 @@ impl Encoding {
         matches!(self.charset, Charset::Utf16 { .. })
     }
 
-    /// True when the stored bytes are exactly the text's own.
-    pub fn is_plain_utf8(self) -> bool {
-        self == Self::default()
-    }
-
     /// The same character set, as a compiler reads it: bytes, with no mark in front.
     pub fn for_compilers(self) -> Self {
         let charset = if self.is_utf16() { Charset::Utf8 } else { self.charset };

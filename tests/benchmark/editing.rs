@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use eframe::egui_wgpu::{RenderState, RendererOptions, WgpuConfiguration};
+use eframe::wgpu;
 use egui::{Event, Modifiers, PointerButton, Pos2, RawInput, Rect, vec2};
 use glam::{DVec2, DVec3};
 use jamb::{App, Start};

@@ -136,10 +136,6 @@ impl Material {
         self.flags.contains(SurfaceFlags::DETAIL)
     }
 
-    pub fn is_structural(&self) -> bool {
-        self.flags.contains(SurfaceFlags::STRUCTURAL)
-    }
-
     /// For a whole brush, ask the union of its faces' `flags`.
     pub fn blocks_player(&self) -> bool {
         self.flags.blocks_player()

@@ -153,7 +153,7 @@ impl Theme {
         let widgets = &mut visuals.widgets;
         for (widget, fill, text, outline) in [
             (&mut widgets.noninteractive, self.panel, self.text, self.outline),
-            (&mut widgets.inactive, self.control, self.text, self.outline),
+            (&mut widgets.inactive, self.control, self.text, lit(0.12)),
             (&mut widgets.hovered, lit(0.1), self.strong_text, lit(0.25)),
             (&mut widgets.active, lit(0.2), self.strong_text, self.accent),
             (&mut widgets.open, self.control, self.strong_text, self.outline),
