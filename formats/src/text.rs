@@ -84,11 +84,13 @@ pub fn decode(mut bytes: Vec<u8>) -> (String, Encoding) {
 }
 
 fn decode_utf16(bytes: &[u8]) -> Option<(String, Encoding)> {
+    // Junk at the start of 8-bit text can look like UTF-16, which has zeros all through.
+    let has_many_zeros = || memchr::memchr_iter(0, bytes).count() * 8 >= bytes.len();
     let (big_endian, has_byte_order_mark) = match bytes {
         [0xFE, 0xFF, ..] => (true, true),
         [0xFF, 0xFE, ..] => (false, true),
-        [0, 1..128, 0, 1..128, ..] => (true, false),
-        [1..128, 0, 1..128, 0, ..] => (false, false),
+        [0, 1..128, 0, 1..128, ..] if has_many_zeros() => (true, false),
+        [1..128, 0, 1..128, 0, ..] if has_many_zeros() => (false, false),
         _ => return None,
     };
     let (pairs, []) = bytes[if has_byte_order_mark { 2 } else { 0 }..].as_chunks::<2>() else {

@@ -108,3 +108,10 @@ fn carving_with_a_brush_of_another_syntax_leaves_a_brush_that_can_be_read() {
     });
     assert_eq!(volumes(&text(&after)), [131_072.0]);
 }
+
+#[test]
+fn junk_that_starts_like_utf16_does_not_hide_a_map_of_any_length() {
+    for junk in ["\0@\0$\n", "\0@\0$ \n"] {
+        assert_eq!(volumes(&world(junk, &cube(0, "a 0 0 0 1 1"))), [262_144.0]);
+    }
+}
