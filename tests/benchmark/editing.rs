@@ -12,7 +12,7 @@ use glam::{DVec2, DVec3};
 use jamb::{App, Start};
 use jamb_document::Selection;
 use jamb_scene::{Content, Scene, Shot, Target, Visibility};
-use jamb_sim::{Level, Simulation};
+use jamb_sim::{Level, Timeline};
 use jamb_tools::Editor;
 use jamb_tools::camera::{Camera, View};
 use jamb_tools::command::CommandTable;
@@ -66,7 +66,7 @@ impl Window {
         loop {
             self.frame(Vec::new());
             let before = processor_ticks();
-            std::thread::sleep(Duration::from_millis(60));
+            std::thread::sleep(Duration::from_millis(700));
             let is_decoding = self.app.scene().is_some_and(|scene| scene.progress().is_some());
             if processor_ticks() == before && !self.app.is_busy() && !is_decoding {
                 self.frame(Vec::new());
@@ -188,15 +188,15 @@ fn drawing(window: &Window) -> Value {
 }
 
 fn doors(window: &mut Window) -> Value {
-    const RUN_MS: i32 = 3000;
+    /// They are all in mid-swing for this long.
+    const RUN_MS: i32 = 700;
     let level = Arc::new(Level::compile(window.app.editor.document(), window.app.editor.game()));
     let ids: Vec<_> = level.hinged_doors().map(|door| door.id).collect();
     let simulating = median(5, |_| {
-        let mut simulation = Simulation::new(level.clone());
-        timed(|| {
-            level.use_events(ids.clone(), 0).iter().for_each(|it| simulation.apply(&it.action));
-            simulation.advance_to(RUN_MS);
-        })
+        let mut timeline = Timeline::new(level.clone(), level.use_events(ids.clone(), 0));
+        let milliseconds = timed(|| timeline.seek(RUN_MS.into()));
+        assert!(timeline.movers().iter().all(|door| door.degrees != 0.0));
+        milliseconds
     });
     window.run("select class func_door_rotating");
     let meshed = |window: &Window| window.app.scene().unwrap().objects_meshed();

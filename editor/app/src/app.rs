@@ -13,7 +13,7 @@ use jamb_tools::keymap::Keymap;
 use jamb_tools::{Editor, Notice, Outcome};
 use jamb_workspace::{GameRequest, Home, Settings, Wake};
 
-use crate::features::{self, FEATURES};
+use crate::features::{self, FEATURES, first_frame};
 use crate::open_map::{self, OpenMap, Start};
 use crate::shell::dialog::Dialog;
 use crate::shell::dock::Dock;
@@ -163,6 +163,12 @@ impl App {
     /// else, and the views show in this frame whatever the panels changed.
     pub fn frame(&mut self, ui: &mut egui::Ui) {
         self.editor.now = Some(ui.input(|input| input.time));
+        if first_frame::is_starting(self) {
+            dialog::show_top(self);
+            if first_frame::is_starting(self) {
+                return;
+            }
+        }
         keys::handle(self);
         FEATURES.iter().for_each(|feature| (feature.update)(self));
 

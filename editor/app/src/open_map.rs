@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::thread::JoinHandle;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
 
 use jamb_assets::profile::Profile;
 use jamb_assets::{Game, samples};
@@ -134,13 +135,15 @@ pub(crate) type Loaded = Result<(OpenedMap, Option<MapFile>), String>;
 /// A map being read. As a dialog it waits for it, and then puts it in the window.
 pub(crate) struct Loading {
     name: String,
-    worker: Option<JoinHandle<Loaded>>,
+    result: Receiver<Loaded>,
     then: Option<Box<Arrival>>,
 }
 
 impl Loading {
     pub fn new(name: impl Into<String>, read: impl FnOnce() -> Loaded + Send + 'static) -> Self {
-        Self { name: name.into(), worker: Some(std::thread::spawn(read)), then: None }
+        let (sender, result) = mpsc::channel();
+        std::thread::spawn(move || sender.send(read()).is_ok());
+        Self { name: name.into(), result, then: None }
     }
 
     /// Runs once the map is in the window.
@@ -196,10 +199,12 @@ impl Dialog for Loading {
     }
 
     fn poll(&mut self, app: &mut App) -> Flow {
-        let Some(worker) = self.worker.take_if(|worker| worker.is_finished()) else {
-            return Flow::Stay;
+        // Waiting here, rather than drawing, leaves every core to the reading.
+        let loaded = match self.result.recv_timeout(Duration::from_millis(90)) {
+            Err(RecvTimeoutError::Timeout) => return Flow::Stay,
+            received => received.unwrap_or_else(|_| Err("Jamb failed while reading it".into())),
         };
-        match worker.join().unwrap_or_else(|_| Err("Jamb failed while reading it".into())) {
+        match loaded {
             Ok((opened, file)) => {
                 app.show_map(opened, file, &self.name);
                 self.then.take().into_iter().for_each(|then| then(app));

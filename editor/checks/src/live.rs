@@ -5,12 +5,16 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
+use std::time::Duration;
 
 use jamb_assets::Game;
 use jamb_document::Document;
 use jamb_script::Compilation;
 
 use crate::{Checker, Report};
+
+/// On a huge map, a check waits to see whether a run of edits goes on, which it would slow down.
+const PAUSE_PER_PRIMITIVE: Duration = Duration::from_micros(1);
 
 struct Job {
     document: Document,
@@ -39,7 +43,11 @@ impl LiveChecker {
         let (outbox, reports) = mpsc::channel();
         thread::spawn(move || {
             let mut checker = Checker::new(game, map_path);
-            for job in inbox.iter().filter(|job| !job.cancel.load(Ordering::Relaxed)) {
+            let is_wanted = |job: &Job| !job.cancel.load(Ordering::Relaxed);
+            let wait = |job: &Job| {
+                thread::sleep(PAUSE_PER_PRIMITIVE * job.document.primitive_count() as u32)
+            };
+            for job in inbox.iter().filter(is_wanted).inspect(wait).filter(is_wanted) {
                 checker.scripts = job.scripts;
                 if let Some(report) = checker.check_unless(&job.document, &job.cancel)
                     && outbox.send((job.cancel, report)).is_ok()
@@ -48,7 +56,7 @@ impl LiveChecker {
                 }
             }
         });
-        Self { jobs, reports, latest: None, scripts: None, is_busy: false }
+        Self { jobs, reports, latest: None, scripts: None, is_busy: true }
     }
 
     /// Starts on `document`, unless it is the revision that was last given.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-/// At 100,000 brushes a clone touches 400 chunks and an edit copies one.
+/// At 100,000 brushes an edit copies a list of 400 chunks, and one of them.
 const CHUNK_SLOTS: usize = 256;
 
 /// Stable for an entity's life. Ids rise in file order, and new entities go last.
@@ -49,14 +49,14 @@ type Chunk<T> = [Option<Arc<T>>; CHUNK_SLOTS];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Table<T> {
-    chunks: Vec<Arc<Chunk<T>>>,
+    chunks: Arc<Vec<Arc<Chunk<T>>>>,
     next_slot: u32,
     len: usize,
 }
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Self { chunks: Vec::new(), next_slot: 0, len: 0 }
+        Self { chunks: Arc::default(), next_slot: 0, len: 0 }
     }
 }
 
@@ -74,7 +74,8 @@ impl<T: Clone> Table<T> {
     }
 
     fn slot_mut(&mut self, slot: u32) -> Option<&mut Option<Arc<T>>> {
-        let chunk = Arc::make_mut(self.chunks.get_mut(slot as usize / CHUNK_SLOTS)?);
+        let chunks = Arc::make_mut(&mut self.chunks);
+        let chunk = Arc::make_mut(chunks.get_mut(slot as usize / CHUNK_SLOTS)?);
         Some(&mut chunk[slot as usize % CHUNK_SLOTS])
     }
 
@@ -92,7 +93,7 @@ impl<T: Clone> Table<T> {
     pub fn push(&mut self, value: Arc<T>) -> u32 {
         let slot = self.next_slot;
         if (slot as usize).is_multiple_of(CHUNK_SLOTS) {
-            self.chunks.push(Arc::new([const { None }; CHUNK_SLOTS]));
+            Arc::make_mut(&mut self.chunks).push(Arc::new([const { None }; CHUNK_SLOTS]));
         }
         *self.slot_mut(slot).expect("its chunk exists") = Some(value);
         self.next_slot += 1;
@@ -113,10 +114,12 @@ impl<T: Clone> Table<T> {
 
     /// The slots that were filled, emptied or replaced, in order. Shared chunks are skipped.
     pub fn changed_slots<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = u32> + 'a {
-        let address = |table: &Self, chunk: usize| table.chunks.get(chunk).map(Arc::as_ptr);
-        let chunks = 0..self.chunks.len().max(other.chunks.len());
-        chunks
-            .filter(move |&chunk| address(self, chunk) != address(other, chunk))
+        let (own, others) = (&self.chunks, &other.chunks);
+        let to_compare = if Arc::ptr_eq(own, others) { 0 } else { own.len() };
+        let pairs = own[..to_compare].iter().zip(others.iter()).enumerate();
+        pairs
+            .filter_map(|(chunk, (own, other))| (!Arc::ptr_eq(own, other)).then_some(chunk))
+            .chain(own.len().min(others.len())..own.len().max(others.len()))
             .flat_map(|chunk| (chunk * CHUNK_SLOTS) as u32..((chunk + 1) * CHUNK_SLOTS) as u32)
             .filter(|&slot| self.get(slot).map(Arc::as_ptr) != other.get(slot).map(Arc::as_ptr))
     }

@@ -59,10 +59,18 @@ pub(crate) fn add_names(
     let (camera, reach) = (projector.camera(), shot.options.label_distance);
     let is_zoomed_in = projector.units_per_point(camera.eye) <= MAX_UNITS_PER_POINT;
     let mut candidates = Vec::new();
-    for (&id, figure) in
-        retained.figures.iter().filter(|(id, _)| reach > 0.0 && !retained.hidden.contains(id))
-    {
+    for (&id, figure) in retained.figures.iter().filter(|_| reach > 0.0) {
         let is_selected = retained.selected.contains(&id);
+        let may_be_near = || match projector.is_perspective() {
+            true if figure.is_point => {
+                figure.bounds.center().distance_squared(camera.eye) < reach * reach
+            }
+            true => true,
+            false => is_zoomed_in,
+        };
+        if !(is_selected || may_be_near()) || retained.hidden.contains(&id) {
+            continue;
+        }
         let bounds = figure.bounds.transformed(
             &shot.world_from_drawn(Some(id).filter(|_| !figure.is_point), is_selected),
         );

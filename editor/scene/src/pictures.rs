@@ -3,6 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use jamb_assets::materials::{Image, placeholder};
 use jamb_assets::{AssetError, Game};
@@ -76,15 +77,15 @@ impl Pictures {
         }
     }
 
-    /// Uploads the pictures that are ready, or all that were asked for. Returns whether there were any.
-    pub fn receive(&mut self, renderer: &mut Renderer, waits: bool) -> bool {
-        let done_before = self.progress.done;
+    /// Uploads the pictures that are ready, or become so within `patience`. Returns whether there were any.
+    pub fn receive(&mut self, renderer: &mut Renderer, patience: Duration) -> bool {
+        let (done_before, start) = (self.progress.done, Instant::now());
         let receiver = self.receiver.get_mut().unwrap_or_else(PoisonError::into_inner);
         while self.progress.done < self.progress.total {
-            let next = if waits { receiver.recv().ok() } else { receiver.try_recv().ok() };
+            let next = receiver.recv_timeout(patience.saturating_sub(start.elapsed())).ok();
             let Some(decoded) = next else { return self.progress.done > done_before };
             decoded.pixels.iter().for_each(|pixels| renderer.textures.fill(pixels));
-            if waits {
+            if !patience.is_zero() {
                 // Or every picture would be held twice until the next frame.
                 renderer.gpu().flush();
             }

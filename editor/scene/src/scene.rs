@@ -1,6 +1,7 @@
 //! The scene as a window sees it: sync, then draw.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use glam::DVec3;
 use jamb_assets::materials::Image;
@@ -56,7 +57,7 @@ impl Scene {
             return true;
         };
         retained.follow(&mut self.renderer, content)
-            | retained.pictures.receive(&mut self.renderer, false)
+            | retained.pictures.receive(&mut self.renderer, Duration::ZERO)
     }
 
     /// Frees all meshes and pictures: for opening another map, or when the game's materials changed in place.
@@ -91,12 +92,17 @@ impl Scene {
 
     /// Decodes the pictures that a shot needs, and waits for them.
     pub fn load_pictures(&mut self, shot: &Shot) {
+        self.load_pictures_within(shot, Duration::MAX);
+    }
+
+    /// As [`Self::load_pictures`], but those that take longer arrive with a later [`Self::sync`].
+    pub fn load_pictures_within(&mut self, shot: &Shot, patience: Duration) {
         self.prepare(shot);
         let (report, _) =
             with_frame(self.retained.as_ref(), shot, |frame| self.renderer.survey(frame));
         self.ask_for_pictures(&report);
         if let Some(retained) = &mut self.retained {
-            retained.pictures.receive(&mut self.renderer, true);
+            retained.pictures.receive(&mut self.renderer, patience);
         }
     }
 
@@ -201,7 +207,9 @@ fn gather<'a>(retained: &'a Retained, shot: &Shot) -> (Vec<Instance<'a>>, Vec<Gl
         retained.figures.get(&id).is_some_and(|figure| figure.surrounds_eye(&shot.view.camera))
     };
     let is_left_out = |id| surrounds_eye(id) || shot.hides(id);
-    for chunk in retained.chunks.iter().filter(|chunk| !chunk.mover().is_some_and(is_left_out)) {
+    let meshed =
+        retained.chunks.iter().filter(|it| it.parts.iter().any(|part| part.mesh.is_some()));
+    for chunk in meshed.filter(|chunk| !chunk.mover().is_some_and(is_left_out)) {
         let door = chunk
             .mover()
             .filter(|_| shows_ghosts)

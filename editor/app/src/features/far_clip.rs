@@ -9,7 +9,7 @@ pub const FEATURE: Feature = Feature { status, ..Feature::NONE };
 
 /// Several times the size of a large real map.
 const MOST_PRIMITIVES_DRAWN_WHOLE: usize = 40_000;
-const HUGE_MAP_FAR_CLIP: f64 = 4096.0;
+const HUGE_MAP_FAR_CLIP: f64 = 3072.0;
 
 impl App {
     /// In units: the mapper's own choice, or else no limit unless the map is huge.

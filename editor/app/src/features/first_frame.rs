@@ -1,4 +1,5 @@
-//! Notes when a newly opened map is first on screen with its textures. The benchmark reads it in the log.
+//! Notes when a newly opened map is first on screen with its textures. Checks and thumbnails wait
+//! for that, and the benchmark reads it in the log.
 
 use super::Feature;
 use crate::App;
@@ -9,7 +10,7 @@ pub const FEATURE: Feature =
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Stage {
     #[default]
-    NoMap,
+    Starting,
     Opened,
     Drawing,
     Shown,
@@ -26,8 +27,19 @@ fn update(app: &mut App) {
             log::info!("the first textured frame is drawn");
             Stage::Shown
         }
-        _ => return,
+        // The first map was not opened, and the empty one stays.
+        Stage::Starting => Stage::Shown,
+        Stage::Shown => return,
     };
     *app.state_mut() = next;
     app.ctx.request_repaint_after_secs(if is_decoding { 0.1 } else { 0.0 });
+}
+
+/// Whether the first map is still being read, so that there is nothing else to show.
+pub fn is_starting(app: &App) -> bool {
+    app.state().is_none_or(|stage: &Stage| *stage == Stage::Starting) && app.is_busy()
+}
+
+pub fn is_shown(app: &App) -> bool {
+    app.state() == Some(&Stage::Shown)
 }

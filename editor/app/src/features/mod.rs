@@ -10,7 +10,7 @@ mod entity_menu;
 mod export;
 mod far_clip;
 mod files;
-mod first_frame;
+pub(crate) mod first_frame;
 mod game_data;
 mod game_setup;
 mod history;
@@ -50,7 +50,6 @@ pub(crate) const FEATURES: &[Feature] = &[
     game_data::FEATURE,
     reloading::FEATURE,
     damage::FEATURE,
-    files::QUITTING,
     palette::FEATURE,
     clipboard::FEATURE,
     crate::views::layout::FEATURE,
@@ -79,6 +78,7 @@ pub(crate) const FEATURES: &[Feature] = &[
     scripts::FEATURE,
     reloading::PROGRESS,
     window::FEATURE,
+    files::QUITTING,
     shortcuts::FEATURE,
     welcome::FEATURE,
     far_clip::FEATURE,

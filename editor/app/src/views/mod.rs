@@ -40,7 +40,7 @@ impl Views {
     }
 
     pub fn forget_map(&mut self) {
-        self.graphics.iter_mut().for_each(|graphics| graphics.scene.clear());
+        self.graphics.iter_mut().for_each(Graphics::forget_map);
     }
 }
 

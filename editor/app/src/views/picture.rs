@@ -1,5 +1,7 @@
 //! Draws a view into a texture when something has changed, and puts it on screen with its labels.
 
+use std::time::Duration;
+
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::FilterMode;
 use egui::{Color32, FontId, Rect, TextureId, Ui, pos2, vec2};
@@ -11,10 +13,14 @@ use jamb_tools::preview::{Moment, Viewpoint};
 
 use crate::theme::{self, RADIUS};
 
+/// A map is first shown textured if that is quick, while the bar of its opening is still on screen.
+const FIRST_PICTURES_PATIENCE: Duration = Duration::from_millis(500);
+
 pub struct Graphics {
     pub scene: Scene,
     render_state: RenderState,
     pictures: [Picture; 4],
+    has_drawn_map: bool,
 }
 
 #[derive(Default)]
@@ -35,7 +41,12 @@ impl Graphics {
         let mut scene = Scene::new(render_state.device.clone(), render_state.queue.clone());
         let ctx = ctx.clone();
         scene.set_waker(move || ctx.request_repaint());
-        Self { scene, render_state, pictures: Default::default() }
+        Self { scene, render_state, pictures: Default::default(), has_drawn_map: false }
+    }
+
+    pub fn forget_map(&mut self) {
+        self.scene.clear();
+        self.has_drawn_map = false;
     }
 
     pub fn sync(&mut self, content: &Content<'_>) {
@@ -60,6 +71,9 @@ impl Graphics {
     }
 
     fn draw(&mut self, view: usize, shot: &Shot<'_>) {
+        if !std::mem::replace(&mut self.has_drawn_map, true) {
+            self.scene.load_pictures_within(shot, FIRST_PICTURES_PATIENCE);
+        }
         let picture = &mut self.pictures[view];
         picture.labels = self.scene.draw(&mut picture.target, shot).labels;
         let Some(drawn) = picture.target.view() else { return };

@@ -1,6 +1,6 @@
 //! From a document to a level: what the map compiler does to each entity.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use glam::{DVec3, Vec3};
@@ -33,6 +33,7 @@ impl Level {
             materials: Arc::clone(&game.materials),
             origin_contents: profile.origin_contents,
             pivot: profile.pivot,
+            area_portals: OnceLock::new(),
         });
         let mut entities: Vec<_> = BTreeSet::from_iter(ids)
             .into_iter()
@@ -87,6 +88,8 @@ struct Compiler {
     materials: Arc<Materials>,
     origin_contents: Option<u32>,
     pivot: Pivot,
+    /// The world's, found when a door first asks.
+    area_portals: OnceLock<Vec<Aabb>>,
 }
 
 impl Compiler {
@@ -126,11 +129,18 @@ impl Compiler {
     }
 
     fn has_area_portal(&self, region: Aabb) -> bool {
-        self.document.primitives().any(|(_, primitive)| {
-            primitive.bounds().is_some_and(|bounds| bounds.intersects(region))
-                && is_in_world(&self.document, primitive.owner())
-                && primitive.shape().materials().any(|it| self.materials.get(&it).is_area_portal())
-        })
+        let portals = self.area_portals.get_or_init(|| {
+            let mut verdicts = HashMap::<MaterialName, bool>::new();
+            let mut is_portal = |name| {
+                *verdicts.entry(name).or_insert_with(|| self.materials.get(&name).is_area_portal())
+            };
+            let portals = self.document.primitives().filter(|(_, primitive)| {
+                primitive.shape().materials().any(&mut is_portal)
+                    && is_in_world(&self.document, primitive.owner())
+            });
+            portals.filter_map(|(_, primitive)| primitive.bounds()).collect()
+        });
+        portals.iter().any(|portal| portal.intersects(region))
     }
 
     fn world_solids(&self) -> Vec<Solid> {

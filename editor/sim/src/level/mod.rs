@@ -136,7 +136,8 @@ impl Level {
             }
             _ => false,
         };
-        (0..self.entities.len()).filter(move |&source| {
+        let is_named = self.names.values().any(|named| named.contains(&entity));
+        (0..if is_named { self.entities.len() } else { 0 }).filter(move |&source| {
             let mut pairs = self.entities[source].keys.properties().iter();
             source != entity
                 && pairs

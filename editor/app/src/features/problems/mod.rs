@@ -62,6 +62,9 @@ impl Checks {
 
 /// A drag is checked when it is let go.
 fn follow(app: &mut App) {
+    if !super::first_frame::is_shown(app) {
+        return;
+    }
     app.with_state(|checks: &mut Checks, app| {
         checks.checker(app).follow(&app.editor.history().current().document);
     });

@@ -43,6 +43,9 @@ impl Default for Browser {
 }
 
 fn panel(app: &mut App, ui: &mut Ui) {
+    if !crate::features::first_frame::is_shown(app) {
+        return;
+    }
     app.with_state(|browser: &mut Browser, app| {
         app.with_state(|library: &mut Library, app| {
             library.follow(&app.editor);
