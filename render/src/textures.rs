@@ -8,7 +8,7 @@ use crate::{Gpu, MipChain};
 const SMALLEST_SIDE: u32 = 64;
 /// Must match `layers` in the face shader.
 const MAX_LAYERS: u32 = 64;
-const PAGE_TEXELS: u32 = 1 << 21;
+const PAGE_TEXELS: u32 = 1 << 20;
 /// GL takes an array of one layer for a plain texture, and one of 6n for cube maps; powers of two from 4 are safe.
 const MIN_LAYERS: u32 = 4;
 

@@ -82,7 +82,10 @@ pub fn run(map: Option<PathBuf>, request: GameRequest) -> Result<()> {
         }),
     )
     .map_err(|error| match error {
-        eframe::Error::Wgpu(cause) => anyhow!("{} ({cause})", jamb_scene::Error::NoAdapter),
+        eframe::Error::Wgpu(cause) => {
+            log::error!("{cause}");
+            jamb_scene::Error::NoAdapter.into()
+        }
         eframe::Error::AppCreation(cause) => anyhow!("{cause}"),
         _ => anyhow!(NO_DISPLAY),
     })

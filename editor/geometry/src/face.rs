@@ -30,21 +30,25 @@ pub struct Surface {
     pub flags: Option<FaceFlags>,
 }
 
+/// These define no plane.
+const NO_POINTS: [DVec3; 3] = [DVec3::ZERO; 3];
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Face {
     plane: Plane,
-    points: Option<[DVec3; 3]>,
+    /// Or [`NO_POINTS`]. An `Option` would add 8 bytes to each of a huge map's million faces.
+    points: [DVec3; 3],
     pub surface: Surface,
 }
 
 impl Face {
     /// From three points that run clockwise seen from outside. `None` when they are in line.
     pub fn from_points(points: [DVec3; 3], surface: Surface) -> Option<Self> {
-        Some(Self { plane: Plane::from_points(points)?, points: Some(points), surface })
+        Some(Self { plane: Plane::from_points(points)?, points, surface })
     }
 
     pub fn from_plane(plane: Plane, surface: Surface) -> Self {
-        Self { plane, points: None, surface }
+        Self { plane, points: NO_POINTS, surface }
     }
 
     pub fn plane(&self) -> Plane {
@@ -53,7 +57,7 @@ impl Face {
 
     /// The points that define the plane, unless it was given as an equation.
     pub fn points(&self) -> Option<[DVec3; 3]> {
-        self.points
+        (self.points != NO_POINTS).then_some(self.points)
     }
 
     pub fn uv_map(&self, picture_size: DVec2) -> UvMap {
@@ -64,7 +68,7 @@ impl Face {
     pub fn flipped(&self) -> Self {
         Self {
             plane: self.plane.flipped(),
-            points: self.points.map(|[a, b, c]| [a, c, b]),
+            points: [0, 2, 1].map(|index| self.points[index]),
             surface: self.surface,
         }
     }
@@ -72,7 +76,7 @@ impl Face {
     /// Moved outward along its normal. The projection is left as it is.
     pub fn pushed(&self, distance: f64) -> Self {
         let points = self
-            .points
+            .points()
             .map(|points| points.map(|point| tidy_point(point + self.plane.normal * distance)));
         let plane = Plane { distance: self.plane.distance + distance, ..self.plane };
         points
@@ -87,7 +91,7 @@ impl Face {
         lock: TextureLock,
         anchor: DVec3,
     ) -> Option<Self> {
-        let mut moved = match self.points {
+        let mut moved = match self.points() {
             Some([a, b, c]) => {
                 let points = if transform.mirrors() { [a, c, b] } else { [a, b, c] };
                 Self::from_points(points.map(|point| transform.point(point)), self.surface)?

@@ -265,8 +265,10 @@ impl Editor {
     /// Ends any drag without its result. Returns whether there was one.
     pub fn cancel_gesture(&mut self) -> bool {
         let was_dragging = self.gesture().is_some() || self.is_drafting();
-        self.input.press = None;
         self.cancel_draft();
+        if let Some(mut gesture) = self.input.press.take().and_then(|press| press.gesture) {
+            gesture.cancel(self);
+        }
         was_dragging
     }
 

@@ -61,6 +61,9 @@ pub trait Gesture {
         Ok(())
     }
 
+    /// Puts back whatever it changed outside the draft.
+    fn cancel(&mut self, _editor: &mut Editor) {}
+
     /// Returns whether it took the wheel.
     fn wheel(&mut self, _editor: &mut Editor, _steps: f64) -> bool {
         false

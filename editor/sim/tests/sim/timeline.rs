@@ -110,3 +110,23 @@ fn an_edit_in_mid_swing_replays_against_the_same_door() {
     timeline.set_level(Arc::new(Level::compile(&document, &game)));
     assert_eq!((timeline.movers()[0].id, timeline.movers()[0].degrees), (door, 30.0));
 }
+
+#[test]
+fn a_mutated_events_file_is_refused_by_line_or_reads_back_the_same() {
+    let clean =
+        "# until 900\n0 spawn 32 -200 24 90\n100 input 127 0 0 90 0\n300 use 1\n700 use-key\n";
+    let pieces = ["-", "9999999999", "e99", ".", " ", "\n", "\r", "#", "nan", "é", ""];
+    let (mut random, mut refused) = (fastrand::Rng::with_seed(5), 0);
+    for _ in 0..2000 {
+        let (mut text, at) = (clean.to_owned(), random.usize(..clean.len() - 3));
+        text.replace_range(at..at + random.usize(..4), pieces[random.usize(..pieces.len())]);
+        match parse_events(&text, 2) {
+            Ok(events) => assert_eq!(parse_events(&write_events("", 0, &events), 2), Ok(events)),
+            Err(error) => {
+                assert!((1..=7).contains(&error.line), "{text:?}: {error}");
+                refused += 1;
+            }
+        }
+    }
+    assert!((100..1900).contains(&refused), "{refused}");
+}

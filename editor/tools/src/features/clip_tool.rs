@@ -180,12 +180,13 @@ impl Tool for ClipTool {
 
     fn drag(&mut self, editor: &mut Editor, pointer: &Pointer) -> Option<Box<dyn Gesture>> {
         self.hovered = None;
+        let before = self.spots.clone();
         let index = self.spot_index_under(pointer).or_else(|| {
             let start = has_primitives(editor).then(|| Spot::under(editor, pointer))?;
             self.spots = vec![start; 2];
             Some(1)
         })?;
-        Some(Box::new(DragPoint(index)))
+        Some(Box::new(DragPoint { index, before }))
     }
 
     fn escape(&mut self) -> bool {
@@ -222,7 +223,10 @@ impl Tool for ClipTool {
     }
 }
 
-struct DragPoint(usize);
+struct DragPoint {
+    index: usize,
+    before: Vec<Spot>,
+}
 
 impl Gesture for DragPoint {
     fn label(&self) -> &'static str {
@@ -233,7 +237,7 @@ impl Gesture for DragPoint {
         let mut spot = Spot::under(editor, pointer);
         let is_on_selection = selected_point_under(editor, pointer).is_some();
         editor.with_tool(|tool: &mut ClipTool, editor| {
-            let Some(old) = tool.spots.get_mut(self.0) else { return };
+            let Some(old) = tool.spots.get_mut(self.index) else { return };
             let (ray, plane) = (pointer.ray(), Plane::through(old.point, old.normal));
             if let Some(depth) = pointer.view.camera.flat_axis().map(Axis::index) {
                 (spot.point[depth], spot.normal) = (old.point[depth], old.normal);
@@ -246,8 +250,12 @@ impl Gesture for DragPoint {
         Ok(())
     }
 
+    fn cancel(&mut self, editor: &mut Editor) {
+        editor.with_tool(|tool: &mut ClipTool, _| tool.spots = std::mem::take(&mut self.before));
+    }
+
     fn draw(&self, editor: &Editor, overlay: &mut Overlay) {
-        if let Some(spot) = editor.tool::<ClipTool>().and_then(|tool| tool.spots.get(self.0)) {
+        if let Some(spot) = editor.tool::<ClipTool>().and_then(|tool| tool.spots.get(self.index)) {
             overlay.label(spot.point, format_vector(spot.point), Ink::Clip);
         }
     }

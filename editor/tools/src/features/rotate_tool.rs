@@ -156,6 +156,10 @@ impl Gesture for DragCenter {
         Ok(())
     }
 
+    fn cancel(&mut self, editor: &mut Editor) {
+        editor.with_tool(|tool: &mut RotateTool, editor| tool.pin(editor, self.0));
+    }
+
     fn hints(&self) -> Vec<Hint> {
         vec![("Alt", "up and down"), ("Shift", "along one axis")]
     }

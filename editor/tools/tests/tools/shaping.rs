@@ -278,3 +278,22 @@ fn a_double_click_clips_by_a_face_and_the_cut_looks_like_it() {
     assert_eq!(mapper.boxes()[0], bounds([0; 3], [64, 64, 32]));
     assert_eq!(&*mapper.brushes()[0].faces()[5].surface.material, "b");
 }
+
+#[test]
+fn escape_puts_back_a_dragged_clip_point_and_the_centre_of_a_turn() {
+    for (tool, handle) in [("clip", [16, 16, 64]), ("rotate", [32, 32, 32])] {
+        let mut mapper = Mapper::new(&format!("box 0 0 0 64 64 64; tool {tool}"));
+        if tool == "clip" {
+            mapper.drag(handle, [16, 48, 64]);
+        }
+        let handles = |mapper: &Mapper| {
+            Vec::from_iter(mapper.editor.overlay().handles.iter().map(|handle| handle.position))
+        };
+        let before = handles(&mapper);
+        mapper.press_at(handle);
+        mapper.point_at([handle[0] + 32, handle[1], handle[2]]);
+        assert_ne!(handles(&mapper), before, "{tool}");
+        mapper.press_key("Escape");
+        assert_eq!(handles(&mapper), before, "{tool}");
+    }
+}

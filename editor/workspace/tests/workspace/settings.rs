@@ -92,3 +92,23 @@ fn a_newer_side_file_is_neither_removed_nor_overwritten() {
     side_file.save(&map).unwrap();
     assert_eq!(text(folder.path().join("a.jamb.toml.1.bak")), "version = 2");
 }
+
+#[test]
+fn mutated_settings_are_usable_or_set_aside_whole() {
+    let mut random = fastrand::Rng::with_seed(7);
+    let folder = tempdir().unwrap();
+    let home = Home::at(folder.path());
+    Settings { far_clip: Some(4096.0), ..Settings::default() }.save(&home).unwrap();
+    let clean = std::fs::read(home.settings_file()).unwrap();
+    for _ in 0..300 {
+        let (folder, mut bytes) = (tempdir().unwrap(), clean.clone());
+        let (home, at) = (Home::at(folder.path()), random.usize(..clean.len() - 3));
+        bytes.splice(at..at + random.usize(..4), random.choice(*b"-0e[\"=#\n\r\xE9\0"));
+        std::fs::write(home.settings_file(), &bytes).unwrap();
+        let (settings, message) = Settings::load(&home);
+        assert!(settings.fly_speed > 0.0 && settings.far_clip.is_none_or(|far| far > 0.0));
+        assert_eq!(home.settings_file().exists(), message.is_none());
+        let kept = std::fs::read_dir(folder.path()).unwrap().next().unwrap().unwrap().path();
+        assert_eq!(std::fs::read(kept).unwrap(), bytes);
+    }
+}
