@@ -19,7 +19,7 @@ use jamb_tools::command::CommandTable;
 use jamb_workspace::{GameRequest, Home, MapFile};
 use serde_json::{Value, json};
 
-const ROUNDS: usize = 41;
+const ROUNDS: usize = 61;
 /// The floor of the first room, which is brush 0 of the world.
 const FLOOR: &str = "select brush 0 0";
 
@@ -142,12 +142,17 @@ fn small_edits(window: &mut Window) -> Value {
 
 /// As `jamb edit` runs it, with no window.
 fn commands(app: &App) -> Value {
+    /// Enough that memory which was freed earlier cannot hide what they take.
+    const EDITS: usize = 30_000;
     let mut editor = Editor::new(app.editor.document().clone(), app.editor.game().clone());
     let table = CommandTable::<Editor>::new(&[]);
     table.run(&mut editor, FLOOR).unwrap();
     let before = resident_mib();
-    let translate = median(1000, |_| timed(|| table.run(&mut editor, "translate 1 0 0").unwrap()));
-    json!({ "translate_ms": translate, "history_mib": resident_mib() - before })
+    let translate = median(EDITS, |round| {
+        let line = ["translate 1 0 0", "translate -1 0 0"][round % 2];
+        timed(|| table.run(&mut editor, line).unwrap())
+    });
+    json!({ "translate_ms": translate, "history_mib": (resident_mib() - before) * 1000.0 / EDITS as f64 })
 }
 
 /// Each save is followed by a plain copy, so that both meet the same disk.

@@ -106,10 +106,15 @@ impl MaterialUse {
             None => document.primitives().map(|(id, _)| id).collect(),
         };
         for id in changed {
-            for name in self.document.iter().flat_map(|old| materials(old, id)) {
+            let (before, after) =
+                (self.document.as_ref().map(|old| materials(old, id)), materials(document, id));
+            if before.as_ref() == Some(&after) {
+                continue;
+            }
+            for name in before.into_iter().flatten() {
                 self.counts.entry(name).and_modify(|count| *count -= 1);
             }
-            for name in materials(document, id) {
+            for name in after {
                 *self.counts.entry(name).or_default() += 1;
             }
         }

@@ -59,18 +59,12 @@ pub(crate) fn add_names(
     let (camera, reach) = (projector.camera(), shot.options.label_distance);
     let is_zoomed_in = projector.units_per_point(camera.eye) <= MAX_UNITS_PER_POINT;
     let mut candidates = Vec::new();
-    for (&id, figure) in retained.figures.iter().filter(|_| reach > 0.0) {
+    let is_near = |bounds: Aabb| match projector.is_perspective() {
+        true => bounds.grown(reach).contains_point(camera.eye),
+        false => is_zoomed_in && projector.sees_box(bounds.center(), bounds.size() / 2.0),
+    };
+    for (id, figure) in retained.figures_near(shot, is_near).filter(|_| reach > 0.0) {
         let is_selected = retained.selected.contains(&id);
-        let may_be_near = || match projector.is_perspective() {
-            true if figure.is_point => {
-                figure.bounds.center().distance_squared(camera.eye) < reach * reach
-            }
-            true => true,
-            false => is_zoomed_in,
-        };
-        if !(is_selected || may_be_near()) || retained.hidden.contains(&id) {
-            continue;
-        }
         let bounds = figure.bounds.transformed(
             &shot.world_from_drawn(Some(id).filter(|_| !figure.is_point), is_selected),
         );

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use glam::DVec3;
 use jamb_assets::Game;
 use jamb_document::{Changes, Document, EntityId, ObjectId, Selection, Shape};
-use jamb_geometry::MaterialName;
+use jamb_geometry::{Aabb, MaterialName};
 use jamb_render::{Gpu, Mesh, MeshBuilder, Renderer};
 use rayon::prelude::*;
 
@@ -56,6 +57,8 @@ pub(crate) struct Retained {
     pub models: Models,
     pub chunks: Chunks,
     pub figures: BTreeMap<EntityId, Figure>,
+    /// The farthest that any model or glow has reached past its entity's box.
+    pub widest_reach: f64,
     /// Entities of which nothing is shown.
     pub hidden: BTreeSet<EntityId>,
     /// Entities that are selected, or have a primitive that is.
@@ -82,6 +85,7 @@ impl Retained {
             models: Models::default(),
             chunks: Chunks::default(),
             figures: BTreeMap::new(),
+            widest_reach: 0.0,
             hidden: BTreeSet::new(),
             selected: BTreeSet::new(),
             face_markers: Vec::new(),
@@ -156,6 +160,31 @@ impl Retained {
         self.update_guides(renderer.gpu());
     }
 
+    /// In id order: the shown entities in chunks whose box `is_near`, and those that a shot may
+    /// show elsewhere than they are drawn. It spares a frame the walk through a huge map's entities.
+    pub fn figures_near(
+        &self,
+        shot: &Shot,
+        is_near: impl Fn(Aabb) -> bool,
+    ) -> impl Iterator<Item = (EntityId, &Figure)> {
+        let mut ids = Vec::from_iter(self.selected.iter().copied());
+        ids.extend(shot.poses.into_iter().flat_map(|poses| poses.keys()));
+        for chunk in self.chunks.iter().filter(|chunk| is_near(chunk.bounds)) {
+            ids.extend(chunk.mover());
+            for part in &chunk.parts {
+                // Entities sort before primitives.
+                ids.extend(part.objects.iter().map_while(|&object| match object {
+                    ObjectId::Entity(id) => Some(id),
+                    ObjectId::Primitive(_) => None,
+                }));
+            }
+        }
+        ids.sort_unstable();
+        ids.dedup();
+        let shown = ids.into_iter().filter(|id| !self.hidden.contains(id));
+        shown.filter_map(|id| Some((id, self.figures.get(&id)?)))
+    }
+
     /// Builds the missing meshes of what a shot may show.
     pub fn prepare(&mut self, gpu: &Gpu, shot: &Shot) {
         let (projector, mut chunks) = (shot.projector(), std::mem::take(&mut self.chunks));
@@ -202,6 +231,17 @@ impl Retained {
         let models =
             entities.iter().filter_map(|id| Some(&self.figures.get(id)?.model.as_ref()?.0));
         self.models.load(&self.game, renderer, &mut self.paints, models.collect());
+        for figure in entities.iter().filter_map(|id| self.figures.get(id)) {
+            let model = figure.model.as_ref().and_then(|(key, world_from_model)| {
+                let [min, max] = self.models.mesh(key)?.bounds();
+                Some(Aabb { min, max }.transformed(world_from_model))
+            });
+            let glow = figure.glow.map(|it| Aabb::around(it.position, DVec3::splat(it.radius)));
+            for Aabb { min, max } in model.into_iter().chain(glow) {
+                let past = (figure.bounds.min - min).max(max - figure.bounds.max);
+                self.widest_reach = self.widest_reach.max(past.max_element());
+            }
+        }
     }
 
     fn update_primitives(&mut self, renderer: &mut Renderer, changes: &Changes) {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use glam::DVec3;
 use jamb_assets::materials::Image;
 use jamb_document::EntityId;
+use jamb_geometry::Aabb;
 use jamb_render::{Colour, Error, Frame, FrameReport, Glow, Gpu, Instance, Renderer, Target, wgpu};
 
 use crate::chunks::Standing;
@@ -230,13 +231,10 @@ fn gather<'a>(retained: &'a Retained, shot: &Shot) -> (Vec<Instance<'a>>, Vec<Gl
             }));
         }
     }
-    for (&id, figure) in &retained.figures {
-        if (figure.model.is_none() && figure.glow.is_none())
-            || retained.hidden.contains(&id)
-            || shot.hides(id)
-        {
-            continue;
-        }
+    let projector = shot.projector();
+    let may_show =
+        |it: Aabb| projector.sees_box(it.center(), it.size() / 2.0 + retained.widest_reach);
+    for (id, figure) in retained.figures_near(shot, may_show).filter(|&(id, _)| !shot.hides(id)) {
         let is_selected = retained.selected.contains(&id);
         if let Some((key, drawn_from_model)) = &figure.model
             && !figure.surrounds_eye(&shot.view.camera)

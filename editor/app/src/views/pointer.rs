@@ -31,7 +31,10 @@ pub fn route(app: &mut App, ui: &Ui, panes: &[(usize, Response)]) {
     if app.editor.is_drafting() && !app.state_mut::<keys::Keys>().held.is_empty() {
         routing.send_position(app, panes);
     }
-    app.editor.update_hover();
+    // The first hover indexes the whole map, which need not hold up its first picture.
+    if crate::features::first_frame::is_shown(app) {
+        app.editor.update_hover();
+    }
     // A walk is started by a key, and the pointer should come back where it was then.
     if app.editor.preview.is_walking() && !routing.is_grabbed {
         routing.pressed_at = routing.position;
