@@ -84,8 +84,6 @@ pub struct Problem {
     pub file: String,
     /// An error's line is the one that the game names: that of the last token it accepted.
     pub place: Place,
-    /// Counts characters from 1.
-    pub column: usize,
     /// The text of the line.
     pub excerpt: String,
 }
@@ -109,8 +107,6 @@ impl fmt::Display for Problem {
         self.suggestion.iter().try_for_each(|suggestion| write!(formatter, "\n    {suggestion}"))
     }
 }
-
-impl std::error::Error for Problem {}
 
 /// A problem whose file name and excerpt have not been looked up yet.
 #[derive(Clone, Debug)]
@@ -140,15 +136,13 @@ impl Finding {
 
     pub fn into_problem(self, sources: &Sources) -> Problem {
         let Self { kind, place, message, suggestion } = self;
-        let (line, column) = sources.excerpt(place);
-        let excerpt = line.chars().take(MAX_EXCERPT_CHARACTERS).collect();
+        let excerpt = sources.excerpt(place).chars().take(MAX_EXCERPT_CHARACTERS).collect();
         Problem {
             kind,
             message,
             suggestion,
             file: sources.file(place).name.clone(),
             place,
-            column,
             excerpt,
         }
     }

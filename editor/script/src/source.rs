@@ -44,13 +44,13 @@ impl Sources {
         &self.files[place.file as usize]
     }
 
-    /// The line that holds `place`, and the place's column in it, counting characters from 1.
-    pub fn excerpt(&self, place: Place) -> (&str, usize) {
+    /// The line that holds `place`.
+    pub fn excerpt(&self, place: Place) -> &str {
         let text = &*self.file(place).text;
         let (before, after) = text.split_at(text.floor_char_boundary(place.start as usize));
         let start = before.rfind('\n').map_or(0, |at| at + 1);
         let end = before.len() + after.find('\n').unwrap_or(after.len());
-        (text[start..end].trim_end(), before[start..].chars().count() + 1)
+        text[start..end].trim_end()
     }
 
     /// The file's index. A file that is included again keeps the index it has.

@@ -243,6 +243,7 @@ pub struct Machine {
     random_seed: u32,
     /// A time, and the work that all threads together have done at it.
     frame_work: (i32, u32),
+    /// True once an error has stopped the map. Nothing runs after that.
     has_failed: bool,
 }
 
@@ -266,11 +267,6 @@ impl Machine {
 
     pub fn program(&self) -> &Arc<Program> {
         &self.program
-    }
-
-    /// True once an error has stopped the map. Nothing runs after that.
-    pub fn has_failed(&self) -> bool {
-        self.has_failed
     }
 
     /// The live threads, oldest first.

@@ -61,7 +61,7 @@ impl ScriptProblem {
 
     fn in_script(self, program: &Program, place: Place) -> Self {
         let (file, excerpt) =
-            (program.sources.file(place).name.clone(), program.sources.excerpt(place).0.to_owned());
+            (program.sources.file(place).name.clone(), program.sources.excerpt(place).to_owned());
         Self { file: Some(file), line: Some(place.line as usize), excerpt: Some(excerpt), ..self }
     }
 
