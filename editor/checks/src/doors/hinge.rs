@@ -216,12 +216,7 @@ pub fn check_stray_origin(
     if is_stray_origin(context.document, context.game, primitive) {
         let message = "This origin brush hinges nothing: it must be part of the door's entity, \
                        and being in a group with the door is not enough.";
-        problems.push(Problem::warning("origin-brush-in-world", message).on(id).with_fix(
-            "Delete it",
-            move |edit| {
-                edit.document.remove_primitive(id);
-                Ok(())
-            },
-        ));
+        let problem = Problem::warning("origin-brush-in-world", message).on(id);
+        problems.push(problem.with_removal("Delete it", id));
     }
 }

@@ -27,10 +27,11 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
     };
     for (id, entity) in document.entities() {
         for property in entity.properties() {
-            let (key, name) = (property.key().to_owned(), property.value().to_owned());
-            if name.is_empty() || !links::is_target_key(game, entity, &key) || exists(&name) {
+            let (key, name) = (property.key(), property.value());
+            if name.is_empty() || !links::is_target_key(game, entity, key) || exists(name) {
                 continue;
             }
+            let (key, name) = (key.to_owned(), name.to_owned());
             let message = format!(
                 "The {key} of {} is \"{name}\", and nothing has that name.",
                 describe(context, id)

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jamb_assets::Game;
-use jamb_assets::profile::{AreaPortal, MoverKind};
+use jamb_assets::profile::{AreaPortal, MoverClass};
 use jamb_document::{Document, EntityId, Primitive, PrimitiveId, edit, links, objects};
 use jamb_geometry::{Aabb, Brush};
 
@@ -76,10 +76,7 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
         return;
     }
     let (document, game) = (context.document, context.game);
-    let is_door = |class| {
-        let kind = game.profile.mover(class).map(|mover| mover.kind);
-        matches!(kind, Some(MoverKind::HingedDoor | MoverKind::SlidingDoor))
-    };
+    let is_door = |class| game.profile.mover(class).is_some_and(MoverClass::is_door);
     let doors = document.entities().filter(|(_, entity)| is_door(entity.class()));
     let doors = doors.filter_map(|(id, _)| {
         let body = objects::body(document, game, id);
