@@ -5,7 +5,7 @@
 
 mod classic;
 pub mod collision;
-pub mod engine;
+mod engine;
 mod events;
 mod happening;
 pub mod idtech4;
@@ -17,16 +17,16 @@ mod simulation;
 mod timeline;
 mod trace;
 mod view;
-pub mod world;
+mod world;
 
 pub use events::{Action, Event, parse_events, stated_length_ms, write_events};
 pub use happening::{Cause, Cue, Happening, Refusal, Sound, What};
 pub use level::{Level, LevelEntity, Mover};
 pub use math::Pose;
-pub use player::{Contacts, EYE_HEIGHT, FULL_HEALTH, Input, LEG_LENGTH, Player, STEP_MS};
-pub use preview::{Glow, HingedDoor, Opener, Travel};
+pub use player::{EYE_HEIGHT, FULL_HEALTH, Input, LEG_LENGTH, Player, STEP_MS};
+pub use preview::{HingedDoor, Opener, Travel};
 pub use simulation::{LONGEST_RUN_MS, Simulation};
 pub use timeline::{Sampler, Timeline};
 pub use trace::write_trace;
 pub use view::{Eye, MoverView};
-pub use world::MoverState;
+pub use world::{MoverState, World};

@@ -1,6 +1,6 @@
 //! What a client draws between the game's frames.
 
-use glam::{DAffine3, DVec3, Vec3};
+use glam::{DAffine3, DVec3};
 use jamb_document::EntityId;
 
 use crate::math::Pose;
@@ -25,21 +25,15 @@ pub struct MoverView {
     pub world_from_drawn: DAffine3,
     /// How far it has turned from its closed pose, signed as its swing is.
     pub degrees: f64,
-    /// From 0 at the end where it spawned to 1 at the other; 0 if it has no two ends.
-    pub progress: f64,
 }
 
 impl MoverView {
     pub(crate) fn new(world: &World, body: usize, pose: Pose) -> Self {
         let body = &world.bodies[body];
         let entity = &world.level.entities[body.entity];
-        let ends = world.level.mover_of(body.entity).map(|it| (it.ends, it.starts_open));
-        let ([from, to], starts_open) = ends.unwrap_or(([Pose::at(entity.origin); 2], false));
-        let turn = pose.angles - if starts_open { to } else { from }.angles;
-        let share =
-            |gone: Vec3, whole: Vec3| (whole != Vec3::ZERO).then(|| gone.length() / whole.length());
-        let progress = share(pose.angles - from.angles, to.angles - from.angles)
-            .or_else(|| share(pose.position - from.position, to.position - from.position));
+        let closed =
+            world.level.mover_of(body.entity).map(|it| it.ends[usize::from(it.starts_open)]);
+        let turn = pose.angles - closed.unwrap_or_default().angles;
         Self {
             id: entity.id,
             entity: body.entity,
@@ -48,7 +42,6 @@ impl MoverView {
             pose,
             world_from_drawn: entity.world_from_drawn(pose),
             degrees: f64::from(turn[turn.abs().max_position()]),
-            progress: f64::from(progress.unwrap_or(0.0)),
         }
     }
 }

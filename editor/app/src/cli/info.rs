@@ -28,7 +28,7 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     let (brushes, patches) = (count(PrimitiveKind::Brush), count(PrimitiveKind::Patch));
     let solids = document.primitives().filter_map(|(_, primitive)| primitive.brush());
     let volume = solids.fold(0.0, |sum, brush| sum + brush.volume());
-    let level = Level::compile(&document, &game);
+    let level = Level::excerpt(&document, &game, document.entities().map(|(id, _)| id));
     let (dialect, entities) = (document.dialect().name(), document.entity_count());
     if options.json {
         // Adding zero turns -0 into 0.

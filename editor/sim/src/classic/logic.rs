@@ -17,6 +17,8 @@ const MOST_USES: usize = 20_000;
 const MOST_DELAYED_FIRINGS: usize = 4096;
 const TRIGGER_ALWAYS_MS: i32 = 300;
 const TELEPORT_SPEED: f32 = 400.0;
+/// In Quake and Half-Life a teleporter's exit marks the floor, and the player's origin is above it.
+const QUAKE_EXIT_LIFT: f32 = 27.0;
 const TELEPORT_KNOCKBACK_MS: i32 = 160;
 
 /// What an entity that is no mover does.
@@ -80,7 +82,10 @@ impl Role {
                 Self::Push { velocity: direction_of(entity.angles()) * speed }
             }
             ("trigger_teleport" | "target_teleporter", _) => target().map_or(no_target, |place| {
-                let destination = Pose { position: place.origin + Vec3::Z, angles: place.angles() };
+                let is_at_feet = level.profile.engine == Engine::Quake;
+                let position =
+                    place.origin + Vec3::Z * if is_at_feet { QUAKE_EXIT_LIFT } else { 1.0 };
+                let destination = Pose { position, angles: place.angles() };
                 Self::Teleport { destination }
             }),
             ("trigger_hurt", _) => {
@@ -261,7 +266,10 @@ pub(super) fn fire(engine: &mut impl Movers, world: &mut World, source: usize) {
 
 fn fire_now(engine: &mut impl Movers, world: &mut World, source: usize) {
     let (level, logic) = (Arc::clone(&world.level), engine.logic_mut());
-    if let Some(first) = logic.chain.iter().position(|&firing| firing == source) {
+    // A mover fires only as it changes state, so a loop through one may yet end by itself.
+    let mover = logic.chain.iter().rposition(|&firing| level.mover_of(firing).is_some());
+    let mut stateless = mover.map_or(0, |at| at + 1)..logic.chain.len();
+    if let Some(first) = stateless.find(|&at| logic.chain[at] == source) {
         return logic.report_loop(world, source, |logic| {
             let circle = logic.chain[first..].iter().chain([&source]).map(|&it| level.label(it));
             let circle = circle.collect::<Vec<_>>().join(" > ");

@@ -8,9 +8,8 @@ use super::motion::{Motion, angles_of};
 use super::spawn::spawn_frame;
 use super::stage::{Deed, Stage};
 use crate::math::{Bounds, Pose, axes};
+use crate::player::LEG_LENGTH;
 
-/// The walking player's origin is this far above the feet, where id Tech 4 has its own.
-const PLAYER_ORIGIN_HEIGHT: f32 = 24.0;
 /// What the game answers for the distance to nothing.
 const DISTANCE_TO_NOTHING: f32 = 262_144.0;
 
@@ -88,17 +87,16 @@ impl Stage<'_> {
             self.world.player.as_mut().filter(|_| self.engine.player == Some(entity))
         {
             if position.is_some() && world.is_finite() {
-                (player.origin, player.ground) =
-                    (world.origin + Vec3::Z * PLAYER_ORIGIN_HEIGHT, None);
+                (player.origin, player.ground) = (world.origin + Vec3::Z * LEG_LENGTH, None);
             }
             angles.into_iter().for_each(|angles| player.face(angles));
         }
     }
 
-    /// Keeps `$player1` where the walking player is.
+    /// Keeps `$player1` at the walking player's feet, where id Tech 4 has a player's origin.
     pub fn follow_player(&mut self) {
         let Some(walker) = &self.world.player else { return };
-        let origin = walker.origin - Vec3::Z * PLAYER_ORIGIN_HEIGHT;
+        let origin = walker.origin - Vec3::Z * LEG_LENGTH;
         let frame = Frame { origin, axes: axes(Vec3::new(0.0, walker.view.y, 0.0)) };
         let player = self.engine.player.unwrap_or_else(|| self.spawn_player(frame));
         self.unbind(player);

@@ -6,7 +6,8 @@ use jamb_script::{EventCall, FRAME_MS, Reply, Run, Signal, ThreadNumber};
 use super::motion::{Motion, Path, Timing, duration_ms, snap};
 use super::stage::{Deed, Stage, number};
 use crate::happening::{Cause, What};
-use crate::math::{Bounds, axes};
+use crate::level::direction_of;
+use crate::math::Bounds;
 use crate::world::MoverState::{self, Pos1, Pos2, ToPos1, ToPos2};
 
 /// The game's, for a door whose speed is zero or less.
@@ -46,11 +47,7 @@ impl Stage<'_> {
             // Then `angle` is the direction of travel, not a turn.
             self.jump(entity, None, Some(Vec3::ZERO));
         }
-        let direction = match keys.number_or("movedir", keys.number("angle")) {
-            -1.0 => Vec3::Z,
-            -2.0 => Vec3::NEG_Z,
-            yaw => axes(Vec3::new(0.0, yaw, 0.0)).x_axis,
-        };
+        let direction = direction_of(Vec3::Y * keys.number_or("movedir", keys.number("angle")));
         let Some(class) = self.world.level.profile.mover(keys.text("classname")) else { return };
         let [speed, wait_seconds, lip] =
             [&class.speed, &class.wait, &class.lip].map(|key| keys.profile_number(key.as_ref()));

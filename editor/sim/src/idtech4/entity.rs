@@ -142,7 +142,8 @@ pub struct Entity {
     pub binding: Option<Binding>,
     /// Those bound to this one.
     pub followers: Vec<usize>,
-    pub targets: Vec<usize>,
+    /// A removed target leaves a gap, so that `getTarget` finds the others where they were.
+    pub targets: Vec<Option<usize>>,
     /// An index into the world's bodies.
     pub body: Option<usize>,
     /// Its body's pose when the last frame ended.

@@ -27,12 +27,13 @@ impl Stage<'_> {
             "getTarget" => entity_reply(
                 usize::try_from(call.float(0) as i32)
                     .ok()
-                    .and_then(|index| state.targets.get(index).copied()),
+                    .and_then(|index| *state.targets.get(index)?),
             ),
             "randomTarget" => {
-                let is_wanted =
-                    |target: &usize| state.targets.len() == 1 || *self[*target].name != *text;
-                let choices: Vec<_> = state.targets.iter().copied().filter(is_wanted).collect();
+                let mut choices: Vec<_> = state.targets.iter().flatten().copied().collect();
+                if choices.len() > 1 {
+                    choices.retain(|&target| *self[target].name != *text);
+                }
                 entity_reply(
                     choices
                         .get((self.engine.machine.random() * choices.len() as f32) as usize)

@@ -35,7 +35,7 @@ pub use self::scripts::{
 };
 use self::stage::{Queue, Stage};
 use self::view::Fade;
-pub use self::view::{CameraView, EntityView, Light, Prop};
+pub use self::view::{CameraView, Light, Prop};
 use crate::engine::Engine;
 use crate::happening::{Cause, Happening, Refusal, What};
 use crate::world::World;

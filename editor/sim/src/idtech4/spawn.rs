@@ -214,7 +214,7 @@ impl Stage<'_> {
     pub fn link(&mut self, entity: usize) {
         let keys = self[entity].keys.clone();
         self[entity].targets =
-            keys.with_prefix("target").filter_map(|(_, name)| self.named(name)).collect();
+            keys.with_prefix("target").filter_map(|(_, name)| self.named(name)).map(Some).collect();
         if let Some(master) = self.named(keys.text("bind")) {
             self.bind(entity, master, keys.flag_or("bindOrientated", true));
         }
@@ -249,9 +249,8 @@ impl Stage<'_> {
         self.cancel(entity, |_| true);
         self[entity].is_removed = true;
         Arc::make_mut(&mut self.engine.by_name).retain(|_, named| *named != entity);
-        self.engine
-            .entities
-            .iter_mut()
-            .for_each(|other| other.targets.retain(|target| *target != entity));
+        for target in self.engine.entities.iter_mut().flat_map(|other| &mut other.targets) {
+            target.take_if(|target| *target == entity);
+        }
     }
 }

@@ -70,7 +70,7 @@ impl Stage<'_> {
     }
 
     pub fn fire_targets(&mut self, entity: usize) {
-        for target in self[entity].targets.clone() {
+        for target in self[entity].targets.clone().into_iter().flatten() {
             if self.is_in_map(target) && !self.has_failed() {
                 self.log(entity, What::Fired { target });
             }
@@ -219,7 +219,7 @@ impl Stage<'_> {
 
     fn call_method_of_targets(&mut self, entity: usize) {
         let name = self[entity].keys.text("call").to_owned();
-        for target in self[entity].targets.clone() {
+        for target in self[entity].targets.clone().into_iter().flatten() {
             match self.engine.machine.method(number(target), &name) {
                 Some(method) => self.call_now(method, Some(number(target))),
                 None if self[target].class == Class::Ai

@@ -69,16 +69,6 @@ impl Appearance {
     }
 }
 
-/// An entity as the view should draw it. Lights and models have this though they have no body.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct EntityView {
-    pub pose: Pose,
-    /// False when it is hidden or removed.
-    pub is_visible: bool,
-    /// Black for a light that is off.
-    pub colour: Vec4,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CameraView {
     pub pose: Pose,
@@ -115,26 +105,18 @@ impl IdTech4 {
             if is_visible && !has_moved && !entity.appearance.is_switched {
                 return None;
             }
-            let colour = self.entity_view(number)?.colour.truncate();
-            let light = (entity.appearance.is_switched && colour != Vec3::ZERO).then(|| {
-                let radius = Vec3::splat(entity.keys.number_or("light", DEFAULT_LIGHT_RADIUS));
-                let radius = entity.keys.vector_or("light_radius", radius).max_element();
-                Light { position: now.origin, radius, colour }
-            });
+            let is_dark = entity.is_removed || !entity.appearance.is_on;
+            let colour = entity.appearance.colour(self.now_ms).truncate();
+            let light =
+                (entity.appearance.is_switched && !is_dark && colour != Vec3::ZERO).then(|| {
+                    let radius = Vec3::splat(entity.keys.number_or("light", DEFAULT_LIGHT_RADIUS));
+                    let radius = entity.keys.vector_or("light_radius", radius).max_element();
+                    Light { position: now.origin, radius, colour }
+                });
             let world_from_drawn = has_moved
                 .then(|| now.pose().world_from_local() * drawn.pose().world_from_local().inverse());
             Some(Prop { entity: number, is_visible, world_from_drawn, light })
         })
-    }
-
-    /// An entity of the map, by its number.
-    pub fn entity_view(&self, entity: usize) -> Option<EntityView> {
-        let entity = self.entities.get(entity)?;
-        let is_visible = !entity.is_hidden && !entity.is_removed;
-        let is_dark =
-            entity.class == Class::Light && (entity.is_removed || !entity.appearance.is_on);
-        let colour = if is_dark { Vec4::W } else { entity.appearance.colour(self.now_ms) };
-        Some(EntityView { pose: entity.placement.world.pose(), is_visible, colour })
     }
 
     /// The camera that has taken over the view, if any.
@@ -160,8 +142,11 @@ impl Stage<'_> {
     pub fn find_switched_lights(&mut self) {
         let program = Arc::clone(self.engine.program());
         let named = program.entity_uses.iter().filter_map(|used| self.named(&used.name));
-        let linked =
-            self.engine.entities.iter().flat_map(|it| it.targets.iter().chain(&it.followers));
+        let linked = self
+            .engine
+            .entities
+            .iter()
+            .flat_map(|it| it.targets.iter().flatten().chain(&it.followers));
         for entity in named.chain(linked.copied()).collect::<Vec<_>>() {
             self[entity].appearance.is_switched = self[entity].class == Class::Light;
         }

@@ -15,17 +15,31 @@ use crate::collision::{Contents, Shape, Solid};
 use crate::math::Bounds;
 
 impl Level {
-    /// Costs about what the entities cost: no solid is built until a player meets it.
+    /// Costs about what the entities cost: no solid is built until a player meets it. An entity
+    /// of a layer that is omitted from export keeps its number, and nothing else.
     pub fn compile(document: &Document, game: &Game) -> Self {
-        Self::excerpt(document, game, document.entities().map(|(id, _)| id))
+        let is_omitted =
+            |id| !is_in_world(document, id) && hierarchy::is_omitted(document, id.into());
+        let ids = document.entities().map(|(id, _)| id);
+        Self::build(document, game, ids, is_omitted)
     }
 
-    /// As if the map had only these entities, which are numbered afresh. It is for asking about
-    /// a few doors at each step of a drag.
+    /// As if the map had only these entities, which are numbered afresh and count even if their
+    /// layer is omitted. It is for asking about a few doors at each step of a drag.
     pub fn excerpt(
         document: &Document,
         game: &Game,
         ids: impl IntoIterator<Item = EntityId>,
+    ) -> Self {
+        Self::build(document, game, BTreeSet::from_iter(ids), |_| false)
+    }
+
+    /// `ids` are in map order.
+    fn build(
+        document: &Document,
+        game: &Game,
+        ids: impl IntoIterator<Item = EntityId>,
+        is_omitted: impl Fn(EntityId) -> bool,
     ) -> Self {
         let profile = game.profile.clone();
         let compiler = Arc::new(Compiler {
@@ -35,10 +49,10 @@ impl Level {
             pivot: profile.pivot,
             area_portals: OnceLock::new(),
         });
-        let mut entities: Vec<_> = BTreeSet::from_iter(ids)
-            .into_iter()
-            .map(|id| compiler.entity(id, &document[id]))
-            .collect();
+        let blank = Entity::new("func_group").expect("plain text");
+        let keys_of = |id| if is_omitted(id) { &blank } else { &document[id] };
+        let mut entities: Vec<_> =
+            ids.into_iter().map(|id| compiler.entity(id, keys_of(id))).collect();
         let gravity = gravity_of(document, profile.engine);
         let mut classes = BTreeMap::new();
         let mut movers = Vec::new();
@@ -95,7 +109,7 @@ struct Compiler {
 impl Compiler {
     fn entity(self: &Arc<Self>, id: EntityId, keys: &Entity) -> LevelEntity {
         let (mut hinge, mut bounds) = (DVec3::ZERO, Aabb::EMPTY);
-        if !is_in_world(&self.document, id) {
+        if !keys.is_group() && !is_in_world(&self.document, id) {
             for (_, primitive) in self.document.primitives_of(id) {
                 match primitive.brush() {
                     Some(brush) if self.is_origin(brush) => hinge = brush.bounds().center(),

@@ -15,7 +15,6 @@ use crate::math::{Bounds, Pose, axes};
 const FALLBACK_SPEED: f32 = 100.0;
 /// In games whose plats have no key for it.
 const FIXED_PLAT_LIP: f32 = 8.0;
-const IDTECH4_FRAME_MS: u32 = 16;
 /// Keeps sums of times from overflowing. It is about eleven days.
 const LONGEST_MOVE_MS: i32 = 1_000_000_000;
 
@@ -169,7 +168,11 @@ impl Mover {
     /// Whether it turns back when the player blocks it.
     pub fn backs_off(&self) -> bool {
         let presses_on = self.class.rules.blocked_one_shot_presses_on && self.wait_seconds < 0.0;
-        (self.class.is_door() || self.kind() == MoverKind::Plat) && !self.is_crusher && !presses_on
+        // A block is a use, so a flag that ignores uses in mid-swing ignores it too.
+        let is_uninterruptible =
+            self.reversal == Reversal::Ignored && self.class.rules.reversal != Reversal::Ignored;
+        (self.class.is_door() || self.kind() == MoverKind::Plat)
+            && !(self.is_crusher || presses_on || is_uninterruptible)
     }
 
     /// Applies the flags that say whether it starts open, and what it does once it is.
@@ -213,7 +216,8 @@ impl Mover {
         if profile.engine == Engine::IdTech4 {
             let stated = entity.number("time").filter(|seconds| *seconds > 0.0);
             let unrounded = stated.map_or(self.duration_ms, |seconds| duration_ms(seconds, 1.0));
-            self.duration_ms = (unrounded as u32).next_multiple_of(IDTECH4_FRAME_MS) as i32;
+            self.duration_ms =
+                (unrounded as u32).next_multiple_of(jamb_script::FRAME_MS as u32) as i32;
         }
         if self.class.rules.speed_unit != SpeedUnit::PerSecond {
             self.speed = distance * 1000.0 / self.duration_ms as f32;

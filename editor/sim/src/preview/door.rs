@@ -27,10 +27,9 @@ pub struct HingedDoor {
     /// Right-handed about `axis`, from the drawn pose.
     pub degrees: f64,
     pub duration_ms: i32,
-    /// Its team's, as are `when_open` and `is_crusher`, in games where the leader's counts.
+    /// Its team's, as are `when_open` and `damage`, in games where the leader's counts.
     pub wait_seconds: f64,
     pub when_open: WhenOpen,
-    pub is_crusher: bool,
     pub damage: i32,
     /// Whether it rests at the far end of its swing, and is used to bring it to the drawn pose.
     pub starts_open: bool,
@@ -40,7 +39,6 @@ pub struct HingedDoor {
     pub team: Vec<EntityId>,
     /// Empty when nothing ever opens it.
     pub openers: Vec<Opener>,
-    pub glow: Option<Glow>,
     /// Where a player sets its team off by coming near.
     pub trigger_volume: Option<Aabb>,
     /// Both take the drawn brushes to the game's world.
@@ -56,14 +54,6 @@ pub enum Opener {
     UseKey,
     Shot,
     FiredBy(EntityId),
-}
-
-/// A constant light at the door's origin.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Glow {
-    pub radius: f64,
-    /// Red, green and blue from 0 to 1.
-    pub colour: DVec3,
 }
 
 impl Level {
@@ -101,8 +91,7 @@ impl Level {
         let (entity, leader) = (&self.entities[mover.entity], &self.movers[mover.leader]);
         let swing = mover.class.swing(&entity.keys.keys());
         let swing = swing.filter(|_| mover.kind() == MoverKind::HingedDoor)?;
-        let is_quake3 = self.profile.engine == Engine::Quake3;
-        let timer = if is_quake3 { leader } else { mover };
+        let timer = if self.profile.engine == Engine::Quake3 { leader } else { mover };
         let displacement = entity.spawn_point - entity.pivot;
 
         let by_player = leader.opened_by.map(|opened_by| match opened_by {
@@ -113,8 +102,6 @@ impl Level {
         let is_shootable = leader.team.iter().any(|&member| self.movers[member].is_shootable);
         let sources =
             self.sources_of(leader.entity).map(|it| Opener::FiredBy(self.entities[it].id));
-        let (radius, colour) = (entity.keys.number("light"), entity.keys.vector("color"));
-        let glows = is_quake3 && (radius.is_some() || colour.is_some());
         Some(HingedDoor {
             id: entity.id,
             entity: mover.entity,
@@ -126,7 +113,6 @@ impl Level {
             duration_ms: mover.duration_ms,
             wait_seconds: (f64::from(timer.wait_seconds) * 1000.0).round() / 1000.0,
             when_open: timer.when_open,
-            is_crusher: timer.is_crusher,
             damage: timer.damage,
             starts_open: mover.starts_open,
             opens_away: leader.opens_away,
@@ -136,10 +122,6 @@ impl Level {
                 .chain(is_shootable.then_some(Opener::Shot))
                 .chain(sources)
                 .collect(),
-            glow: glows.then(|| Glow {
-                radius: radius.unwrap_or(100.0),
-                colour: colour.unwrap_or(DVec3::ONE).clamp(DVec3::ZERO, DVec3::ONE),
-            }),
             trigger_volume: leader.field.map(|it| Aabb::new(it.min.as_dvec3(), it.max.as_dvec3())),
             closed_from_drawn: entity.world_from_drawn(mover.ends[usize::from(mover.starts_open)]),
             open_from_drawn: entity.world_from_drawn(mover.ends[usize::from(!mover.starts_open)]),

@@ -3,5 +3,5 @@
 mod door;
 mod travel;
 
-pub use door::{Glow, HingedDoor, Opener};
+pub use door::{HingedDoor, Opener};
 pub use travel::Travel;

@@ -148,6 +148,32 @@ fn a_named_train_waits_at_its_first_corner_and_stops_at_the_end_of_the_line() {
 }
 
 #[test]
+fn a_blocked_reaction_door_backs_off_unless_it_ignores_uses_in_mid_swing() {
+    let wall = world(&brush([-128, 56, 0], [128, 72, 128], "stone"));
+    for (flags, backs_off) in [(0, true), (4, false)] {
+        let map = [wall.clone(), door("reaction", &format!("targetname=d, spawnflags={flags}"))];
+        let mut run = Run::new("reaction", &map, "0 place 40 40 24.125 0; 0 use 1");
+        let degrees = run.degrees(2000);
+        assert!(!run.times_of(What::Blocked).is_empty());
+        assert_eq!(degrees == 0.0, backs_off, "{flags}: {degrees}");
+    }
+}
+
+#[test]
+fn a_teleporters_exit_on_the_floor_leaves_room_to_stand() {
+    let map = [
+        world(""),
+        entity("trigger_teleport", "target=exit", &brush([0, 0, 0], [32, 32, 32], "a")),
+        entity("info_teleport_destination", "targetname=exit, origin=200 0 0", ""),
+    ];
+    for game in ["quake", "halflife"] {
+        let mut run = Run::new(game, &map, "0 place 16 16 25 0");
+        assert_eq!(run.origin(10).to_array(), [200.0, 0.0, 27.0], "{game}");
+        assert_eq!(run.warnings(), [""; 0]);
+    }
+}
+
+#[test]
 fn openarena_does_not_spawn_a_rotating_door() {
     let mut run = run("openarena", "", &format!("{SOUTH}; 0 move 127 0 0 90 0"));
     assert!(run.origin(1000).y > 100.0 && run.0.movers().is_empty());

@@ -25,6 +25,39 @@ fn a_loop_of_targets_is_stopped_and_reported_once() {
 }
 
 #[test]
+fn a_loop_through_a_door_ends_when_the_door_is_under_way() {
+    let map = [
+        world(""),
+        door("quake2", "targetname=d, target=r"),
+        entity("trigger_relay", "targetname=r, target=d", ""),
+        block("func_rotating", "targetname=d"),
+    ];
+    // The relay fires twice, which starts the rotator and stops it again.
+    let mut run = Run::new("quake2", &map, "0 fire r");
+    assert_eq!((run.degrees(2000), run.mover(3, 2000).degrees), (90.0, 0.0));
+    assert_eq!(run.warnings(), [""; 0]);
+}
+
+#[test]
+fn the_game_has_nothing_of_an_omitted_layer() {
+    let layer = "_tb_type=_tb_layer, _tb_id=1, _tb_layer_omit_from_export=1";
+    let map = [
+        world(""),
+        door("quake3", "targetname=d"),
+        entity("func_group", layer, ""),
+        entity("trigger_always", "_tb_layer=1, target=d", ""),
+        entity("info_player_start", "_tb_layer=1", ""),
+        door_at("quake3", 128, "_tb_layer=1, team=t"),
+        door_at("quake3", 256, "team=t"),
+    ];
+    let mut run = Run::new("quake3", &map, "0 use 6");
+    assert_eq!((run.degrees(1000), run.mover(6, 1000).degrees.round()), (0.0, 90.0));
+    assert_eq!(Vec::from_iter(run.0.movers().iter().map(|it| it.entity)), [1, 6]);
+    assert_eq!(run.0.level().player_start(), None);
+    assert!(run.0.simulation().unsimulated_classes().is_empty());
+}
+
+#[test]
 fn chains_that_double_or_go_on_and_on_are_stopped() {
     for copies in [1, 2] {
         let relays = (0..3000).map(|index| relay(index / copies, index / copies + 1));

@@ -9,7 +9,7 @@ use crate::fixture::{Run, brush, door, door_at, entity, level, world};
 fn a_door_is_described_as_the_compiler_and_the_game_have_it() {
     let map = [
         world(""),
-        door_at("quake3", 100, "team=t, spawnflags=8, speed=60, wait=0.3, origin=0 0 8, light=200"),
+        door_at("quake3", 100, "team=t, spawnflags=8, speed=60, wait=0.3, origin=0 0 8"),
         door_at("quake3", 300, "team=t, targetname=d, wait=9"),
         entity("target_relay", "target=D", ""),
     ];
@@ -22,7 +22,6 @@ fn a_door_is_described_as_the_compiler_and_the_game_have_it() {
         second.openers,
         [Opener::Approach, Opener::Shot, Opener::FiredBy(level.id_of(3).unwrap())]
     );
-    assert_eq!((first.glow.unwrap().radius, second.glow), (200.0, None));
     let volume = first.trigger_volume.unwrap();
     assert_eq!((volume.min.y, volume.max.y, volume.max.x), (-126.0, 126.0, 366.0));
     let tip = DVec3::new(164.0, 0.0, 0.0);

@@ -92,7 +92,7 @@ fn an_event_can_be_added_in_the_past_and_taken_out_again() {
     }
     let (time_ms, view) = samples[samples.len() - 1];
     assert!(samples.is_sorted_by_key(|(time_ms, _)| *time_ms));
-    assert_eq!((time_ms, view.degrees, view.progress), (3000, 90.0, 1.0));
+    assert_eq!((time_ms, view.degrees), (3000, 90.0));
 }
 
 #[test]

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 use jamb_assets::Game;
-use jamb_document::{Document, EntityId};
+use jamb_document::{Document, EntityId, hierarchy};
 use jamb_script::Compilation;
 use jamb_sim::{Level, MoverView, Timeline};
 
@@ -221,6 +221,8 @@ impl Preview {
     ) -> Outcome {
         if subjects.is_empty() {
             return Err("select a door first".into());
+        } else if subjects.iter().all(|&id| hierarchy::is_omitted(document, id.into())) {
+            return Err("its layer is omitted from export, so the game will not have it".into());
         }
         let (level, is_showing) = (self.level(document, game), self.is_showing());
         match self.run_mut().filter(|run| is_showing && run.subjects == subjects) {

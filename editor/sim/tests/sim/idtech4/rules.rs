@@ -122,6 +122,14 @@ fn a_target_calls_a_method_and_spawned_entities_fill_their_names() {
 }
 
 #[test]
+fn a_removed_target_keeps_its_place_in_the_list() {
+    let entities = "target_null list target=a target1=b\ntarget_null a\ntarget_null b";
+    let main = "$a.remove(); sys.waitFrame(); P( $list.numTargets() ); P( !$list.getTarget( 0 ) );
+        P( $list.getTarget( 1 ).getName() + $list.randomTarget( \"b\" ).getName() );";
+    assert_eq!(printed(entities, "", main), "32 2|32 1|32 bb");
+}
+
+#[test]
 fn door_teams_locks_and_ends() {
     let team = "func_door a movedir=0 time=0.32 wait=0.16 team=t locked=2 triggerClosed=r brush\n\
         func_door b movedir=-2 time=0.32 wait=0.16 team=t brush\ntrigger_relay r call=tell";
@@ -160,8 +168,12 @@ fn lights_cameras_and_fades_reach_the_view() {
     let mut simulation =
         run("doom3", "light l _color=1,0.5,0\nfunc_cameraview c origin=1,2,3 fov=60", "", main);
     simulation.advance_to(176);
+    let shining = |simulation: &Simulation| {
+        let mut props = engine(simulation).props(&simulation.world().level);
+        props.find_map(|prop| Some(prop.light?.colour))
+    };
     let view = engine(&simulation);
-    assert_eq!(view.entity_view(1).unwrap().colour, Vec4::new(0.5, 0.25, 0.0, 1.0));
+    assert_eq!(shining(&simulation), Some(Vec3::new(0.5, 0.25, 0.0)));
     assert_eq!(
         view.camera().map(|camera| (camera.pose.position, camera.field_of_view)),
         Some((Vec3::new(1.0, 2.0, 3.0), 60.0))
@@ -169,10 +181,7 @@ fn lights_cameras_and_fades_reach_the_view() {
     assert_eq!(view.fade(), Vec4::new(1.0, 0.0, 0.0, 0.25));
     simulation.advance_to(1100);
     let view = engine(&simulation);
-    assert_eq!(
-        (view.entity_view(1).unwrap().colour, view.camera(), view.fade().w),
-        (Vec4::W, None, 0.0)
-    );
+    assert_eq!((shining(&simulation), view.camera(), view.fade().w), (None, None, 0.0));
 }
 
 #[test]
