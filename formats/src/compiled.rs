@@ -16,7 +16,6 @@ pub fn read_leak_trail(text: &str) -> Result<Vec<[f64; 3]>, Diagnostic> {
 /// An opening between two of the compiler's regions of visibility.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Portal {
-    pub clusters: [u32; 2],
     pub is_hint: bool,
     pub corners: Vec<[f64; 3]>,
 }
@@ -52,18 +51,14 @@ fn portal(line: &str) -> Option<Portal> {
     const HINT: u32 = 1;
     let mut parts = line.split('(');
     let numbers = parts.next()?.split_whitespace().map(|word| word.parse().ok());
-    let [corner_count, front, back, ref flags @ ..] = numbers.collect::<Option<Vec<u32>>>()?[..]
-    else {
+    let [corner_count, _, _, ref flags @ ..] = numbers.collect::<Option<Vec<u32>>>()?[..] else {
         return None;
     };
     let corners =
         parts.map(|part| point(part.trim_end().strip_suffix(')')?)).collect::<Option<Vec<_>>>()?;
     let is_hint = flags.first().is_some_and(|flags| flags & HINT != 0);
-    (corners.len() >= 3 && corners.len() == corner_count as usize).then_some(Portal {
-        clusters: [front, back],
-        is_hint,
-        corners,
-    })
+    (corners.len() >= 3 && corners.len() == corner_count as usize)
+        .then_some(Portal { is_hint, corners })
 }
 
 fn lines(text: &str) -> impl Iterator<Item = &str> {
@@ -107,10 +102,7 @@ mod tests {
         ];
         for (text, is_hint) in files {
             let corners = vec![[0.0; 3], [8.0, 0.0, 0.0], [0.0, 8.5, 0.0]];
-            assert_eq!(
-                read_portals(&text),
-                Ok(vec![Portal { clusters: [0, 1], is_hint, corners }])
-            );
+            assert_eq!(read_portals(&text), Ok(vec![Portal { is_hint, corners }]));
         }
     }
 

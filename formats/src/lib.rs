@@ -3,6 +3,7 @@
 pub mod archive;
 pub mod compiled;
 pub mod defs;
+pub mod file;
 pub mod image;
 mod little_endian;
 pub mod map;

@@ -30,7 +30,6 @@ pub struct Declaration {
     pub editor_alpha_test: Option<AlphaTest>,
     /// The image that q3map2 takes the colour of emitted light from.
     pub light_image: Option<String>,
-    pub emits_light: bool,
     /// The path of a sky's six images, up to the `_rt` and so on.
     pub sky_box: Option<String>,
     pub fog_colour: Option<[f32; 3]>,

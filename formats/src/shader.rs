@@ -75,7 +75,6 @@ fn apply(shader: &mut Declaration, directive: &Directive<'_>) {
             shader.editor_alpha_test = threshold.map(|value| test(value.max(ANY_ALPHA)));
         }
         "q3map_lightimage" => shader.light_image = directive.path(1),
-        "q3map_surfacelight" => shader.emits_light = fraction(directive.word(1)) > Some(0.0),
         "cull" => {
             shader.sides = match directive.lower(1).as_str() {
                 "none" | "twosided" | "disable" => Sides::Both,

@@ -14,8 +14,6 @@ pub struct FrameReport {
     /// Slots of meshes in view that are still waiting for their pictures, in order.
     pub waiting: Vec<TextureSlot>,
     pub draw_calls: usize,
-    pub triangles: usize,
-    pub edges: usize,
 }
 
 /// The state that all views of one device share.
@@ -165,14 +163,6 @@ impl Renderer {
             used.filter(|&slot| self.textures.is_waiting(slot)).collect();
         waiting.sort_unstable();
         waiting.dedup();
-        let mut report =
-            FrameReport { waiting, draw_calls: plan.draws.len(), ..Default::default() };
-        for draw in &plan.draws {
-            match draw.pipeline {
-                Pipeline::Faces(_) => report.triangles += draw.indices.len() / 3,
-                _ => report.edges += draw.indices.len() / 2,
-            }
-        }
-        report
+        FrameReport { waiting, draw_calls: plan.draws.len() }
     }
 }

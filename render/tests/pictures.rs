@@ -245,7 +245,7 @@ fn walls_hide_edges_but_only_dim_highlights() {
         .draw(&[Instance::new(&lid), Instance { highlight: Some(RED), ..Instance::new(&below) }]);
     assert!(selected.count_across(0, |[red, ..]| (30..120).contains(&red)) >= 2);
     stage.style.edge_distance = 40.0;
-    assert_eq!(stage.draw(&[Instance::new(&below)]).1.edges, 0);
+    assert_eq!(stage.draw(&[Instance::new(&below)]).1.draw_calls, 1, "its face alone");
 }
 
 #[test]

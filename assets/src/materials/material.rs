@@ -19,7 +19,6 @@ pub struct Material {
     /// Pixels of the picture with less alpha than this are holes.
     pub cutout: Option<f32>,
     pub sides: Sides,
-    pub emits_light: bool,
     /// Game paths of a sky's six images, in the order of [`SKY_FACES`], if the data has them all.
     pub sky_box: Option<[String; 6]>,
     /// A Quake II texture's contents, flags and value, which a face with none of its own takes.
@@ -30,8 +29,6 @@ pub struct Material {
     pub image_file: Option<String>,
     /// Its script is in no `shaderlist.txt`: the game reads the shader, and q3map2 does not.
     pub is_unlisted: bool,
-    /// Jamb supplies its meaning, so a compiler may not know it until the assets are installed.
-    pub is_built_in: bool,
     /// What a well-known name says that it is for, whatever the game's shader says.
     pub(super) purpose: SurfaceFlags,
     pub(super) picture: Picture,
@@ -62,13 +59,11 @@ impl Material {
             opacity: 1.0,
             cutout: None,
             sides: Sides::Front,
-            emits_light: false,
             sky_box: None,
             wal_header: None,
             declared_at: None,
             image_file: None,
             is_unlisted: false,
-            is_built_in: false,
             purpose: SurfaceFlags::empty(),
             picture: Picture::Missing,
             alpha: AlphaUse::Ignore,
@@ -145,10 +140,5 @@ impl Material {
     /// For a whole brush, ask the union of these whether it [seals](SurfaceFlags::seals).
     pub fn compiler_flags(&self) -> SurfaceFlags {
         if self.is_unlisted { SurfaceFlags::empty() } else { self.flags }
-    }
-
-    /// One such face stops a brush from sealing the map.
-    pub fn is_translucent(&self) -> bool {
-        self.compiler_flags().contains(SurfaceFlags::TRANSLUCENT)
     }
 }

@@ -30,11 +30,9 @@ impl Materials {
             material.is_unlisted = script.is_unlisted;
         } else if let Some(Picture::BuiltIn(texture)) = own_image {
             self.apply_declaration(&mut material, &texture.declaration(), own_image);
-            material.is_built_in = true;
         } else {
             self.apply_image(&mut material, &key, own_image);
             material.flags |= tool.map(Tool::flags).unwrap_or_default();
-            material.is_built_in = tool.is_some();
         }
         if let Some(tool) = tool {
             material.purpose = tool.flags() & !SurfaceFlags::OPEN;
@@ -111,7 +109,6 @@ impl Materials {
         material.size_sources = for_size.into_iter().flatten().collect();
         material.flags = declaration.flags;
         material.sides = declaration.sides;
-        material.emits_light = declaration.emits_light;
         material.sky_box = declaration.sky_box.as_deref().and_then(|stem| self.sky_box(stem));
         apply_transparency(material, declaration, shown);
 
@@ -191,7 +188,6 @@ fn apply_transparency(material: &mut Material, declaration: &Declaration, shown:
 }
 
 fn apply_wal_header(material: &mut Material, header: WalHeader) {
-    const LIGHT: u32 = 0x1;
     const ONE_THIRD_OPAQUE: u32 = 0x10;
     const TWO_THIRDS_OPAQUE: u32 = 0x20;
     material.flags = SurfaceFlags::from_quake2(header.contents, header.flags);
@@ -199,7 +195,6 @@ fn apply_wal_header(material: &mut Material, header: WalHeader) {
     if material.is_sky() {
         material.flags.remove(SurfaceFlags::NO_DRAW);
     }
-    material.emits_light = header.flags & LIGHT != 0;
     if header.flags & ONE_THIRD_OPAQUE != 0 {
         material.opacity = 1.0 / 3.0;
     } else if header.flags & TWO_THIRDS_OPAQUE != 0 {

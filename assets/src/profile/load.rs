@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use jamb_formats::file::read_limited;
 use jamb_formats::text::{Diagnostic, decode, with_line_feeds};
 use serde::Deserialize;
 use toml::Spanned;
@@ -23,6 +24,7 @@ built_in!(
 
 /// A chain of `extends` longer than this is taken for a circle.
 const LONGEST_CHAIN: usize = 16;
+const MAX_FILE_BYTES: u64 = 16 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ProfileError {
@@ -74,7 +76,7 @@ impl Source {
         }
         let path = folder.join(name_or_path);
         let is_bare_word = name_or_path.extension().is_none() && name_or_path.iter().count() <= 1;
-        match std::fs::read(&path) {
+        match read_limited(&path, MAX_FILE_BYTES) {
             Ok(bytes) => Ok(Self { path, text: with_line_feeds(&decode(bytes).0) }),
             Err(_) if is_bare_word => {
                 Err(ProfileError::Unknown(name_or_path.display().to_string()))
@@ -104,7 +106,9 @@ impl Source {
         // Each is checked before it is inherited from, so a fault is always in the latest file.
         let mut inherited = DeTable::new();
         for ancestor in ancestors.iter().rev() {
-            inherited = heritable(ancestor.lay_over(inherited)?.1);
+            inherited = ancestor.lay_over(inherited)?.1;
+            // These name the game itself, and not a mod of it.
+            inherited.remove("header_names");
         }
         Ok(self.lay_over(inherited)?.0)
     }
@@ -200,17 +204,6 @@ fn movers_of<'a, 'text>(table: &'a mut DeTable<'text>) -> Option<&'a mut DeTable
         DeValue::Table(movers) => Some(movers),
         _ => None,
     }
-}
-
-/// Leaves out what is true only of the game itself, and not of a mod of it.
-fn heritable(mut table: DeTable<'_>) -> DeTable<'_> {
-    table.remove("header_names");
-    for (_, class) in movers_of(&mut table).into_iter().flat_map(DeTable::iter_mut) {
-        if let DeValue::Table(class) = class.get_mut() {
-            class.remove("recorded");
-        }
-    }
-    table
 }
 
 /// Fills in what `table` leaves unsaid. Tables merge; a list replaces the parent's whole.

@@ -39,10 +39,6 @@ pub enum AngleKeys {
 #[serde(deny_unknown_fields)]
 pub struct MoverClass {
     pub kind: MoverKind,
-    /// Whether the simulation of this class is tested against recordings of this very game.
-    /// Not inherited.
-    #[serde(default)]
-    pub recorded: bool,
     #[serde(default)]
     pub angle_keys: AngleKeys,
     /// A key that gives the direction in place of `angle`, such as `movedir`.

@@ -45,7 +45,7 @@ fn a_mod_states_only_its_differences() {
     assert_eq!(profile.name, "mod");
     assert_eq!(class.speed.as_ref().unwrap().read(&lookup(&Pairs::new())), 45.0);
     assert_eq!(class.mask(Effect::Reverse), 8);
-    assert!(!class.recorded && profile.header_names.is_empty());
+    assert!(profile.header_names.is_empty());
 }
 
 #[test]
@@ -149,4 +149,11 @@ fn a_profile_may_have_any_line_ends() {
         let text = ["extends = \"quake3\"", "title = \"Mine\""].join(line_end);
         assert_eq!(load_text(&text).unwrap().title, "Mine");
     }
+}
+
+#[test]
+fn a_file_too_large_to_be_a_profile_is_refused_unread() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().set_len(17 << 20).unwrap();
+    assert!(Profile::load(file.path()).unwrap_err().to_string().contains("limit of 16 MiB"));
 }

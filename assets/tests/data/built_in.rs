@@ -1,3 +1,5 @@
+//! What every game has with no data of its own.
+
 use jamb_assets::Game;
 use jamb_assets::materials::Image;
 use jamb_assets::profile::Profile;
@@ -11,7 +13,7 @@ fn every_games_tools_mean_the_right_thing_without_game_data() {
             [&tools.origin, &tools.clip, &tools.trigger, &tools.caulk]
                 .map(|tool| materials.get(tool));
         assert_eq!(origin.is_origin(), !tools.origin.is_empty(), "{name}");
-        assert!(clip.is_clip() && clip.blocks_player() && clip.is_translucent(), "{name}");
+        assert!(clip.is_clip() && clip.blocks_player() && !clip.compiler_flags().seals(), "{name}");
         assert!(trigger.is_trigger() && !trigger.blocks_player(), "{name}");
         assert!(caulk.blocks_player() && caulk.flags.seals() && caulk.opacity == 1.0, "{name}");
         assert_eq!(caulk.is_tool() && !caulk.is_missing(), !tools.caulk.is_empty(), "{name}");
@@ -53,7 +55,7 @@ fn every_name_on_offer_resolves() {
 #[test]
 fn the_built_in_shaders_apply() {
     let materials = Game::built_in("quake3").unwrap().materials;
-    assert!(materials.get("jamb/sky").is_sky() && materials.get("jamb/lamp").emits_light);
+    assert!(materials.get("jamb/sky").is_sky());
     let water = materials.get("jamb/water");
     assert!(water.is_liquid() && water.opacity < 1.0 && !water.blocks_player());
 }

@@ -1,3 +1,5 @@
+//! Which copy of a file wins, and which folders belong to a game.
+
 use std::path::PathBuf;
 
 use jamb_assets::Game;

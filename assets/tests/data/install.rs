@@ -1,3 +1,5 @@
+//! Writing the built-in assets into a game folder without harming what is there.
+
 use std::fs;
 
 use jamb_assets::install::install_for_game;
@@ -16,7 +18,7 @@ fn installed_assets_read_back_as_the_built_in_ones_and_edits_survive_a_second_ru
     assert_eq!(installed.materials.names(), built_in.materials.names());
     for name in installed.materials.names() {
         let [found, expected] = [&installed, &built_in].map(|game| game.materials.get(&name));
-        assert!(!found.is_built_in && found.image_file.is_some(), "{name}");
+        assert!(found.image_file.is_some(), "{name}");
         assert_eq!(
             (found.compiler_flags(), found.opacity),
             (expected.flags, expected.opacity),

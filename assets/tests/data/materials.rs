@@ -1,3 +1,5 @@
+//! From a name to its meaning, size and picture, in each style of game data.
+
 use std::sync::Arc;
 
 use jamb_assets::materials::{Blend, placeholder};
@@ -22,8 +24,8 @@ fn every_shader_list_counts_and_an_unlisted_shader_is_unknown_to_the_compiler() 
     let materials = load("quake3", &[root.path()]).materials;
     let [twice, unlisted, listed] = ["t/twice", "t/a", "t/b"].map(|name| materials.get(name));
     assert!(twice.is_sky() && twice.declared_at.as_ref().unwrap().ends_with("c.shader:2"));
-    assert!(unlisted.is_unlisted && !unlisted.is_translucent());
-    assert!(!listed.is_unlisted && listed.is_translucent());
+    assert!(unlisted.is_unlisted && unlisted.compiler_flags().seals());
+    assert!(!listed.is_unlisted && !listed.compiler_flags().seals());
 }
 
 #[test]
@@ -108,7 +110,7 @@ fn a_games_bare_tool_shader_keeps_its_meaning_and_gains_a_look() {
     )]);
     let trigger = load("quake3", &[root.path()]).materials.get("common/trigger");
     assert!(trigger.is_trigger() && !trigger.is_missing() && trigger.opacity < 1.0);
-    assert!(trigger.flags.seals() && !trigger.is_built_in);
+    assert!(trigger.flags.seals() && trigger.declared_at.is_some());
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! Bytes to a document. Primitives are parsed and built on all cores.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::DVec3;
+use jamb_formats::file::read_limited;
 use jamb_formats::map::{self, EntityOutline, MAX_FILE_BYTES, Outline, PrimitiveOutline};
 use jamb_formats::text::{self, Diagnostic};
 use rayon::prelude::*;
@@ -20,26 +20,14 @@ use crate::{
 pub enum LoadError {
     #[error("{}: cannot be read: {cause}", path.display())]
     Unreadable { path: PathBuf, cause: io::Error },
-    #[error("{}: larger than the {} MiB that a map may be", .0.display(), MAX_FILE_BYTES >> 20)]
-    TooLarge(PathBuf),
     #[error("{}:{diagnostic}", path.display())]
     NotAMap { path: PathBuf, diagnostic: Diagnostic },
 }
 
 impl Document {
     pub fn open(path: &Path) -> Result<Self, LoadError> {
-        let unreadable = |cause| LoadError::Unreadable { path: path.to_owned(), cause };
-        let file = File::open(path).map_err(unreadable)?;
-        let length = file.metadata().map_err(unreadable)?.len();
-        let mut bytes = Vec::new();
-        if length <= MAX_FILE_BYTES {
-            bytes.reserve_exact(length as usize + 1);
-            // A pipe or a device has no length to check beforehand.
-            file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-        }
-        if length.max(bytes.len() as u64) > MAX_FILE_BYTES {
-            return Err(LoadError::TooLarge(path.to_owned()));
-        }
+        let bytes = read_limited(path, MAX_FILE_BYTES)
+            .map_err(|cause| LoadError::Unreadable { path: path.to_owned(), cause })?;
         Self::from_bytes(bytes)
             .map_err(|diagnostic| LoadError::NotAMap { path: path.to_owned(), diagnostic })
     }

@@ -16,14 +16,14 @@ mod source;
 #[cfg(test)]
 mod tests;
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 pub use class::{Choice, ClassKind, EntityClass, Flag, Key, KeyType, Place, Warning};
 pub use quaked::write_quaked;
 use source::{Declaration, Item, Source};
 
+use crate::file::read_limited;
 use crate::text::{decode, with_line_feeds};
 
 /// The largest real files are under 1 MiB.
@@ -54,11 +54,7 @@ pub struct Reader {
 impl Reader {
     /// Reads a file from disk, with those it includes.
     pub fn read_file(&mut self, path: &Path) -> Result<(), Error> {
-        self.read(path, &|path| {
-            let mut bytes = Vec::new();
-            File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-            Ok(bytes)
-        })
+        self.read(path, &|path| read_limited(path, MAX_FILE_BYTES as u64))
     }
 
     /// Reads a file from wherever `open` looks, with those it includes.

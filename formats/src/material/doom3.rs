@@ -92,7 +92,7 @@ fn flags_of(word: &str) -> SurfaceFlags {
         "playerclip" => SurfaceFlags::PLAYER_CLIP,
         "monsterclip" => SurfaceFlags::MONSTER_CLIP,
         "water" => SurfaceFlags::WATER | SurfaceFlags::NON_SOLID,
-        "nonsolid" | "areaportal" | "trigger" | "slick" | "ladder" | "nodamage" => {
+        "nonsolid" | "areaportal" | "trigger" | "slick" => {
             SurfaceFlags::from_surface_parameter(word)
         }
         _ => SurfaceFlags::empty(),

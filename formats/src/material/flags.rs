@@ -18,18 +18,12 @@ bitflags::bitflags! {
         const HINT = 1 << 10;
         const SKIP = 1 << 11;
         const AREA_PORTAL = 1 << 12;
-        const CLUSTER_PORTAL = 1 << 13;
-        const DO_NOT_ENTER = 1 << 14;
-        const NO_DROP = 1 << 15;
-        const SKY = 1 << 16;
-        const FOG = 1 << 17;
-        const WATER = 1 << 18;
-        const SLIME = 1 << 19;
-        const LAVA = 1 << 20;
-        const SLICK = 1 << 21;
-        const LADDER = 1 << 22;
-        const NO_DAMAGE = 1 << 23;
-        const NO_LIGHTMAP = 1 << 24;
+        const SKY = 1 << 13;
+        const FOG = 1 << 14;
+        const WATER = 1 << 15;
+        const SLIME = 1 << 16;
+        const LAVA = 1 << 17;
+        const SLICK = 1 << 18;
     }
 }
 
@@ -55,18 +49,13 @@ impl SurfaceFlags {
             "hint" => Self::HINT,
             "skip" => Self::SKIP,
             "areaportal" => Self::AREA_PORTAL | Self::OPEN,
-            "clusterportal" => Self::CLUSTER_PORTAL | Self::OPEN,
-            "donotenter" => Self::DO_NOT_ENTER | Self::OPEN,
-            "nodrop" => Self::NO_DROP | Self::OPEN,
+            "clusterportal" | "donotenter" | "nodrop" => Self::OPEN,
             "sky" => Self::SKY,
             "fog" => Self::FOG | Self::NON_SOLID,
             "water" => Self::WATER | Self::OPEN,
             "slime" => Self::SLIME | Self::OPEN,
             "lava" => Self::LAVA | Self::OPEN,
             "slick" => Self::SLICK,
-            "ladder" => Self::LADDER,
-            "nodamage" => Self::NO_DAMAGE,
-            "nolightmap" => Self::NO_LIGHTMAP,
             _ => Self::empty(),
         }
     }
@@ -86,7 +75,6 @@ impl SurfaceFlags {
             (0x100_0000, Self::ORIGIN | Self::NO_DRAW | Self::OPEN),
             (0x800_0000, Self::DETAIL),
             (0x1000_0000, Self::TRANSLUCENT),
-            (0x2000_0000, Self::LADDER),
         ];
         let by_flags = [
             (0x2, Self::SLICK),

@@ -1,3 +1,5 @@
+//! Zip, PAK and WAD files, sound and damaged.
+
 use std::io::{Cursor, Write};
 
 use jamb_formats::archive::{Archive, ArchiveError, MAX_FILE_BYTES};

@@ -1,3 +1,5 @@
+//! Damaged leak trails and portal files.
+
 use jamb_formats::compiled::{read_leak_trail, read_portals};
 use jamb_formats::text::decode;
 

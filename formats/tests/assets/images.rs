@@ -1,3 +1,5 @@
+//! Every kind of image, sound and damaged.
+
 use std::io::Cursor;
 
 use image::{DynamicImage, ImageFormat, RgbaImage};

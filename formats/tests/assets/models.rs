@@ -1,3 +1,5 @@
+//! MD3, ASE and OBJ models, sound and damaged.
+
 use jamb_formats::model::{Model, ModelError};
 
 use crate::{for_mutations_of, numbers, padded};

@@ -1,3 +1,5 @@
+//! Quake III shaders and Doom 3 materials, sound and damaged.
+
 use jamb_formats::material::{self, AlphaTest, Blend, MaterialFile, Sides, SurfaceFlags};
 use jamb_formats::shader;
 use jamb_formats::text::decode;

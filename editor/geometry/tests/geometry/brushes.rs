@@ -1,3 +1,5 @@
+//! Building, carving and turning brushes, and finding them by place.
+
 use glam::{DVec2, DVec3};
 use jamb_geometry::*;
 use proptest::prelude::*;

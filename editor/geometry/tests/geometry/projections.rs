@@ -1,3 +1,5 @@
+//! The three forms of texture projection, texture lock, and conversion.
+
 use glam::{DVec2, DVec3, dvec2, dvec3};
 use jamb_geometry::*;
 use proptest::prelude::*;

@@ -1,3 +1,5 @@
+//! Hulls, ready-made forms, clips and vertex edits.
+
 use glam::{DVec2, DVec3};
 use jamb_geometry::forms::{Form, Measures};
 use jamb_geometry::*;
