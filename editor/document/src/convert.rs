@@ -76,7 +76,7 @@ impl<'a> Conversion<'a> {
             {
                 self.lose("has no face flags; faces that lost theirs, such as detail");
             }
-            if self.to.is_quake3() || self.to == Dialect::Doom3 {
+            if self.to.always_has_tail() {
                 surface.flags.get_or_insert_default();
             }
         }
@@ -130,19 +130,14 @@ impl Document {
         if dialect == self.dialect() {
             return Ok((document, Vec::new()));
         }
-        document.dialect = Some(dialect);
+        document.set_dialect(dialect);
         Arc::make_mut(&mut document.file).header = self.converted_header(dialect);
         for (id, primitive) in self.primitives() {
             match conversion.shape(primitive.shape()) {
                 Some(shape) => document.set_shape(id, shape),
                 None => document.remove_primitive(id),
             }
-            // Hexen II's extra number is only in the text, so printing over it would not change it.
-            if [self.dialect(), dialect].contains(&Dialect::Hexen2) {
-                document.forget_text(id);
-            } else {
-                document.outdate_text(id);
-            }
+            document.outdate_text(id);
         }
         for (id, _) in self.entities() {
             if document.is_point_entity(id) && !self.is_point_entity(id) {
@@ -180,11 +175,17 @@ impl Document {
                 .iter()
                 .any(|start| line.trim_start().starts_with(start))
         };
-        let comments = self
-            .file
-            .header
-            .split_inclusive(self.file.line_end)
-            .filter(|line| !names_dialect(line));
-        new_header(dialect, self.header_game(), self.file.line_end) + &comments.collect::<String>()
+        let line_end = self.file.line_end;
+        let comments =
+            self.file.header.split_inclusive(line_end).filter(|line| !names_dialect(line));
+        // The old game's name would have the map opened as that game's, in its dialect.
+        let family = |it: Dialect| (it.is_quake2(), it.is_quake3(), it.is_idtech4());
+        let start = match (self.header_game(), dialect.header_format()) {
+            (Some(_), Some(format)) if family(dialect) != family(self.dialect()) => {
+                format!("// Format: {format}{line_end}")
+            }
+            (game, _) => new_header(dialect, game, line_end),
+        };
+        start + &comments.collect::<String>()
     }
 }

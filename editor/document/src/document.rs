@@ -91,11 +91,30 @@ impl Document {
     /// Settles what the text leaves open, such as Quake II against Quake III, by the dialect of
     /// the game that the map is for. No text changes.
     pub fn adopt_game_dialect(&mut self, game: Dialect) {
-        self.dialect = Some(match self.dialect {
+        self.set_dialect(match self.dialect {
             Some(dialect) => dialect.in_family_of(game),
             None if game.is_idtech4() => self.dialect(),
             None => game,
         });
+    }
+
+    /// Changes no shape and no text, only how they are read and printed.
+    pub(crate) fn set_dialect(&mut self, dialect: Dialect) {
+        let old_rule = self.last_key_wins();
+        self.dialect = Some(dialect);
+        let last_key_wins = self.last_key_wins();
+        if last_key_wins != old_rule {
+            for (slot, old) in self.entities.clone().iter() {
+                let new = Entity { last_key_wins, ..Entity::clone(old) };
+                self.hierarchy.update(EntityId(slot), Some(old), Some(&new));
+                self.entities.replace(slot, new);
+            }
+        }
+    }
+
+    /// Which of a repeated key the compiler reads.
+    fn last_key_wins(&self) -> bool {
+        !self.dialect().has_face_flags()
     }
 
     /// The form that new faces must have.
@@ -229,7 +248,7 @@ impl Document {
 impl Document {
     pub fn add_entity(&mut self, mut entity: Entity) -> EntityId {
         entity.children = Arc::default();
-        entity.last_key_wins = !self.dialect().has_face_flags();
+        entity.last_key_wins = self.last_key_wins();
         self.hierarchy.update(EntityId(self.entities.next_slot()), None, Some(&entity));
         EntityId(self.entities.push(Arc::new(entity)))
     }
@@ -305,13 +324,6 @@ impl Document {
     /// Has the primitive printed over its text at the next save.
     pub(crate) fn outdate_text(&mut self, id: PrimitiveId) {
         self.primitives.get_mut(id.0).into_iter().for_each(outdate_text);
-    }
-
-    /// Has the primitive printed afresh at the next save.
-    pub(crate) fn forget_text(&mut self, id: PrimitiveId) {
-        if let Some(primitive) = self.primitives.get_mut(id.0) {
-            primitive.source = None;
-        }
     }
 
     /// Its entity stays, even if it is now empty.

@@ -1,6 +1,6 @@
 //! Whatever carries a material: one face of a brush, or a patch.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use jamb_assets::Game;
 use jamb_geometry::{Canvas, FaceFlags, MaterialName, PictureFrame, Surface};
@@ -80,7 +80,7 @@ pub fn of_primitive(document: &Document, id: PrimitiveId) -> impl Iterator<Item 
 /// A selected brush counts as all its faces, but the hinge of a whole door is left out.
 pub fn selected(document: &Document, game: &Game, selection: &Selection) -> Vec<SurfaceId> {
     let whole_entities = Extent::of(document, game, selection).entities;
-    let hinges: Vec<_> =
+    let hinges: BTreeSet<_> =
         whole_entities.iter().flat_map(|&id| origin_brushes(document, game, id)).collect();
     let primitives = selection.primitives().filter(|id| !hinges.contains(id));
     let faces = selection.faces().iter().copied().map(SurfaceId::Face);

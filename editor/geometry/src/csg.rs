@@ -1,7 +1,7 @@
 //! Cutting brushes with planes and with each other. Results reuse the input planes exactly.
 
 use crate::tolerance::THINNEST_PIECE;
-use crate::{Axis, Brush, BrushError, Face};
+use crate::{Axis, Brush, BrushError, Face, FaceFlags};
 
 /// The part of `brush` behind `cut`, which becomes its new face. `None` when nothing is left.
 pub fn clip(brush: &Brush, cut: &Face) -> Result<Option<Brush>, BrushError> {
@@ -15,7 +15,8 @@ pub fn clip(brush: &Brush, cut: &Face) -> Result<Option<Brush>, BrushError> {
     let mut faces = brush.faces().to_vec();
     let mut cut = *cut;
     // Contents belong to the whole brush, so the cutter's must not leak in.
-    cut.surface.flags = faces[0].surface.flags;
+    let own = cut.surface.flags.unwrap_or_default();
+    cut.surface.flags = faces[0].surface.flags.map(|it| FaceFlags { contents: it.contents, ..own });
     faces.push(cut);
     Brush::new(faces)?.pruned()?.no_worse_than(brush).map(Some)
 }
@@ -56,6 +57,22 @@ pub fn subtract(brush: &Brush, cutter: &Brush) -> Result<Option<Vec<Brush>>, Bru
         }
     }
     Ok(Some(pieces))
+}
+
+/// The pieces of `brush` outside all the cutters. `None` when none of them reaches into it.
+pub fn subtract_all<'a>(
+    brush: &Brush,
+    cutters: impl IntoIterator<Item = &'a Brush>,
+) -> Result<Option<Vec<Brush>>, BrushError> {
+    let (mut pieces, mut was_cut) = (vec![brush.clone()], false);
+    for cutter in cutters {
+        for piece in std::mem::take(&mut pieces) {
+            let rest = subtract(&piece, cutter)?;
+            was_cut |= rest.is_some();
+            pieces.extend(rest.unwrap_or_else(|| vec![piece]));
+        }
+    }
+    Ok(was_cut.then_some(pieces))
 }
 
 /// Walls of `thickness` built inward, which do not overlap. Fails when they would fill the brush.

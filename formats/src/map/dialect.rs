@@ -91,6 +91,11 @@ impl Dialect {
         self.is_quake2() || self.is_quake3()
     }
 
+    /// Whether a new face ends in three numbers. In Quake II, none means the texture's own.
+    pub fn always_has_tail(self) -> bool {
+        self.is_quake3() || self == Self::Doom3
+    }
+
     /// The number on the file's `Version` line.
     pub fn version(self) -> Option<u32> {
         match self {

@@ -132,6 +132,7 @@ impl<'a> Reader<'a> {
         self.lexer.at += 1;
         let mut entity = EntityOutline { open: self.take(), brace, ..EntityOutline::default() };
         loop {
+            let content_end = self.lexer.at;
             match self.lexer.peek() {
                 Some(b'}') => {
                     self.lexer.at += 1;
@@ -148,6 +149,8 @@ impl<'a> Reader<'a> {
                 None => {
                     let end = self.lexer.text.trim_end().len();
                     self.report(end, "the file ends inside an entity: it was cut short");
+                    // A comment that never ends goes to the footer, where it swallows nothing new.
+                    self.lexer.at = content_end;
                     return EntityOutline { close: self.take(), ..entity };
                 }
             }

@@ -97,9 +97,14 @@ impl Printer {
         for (index, face) in new.iter().enumerate() {
             let kept_place = old.len() == new.len()
                 && (same_plane(old[index].plane, face.plane) || survivor(face).is_none());
-            match if kept_place { Some(index) } else { survivor(face) } {
+            let old_index = if kept_place { Some(index) } else { survivor(face) };
+            // A face that shared its line with the next one, or with the `}`, brings no line end.
+            if old_index != Some(index) && !out.ends_with(['\n', '\r']) {
+                out.push_str(self.line_end);
+            }
+            match old_index {
                 Some(at) => {
-                    let changes = self.face_changes(&layouts[at], &old[at], face);
+                    let changes = self.face_changes(text, &layouts[at], &old[at], face);
                     splice(out, text, layouts[at].lines.clone(), changes);
                 }
                 None => self.print_face(out, face),
@@ -108,9 +113,16 @@ impl Printer {
         out.push_str(&text[layouts[layouts.len() - 1].lines.end..]);
     }
 
-    fn face_changes(self, layout: &FaceLayout, old: &Face<'_>, new: &Face<'_>) -> Vec<Replacement> {
+    fn face_changes(
+        self,
+        text: &str,
+        layout: &FaceLayout,
+        old: &Face<'_>,
+        new: &Face<'_>,
+    ) -> Vec<Replacement> {
         let mut changes = Vec::new();
-        if !same_plane(old.plane, new.plane) {
+        let has_moved = !same_plane(old.plane, new.plane);
+        if has_moved {
             changes.push((layout.plane.clone(), printed(|out| print_plane(out, new.plane))));
         }
         if old.material != new.material {
@@ -120,8 +132,20 @@ impl Printer {
         if old.texture != new.texture {
             changes.push((layout.texture.clone(), printed(|out| print_texture(out, new.texture))));
         }
-        if old.tail != new.tail {
+        // Hexen II's lone number is only in the text, so its coming or going shows nowhere else.
+        let has_lone_number = !layout.tail.is_empty();
+        let is_lone_number_wrong = new.tail.is_none()
+            && !self.dialect.always_has_tail()
+            && has_lone_number != (self.dialect == Dialect::Hexen2);
+        if old.tail != new.tail || is_lone_number_wrong {
             changes.push((layout.tail.clone(), printed(|out| self.print_tail(out, new.tail))));
+        }
+        // QuArK's mark has compilers take the texture from the three points, as they were written.
+        let comment = text[layout.tail.end..layout.lines.end].trim_end();
+        if (has_moved || old.texture != new.texture)
+            && matches!(comment.trim_start(), "//TX1" | "//TX2")
+        {
+            changes.push((layout.tail.end..layout.tail.end + comment.len(), String::new()));
         }
         changes.sort_by_key(|(range, _)| range.start);
         changes
@@ -163,10 +187,11 @@ impl Printer {
 
     fn print_name(self, out: &mut String, name: &str) {
         let needs_quotes = self.dialect.is_idtech4()
-            // q3map2 takes any other letter outside quotes for a space.
-            || (self.dialect.is_quake3() && !name.is_ascii())
-            || name.is_empty()
+            // Outside quotes, q3map2 ends a name at a semicolon and at any letter beyond ASCII.
+            || (self.dialect.is_quake3() && (!name.is_ascii() || name.contains(';')))
+            || matches!(name, "" | "{")
             || name.starts_with("//")
+            || name.starts_with("/*")
             || name.starts_with(['}', ';', '#'])
             || name.contains(|character| character <= ' ');
         let quote = if needs_quotes { "\"" } else { "" };
@@ -174,9 +199,7 @@ impl Printer {
     }
 
     fn print_tail(self, out: &mut String, tail: Option<FaceTail>) {
-        // Quake II is left out on purpose: there, no tail means the texture's own flags.
-        let always_has_one = self.dialect.is_quake3() || self.dialect == Dialect::Doom3;
-        match tail.or(always_has_one.then(FaceTail::default)) {
+        match tail.or(self.dialect.always_has_tail().then(FaceTail::default)) {
             Some(FaceTail { contents, flags, value }) => {
                 let _ = write!(out, " {} {} {value}", contents.cast_signed(), flags.cast_signed());
             }
@@ -225,10 +248,17 @@ fn splice(out: &mut String, text: &str, whole: Range<usize>, changes: Vec<Replac
 fn same_plane(old: FacePlane, new: FacePlane) -> bool {
     match (old, new) {
         (FacePlane::Equation(old), FacePlane::Equation(new)) => {
+            let [old, new] = [old, new].map(with_unit_normal);
             old.iter().zip(new).all(|(old, new)| (old - new).abs() < SAME_EQUATION)
         }
         _ => old == new,
     }
+}
+
+/// Editors round a normal to 32 bits, so it is not quite a unit vector.
+fn with_unit_normal(equation @ [x, y, z, _]: [f64; 4]) -> [f64; 4] {
+    let length = (x * x + y * y + z * z).sqrt();
+    equation.map(|number| number / length)
 }
 
 fn print_numbers(out: &mut String, numbers: &[f64]) {

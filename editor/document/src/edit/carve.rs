@@ -33,21 +33,13 @@ pub fn subtract(edit: &mut Edit<'_>) -> Outcome {
 }
 
 /// Carves one brush, and returns its pieces; `None` when no cutter reaches into it.
-pub fn subtract_from(
+pub(super) fn subtract_from(
     edit: &mut Edit<'_>,
     id: PrimitiveId,
     cutters: &[Brush],
 ) -> Outcome<Option<Vec<PrimitiveId>>> {
-    let mut pieces = Vec::from_iter(edit.document[id].brush().cloned());
-    let mut was_cut = false;
-    for cutter in cutters {
-        for piece in std::mem::take(&mut pieces) {
-            let rest = csg::subtract(&piece, cutter)?;
-            was_cut |= rest.is_some();
-            pieces.extend(rest.unwrap_or_else(|| vec![piece]));
-        }
-    }
-    Ok(was_cut.then(|| edit.replace_with_pieces(id, pieces)))
+    let Some(brush) = edit.document[id].brush() else { return Ok(None) };
+    Ok(csg::subtract_all(brush, cutters)?.map(|pieces| edit.replace_with_pieces(id, pieces)))
 }
 
 /// Turns each selected brush into walls built inward, and selects them.
@@ -69,7 +61,11 @@ pub fn hollow(edit: &mut Edit<'_>, thickness: f64) -> Outcome {
 
 impl Edit<'_> {
     /// The first piece takes the brush's place in the file, and the rest join its entity.
-    pub fn replace_with_pieces(&mut self, id: PrimitiveId, pieces: Vec<Brush>) -> Vec<PrimitiveId> {
+    pub(super) fn replace_with_pieces(
+        &mut self,
+        id: PrimitiveId,
+        pieces: Vec<Brush>,
+    ) -> Vec<PrimitiveId> {
         let (owner, mut pieces) = (self.document[id].owner(), pieces.into_iter());
         let Some(first) = pieces.next() else {
             self.document.remove_primitive(id);

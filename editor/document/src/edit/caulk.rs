@@ -1,7 +1,5 @@
 //! Finding the faces that no player can see, and giving them the game's invisible solid material.
 
-use std::collections::BTreeSet;
-
 use glam::DVec3;
 use jamb_assets::Game;
 use jamb_assets::materials::{Blend, Material, SurfaceFlags};
@@ -9,8 +7,9 @@ use jamb_geometry::tolerance::THINNEST_PIECE;
 use jamb_geometry::{Aabb, Brush, Face, MaterialName, Plane, polygon};
 use rayon::prelude::*;
 
+use super::linked::linked_among;
 use super::materials::{change_material, selected_or_all_surfaces, update_face};
-use super::{Edit, Outcome, is_linked};
+use super::{Edit, Outcome};
 use crate::surfaces::{self, effective_flags};
 use crate::{Document, FaceId, ObjectId, ObjectIndex, PrimitiveId, hierarchy};
 
@@ -27,8 +26,7 @@ pub fn caulk_hidden_faces(edit: &mut Edit<'_>) -> Outcome<usize> {
     let candidates: Vec<FaceId> =
         selected_or_all_surfaces(edit).iter().filter_map(|id| id.face()).collect();
     // What covers a face of one linked copy need not cover it in the others.
-    let linked: BTreeSet<_> =
-        hierarchy::containers(&document).filter(|&id| is_linked(&document, id)).collect();
+    let linked = linked_among(&document, hierarchy::containers(&document));
     let index = ObjectIndex::new(&document, game);
     let is_hidden = |id: &FaceId| {
         let material = surfaces::surface(&document, *id).map(|it| game.materials.get(&it.material));

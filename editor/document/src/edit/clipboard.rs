@@ -3,18 +3,15 @@
 use std::collections::BTreeSet;
 
 use super::containers::copy_entities;
-use super::{Edit, Outcome, rename_copies};
-use crate::objects::Extent;
+use super::copies::rename_copies;
+use super::{Edit, Outcome};
 use crate::{Conversion, Document, EntityId, ObjectId, Selection, hierarchy, links};
 
 /// Brushes of a part of an entity come as world brushes. Whole entities and groups stay so.
 pub fn copy(edit: &Edit<'_>) -> Outcome<Document> {
-    let (from, extent) = (&edit.document, Extent::of(&edit.document, edit.game, &edit.selection));
+    let (from, extent) = (&edit.document, edit.selected_extent()?);
     let mut entities = hierarchy::whole_groups(from, &extent, edit.container);
     entities.extend(extent.entities);
-    if entities.is_empty() && extent.primitives.is_empty() {
-        return Err("select something first".into());
-    }
     let mut copy = Document::new(from.dialect(), from.header_game());
     let world = copy.world();
     let owners = copy_entities(&mut copy, from, entities, Some(world))?;

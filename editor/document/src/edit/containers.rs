@@ -209,10 +209,11 @@ pub(super) fn copy_entities(
     ids: BTreeSet<EntityId>,
     outer: Option<EntityId>,
 ) -> Outcome<BTreeMap<EntityId, EntityId>> {
-    let mut copies = BTreeMap::new();
+    let (mut copies, with_links) =
+        (BTreeMap::new(), linked::linked_among(from, ids.iter().copied()));
     for id in ids {
         let mut model = from[id].clone();
-        if !linked::is_linked(from, id) {
+        if !with_links.contains(&id) {
             linked::forget_link(&mut model);
         }
         copies.insert(id, add_entity_like(to, &model)?);

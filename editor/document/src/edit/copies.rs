@@ -5,21 +5,11 @@ use std::collections::BTreeMap;
 use super::containers::copy_entities;
 use super::{Edit, Outcome};
 use crate::links::{self, FreshNames};
-use crate::objects::Extent;
 use crate::{EntityId, ObjectId, Selection, hierarchy};
-
-fn selected_extent(edit: &Edit<'_>) -> Outcome<Extent> {
-    let extent = Extent::of(&edit.document, edit.game, &edit.selection);
-    if extent.primitives.is_empty() && extent.entities.is_empty() {
-        Err("select something first".into())
-    } else {
-        Ok(extent)
-    }
-}
 
 /// A door's hinge goes with its last leaf.
 pub fn delete(edit: &mut Edit<'_>) -> Outcome {
-    let extent = selected_extent(edit)?;
+    let extent = edit.selected_extent()?;
     for id in extent.entities {
         if edit.document.is_point_entity(id) {
             edit.document.remove_entity(id);
@@ -33,7 +23,7 @@ pub fn delete(edit: &mut Edit<'_>) -> Outcome {
 /// Copies in place, and selects the copies. A whole entity or group gives a new one; a part of
 /// one stays in it.
 pub fn duplicate(edit: &mut Edit<'_>) -> Outcome {
-    let extent = selected_extent(edit)?;
+    let extent = edit.selected_extent()?;
     let mut entities = hierarchy::whole_groups(&edit.document, &extent, edit.container);
     entities.extend(extent.entities);
     let originals = edit.document.clone();
@@ -55,7 +45,7 @@ pub fn duplicate(edit: &mut Edit<'_>) -> Outcome {
 }
 
 /// Gives new entities fresh names and teams. Links among them follow; links to others stay.
-pub fn rename_copies(edit: &mut Edit<'_>, copies: &[EntityId]) -> Outcome {
+pub(super) fn rename_copies(edit: &mut Edit<'_>, copies: &[EntityId]) -> Outcome {
     let game = edit.game;
     let mut fresh = None;
     // By whether it is a team and the lower-case old name, since the two never refer to each other.

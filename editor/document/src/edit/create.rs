@@ -1,24 +1,15 @@
-//! New brushes and entities.
+//! New entities.
 
 use glam::DVec3;
 use jamb_assets::definitions::ClassKind;
 use jamb_assets::profile::Pivot;
-use jamb_geometry::{Aabb, Brush, MaterialName};
+use jamb_geometry::Aabb;
 
 use super::containers::set_parent;
-use super::{Edit, Outcome, check_material_name, new_surface};
+use super::{Edit, Outcome};
 use crate::links::FreshNames;
 use crate::objects::{Extent, origin_brushes};
-use crate::{Entity, EntityId, PrimitiveId, Selection, hierarchy};
-
-/// Adds a box, and selects it.
-pub fn add_box(edit: &mut Edit<'_>, bounds: Aabb, material: MaterialName) -> Outcome<PrimitiveId> {
-    check_material_name(edit, material)?;
-    let brush = Brush::cuboid(bounds, |normal| new_surface(edit, material, normal))?;
-    let id = edit.document.add_primitive(edit.container, brush);
-    edit.selection = Selection::of([id]);
-    Ok(id)
-}
+use crate::{Entity, EntityId, Selection, hierarchy};
 
 /// Adds a point entity, and selects it.
 pub fn place_entity(edit: &mut Edit<'_>, class: &str, origin: DVec3) -> Outcome<EntityId> {
@@ -32,7 +23,7 @@ pub fn place_entity(edit: &mut Edit<'_>, class: &str, origin: DVec3) -> Outcome<
 /// Turns the selected primitives into an entity, and selects it. A whole entity keeps its keys
 /// and only changes class; `worldspawn` gives the primitives back to the world.
 pub fn make_entity(edit: &mut Edit<'_>, class: &str) -> Outcome<EntityId> {
-    let extent = selected_extent(edit)?;
+    let extent = extent_with_primitives(edit)?;
     let first = extent.primitives.first().map(|&id| id.into());
     let container = first.map_or(edit.container, |id| hierarchy::container_of(&edit.document, id));
     if class.eq_ignore_ascii_case("worldspawn") {
@@ -66,7 +57,7 @@ pub fn move_into_entity(edit: &mut Edit<'_>, owner: EntityId) -> Outcome {
     if edit.document.is_point_entity(owner) {
         return Err("a point entity cannot hold brushes".into());
     }
-    let mut extent = selected_extent(edit)?;
+    let mut extent = extent_with_primitives(edit)?;
     // The hinge of an entity that is being dissolved would be junk here, or move the real one.
     for &dissolved in extent.entities.iter().filter(|&&id| id != owner) {
         for id in origin_brushes(&edit.document, edit.game, dissolved) {
@@ -80,7 +71,7 @@ pub fn move_into_entity(edit: &mut Edit<'_>, owner: EntityId) -> Outcome {
     Ok(())
 }
 
-fn selected_extent(edit: &Edit<'_>) -> Outcome<Extent> {
+fn extent_with_primitives(edit: &Edit<'_>) -> Outcome<Extent> {
     let extent = Extent::of(&edit.document, edit.game, &edit.selection);
     if extent.primitives.is_empty() { Err("select a brush first".into()) } else { Ok(extent) }
 }

@@ -83,10 +83,18 @@ pub fn set_stay(edit: &mut Edit<'_>, id: EntityId, stay: Stay) -> Outcome {
         let flags = class.flags.iter().filter(|flag| flag.does == [effect]);
         flags.fold(0, |mask, flag| mask | flag.mask)
     };
-    let cleared = mask_of(Effect::Return) | mask_of(Effect::Toggle) | mask_of(Effect::StayOpen);
-    let wanted = if class.rules.when_open == when_open { 0 } else { mask_of(effect) };
+    let rivals = [Effect::Return, Effect::Toggle, Effect::StayOpen];
+    let cleared = rivals.into_iter().fold(0, |mask, effect| mask | mask_of(effect));
+    let wanted = (class.rules.when_open != when_open).then_some(effect);
     edit.document.update_entity(id, |entity| -> Outcome {
-        entity.set_spawnflags(entity.spawnflags() & !cleared | wanted);
+        entity.set_spawnflags(entity.spawnflags() & !cleared | wanted.map_or(0, mask_of));
+        for switch in class.switches.iter().filter(|switch| rivals.contains(&switch.does)) {
+            if wanted == Some(switch.does) {
+                entity.set(&switch.key, "1")?;
+            } else {
+                entity.remove(&switch.key);
+            }
+        }
         if let Some((key, seconds)) = class.wait.as_ref().zip(wait) {
             entity.set(&key.key, &format_number(seconds))?;
         }

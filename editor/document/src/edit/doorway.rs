@@ -8,9 +8,10 @@ use jamb_geometry::{
     Aabb, Brush, Face, MaterialName, Plane, Surface, TextureLock, Transform, UvMap, csg,
 };
 
+use super::carve::subtract_from;
 use super::{
     Edit, Outcome, Stay, USUAL_DEGREES, join_team, make_entity, make_hinged_door, new_surface,
-    place_hinge, set_stay, set_swing, set_swing_seconds, subtract_from,
+    place_hinge, set_stay, set_swing, set_swing_seconds,
 };
 use crate::links::FreshNames;
 use crate::objects::picture_size;
@@ -303,14 +304,10 @@ fn add_room(edit: &mut Edit<'_>, doorway: &Doorway, in_use: MaterialName) -> Out
     let material = holed.map_or(in_use, |brush| lining(edit.game, brush, doorway));
     let (inside, mut outside) = (doorway.room(), doorway.room().grown(ROOM_WALL));
     outside.max.z = inside.max.z + doorway.depth.min(ROOM_WALL);
-    let mut pieces = vec![doorway.brush(outside, |normal| new_surface(edit, material, normal))?];
+    let shell = doorway.brush(outside, |normal| new_surface(edit, material, normal))?;
     let hollow = |bounds| doorway.brush(bounds, |normal| new_surface(edit, material, -normal));
-    for cutter in [hollow(inside)?, hollow(doorway.own_bounds())?].iter().chain(&wall) {
-        for piece in std::mem::take(&mut pieces) {
-            pieces.extend(csg::subtract(&piece, cutter)?.unwrap_or_else(|| vec![piece]));
-        }
-    }
-    for piece in pieces {
+    let hollows = [hollow(inside)?, hollow(doorway.own_bounds())?];
+    for piece in csg::subtract_all(&shell, hollows.iter().chain(&wall))?.into_iter().flatten() {
         edit.document.add_primitive(edit.container, piece);
     }
     Ok(())

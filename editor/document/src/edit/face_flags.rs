@@ -57,3 +57,14 @@ pub fn change_face_flags(edit: &mut Edit<'_>, change: FlagChange) -> Outcome {
     }
     Ok(())
 }
+
+/// Makes the selected brushes detail, which does not split or seal the world, or structural.
+pub fn set_detail(edit: &mut Edit<'_>, is_detail: bool) -> Outcome {
+    let dialect = edit.document.dialect();
+    if !dialect.has_face_flags() {
+        let advice = "make the brushes an entity, such as func_detail";
+        return Err(format!("{dialect} maps have no detail flag: {advice}").into());
+    }
+    edit.selected_brushes()?;
+    change_face_flags(edit, FlagChange::Contents { mask: FaceFlags::DETAIL, is_on: is_detail })
+}

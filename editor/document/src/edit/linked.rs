@@ -3,7 +3,8 @@
 //! Each copy is written out whole, with the transformation that places it. The file does not say
 //! which member matches which, so they are paired by their order, as TrenchBroom pairs them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{BuildHasher, RandomState};
 
 use glam::{DAffine3, DMat4};
@@ -40,6 +41,22 @@ pub fn is_linked(document: &Document, id: EntityId) -> bool {
     linked_copies(document, id).next().is_some()
 }
 
+/// Those of `groups` that are linked. Unlike [`is_linked`] on each, it goes through the map once.
+pub(super) fn linked_among(
+    document: &Document,
+    groups: impl IntoIterator<Item = EntityId>,
+) -> BTreeSet<EntityId> {
+    let copies = LazyCell::new(|| {
+        let mut copies = HashMap::<_, usize>::new();
+        for link in hierarchy::containers(document).filter_map(|id| link_of(document, id)) {
+            *copies.entry(link).or_default() += 1;
+        }
+        copies
+    });
+    let is_shared = |link: &str| copies.get(link).is_some_and(|&count| count > 1);
+    groups.into_iter().filter(|&id| link_of(document, id).is_some_and(is_shared)).collect()
+}
+
 pub(super) fn forget_link(group: &mut Entity) {
     group.remove(LINK_KEY);
     group.remove(PLACEMENT_KEY);
@@ -60,10 +77,9 @@ fn move_placement(group: &mut Entity, by: &Transform) -> Outcome {
 
 /// Records that linked groups have moved whole, so that their copies stay where they are.
 pub(super) fn move_placements(edit: &mut Edit<'_>, extent: &Extent, by: &Transform) -> Outcome {
-    for id in hierarchy::whole_groups(&edit.document, extent, edit.container) {
-        if is_linked(&edit.document, id) {
-            edit.document.update_entity(id, |group| move_placement(group, by))?;
-        }
+    let moved = hierarchy::whole_groups(&edit.document, extent, edit.container);
+    for id in linked_among(&edit.document, moved) {
+        edit.document.update_entity(id, |group| move_placement(group, by))?;
     }
     Ok(())
 }
@@ -112,8 +128,7 @@ pub fn duplicate_linked(edit: &mut Edit<'_>) -> Outcome {
 
 /// Makes the selected groups ordinary ones.
 pub fn separate_linked(edit: &mut Edit<'_>) -> Outcome {
-    let mut groups = edit.selected_groups();
-    groups.retain(|&id| is_linked(&edit.document, id));
+    let groups = linked_among(&edit.document, edit.selected_groups());
     if groups.is_empty() {
         return Err("select a linked group first".into());
     }
@@ -169,9 +184,8 @@ fn edited_groups(edit: &Edit<'_>, changes: &Changes) -> Vec<EntityId> {
     groups.retain(|&id| {
         link_of(edit.before, id).is_some_and(|link| link_of(&edit.document, id) == Some(link))
             && placement(&edit.before[id]) == placement(&edit.document[id])
-            && is_linked(&edit.document, id)
     });
-    let mut groups = Vec::from_iter(groups);
+    let mut groups = Vec::from_iter(linked_among(&edit.document, groups));
     groups.sort_by_key(|&id| usize::MAX - hierarchy::ancestors(&edit.document, id.into()).count());
     groups
 }
@@ -302,5 +316,5 @@ fn repeat_keys(
         Ok(())
     })?;
     let needs_own_name = is_new && edit.game.profile.links.unique_names;
-    if needs_own_name { super::rename_copies(edit, &[counterpart]) } else { Ok(()) }
+    if needs_own_name { super::copies::rename_copies(edit, &[counterpart]) } else { Ok(()) }
 }

@@ -9,9 +9,6 @@ use crate::objects::picture_size;
 use crate::surfaces::{self, SurfaceId};
 use crate::{FaceId, InvalidText, PrimitiveId};
 
-/// q3map2 stops at a longer name, counted with its `textures/`.
-const LONGEST_SHADER_NAME: usize = 63;
-
 /// What a new face gets: the map's form of projection, at the game's usual scale.
 pub fn new_surface(edit: &Edit<'_>, material: MaterialName, normal: DVec3) -> Surface {
     let (kind, profile) = (edit.document.projection_kind(), &edit.game.profile);
@@ -28,13 +25,14 @@ pub fn new_surface(edit: &Edit<'_>, material: MaterialName, normal: DVec3) -> Su
 }
 
 /// Refuses a name that a map cannot hold, and notes one that the compiler will not take.
-pub fn check_material_name(edit: &mut Edit<'_>, material: MaterialName) -> Outcome {
+pub(super) fn check_material_name(edit: &mut Edit<'_>, material: MaterialName) -> Outcome {
     if material.trim().is_empty() || InvalidText::check(&material).is_err() {
         return Err("a material's name cannot be empty, or hold a quote or a line break".into());
     }
-    let dialect = edit.document.dialect();
-    if dialect.is_quake3() && "textures/".len() + material.len() > LONGEST_SHADER_NAME {
-        edit.note(format!("q3map2 will stop at `{material}`: the name is too long"));
+    let (profile, dialect) = (&edit.game.profile, edit.document.dialect());
+    let length = profile.assets.texture_prefix.len() + material.len();
+    if profile.compiler.limits.material_name_bytes.is_some_and(|most| length > most) {
+        edit.note(format!("the name `{material}` is too long for the compiler"));
     } else if material.contains(' ') && !dialect.is_idtech4() {
         edit.note(format!("`{material}` has a space in it, which older compilers cannot read"));
     }

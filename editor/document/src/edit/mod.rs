@@ -22,18 +22,18 @@ mod shaping;
 mod texturing;
 mod transform;
 
-pub use carve::{hollow, subtract, subtract_from};
+pub use carve::{hollow, subtract};
 pub use caulk::caulk_hidden_faces;
 pub use clipboard::{copy, paste};
 pub use containers::{
     add_layer, dissolve, group, layer_named, move_into_container, outermost_selected_groups,
     rename_container, reorder_layer, selected_roots, set_layer_switch, ungroup,
 };
-pub use copies::{delete, duplicate, rename_copies};
-pub use create::{add_box, make_entity, move_into_entity, place_entity};
+pub use copies::{delete, duplicate};
+pub use create::{make_entity, move_into_entity, place_entity};
 pub use door_keys::{LONGEST_WAIT_SECONDS, Stay, can_stay, join_team, set_stay, set_swing_seconds};
 pub use doorway::{DoorKind, DoorStyle, Doorway, LeafPlan, TRIM_DEPTH, fit_door};
-pub use face_flags::{FlagChange, change_face_flags};
+pub use face_flags::{FlagChange, change_face_flags, set_detail};
 pub use hinge::{
     USUAL_DEGREES, make_hinged_door, place_hinge, reverse_swing, selected_movers, set_swing, swing,
 };
@@ -43,16 +43,13 @@ use jamb_geometry::{Aabb, Brush, BrushError, TextureLock};
 pub use keys::{remove_key, rename_key, set_flags, set_key};
 pub use linked::{duplicate_linked, is_linked, linked_copies, separate_linked};
 pub use linking::{link, link_selected, rename, retarget};
-pub use materials::{
-    apply_material, check_material_name, new_surface, replace_material, update_patch,
-};
+pub use materials::{apply_material, new_surface, replace_material, update_patch};
 pub use patches::{
     cap_patches, change_patches, make_arches, make_patches, patches_from_faces, resize_patches,
     set_patch_subdivisions, texture_patches_naturally, thicken_patches,
 };
 pub use shaping::{
-    Keep, add_form, add_hull, add_vertex, clip, extrude, intersect, merge, reshape, set_detail,
-    stamp,
+    Keep, add_form, add_hull, add_vertex, clip, extrude, intersect, merge, reshape, stamp,
 };
 pub use texturing::{
     Swatch, Transfer, adjust_texture, adjust_textures, adjust_textures_as_one, paste_texture,
@@ -60,6 +57,7 @@ pub use texturing::{
 };
 pub use transform::{push_faces, transform};
 
+use crate::objects::Extent;
 use crate::{Document, EntityId, InvalidText, ObjectId, PrimitiveId, Selection, State, Visibility};
 
 /// Why something was not done, as a sentence for the mapper.
@@ -148,6 +146,13 @@ impl<'a> Edit<'a> {
         Some(brushes.collect::<Vec<_>>())
             .filter(|brushes| !brushes.is_empty())
             .ok_or_else(|| "select a brush first".into())
+    }
+
+    /// Refuses when it is empty.
+    fn selected_extent(&self) -> Outcome<Extent> {
+        let extent = Extent::of(&self.document, self.game, &self.selection);
+        let is_empty = extent.primitives.is_empty() && extent.entities.is_empty();
+        if is_empty { Err("select something first".into()) } else { Ok(extent) }
     }
 
     /// Applies the rules that every edit shares, and gives the new state with the notes.

@@ -1,6 +1,7 @@
 //! Making patches, and changing their grids.
 
 use glam::DVec3;
+use jamb_formats::map::MAX_PATCH_SIDE;
 use jamb_geometry::{Axis, Brush, CapSide, MaterialName, Patch, PatchShape};
 
 use super::caulk::caulk_material;
@@ -9,9 +10,6 @@ use super::{Edit, Outcome, Swatch, Transfer, new_surface, selected_surfaces};
 use crate::objects::{is_origin_brush, picture_size};
 use crate::{FaceId, PrimitiveId, Selection};
 
-/// The most control points along one side: q3map2's limit, and that of Doom 3's editors.
-const LARGEST_SIDE: usize = 31;
-const LARGEST_IDTECH4_SIDE: usize = 99;
 const MOST_SUBDIVISIONS: u32 = 32;
 
 /// Each selected brush becomes a patch that fills its box. Without an `axis`, round shapes stand
@@ -153,7 +151,7 @@ pub fn texture_patches_naturally(edit: &mut Edit<'_>) -> Outcome {
 /// `sides` gives a patch's new numbers of columns and rows from its present ones.
 pub fn resize_patches(edit: &mut Edit<'_>, sides: impl Fn([usize; 2]) -> [usize; 2]) -> Outcome {
     let largest =
-        if edit.document.dialect().is_idtech4() { LARGEST_IDTECH4_SIDE } else { LARGEST_SIDE };
+        edit.game.profile.compiler.limits.patch_side.unwrap_or(MAX_PATCH_SIDE).min(MAX_PATCH_SIDE);
     change_patches(edit, |_, patch| {
         let old = [patch.width(), patch.height()];
         let new = sides(old);

@@ -7,7 +7,8 @@ use jamb_geometry::{
     Aabb, Brush, BrushError, Face, FaceFlags, MaterialName, Plane, Surface, TextureLock, csg, hull,
 };
 
-use super::{Edit, Outcome, check_material_name, new_surface};
+use super::materials::check_material_name;
+use super::{Edit, Outcome, new_surface};
 use crate::objects::is_origin_brush;
 use crate::{FaceId, PrimitiveId, Selection};
 
@@ -214,28 +215,6 @@ pub fn add_vertex(edit: &mut Edit<'_>, from: DVec3, place: DVec3) -> Outcome {
             edit.document
                 .set_shape(id, brush.reshaped(Some, &[tidy_point(place)], TextureLock::Off)?);
         }
-    }
-    Ok(())
-}
-
-/// Makes the selected brushes detail, which does not split or seal the world, or structural.
-pub fn set_detail(edit: &mut Edit<'_>, is_detail: bool) -> Outcome {
-    if !edit.document.dialect().has_face_flags() {
-        return Err(format!(
-            "{} maps have no detail flag: make the brushes an entity, such as func_detail",
-            edit.document.dialect()
-        )
-        .into());
-    }
-    for (id, mut brush) in edit.selected_brushes()? {
-        for surface in brush.surfaces_mut() {
-            if is_detail {
-                surface.flags.get_or_insert_default().contents |= FaceFlags::DETAIL;
-            } else if let Some(flags) = &mut surface.flags {
-                flags.contents &= !FaceFlags::DETAIL;
-            }
-        }
-        edit.document.set_shape(id, brush);
     }
     Ok(())
 }

@@ -6,15 +6,12 @@ use jamb_geometry::{Brush, BrushError, ProjectionKind, TextureLock, Transform};
 use rayon::prelude::*;
 
 use super::{Edit, Outcome, facing, linked};
-use crate::objects::Extent;
 use crate::{FaceId, Shape};
 
 /// A door takes its hinge along, and its axis and direction follow.
 pub fn transform(edit: &mut Edit<'_>, transform: &Transform) -> Outcome {
-    let extent = Extent::of(&edit.document, edit.game, &edit.selection);
-    if extent.primitives.is_empty() && extent.entities.is_empty() {
-        return Err("select something first".into());
-    } else if !transform.is_invertible() {
+    let extent = edit.selected_extent()?;
+    if !transform.is_invertible() {
         return Err("that would squash the selection flat".into());
     } else if transform.is_identity() {
         return Ok(());

@@ -1,6 +1,8 @@
 //! Flags, bytes, names and mixed syntaxes that are easily lost on the way through an edit.
 
 use glam::DVec3;
+use jamb_assets::Game;
+use jamb_assets::profile::Profile;
 use jamb_document::*;
 use jamb_geometry::{Axis, Transform};
 
@@ -70,13 +72,14 @@ fn typed_backslashes_and_slashes_reopen_as_typed() {
 #[test]
 fn awkward_material_names_reopen_as_applied() {
     for game in ["quake", "halflife", "quake3", "doom3"].map(game) {
-        for name in ["{fence", "with space", "*lava", "+0button", "πέτρα", "128"] {
+        for name in ["{fence", "with space", "*lava", "+0button", "πέτρα", "128", "{", "/*a", "a;b"]
+        {
             let after = edited(&game, &new_map(&game), |edit| {
-                edit::add_box(edit, bounds([0.0; 3], [8.0; 3]), name.into())
+                add_box(edit, bounds([0.0; 3], [8.0; 3]), name.into())
             });
             let reopened = open(&text(&after)).document;
-            let must_quote = game.profile.name == "quake3" && name == "πέτρα";
-            assert!(!must_quote || text(&after).contains("\"πέτρα\""));
+            let must_quote = game.profile.name == "quake3" && ["πέτρα", "a;b"].contains(&name);
+            assert!(!must_quote || text(&after).contains(&format!("\"{name}\"")));
             let mut materials = reopened[primitive(&reopened, 0)].shape().materials();
             assert!(materials.all(|it| it.as_str() == name), "{}", text(&after));
         }
@@ -87,7 +90,7 @@ fn awkward_material_names_reopen_as_applied() {
 fn a_quake_brush_in_a_doom3_map_can_still_be_read_after_an_edit() {
     let game = game("doom3");
     let own = edited(&game, &new_map(&game), |edit| {
-        edit::add_box(edit, bounds([0.0; 3], [8.0; 3]), "a".into())
+        add_box(edit, bounds([0.0; 3], [8.0; 3]), "a".into())
     });
     let map =
         text(&own) + &world("", &cube(64, "a 0 0 0 1 1")).replace("worldspawn", "func_static");
@@ -114,4 +117,73 @@ fn junk_that_starts_like_utf16_does_not_hide_a_map_of_any_length() {
     for junk in ["\0@\0$\n", "\0@\0$ \n"] {
         assert_eq!(volumes(&world(junk, &cube(0, "a 0 0 0 1 1"))), [262_144.0]);
     }
+}
+
+fn clip_a_corner(edit: &mut edit::Edit<'_>) -> edit::Outcome {
+    edit.selection = Selection::all(&edit.document);
+    let points = [[64.0, 32.0, 0.0], [64.0, 32.0, 64.0], [32.0, 64.0, 0.0]].map(DVec3::from);
+    edit::clip(edit, points, edit::Keep::Back, "cut".into())
+}
+
+#[test]
+fn a_face_added_to_a_brush_that_closes_on_its_last_line_starts_a_line() {
+    let map = world("", &cube(0, "a 0 0 0 1 1").replace("\n}", " }"));
+    let after = edited(&game("quake"), &open(&map), clip_a_corner);
+    assert!(text(&after).contains(" a 0 0 0 1 1\n( 64 32 0 )"), "{}", text(&after));
+}
+
+#[test]
+fn a_cut_face_takes_its_brushs_contents_but_no_other_faces_light() {
+    let map = world("", &cube(0, "e1u1/a 0 0 0 1 1 32 1 300"));
+    let after = edited(&game("quake2"), &open(&map), clip_a_corner);
+    assert!(text(&after).contains(" cut 0 0 0 1 1 32 0 0\n"), "{}", text(&after));
+}
+
+#[test]
+fn making_detail_keeps_the_flags_that_a_face_had_from_its_texture() {
+    let folder = tempfile::tempdir().unwrap();
+    let (size, flags_contents_and_value) = ([1_u32, 1, 100], [1_u32, 32, 300]);
+    let [size, meaning] =
+        [size, flags_contents_and_value].map(|it| it.map(u32::to_le_bytes).concat());
+    std::fs::create_dir_all(folder.path().join("textures/e1u1")).unwrap();
+    let wal = [vec![0; 32], size, vec![0; 44], meaning, vec![0]].concat();
+    std::fs::write(folder.path().join("textures/e1u1/a.wal"), wal).unwrap();
+    let game = Game::load(Profile::built_in("quake2").unwrap(), &[folder.path().into()], &[]);
+    let after = edited(&game.unwrap(), &open(&world("", &cube(0, "e1u1/a 0 0 0 1 1"))), |edit| {
+        edit.selection = Selection::all(&edit.document);
+        edit::set_detail(edit, true)
+    });
+    assert_eq!(text(&after), world("", &cube(0, "e1u1/a 0 0 0 1 1 134217760 1 300")));
+}
+
+#[test]
+fn quarks_mark_outlasts_a_new_material_but_not_new_points() {
+    let (game, before) = (game("quake"), world("", &cube(0, "a 0 0 0 1 1 //TX1")));
+    let painted = edited(&game, &open(&before), |edit| {
+        edit.selection = Selection::all(&edit.document);
+        edit::apply_material(edit, "b".into())
+    });
+    assert_eq!(text(&painted), before.replace(" a ", " b "));
+    let turned = edited(&game, &painted, |edit| {
+        edit::transform(edit, &Transform::rotation(Axis::Z, 30.0, DVec3::NEG_ONE))
+    });
+    assert!(!text(&turned).contains("TX1"), "{}", text(&turned));
+}
+
+#[test]
+fn a_new_material_leaves_doom3s_rounded_planes_as_they_were_written() {
+    let planes = [
+        "0 0 1 -64",
+        "0 0 -1 0",
+        "-1 0 0 0",
+        "0 -1 0 0",
+        "0.7071067691 0.7071067691 0 -45.2548332214",
+    ];
+    let faces = planes.map(|it| format!("( {it} ) ( ( 1 0 0 ) ( 0 1 0 ) ) \"old\" 0 0 0\n"));
+    let before = world("Version 2\n", &format!("{{\nbrushDef3\n{{\n{}}}\n}}\n", faces.concat()));
+    let after = edited(&game("doom3"), &open(&before), |edit| {
+        edit.selection = Selection::all(&edit.document);
+        edit::apply_material(edit, "new".into())
+    });
+    assert_eq!(text(&after), before.replace("\"old\"", "\"new\""));
 }

@@ -1,3 +1,5 @@
+//! Damaged maps: what still opens, and that no byte is lost.
+
 use jamb_document::edit;
 use jamb_document::*;
 use proptest::prelude::*;
@@ -70,7 +72,7 @@ fn what_is_added_to_a_truncated_map_is_there_when_it_reopens() {
     for length in (27..whole.len() - 3).step_by(7) {
         let state = open(&whole[..length]);
         let after = edited(&game, &state, |edit| {
-            edit::add_box(edit, bounds([0.0; 3], [7.0; 3]), "new".into())?;
+            add_box(edit, bounds([0.0; 3], [7.0; 3]), "new".into())?;
             edit::place_entity(edit, "info_null", glam::DVec3::ONE)
         });
         let reopened = open(&text(&after)).document;
@@ -82,6 +84,17 @@ fn what_is_added_to_a_truncated_map_is_there_when_it_reopens() {
         );
         assert_eq!(reopened.entities().last().unwrap().1.class(), "info_null", "{}", text(&after));
     }
+}
+
+#[test]
+fn what_is_added_after_a_comment_that_never_ends_is_there_when_it_reopens() {
+    let map = "{\n\"classname\" \"worldspawn\"\n/* a note\n";
+    assert_eq!(text(&open(map)), map);
+    let after = edited(&game("quake3"), &open(map), |edit| {
+        edit::place_entity(edit, "info_null", glam::DVec3::ONE)
+    });
+    assert_eq!(open(&text(&after)).document.entity_count(), 2);
+    assert!(text(&after).ends_with("}\n/* a note\n"));
 }
 
 #[test]

@@ -1,3 +1,5 @@
+//! Writing each dialect, telling them apart, and converting between them.
+
 use glam::{DVec2, DVec3};
 use jamb_document::*;
 use jamb_formats::map::Dialect;
@@ -14,7 +16,7 @@ fn every_dialect_reopens_with_the_geometry_and_textures_that_were_saved() {
             selection: Selection::default(),
         };
         let saved = edited(&game, &empty, |edit| {
-            edit::add_box(edit, bounds([8.0, 0.0, 0.0], [72.0, 8.5, 96.0]), "wall".into())?;
+            add_box(edit, bounds([8.0, 0.0, 0.0], [72.0, 8.5, 96.0]), "wall".into())?;
             edit::transform(edit, &Transform::rotation(Axis::Z, 30.0, DVec3::ZERO))
         });
         let reopened = open(&text(&saved)).document;
@@ -69,7 +71,7 @@ fn doom3_brushes_are_relative_to_their_entity_only_in_the_file() {
     let game = game("doom3");
     let leaf = bounds([100.0, 0.0, 0.0], [164.0, 8.0, 96.0]);
     let made = edited(&game, &new_map(&game), |edit| {
-        edit::add_box(edit, leaf, "textures/a".into())?;
+        add_box(edit, leaf, "textures/a".into())?;
         edit::make_entity(edit, "func_mover")
     });
     assert!(text(&made).contains("\"name\" \"func_mover_1\"\n\"model\" \"func_mover_1\"\n"));
@@ -90,4 +92,36 @@ fn one_face_cut_short_does_not_make_a_map_hexen2() {
     let without_patch = quirky_map().replace(PATCH, "");
     assert!(dialect(without_patch.replacen(".5 0 0 0", ".5 0", 1)).has_face_flags());
     assert_eq!(dialect(without_patch.replace(".5 0 0 0", ".5 0")), Dialect::Hexen2);
+}
+
+#[test]
+fn comments_outlast_the_way_to_hexen2_and_back() {
+    let converted = |map: &str, dialect| {
+        let (document, _) = open(map).document.converted(&game("quake"), dialect).unwrap();
+        String::from_utf8(document.to_bytes()).unwrap()
+    };
+    let quake = converted(&quirky_map().replace("base/", ""), Dialect::Quake);
+    let hexen2 = converted(&quake, Dialect::Hexen2);
+    assert!(hexen2.contains("// brush 7\n") && hexen2.contains(" 0.5 0.5 0 // underside\n"));
+    assert_eq!(converted(&hexen2, Dialect::Quake), quake);
+}
+
+#[test]
+fn a_map_converted_for_another_game_no_longer_names_the_old_one() {
+    let source = Document::new(Dialect::Quake3, Some("Quake 3"));
+    for (dialect, name) in [(Dialect::Quake3Valve, Some("Quake 3")), (Dialect::Quake2, None)] {
+        let (converted, _) = source.converted(&game("quake3"), dialect).unwrap();
+        let reopened = Document::from_bytes(converted.to_bytes()).unwrap();
+        assert_eq!((reopened.dialect(), reopened.header_game()), (dialect, name));
+    }
+}
+
+#[test]
+fn the_game_decides_which_of_a_repeated_key_counts_when_the_text_does_not() {
+    for (dialect, read) in [(Dialect::Quake3, "first"), (Dialect::Quake, "last")] {
+        let map = "{\n\"classname\" \"worldspawn\"\n\"a\" \"first\"\n\"a\" \"last\"\n}\n";
+        let mut document = open(map).document;
+        document.adopt_game_dialect(dialect);
+        assert_eq!(document[document.world()].get("a"), Some(read));
+    }
 }

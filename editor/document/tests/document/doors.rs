@@ -1,3 +1,5 @@
+//! A door's hinge, swing and keys through turns, copies and deletions.
+
 use glam::{DVec2, DVec3};
 use jamb_assets::Game;
 use jamb_document::objects::drawn_pivot;
@@ -10,7 +12,7 @@ const HINGE: DVec3 = DVec3::new(128.0, 4.0, 48.0);
 
 fn door(game: &Game) -> State {
     edited(game, &new_map(game), |edit| {
-        edit::add_box(edit, bounds([128.0, 0.0, 0.0], [192.0, 8.0, 96.0]), "wood".into())?;
+        add_box(edit, bounds([128.0, 0.0, 0.0], [192.0, 8.0, 96.0]), "wood".into())?;
         let id = edit::make_hinged_door(edit)?;
         edit::place_hinge(edit, id, HINGE)
     })
@@ -137,4 +139,18 @@ fn a_door_goes_with_its_last_leaf() {
         edit::delete(edit)
     });
     assert_eq!(text(&after), text(&new_map(&game)));
+}
+
+#[test]
+fn a_toggle_that_is_a_key_of_its_own_is_set_and_cleared() {
+    let game = game("doom3");
+    let mut state = edited(&game, &new_map(&game), |edit| {
+        add_box(edit, bounds([0.0; 3], [8.0; 3]), "wood".into())?;
+        edit::make_entity(edit, "func_door")
+    });
+    let id = entity(&state.document, 1);
+    for (stay, toggle) in [(edit::Stay::UntilUsed, Some("1")), (edit::Stay::Seconds(2.0), None)] {
+        state = edited(&game, &state, |edit| edit::set_stay(edit, id, stay));
+        assert_eq!(state.document[id].get("toggle"), toggle);
+    }
 }

@@ -4,7 +4,8 @@ use glam::DVec3;
 use jamb_assets::Game;
 use jamb_document::edit::{Edit, Outcome};
 use jamb_document::*;
-use jamb_geometry::Aabb;
+use jamb_geometry::forms::{Form, Measures};
+use jamb_geometry::{Aabb, Axis, MaterialName};
 
 pub const CUBE: &str = "{
 ( 0 0 64 ) ( 0 1 64 ) ( 1 0 64 ) base/top -0 0 0 0.500000 .5 0 0 0
@@ -63,6 +64,12 @@ pub fn edited<T>(
     let mut edit = Edit::new(game, state);
     change(&mut edit).unwrap();
     edit.finish().unwrap().0
+}
+
+pub fn add_box(edit: &mut Edit<'_>, bounds: Aabb, material: MaterialName) -> Outcome {
+    let unused =
+        Measures { sides: 4, axis: Axis::Z, thickness: 1.0, step_height: 1.0, heading: DVec3::X };
+    edit::add_form(edit, Form::Box, bounds, unused, material)
 }
 
 pub fn entity(document: &Document, number: usize) -> EntityId {

@@ -1,3 +1,5 @@
+//! A save changes only the text of what was edited.
+
 use glam::DVec3;
 use jamb_document::edit::{self, Edit};
 use jamb_document::*;
@@ -55,7 +57,7 @@ fn values_are_read_whole_with_their_backslashes() {
 fn a_new_brush_adds_only_its_own_lines_with_the_files_line_ends() {
     let before = quirky_map().replace('\n', "\r\n");
     let after = edited(&game("quake3"), &open(&before), |edit| {
-        edit::add_box(edit, bounds([0.0; 3], [8.0; 3]), "a/b".into())
+        add_box(edit, bounds([0.0; 3], [8.0; 3]), "a/b".into())
     });
     let (removed, added) = difference(&before, &text(&after));
     assert_eq!(
