@@ -21,6 +21,8 @@ pub const AUTOSAVE_DELAY: Duration = Duration::from_secs(10);
 /// A dying program waits no longer than this for the disk.
 const FLUSH_TIMEOUT: Duration = Duration::from_secs(30);
 
+/// A write that failed is tried again after the usual delay, but no sooner than this.
+const SHORTEST_RETRY: Duration = Duration::from_secs(1);
 const LOCK_NAME: &str = "lock";
 const MAP_NAME: &str = "unsaved.map";
 const ABOUT_NAME: &str = "about.toml";
@@ -34,6 +36,12 @@ pub struct Snapshot {
     /// As `--game` takes it.
     pub game: String,
     pub scripts: Vec<UnsavedScript>,
+}
+
+impl Snapshot {
+    fn path(&self) -> Option<PathBuf> {
+        Some(self.file.as_ref()?.path().into())
+    }
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -71,6 +79,7 @@ impl Autosave {
         let writer = Writer {
             folders: home.recovery_folders(),
             slot: None,
+            slot_is_for: None,
             warnings: warning_sender,
             wake,
             last_warning: None,
@@ -144,8 +153,10 @@ impl Slot {
         let file = snapshot.file.clone().filter(|file| file.path().to_str().is_some());
         let about =
             About { file, game: Some(snapshot.game.clone()), scripts: snapshot.scripts.clone() };
-        save_atomically(&self.folder.join(MAP_NAME), |out| snapshot.document.write_to(out))
-            .and_then(|()| versioned::write(&self.folder.join(ABOUT_NAME), &about))
+        // The map comes last, since it is what makes a folder count as work.
+        let map = self.folder.join(MAP_NAME);
+        versioned::write(&self.folder.join(ABOUT_NAME), &about)
+            .and_then(|()| save_atomically(&map, |out| snapshot.document.write_to(out)))
             .map_err(io::Error::other)
     }
 
@@ -160,6 +171,8 @@ impl Slot {
 struct Writer {
     folders: [PathBuf; 2],
     slot: Option<Slot>,
+    /// The file of the map that the slot holds.
+    slot_is_for: Option<PathBuf>,
     warnings: Sender<String>,
     wake: Wake,
     last_warning: Option<String>,
@@ -185,7 +198,7 @@ impl Writer {
                 }
                 Ok(Request::Flush(_)) | Err(RecvTimeoutError::Timeout) => {
                     unwritten.take_if(|snapshot| self.write(snapshot));
-                    due = None;
+                    due = unwritten.is_some().then(|| Instant::now() + delay.max(SHORTEST_RETRY));
                     if let Ok(Request::Flush(answer)) = request {
                         let _ = answer.send(unwritten.is_none());
                     }
@@ -197,7 +210,9 @@ impl Writer {
 
     /// Tries the folder in use, then a new one in each place. The old copy goes only after that.
     fn write(&mut self, snapshot: &Snapshot) -> bool {
-        if self.slot.as_ref().is_some_and(|slot| slot.write(snapshot).is_ok()) {
+        // A kill between the slot's two files must not tie one map's work to another's file.
+        let slot = self.slot.as_ref().filter(|_| self.slot_is_for == snapshot.path());
+        if slot.is_some_and(|slot| slot.write(snapshot).is_ok()) {
             return true;
         }
         let [usual, spare] = self.folders.clone();
@@ -220,7 +235,12 @@ impl Writer {
     fn move_to(&mut self, parent: &Path, snapshot: &Snapshot) -> io::Result<()> {
         let slot = Slot::create(parent)?;
         let written = slot.write(snapshot);
-        let unwanted = if written.is_ok() { self.slot.replace(slot) } else { Some(slot) };
+        let unwanted = if written.is_ok() {
+            self.slot_is_for = snapshot.path();
+            self.slot.replace(slot)
+        } else {
+            Some(slot)
+        };
         let _ = unwanted.map(Slot::remove);
         written
     }
@@ -250,7 +270,8 @@ impl Recovered {
 
     fn claim(folder: PathBuf) -> Option<Self> {
         let written_at = fs::metadata(folder.join(MAP_NAME)).ok()?.modified().ok()?;
-        let lock = File::open(folder.join(LOCK_NAME)).ok()?;
+        // A cleaner of old files may have taken the lock's, and NFS locks only what is open to write.
+        let lock = File::options().append(true).create(true).open(folder.join(LOCK_NAME)).ok()?;
         if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
             return None;
         }

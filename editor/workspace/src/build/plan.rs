@@ -104,12 +104,7 @@ impl BuildPlan {
             _ => BuildError::NoPresets { game: profile.title.clone(), advice: advice.clone() },
         })?;
 
-        let game_dirs: Vec<_> = game
-            .files
-            .game_dirs()
-            .iter()
-            .map(|dir| dir.canonicalize().unwrap_or_else(|_| absolute(dir)))
-            .collect();
+        let game_dirs: Vec<_> = game.files.game_dirs().iter().map(|dir| real_path(dir)).collect();
         let base = profile.assets.base_folders.first().map_or("base", String::as_str);
         let mod_name = game_dirs.last().and_then(|dir| dir.file_name()).unwrap_or(base.as_ref());
         let work_dir = home.build_folder(&profile.name).join(mod_name);
@@ -227,6 +222,11 @@ impl BuildPlan {
 
 fn absolute(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or_else(|_| path.into())
+}
+
+/// With its links followed, if it exists.
+pub(super) fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| absolute(path))
 }
 
 fn find_program(wanted: &Path) -> Option<PathBuf> {

@@ -15,6 +15,7 @@ use jamb_formats::compiled::read_leak_trail;
 use jamb_formats::text::decode;
 
 use super::output::OutputReader;
+use super::plan::real_path;
 use super::{BuildPlan, CommandLine, LineKind};
 use crate::{Wake, save_atomically};
 
@@ -171,9 +172,9 @@ impl Runner {
 
     fn prepare(&self, exported_map: &[u8]) -> Result<(), Outcome> {
         let map = self.plan.work_file("map");
-        let build_root = self.plan.work_dir.with_file_name("");
+        let build_root = real_path(&self.plan.work_dir.with_file_name(""));
         let mut users_own = self.plan.game_dirs.iter().chain([&self.plan.map_path]);
-        if let Some(path) = users_own.find(|path| path.starts_with(&build_root)) {
+        if let Some(path) = users_own.find(|path| real_path(path).starts_with(&build_root)) {
             let advice = "is in the folder that each build overwrites; move it somewhere else";
             return Err(failed(format!("{} {advice}", path.display())));
         }

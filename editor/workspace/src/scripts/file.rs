@@ -100,6 +100,19 @@ impl ScriptFile {
         ScriptText { name: self.name.clone(), text: self.text.as_str().into() }
     }
 
+    pub(super) fn stored(&self) -> &str {
+        &self.stored
+    }
+
+    /// Takes text that was typed while the file held `stored`. A change since then is a conflict.
+    pub(super) fn restore(&mut self, text: String, stored: Option<String>) {
+        self.text = text;
+        if let Some(stored) = stored {
+            self.stored = stored;
+            self.follow_disk(false);
+        }
+    }
+
     /// What another program has put in the file, if any has.
     fn outside_change(&self) -> Option<Self> {
         let on_disk = Self::read(self.path.as_ref()?).ok()?;
@@ -123,7 +136,11 @@ impl ScriptFile {
     /// Without a file, only hands the text to the preview.
     pub(super) fn save(&mut self, overwrites: bool) -> Result<(), SaveError> {
         if let Some(path) = self.path.clone() {
-            if !overwrites && self.outside_change().is_some_and(|it| it.text != self.text) {
+            let would_lose = match Self::read(&path) {
+                Ok(on_disk) => on_disk.stored != self.stored && on_disk.text != self.text,
+                Err(_) => path.is_file(),
+            };
+            if would_lose && !overwrites {
                 self.has_conflict = true;
                 return Err(SaveError::ChangedOutside(path));
             }

@@ -24,6 +24,8 @@ pub struct UnsavedScript {
     /// `None` for the map's same-name script.
     path: Option<PathBuf>,
     text: String,
+    /// What the file held when the text was taken from it, by which to tell an outside change.
+    stored: Option<String>,
 }
 
 #[derive(Default)]
@@ -91,7 +93,7 @@ impl MapScripts {
     }
 
     /// Puts back text that was unsaved when an editor ended.
-    pub fn restore(&mut self, UnsavedScript { path, text }: UnsavedScript) {
+    pub fn restore(&mut self, UnsavedScript { path, text, stored }: UnsavedScript) {
         let unsaved = |path| ScriptFile::unsaved(path, &text, "");
         let file = match path {
             None => self.main.get_or_insert_with(|| unsaved(self.path.clone())),
@@ -100,16 +102,22 @@ impl MapScripts {
                 self.others.push_mut(file)
             }
         };
-        (file.text, self.asked) = (text, None);
+        file.restore(text, stored);
+        self.asked = None;
     }
 
     /// What [`Self::restore`] would need.
     pub fn unsaved_texts(&self) -> Vec<UnsavedScript> {
         let main = self.main.iter().filter(|file| file.is_modified() || file.path().is_none());
         let others = self.others.iter().filter(|file| file.is_modified());
-        let others = others.map(|file| (file.path().map(Path::to_owned), file.text.clone()));
-        let all = main.map(|file| (None, file.text.clone())).chain(others);
-        all.map(|(path, text)| UnsavedScript { path, text }).collect()
+        let others = others.map(|file| (file.path().map(Path::to_owned), file));
+        let all = main.map(|file| (None, file)).chain(others);
+        all.map(|(path, file)| UnsavedScript {
+            path,
+            text: file.text.clone(),
+            stored: Some(file.stored().into()),
+        })
+        .collect()
     }
 
     pub fn text_changed(&mut self) {

@@ -156,3 +156,14 @@ fn the_game_starts_in_its_own_folder_on_the_map() {
     assert_eq!(line.folder, started.parent().unwrap());
     assert_eq!(text(started), "it's $a {mod}");
 }
+
+#[test]
+fn a_map_in_the_build_folder_is_not_overwritten_even_by_way_of_a_link() {
+    let mut fixture = Fixture::new("");
+    let folder = fixture.folder.path();
+    fixture.map = put(folder, "real/build/quake3/baseq3/maps/a.map", "the mapper's own");
+    std::os::unix::fs::symlink("real", folder.join("home")).unwrap();
+    let (outcome, steps) = fixture.build();
+    assert!(outcome.to_string().contains("move it somewhere else"), "{outcome}");
+    assert_eq!((steps, text(&fixture.map).as_str()), (0, "the mapper's own"));
+}

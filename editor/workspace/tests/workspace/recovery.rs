@@ -98,3 +98,44 @@ fn work_outlives_a_panic_and_a_kill() {
     editor.wait().unwrap();
     assert_eq!(text(wait_for_recovered(&home, 1)[0].map_file()), map_text("unnamed"));
 }
+
+#[test]
+fn a_write_that_failed_is_tried_again_without_another_edit() {
+    let folder = tempdir().unwrap();
+    let home = Home::at(folder.path());
+    let [usual, spare] = home.recovery_folders();
+    [&usual, &spare].into_iter().for_each(|path| std::fs::write(path, "in the way").unwrap());
+    let (wake, woken) = waker();
+    let autosave = Autosave::start(&home, Duration::ZERO, wake);
+    autosave.keep(snapshot("only edit"));
+    woken.recv_timeout(PATIENCE).unwrap();
+    assert!(autosave.take_warning().unwrap().contains("would be lost"));
+
+    std::fs::remove_file(&usual).unwrap();
+    let start = std::time::Instant::now();
+    while !usual.is_dir() && start.elapsed() < PATIENCE {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    std::fs::remove_file(spare).unwrap();
+    assert!(usual.is_dir());
+    drop(autosave);
+    assert_eq!(text(wait_for_recovered(&home, 1)[0].map_file()), map_text("only edit"));
+}
+
+#[test]
+fn another_map_gets_another_folder_which_is_found_even_without_its_lock() {
+    let folder = tempdir().unwrap();
+    let home = Home::at(folder.path());
+    let (autosave, [recovery, _]) =
+        (Autosave::start(&home, NEVER, waker().0), home.recovery_folders());
+    let [first, again, other] = ["/a.map", "/a.map", "/b.map"].map(|path| {
+        let file = MapFile::of_loaded(path.as_ref(), &document("saved"));
+        autosave.keep(Snapshot { file: Some(file), ..snapshot(path) });
+        assert!(autosave.flush());
+        names_in(&recovery)
+    });
+    assert!(first == again && first != other && other.len() == 1);
+    drop(autosave);
+    std::fs::remove_file(recovery.join(&other[0]).join("lock")).unwrap();
+    assert_eq!(text(wait_for_recovered(&home, 1)[0].map_file()), map_text("/b.map"));
+}

@@ -110,3 +110,27 @@ fn the_script_follows_its_map_to_a_new_name_but_spares_a_script_that_is_there() 
     assert!(desk.scripts.save().is_err() && desk.scripts.main().unwrap().has_conflict());
     assert_eq!(text(taken), "void other() {}");
 }
+
+#[test]
+fn restored_text_does_not_overwrite_what_was_written_meanwhile() {
+    for (on_disk, survivor) in [("one", "mine"), ("theirs", "theirs")] {
+        let mut desk = Desk::with("void one() {}");
+        desk.replace("a.script", "one", "mine");
+        std::fs::write(&desk.path, format!("void {on_disk}() {{}}")).unwrap();
+        let mut later = MapScripts::beside(&desk.path.with_extension("map")).0;
+        desk.scripts.unsaved_texts().into_iter().for_each(|script| later.restore(script));
+
+        let main = later.main().unwrap();
+        assert_eq!((&*main.text, main.has_conflict()), ("void mine() {}", survivor == "theirs"));
+        assert_eq!(later.save().is_ok(), survivor == "mine");
+        assert_eq!(text(&desk.path), format!("void {survivor}() {{}}"));
+    }
+}
+
+#[test]
+fn a_script_that_cannot_be_read_is_not_replaced_by_a_new_one() {
+    let too_large = vec![b' '; (16 << 20) + 1];
+    let mut desk = Desk::with(&too_large);
+    assert!(desk.scripts.main().is_none() && desk.scripts.create("void main() {}").is_err());
+    assert!(std::fs::read(&desk.path).unwrap() == too_large);
+}
