@@ -5,7 +5,7 @@ use jamb_geometry::tolerance::UNBOUNDED;
 use jamb_geometry::{Aabb, Axis, Ray};
 
 /// Across the shorter side of a view, in degrees. A 16:9 view then spans about 100°.
-pub const FIELD_OF_VIEW: f64 = 68.0;
+const FIELD_OF_VIEW: f64 = 68.0;
 /// A perspective view shows nothing nearer than this.
 pub const NEAR_DISTANCE: f64 = 1.0;
 const UNITS_PER_POINT_RANGE: [f64; 2] = [1.0 / 64.0, 512.0];

@@ -42,10 +42,18 @@ impl Editor {
             offset
         });
         self.edit("Paste", |edit| {
-            edit::paste(edit, &pasted)?;
+            add_map(edit, &pasted)?;
             edit::transform(edit, &Transform::translation(offset.unwrap_or_default()))
         })
     }
+}
+
+/// Pastes a whole map, and says so if a part of its text could not be read.
+pub(crate) fn add_map(edit: &mut edit::Edit<'_>, map: &Document) -> Outcome {
+    if let Some(damage) = map.damage().first() {
+        edit.note(format!("damaged text is left out: line {damage}"));
+    }
+    edit::paste(edit, map)
 }
 
 /// TrenchBroom copies world brushes bare, with no entity around them.

@@ -12,10 +12,10 @@ use jamb_sim::{HingedDoor, Level};
 
 use crate::Editor;
 use crate::command::Command;
-use crate::overlay::{Fill, Ink, Overlay};
+use crate::overlay::{Ink, Overlay};
 
 /// With more than this many, the marks would be clutter and a drag would be slow.
-const MOST_DOORS: usize = 8;
+pub(crate) const MOST_DOORS: usize = 8;
 /// A larger selection is not being placed by eye near one door.
 const MOST_OBSTACLES: usize = 64;
 
@@ -63,19 +63,10 @@ impl DoorGuides {
     pub(crate) fn draw(&self, overlay: &mut Overlay) {
         for (_, clashes) in &self.clashes {
             for corners in clashes.iter().flat_map(|clash| &clash.surfaces) {
-                overlay.path(&[corners, &corners[..1]].concat(), Ink::Problem, 2.0);
-                overlay.fills.push(Fill {
-                    corners: corners.clone(),
-                    ink: Ink::Problem,
-                    opacity: 0.6,
-                });
+                overlay.tinted(corners.iter().copied(), Ink::Problem, 0.6);
             }
             let Some(first) = clashes.first() else { continue };
-            overlay.path(
-                &[&first.leaf_outline, &first.leaf_outline[..1]].concat(),
-                Ink::Problem,
-                1.0,
-            );
+            overlay.rim(&first.leaf_outline, Ink::Problem, 1.0);
             overlay.handle(first.point, Ink::Problem);
             overlay.label(
                 first.point,

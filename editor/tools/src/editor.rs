@@ -1,11 +1,12 @@
 //! One open map and the state of working on it. Every change to the map passes through here.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec2, DVec3};
 use jamb_assets::Game;
 use jamb_document::edit::Edit;
-use jamb_document::{Document, History, ObjectIndex, Selection, State, objects};
+use jamb_document::{Document, History, ObjectId, ObjectIndex, Selection, State, objects};
 use jamb_geometry::{Aabb, Axis, MaterialName, TextureLock};
 
 use crate::camera::{Camera, View};
@@ -65,7 +66,8 @@ pub struct Editor {
     /// Made when something is first picked, which the command line never does.
     index: Option<ObjectIndex>,
     selection_bounds: Option<Aabb>,
-    last_selection_bounds: Option<Aabb>,
+    /// The latest committed selection that takes up room, and its bounds once they are asked for.
+    last_selection: Option<(State, OnceCell<Option<Aabb>>)>,
     quick_run: Option<(String, f64)>,
     notices: Vec<Notice>,
 }
@@ -102,7 +104,7 @@ impl Editor {
             sketch: None,
             index: None,
             selection_bounds: None,
-            last_selection_bounds: None,
+            last_selection: None,
             quick_run: None,
             notices: Vec::new(),
         }
@@ -143,9 +145,21 @@ impl Editor {
         Some(self.sketch.map_or(bounds, |moved| bounds.transformed(&moved)))
     }
 
-    /// Those of the selection, or else of the one before it.
+    /// Those of the selection, or else of the one before it. An origin brush, which often sticks out
+    /// of its door, counts only by itself.
     pub fn last_selection_bounds(&self) -> Option<Aabb> {
-        self.last_selection_bounds
+        let (State { document, selection }, bounds) = self.last_selection.as_ref()?;
+        let is_pivot = |id: ObjectId| match id {
+            ObjectId::Primitive(id) if document[id].owner() != document.world() => {
+                document[id].brush().is_some_and(|it| objects::is_origin_brush(&self.game, it))
+            }
+            _ => false,
+        };
+        *bounds.get_or_init(|| {
+            let others = selection.objects().iter().filter(|&&id| !is_pivot(id));
+            Aabb::enclosing(others.filter_map(|&id| objects::bounds(document, &self.game, id)))
+                .or_else(|| objects::selection_bounds(document, &self.game, selection))
+        })
     }
 
     pub fn history(&self) -> &History {
@@ -240,7 +254,9 @@ impl Editor {
         self.sketch = None;
         self.notices.extend(notes.into_iter().map(Notice::Warning));
         self.quick_run = None;
-        self.history.commit(label, state)
+        let is_step = self.history.commit(label, state);
+        self.remember_selection();
+        is_step
     }
 
     pub fn cancel_draft(&mut self) {
@@ -273,7 +289,13 @@ impl Editor {
         self.sight.marked_groups = grouping::marked(self);
         self.selection_bounds =
             objects::selection_bounds(self.document(), &self.game, self.selection());
-        self.last_selection_bounds = self.selection_bounds.or(self.last_selection_bounds);
+        self.remember_selection();
+    }
+
+    fn remember_selection(&mut self) {
+        if self.selection_bounds.is_some() && !self.is_drafting() {
+            self.last_selection = Some((self.state().clone(), OnceCell::new()));
+        }
     }
 
     pub fn notify(&mut self, notice: Notice) {

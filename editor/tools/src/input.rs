@@ -105,6 +105,14 @@ struct Press {
     start: Pointer,
     has_dragged: bool,
     gesture: Option<Box<dyn Gesture>>,
+    steers_camera: bool,
+}
+
+impl Press {
+    fn steer_camera(&mut self, editor: &mut Editor) {
+        self.gesture = Some(navigation::drag(editor, self.button, &self.start));
+        (self.has_dragged, self.steers_camera) = (true, true);
+    }
 }
 
 impl Editor {
@@ -138,6 +146,7 @@ impl Editor {
                     start: pointer,
                     has_dragged: false,
                     gesture: None,
+                    steers_camera: false,
                 });
             }
             PointerEvent::Released(button) => self.release(button, &pointer),
@@ -154,9 +163,11 @@ impl Editor {
                 Button::Left => {
                     self.call_tool(|tool, editor| tool.drag(editor, &press.start)).flatten()
                 }
-                button => PasteAlong::start(self, button, &press.start)
-                    .or_else(|| Some(navigation::drag(self, button, &press.start))),
+                button => PasteAlong::start(self, button, &press.start),
             };
+            if press.gesture.is_none() && press.button != Button::Left {
+                press.steer_camera(self);
+            }
         }
         if let Some(gesture) =
             press.gesture.as_mut().filter(|it| it.grabs_pointer() || pointer.motion == DVec2::ZERO)
@@ -204,8 +215,7 @@ impl Editor {
         if let Some(mut press) = self.input.press.take() {
             // Turning the wheel makes it no click, and starts the camera's gesture without a move.
             if !press.has_dragged && press.button != Button::Left {
-                (press.has_dragged, press.gesture) =
-                    (true, Some(navigation::drag(self, press.button, &press.start)));
+                press.steer_camera(self);
             }
             let was_taken =
                 press.gesture.as_mut().is_some_and(|gesture| gesture.wheel(self, steps));
@@ -216,7 +226,7 @@ impl Editor {
         }
         match pointer.modifiers {
             Modifiers { ctrl: true, alt: true, .. } => snapping::step_grid(self, steps.signum()),
-            Modifiers { ctrl: true, .. } if !self.is_drafting() => {
+            Modifiers { ctrl: true, .. } if !self.is_mid_drag() => {
                 selecting::drill(self, pointer, steps > 0.0)
             }
             _ => navigation::wheel(self, pointer, steps),
@@ -247,6 +257,13 @@ impl Editor {
 
     pub fn is_button_held(&self) -> bool {
         self.input.press.is_some()
+    }
+
+    /// Whether the map and the selection must hold still: a drag keeps hold of objects even while
+    /// it has nothing to show.
+    pub(crate) fn is_mid_drag(&self) -> bool {
+        let holds_objects = |press: &Press| press.gesture.is_some() && !press.steers_camera;
+        self.is_drafting() || self.input.press.as_ref().is_some_and(holds_objects)
     }
 
     pub fn wants_pointer_grab(&self) -> bool {

@@ -14,7 +14,7 @@ mod editor;
 pub mod exporting;
 pub mod features;
 pub mod grid;
-pub mod handles;
+mod handles;
 pub mod input;
 pub mod keymap;
 pub mod outline;
@@ -26,7 +26,7 @@ pub mod shaping;
 mod sight;
 pub mod tool;
 pub mod uv_editor;
-pub mod view_marks;
+mod view_marks;
 
 pub use editor::{Editor, Notice};
 pub use jamb_document::edit::{Outcome, Refusal};

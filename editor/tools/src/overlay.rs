@@ -1,7 +1,9 @@
 //! What tools draw over the map, as plain data. Inks say what a mark means; the scene colours them.
 
+use std::f64::consts::TAU;
+
 use glam::DVec3;
-use jamb_document::format_vector;
+use jamb_document::{format_number, format_vector};
 use jamb_geometry::{Aabb, Axis};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,6 +78,12 @@ impl Overlay {
         self.lines.extend(points.array_windows().map(|&ends| Line { ends, ink, width }));
     }
 
+    /// A path that comes back to its first point.
+    pub fn rim(&mut self, corners: &[DVec3], ink: Ink, width: f32) {
+        let sides = corners.iter().zip(corners.iter().cycle().skip(1));
+        self.lines.extend(sides.map(|(&from, &to)| Line { ends: [from, to], ink, width }));
+    }
+
     pub fn outline(&mut self, bounds: Aabb, ink: Ink, width: f32) {
         self.lines.extend(bounds.edges().map(|ends| Line { ends, ink, width }));
     }
@@ -87,8 +95,7 @@ impl Overlay {
 
     pub fn tinted(&mut self, corners: impl IntoIterator<Item = DVec3>, ink: Ink, opacity: f32) {
         let corners: Vec<_> = corners.into_iter().collect();
-        let sides = corners.iter().zip(corners.iter().cycle().skip(1));
-        self.lines.extend(sides.map(|(&from, &to)| Line { ends: [from, to], ink, width: 2.0 }));
+        self.rim(&corners, ink, 2.0);
         self.fills.push(Fill { corners, ink, opacity });
     }
 
@@ -106,4 +113,18 @@ impl Overlay {
     pub fn label(&mut self, position: DVec3, text: impl Into<String>, ink: Ink) {
         self.labels.push(Label { position, text: text.into(), ink });
     }
+}
+
+/// The path of a circle about an axis.
+pub(crate) fn ring(center: DVec3, axis: Axis, radius: f64) -> Vec<DVec3> {
+    const SEGMENTS: u32 = 64;
+    let [first, second] = axis.others().map(|it| it.unit() * radius);
+    let angles = (0..=SEGMENTS).map(|step| TAU * f64::from(step) / f64::from(SEGMENTS));
+    angles.map(|angle| center + first * angle.cos() + second * angle.sin()).collect()
+}
+
+/// For a read-out: at most this many decimals, and no trailing zeros.
+pub fn format_rounded(number: f64, decimals: i32) -> String {
+    let scale = 10_f64.powi(decimals);
+    format_number((number * scale).round() / scale + 0.0)
 }

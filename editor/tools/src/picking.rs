@@ -24,7 +24,7 @@ impl Editor {
     /// Locked things too. The nearest is first in 3D, and in 2D the smallest, since all depths
     /// overlap there.
     fn shown_hits(&mut self, pointer: &Pointer) -> Vec<Hit> {
-        let is_shown = self.shown();
+        let is_shown = self.shown_before_drag();
         let game = self.game().clone();
         let moment = self.preview.moment().unwrap_or_default();
         let index = self.index();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use jamb_document::hierarchy::{self, Switch};
-use jamb_document::{Document, EntityId, ObjectId, Selection, Visibility};
+use jamb_document::{Document, EntityId, ObjectId, Selection, State, Visibility};
 use jamb_geometry::Aabb;
 
 use crate::Editor;
@@ -91,7 +91,16 @@ impl Editor {
 
     /// A test of whether an object is drawn. What is selected always is, so no edit goes unseen.
     pub fn shown(&self) -> impl Fn(ObjectId) -> bool + Sync + use<> {
-        let (state, game) = (self.state().clone(), self.game().clone());
+        self.shown_in(self.state())
+    }
+
+    /// Like [`Self::shown`], for the objects of [`Self::index`], which a drag may have cut away.
+    pub(crate) fn shown_before_drag(&self) -> impl Fn(ObjectId) -> bool + use<> {
+        self.shown_in(self.history().current())
+    }
+
+    fn shown_in(&self, state: &State) -> impl Fn(ObjectId) -> bool + Sync + use<> {
+        let (state, game) = (state.clone(), self.game().clone());
         let visibility = self.visibility().clone();
         move |id| visibility.shows(&state.document, &game, id) || state.selection.contains(id)
     }
@@ -134,12 +143,15 @@ impl Editor {
         selection
     }
 
-    /// Everything that can be picked.
-    pub fn all_in_reach(&self) -> Selection {
+    /// Everything that can be picked, whatever group it is in.
+    pub(crate) fn pickable(&self) -> Vec<ObjectId> {
         let all = Selection::all(self.document());
-        self.with_groups(Selection::of(
-            all.objects().iter().copied().filter(|&id| self.can_pick(id)),
-        ))
+        all.objects().iter().copied().filter(|&id| self.can_pick(id)).collect()
+    }
+
+    /// Everything that can be picked, with the rest of its closed groups.
+    pub fn all_in_reach(&self) -> Selection {
+        self.with_groups(Selection::of(self.pickable()))
     }
 
     /// Adds an object to a selection or takes it out, with the rest of its closed group.

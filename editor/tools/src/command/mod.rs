@@ -32,7 +32,7 @@ pub struct About {
     /// Its chords in the default keymap.
     pub keys: &'static [&'static str],
     pub scope: Scope,
-    /// Whether it may run in the middle of a drag that edits the map.
+    /// Whether it may run in the middle of a drag. Any command may while the camera is dragged.
     pub works_mid_drag: bool,
 }
 

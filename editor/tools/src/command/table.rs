@@ -63,7 +63,7 @@ impl<Host: BorrowMut<Editor>> Entry<Host> {
             arguments.end()?;
         }
         let editor: &mut Editor = host.borrow_mut();
-        if editor.is_drafting() && !about.works_mid_drag {
+        if editor.is_mid_drag() && !about.works_mid_drag {
             return Err("finish the drag first, or cancel it with Esc".into());
         }
         match self {

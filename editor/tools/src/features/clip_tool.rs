@@ -50,6 +50,7 @@ pub(super) const COMMANDS: &[Command] = &[
     .help("Goes round keeping one side of the cut, both, and the other.")
     .menu("Brush/Clip")
     .keys(&["Ctrl+Enter", "Tab"])
+    .mid_drag()
     .scope(Scope::Tool(NAME))
     .enabled_when(has_plane),
     Command::new("clip back", "Remove the last clip point", |editor, _| {

@@ -65,7 +65,7 @@ fn place(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
         arguments.vector()?
     };
     arguments.end()?;
-    editor.edit("Place entity", |edit| edit::place_entity(edit, &class, origin).map(drop))
+    place_at(editor, &class, origin)
 }
 
 fn place_player_start(editor: &mut Editor, _: &mut Arguments) -> Outcome {
@@ -77,7 +77,11 @@ fn place_player_start(editor: &mut Editor, _: &mut Arguments) -> Outcome {
         .ok_or("this game names no player start")?
         .clone();
     let origin = origin_under_pointer(editor, &class)?;
-    editor.edit("Place entity", |edit| edit::place_entity(edit, &class, origin).map(drop))
+    place_at(editor, &class, origin)
+}
+
+fn place_at(editor: &mut Editor, class: &str, origin: DVec3) -> Outcome {
+    editor.edit("Place entity", |edit| edit::place_entity(edit, class, origin).map(drop))
 }
 
 fn origin_under_pointer(editor: &mut Editor, class: &str) -> Outcome<DVec3> {

@@ -1,7 +1,5 @@
 //! Handles on selected point entities: which way one faces, and how far a light reaches.
 
-use std::f64::consts::TAU;
-
 use glam::DVec3;
 use jamb_assets::Game;
 use jamb_assets::profile::{LightFalloff, read_number, read_vector};
@@ -10,7 +8,7 @@ use jamb_geometry::{Aabb, Axis, Plane, Transform};
 
 use crate::camera::View;
 use crate::input::{GRAB_RADIUS, Pointer};
-use crate::overlay::{Ink, Overlay};
+use crate::overlay::{Ink, Overlay, ring};
 use crate::tool::{Gesture, Hint};
 use crate::{Editor, Outcome};
 
@@ -104,13 +102,6 @@ pub(super) fn under(editor: &Editor, pointer: &Pointer) -> Option<Handle> {
         |it: &Handle| distance(it) < GRAB_RADIUS && pointer.distance_to(it.origin) > GRAB_RADIUS;
     let near = handles(editor, &pointer.view).into_iter().filter(is_in_reach);
     near.min_by(|a, b| distance(a).total_cmp(&distance(b)))
-}
-
-fn ring(center: DVec3, axis: Axis, radius: f64) -> Vec<DVec3> {
-    const SEGMENTS: u32 = 64;
-    let [first, second] = axis.others().map(|it| it.unit() * radius);
-    let angles = (0..=SEGMENTS).map(|step| TAU * f64::from(step) / f64::from(SEGMENTS));
-    angles.map(|angle| center + first * angle.cos() + second * angle.sin()).collect()
 }
 
 pub(super) fn draw(editor: &Editor, hovered: Option<Handle>, overlay: &mut Overlay) {

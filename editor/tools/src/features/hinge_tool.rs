@@ -10,6 +10,7 @@ use super::doors::hinge_on_edge;
 use super::selecting;
 use crate::command::Command;
 use crate::door_arc::DoorArc;
+use crate::door_guides::MOST_DOORS;
 use crate::input::{GRAB_RADIUS, Pointer};
 use crate::overlay::{Ink, Overlay};
 use crate::tool::{Gesture, Hint, Tool};
@@ -47,7 +48,8 @@ pub struct HingeTool {
 /// Those of the selected doors, as the map now stands.
 fn selected_arcs(editor: &Editor) -> impl Iterator<Item = DoorArc> {
     let owners = editor.selection().owners(editor.document());
-    owners.into_iter().take(8).filter_map(|id| DoorArc::of(editor.document(), editor.game(), id))
+    let arc_of = |id| DoorArc::of(editor.document(), editor.game(), id);
+    owners.into_iter().filter_map(arc_of).take(MOST_DOORS)
 }
 
 fn target_under(editor: &mut Editor, pointer: &Pointer) -> Option<Target> {
@@ -210,6 +212,12 @@ pub(super) fn on_turning_plane(pointer: &Pointer, point: DVec3, axis: DVec3) -> 
     Some(plane.project(ray.at(ray.hit_plane(surface)?)))
 }
 
+/// The degrees about `axis` from `spoke` to `towards`, counted on past half a turn from `last`.
+pub(super) fn wound_on(last: f64, axis: DVec3, spoke: DVec3, towards: DVec3) -> f64 {
+    let angle = spoke.cross(towards).dot(axis).atan2(spoke.dot(towards)).to_degrees();
+    last + ((angle - last + 180.0).rem_euclid(360.0) - 180.0)
+}
+
 struct DragPivot {
     arc: DoorArc,
     leaf: Vec<PrimitiveId>,
@@ -261,8 +269,7 @@ impl Gesture for DragArc {
         else {
             return Ok(());
         };
-        let pointed = reach.cross(towards).dot(swing.axis).atan2(reach.dot(towards)).to_degrees();
-        self.degrees += (pointed - self.degrees + 180.0).rem_euclid(360.0) - 180.0;
+        self.degrees = wound_on(self.degrees, swing.axis, reach, towards);
         let step = if pointer.modifiers.ctrl { 1.0 } else { ANGLE_STEP };
         let degrees =
             ((self.degrees.abs() / step).round() * step).clamp(step, 360.0).copysign(self.degrees);

@@ -6,6 +6,7 @@ use jamb_document::{FaceId, ObjectId, Selection};
 use jamb_geometry::tolerance::THINNEST_PIECE;
 use jamb_geometry::{Brush, Plane, polygon};
 
+use super::has_faces;
 use crate::command::{Arguments, Command};
 use crate::{Editor, Outcome};
 
@@ -39,7 +40,7 @@ pub(super) const COMMANDS: &[Command] = &[
     })
     .help("Adds the faces that go on from the selected ones in the same plane.")
     .menu("Select")
-    .enabled_when(|editor| !editor.selection().faces().is_empty()),
+    .enabled_when(has_faces),
 ];
 
 fn replace(editor: &mut Editor, found: Selection, why_none: &str) -> Outcome {
@@ -72,12 +73,6 @@ fn invert(editor: &mut Editor, _: &mut Arguments) -> Outcome {
     Ok(())
 }
 
-/// Everything that can be picked, whatever group it is in.
-fn pickable(editor: &Editor) -> Vec<ObjectId> {
-    let all = Selection::all(editor.document());
-    all.objects().iter().copied().filter(|&id| editor.can_pick(id)).collect()
-}
-
 fn by_class(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
     let (typed, document) = (arguments.optional_word(), editor.document());
     arguments.end()?;
@@ -93,7 +88,7 @@ fn by_class(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
         let class = document.owner(id).map_or("", |owner| document[owner].class());
         classes.iter().any(|wanted| wanted.eq_ignore_ascii_case(class))
     };
-    let found = Selection::of(pickable(editor).into_iter().filter(is_wanted));
+    let found = Selection::of(editor.pickable().into_iter().filter(is_wanted));
     replace(editor, found, "nothing of that class can be selected")
 }
 
@@ -110,7 +105,7 @@ fn by_material(editor: &mut Editor, arguments: &mut Arguments, takes_faces: bool
         names.insert(editor.material);
     }
     let is_wanted = |name: &str| names.iter().any(|wanted| wanted.eq_ignore_ascii_case(name));
-    let objects = pickable(editor).into_iter();
+    let objects = editor.pickable().into_iter();
     let found = if takes_faces {
         let faces = objects.flat_map(|id| faces_of(editor, id));
         let faces = faces.filter(|(id, brush)| is_wanted(&brush.faces()[id.face].surface.material));
@@ -129,15 +124,11 @@ pub(super) fn surface_around(editor: &mut Editor, mut pending: Vec<FaceId>) -> S
     while let Some(id) = pending.pop() {
         let Some(brush) = editor.document()[id.brush].brush().cloned() else { continue };
         let near = editor.index().near(brush.bounds().grown(THINNEST_PIECE));
-        let (plane, mut rest) = (brush.faces()[id.face].plane(), Vec::new());
-        let mut is_joined = |other: &Brush, face: usize| {
-            let mut corners: Vec<_> = other.corners(face).collect();
-            for side in brush.faces().iter().map(|it| it.plane()) {
-                let grown = Plane { distance: side.distance + THINNEST_PIECE, ..side };
-                polygon::clip(&corners, grown, &mut rest);
-                std::mem::swap(&mut corners, &mut rest);
-            }
-            !corners.is_empty()
+        let plane = brush.faces()[id.face].plane();
+        let grown = |side: Plane| Plane { distance: side.distance + THINNEST_PIECE, ..side };
+        let sides = Vec::from_iter(brush.faces().iter().map(|it| grown(it.plane())));
+        let is_joined = |other: &Brush, face: usize| {
+            !polygon::clipped(other.corners(face).collect(), &sides).is_empty()
         };
         let near = near.into_iter().filter(|&id| editor.can_pick(id));
         for (id, other) in near.flat_map(|id| faces_of(editor, id)) {

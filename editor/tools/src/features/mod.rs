@@ -3,46 +3,46 @@
 //! To add one, write its file and list its `COMMANDS` below. Menus follow this order.
 
 pub mod aligning;
-pub mod binding;
-pub mod carving;
-pub mod clip_tool;
+mod binding;
+mod carving;
+mod clip_tool;
 pub mod door_tool;
-pub mod doors;
-pub mod drawing;
-pub mod entities;
+mod doors;
+mod drawing;
+mod entities;
 mod entity_handles;
-pub mod finding;
+mod finding;
 pub mod grouping;
 pub mod hiding;
-pub mod hinge_tool;
-pub mod hull_tool;
+mod hinge_tool;
+mod hull_tool;
 pub mod layers;
-pub mod likeness;
+mod likeness;
 pub mod linking;
 pub mod materials;
-pub mod moving;
+mod moving;
 pub mod navigation;
-pub mod pasting;
-pub mod patch_tool;
+pub(crate) mod pasting;
+mod patch_tool;
 pub mod patches;
-pub mod playing;
+pub(crate) mod playing;
 pub mod prefabs;
 pub mod problems;
-pub mod pushing;
+mod pushing;
 mod radiant_mouse;
-pub mod regions;
-pub mod repeating;
+mod regions;
+pub(crate) mod repeating;
 pub mod rotate_tool;
 pub mod ruler;
-pub mod select_tool;
-pub mod selecting;
-pub mod snapping;
-pub mod stretching;
-pub mod transport;
-pub mod turning;
-pub mod undoing;
+pub(crate) mod select_tool;
+pub(crate) mod selecting;
+pub(crate) mod snapping;
+mod stretching;
+mod transport;
+mod turning;
+mod undoing;
 pub mod vertex_tool;
-pub mod vertices;
+mod vertices;
 
 use jamb_document::{ObjectId, PrimitiveId};
 use jamb_geometry::Brush;
@@ -110,7 +110,11 @@ fn has_objects(editor: &Editor) -> bool {
 }
 
 fn has_surfaces(editor: &Editor) -> bool {
-    has_primitives(editor) || !editor.selection().faces().is_empty()
+    has_primitives(editor) || has_faces(editor)
+}
+
+fn has_faces(editor: &Editor) -> bool {
+    !editor.selection().faces().is_empty()
 }
 
 fn has_primitives(editor: &Editor) -> bool {

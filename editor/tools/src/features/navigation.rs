@@ -28,7 +28,7 @@ pub(super) const COMMANDS: &[Command] = &[
         .checked_when(|editor| editor.navigation.is_level),
 ];
 
-pub(super) const DEGREES_PER_POINT: f64 = 0.2;
+const DEGREES_PER_POINT: f64 = 0.2;
 const FAST_FACTOR: f64 = 3.0;
 pub const FLY_SPEED_RANGE: [f64; 2] = [32.0, 8192.0];
 /// One notch of the wheel moves as far as flying for this long.
@@ -36,6 +36,7 @@ const WHEEL_SECONDS: f64 = 0.125;
 const ZOOM_PER_NOTCH: f64 = 1.25;
 /// How far ahead the camera pivots when nothing is under the pointer.
 const VOID_PIVOT_DISTANCE: f64 = 256.0;
+const SMALLEST_ORBIT: f64 = 8.0;
 /// The camera stops this short of its box, so that it can still see the wall.
 const WALL_CLEARANCE: f64 = 32.0;
 
@@ -54,6 +55,13 @@ pub struct Navigation {
 impl Default for Navigation {
     fn default() -> Self {
         Self { fly_speed: 400.0, is_level: false, look_scale: DVec2::ONE, preset: Preset::Jamb }
+    }
+}
+
+impl Navigation {
+    /// The degrees of yaw and pitch that a motion of the mouse turns by.
+    pub(super) fn turn(&self, motion: DVec2) -> DVec2 {
+        DVec2::new(-motion.x, motion.y) * self.look_scale * DEGREES_PER_POINT
     }
 }
 
@@ -153,8 +161,8 @@ impl Gesture for Look {
     }
 
     fn update(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
-        let turn = pointer.motion * editor.navigation.look_scale * DEGREES_PER_POINT;
-        editor.views[editor.active_view].camera.turn(-turn.x, turn.y);
+        let turn = editor.navigation.turn(pointer.motion);
+        editor.views[editor.active_view].camera.turn(turn.x, turn.y);
         Ok(())
     }
 
@@ -186,16 +194,17 @@ impl Gesture for Orbit {
     }
 
     fn update(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
-        let turn = pointer.motion * editor.navigation.look_scale * DEGREES_PER_POINT;
-        editor.views[editor.active_view].camera.orbit(self.pivot, -turn.x, turn.y);
+        let turn = editor.navigation.turn(pointer.motion);
+        editor.views[editor.active_view].camera.orbit(self.pivot, turn.x, turn.y);
         editor.confine_camera();
         Ok(())
     }
 
     fn wheel(&mut self, editor: &mut Editor, steps: f64) -> bool {
         let camera = &mut editor.views[editor.active_view].camera;
-        camera.position = self.pivot
-            + ((camera.position - self.pivot) / ZOOM_PER_NOTCH.powf(steps)).clamp_length_min(8.0);
+        let arm = camera.position - self.pivot;
+        let radius = (arm.length() / ZOOM_PER_NOTCH.powf(steps)).max(SMALLEST_ORBIT);
+        camera.position = self.pivot + arm.normalize_or(-camera.forward()) * radius;
         editor.confine_camera();
         true
     }

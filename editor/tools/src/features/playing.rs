@@ -3,7 +3,6 @@
 use glam::Vec3;
 use jamb_sim::{Action, EYE_HEIGHT, Pose};
 
-use super::navigation::DEGREES_PER_POINT;
 use crate::command::{Arguments, Command, Scope};
 use crate::input::{Button, PointerEvent};
 use crate::tool::Hint;
@@ -117,8 +116,8 @@ pub(crate) fn take_pointer(editor: &mut Editor, view: usize, event: PointerEvent
     if preview.is_walking() {
         match event {
             PointerEvent::Motion(motion) => {
-                let turn = motion * editor.navigation.look_scale * DEGREES_PER_POINT;
-                preview.look(-turn.x, turn.y);
+                let turn = editor.navigation.turn(motion);
+                preview.look(turn.x, turn.y);
             }
             PointerEvent::Pressed(Button::Left) => {
                 let outcome = preview.act(Action::AimedShot);

@@ -12,7 +12,7 @@ use jamb_document::{Document, Selection, objects};
 use jamb_geometry::{Aabb, Transform};
 
 use crate::command::{Arguments, Command, CommandTable};
-use crate::{Editor, Outcome};
+use crate::{Editor, Outcome, clipboard};
 
 pub(super) const COMMANDS: &[Command] = &[Command::new("prefab place", "Place a prefab", place)
     .help(
@@ -81,7 +81,7 @@ impl Prefab {
 
     /// Adds it, moved by `offset`, and selects it. One of several parts becomes a group.
     pub fn place(&self, edit: &mut Edit<'_>, offset: DVec3) -> Outcome {
-        edit::paste(edit, &self.document)?;
+        clipboard::add_map(edit, &self.document)?;
         if edit::selected_roots(edit)?.len() > 1 {
             edit::group(edit, &self.name.replace('"', "'"))?;
         }

@@ -101,7 +101,7 @@ impl Findings {
         if !self.hides_trail {
             overlay.path(self.trail(), Ink::Problem, 3.0);
             if let Some(hole) = self.leak().and_then(|leak| leak.hole.as_ref()) {
-                overlay.path(&[&hole.rim[..], &hole.rim[..1]].concat(), Ink::Problem, 2.0);
+                overlay.rim(&hole.rim, Ink::Problem, 2.0);
                 overlay.handle(hole.center, Ink::Problem);
                 overlay.label(hole.center, "Leak", Ink::Problem);
             }
@@ -123,9 +123,9 @@ impl Findings {
             });
         }
         for portal in portals.into_iter().take(MOST_PORTALS_DRAWN) {
-            let corners = portal.corners.iter().chain(&portal.corners[..1]);
+            let corners = Vec::from_iter(portal.corners.iter().copied().map(DVec3::from));
             let ink = if portal.is_hint { Ink::Clip } else { Ink::Travel };
-            overlay.path(&corners.map(|&corner| corner.into()).collect::<Vec<_>>(), ink, 1.0);
+            overlay.rim(&corners, ink, 1.0);
         }
     }
 }

@@ -1,14 +1,14 @@
 //! Pushing and pulling faces along their normals, and growing or splitting off brushes that way.
 
 use glam::DVec3;
-use jamb_document::{FaceId, edit, format_number};
+use jamb_document::{FaceId, edit};
 use jamb_geometry::tolerance::SAME_DIRECTION;
 
-use super::{selected_brushes, vertex_tool};
+use super::{has_faces, selected_brushes, vertex_tool};
 use crate::command::{Arguments, Command};
 use crate::grid::Grid;
 use crate::input::Pointer;
-use crate::overlay::{Ink, Overlay};
+use crate::overlay::{Ink, Overlay, format_rounded};
 use crate::tool::{Gesture, Hint};
 use crate::{Editor, Outcome};
 
@@ -42,10 +42,6 @@ const STAMP: Action = ("Stamp", edit::stamp);
 const SILHOUETTE_REACH: f64 = 24.0;
 /// The outline is searched on every move of the pointer, so a huge selection is cut short.
 const MOST_BRUSHES_SEARCHED: usize = 512;
-
-fn has_faces(editor: &Editor) -> bool {
-    !editor.selection().faces().is_empty()
-}
 
 fn typed(editor: &mut Editor, (label, action): Action, arguments: &mut Arguments) -> Outcome {
     let (distance, faces) =
@@ -172,7 +168,7 @@ impl NormalDrag {
     pub fn draw(&self, distance: f64, overlay: &mut Overlay) {
         let end = self.grabbed + self.normal * distance;
         overlay.line([self.grabbed, end], Ink::Handle, 2.0);
-        overlay.label(end, format_number((distance * 1e3).round() / 1e3), Ink::Handle);
+        overlay.label(end, format_rounded(distance, 3), Ink::Handle);
     }
 }
 

@@ -33,7 +33,7 @@ pub(super) fn drag(editor: &mut Editor, pointer: &Pointer) -> Option<Box<dyn Ges
         (true, true, false) => Modifiers::CTRL,
         (false, false, false) if is_beside => Modifiers::NONE,
         (_, false, _) if ctrl != shift => {
-            return Some(Box::new(Paint::new(&for_click(editor, pointer))));
+            return Some(Box::new(Paint::new(editor, &for_click(editor, pointer))));
         }
         _ => return None,
     };

@@ -78,13 +78,8 @@ impl Region {
         self.planes.iter().all(|plane| plane.distance_to(point) <= 0.0)
     }
 
-    fn cuts(&self, mut corners: Vec<DVec3>) -> bool {
-        let mut rest = Vec::new();
-        for &plane in &self.planes {
-            polygon::clip(&corners, plane, &mut rest);
-            std::mem::swap(&mut corners, &mut rest);
-        }
-        !corners.is_empty()
+    fn cuts(&self, corners: Vec<DVec3>) -> bool {
+        !polygon::clipped(corners, &self.planes).is_empty()
     }
 
     fn takes(&self, editor: &Editor, id: ObjectId, test: Test) -> bool {

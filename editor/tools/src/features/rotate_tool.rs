@@ -1,12 +1,10 @@
 //! The rotate tool: three rings about a centre that can be moved.
 
-use std::f64::consts::TAU;
-
 use glam::DVec3;
 use jamb_document::format_number;
 use jamb_geometry::{Aabb, Axis, Transform};
 
-use super::hinge_tool::on_turning_plane;
+use super::hinge_tool::{on_turning_plane, wound_on};
 use super::moving::{DragPlane, Move};
 use super::repeating::{self, Step};
 use super::select_tool::selected_point_under;
@@ -14,14 +12,14 @@ use super::{has_objects, selecting, turning};
 use crate::camera::View;
 use crate::command::Command;
 use crate::input::{GRAB_RADIUS, Pointer};
-use crate::overlay::{Ink, Line, Overlay};
+use crate::overlay::{Ink, Line, Overlay, ring};
 use crate::tool::{Gesture, Hint, Tool};
 use crate::{Editor, Outcome};
 
 const NAME: &str = "rotate";
 /// In points.
 const RING_RADIUS: f64 = 84.0;
-const RING_SEGMENTS: u32 = 48;
+
 const DEGREES_A_STEP: f64 = 15.0;
 
 pub(super) const TOOL: Command = Command::new("tool rotate", "Rotate tool", |editor, _| {
@@ -83,11 +81,10 @@ impl RotateTool {
 /// A 2D view has only the ring that faces it.
 fn rings(view: &View, center: DVec3) -> impl Iterator<Item = (Axis, Vec<DVec3>)> {
     let (radius, flat) = (RING_RADIUS * view.units_per_point(center), view.camera.flat_axis());
-    Axis::ALL.into_iter().filter(move |&axis| flat.is_none_or(|it| it == axis)).map(move |axis| {
-        let spoke = axis.others()[0].unit() * radius;
-        let angles = (0..=RING_SEGMENTS).map(|it| TAU * f64::from(it) / f64::from(RING_SEGMENTS));
-        (axis, angles.map(|angle| center + spoke.rotate_axis(axis.unit(), angle)).collect())
-    })
+    Axis::ALL
+        .into_iter()
+        .filter(move |&axis| flat.is_none_or(|it| it == axis))
+        .map(move |axis| (axis, ring(center, axis, radius)))
 }
 
 impl Tool for RotateTool {
@@ -191,9 +188,7 @@ impl Gesture for Turn {
         let Some(point) = on_turning_plane(pointer, self.center + spoke, axis) else {
             return Ok(());
         };
-        let towards = point - self.center;
-        let angle = spoke.cross(towards).dot(axis).atan2(spoke.dot(towards)).to_degrees();
-        self.pointed += (angle - self.pointed + 180.0).rem_euclid(360.0) - 180.0;
+        self.pointed = wound_on(self.pointed, axis, spoke, point - self.center);
         let step = if pointer.modifiers.ctrl || !editor.grid.snaps { 1.0 } else { DEGREES_A_STEP };
         let degrees = (self.pointed / step).round() * step % 360.0 + 0.0;
         if degrees != self.degrees {

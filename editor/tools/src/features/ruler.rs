@@ -1,13 +1,12 @@
 //! The ruler: measures between two points, and changes nothing.
 
 use glam::DVec3;
-use jamb_document::{format_number, format_vector};
 use jamb_geometry::Axis;
 
 use crate::command::Command;
 use crate::handles::Spot;
 use crate::input::Pointer;
-use crate::overlay::{Ink, Overlay};
+use crate::overlay::{Ink, Overlay, format_rounded};
 use crate::tool::{Gesture, Hint, Tool};
 use crate::{Editor, Outcome};
 
@@ -45,14 +44,10 @@ impl Ruler {
         let [start, end] = self.ends()?;
         let offset = end - start;
         let slope = offset.z.atan2(offset.truncate().length()).to_degrees();
-        let offset_text = format_vector(offset.map(to_hundredths));
-        let [length, slope] = [offset.length(), slope].map(|it| format_number(to_hundredths(it)));
+        let offset_text = offset.to_array().map(|it| format_rounded(it, 2)).join(" ");
+        let [length, slope] = [offset.length(), slope].map(|it| format_rounded(it, 2));
         Some(format!("Length {length}, offset {offset_text}, slope {slope}°"))
     }
-}
-
-fn to_hundredths(number: f64) -> f64 {
-    (number * 100.0).round() / 100.0 + 0.0
 }
 
 impl Tool for Ruler {
@@ -86,7 +81,7 @@ impl Tool for Ruler {
         self.hovered.into_iter().for_each(|point| overlay.hovered_point(point));
         let Some([start, end]) = self.ends() else { return };
         let mut mark = |ends: [DVec3; 2], ink, width| {
-            let length = format_number(to_hundredths(ends[0].distance(ends[1])));
+            let length = format_rounded(ends[0].distance(ends[1]), 2);
             overlay.line(ends, ink, width);
             overlay.label(ends[0].midpoint(ends[1]), length, ink);
         };

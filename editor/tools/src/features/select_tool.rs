@@ -1,7 +1,7 @@
 //! The tool in use when no other is: it selects, draws, moves and pushes faces.
 
 use glam::DVec3;
-use jamb_document::{FaceId, format_number};
+use jamb_document::FaceId;
 use jamb_geometry::forms::Form;
 use jamb_geometry::{Aabb, Axis};
 
@@ -15,7 +15,7 @@ use super::selecting::{self, Paint};
 use crate::camera::View;
 use crate::command::{Arguments, Command};
 use crate::input::{Button, Modifiers, Pointer};
-use crate::overlay::{Ink, Overlay};
+use crate::overlay::{Ink, Overlay, format_rounded};
 use crate::tool::{Gesture, Hint, Tool};
 use crate::{Editor, Outcome};
 
@@ -102,7 +102,7 @@ impl Tool for SelectTool {
         } else if let Some(grabbed) = selected_point_under(editor, pointer) {
             Some(Box::new(Move::new(grabbed, pointer)))
         } else if pointer.modifiers.ctrl {
-            Some(Box::new(Paint::new(pointer)))
+            Some(Box::new(Paint::new(editor, pointer)))
         } else if editor.selection_bounds().is_none() {
             Some(Box::new(Draw::new(editor, pointer)))
         } else {
@@ -208,9 +208,9 @@ pub fn draw_sizes(view: &View, bounds: Aabb, overlay: &mut Overlay) {
     for axis in Axis::ALL.into_iter().filter(|&axis| Some(axis) != camera.flat_axis()) {
         let (index, mut middle) = (axis.index(), nearest);
         middle[index] = bounds.center()[index];
-        let size = (bounds.size()[index] * 1e3).round() / 1e3;
-        if size > 0.0 {
-            overlay.label(middle, format_number(size), Ink::Axis(axis));
+        let size = format_rounded(bounds.size()[index], 3);
+        if size != "0" {
+            overlay.label(middle, size, Ink::Axis(axis));
         }
     }
 }

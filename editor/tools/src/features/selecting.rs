@@ -192,11 +192,16 @@ pub(crate) fn drill(editor: &mut Editor, pointer: &Pointer, goes_deeper: bool) {
 pub struct Paint {
     takes_faces: bool,
     last: Pointer,
+    before: Selection,
 }
 
 impl Paint {
-    pub fn new(start: &Pointer) -> Self {
-        Self { takes_faces: start.modifiers.shift, last: *start }
+    pub fn new(editor: &Editor, start: &Pointer) -> Self {
+        Self {
+            takes_faces: start.modifiers.shift,
+            last: *start,
+            before: editor.selection().clone(),
+        }
     }
 }
 
@@ -216,6 +221,10 @@ impl Gesture for Paint {
         self.last = *pointer;
         editor.select(editor.with_groups(selection));
         Ok(())
+    }
+
+    fn cancel(&mut self, editor: &mut Editor) {
+        editor.select(std::mem::take(&mut self.before));
     }
 
     fn hints(&self) -> Vec<Hint> {

@@ -31,14 +31,16 @@ pub(super) const COMMANDS: &[Command] = &[
         .mid_drag()
         .checked_when(|editor| editor.grid.snaps),
     Command::new("grid finer", "Finer grid", |editor, _| {
-        set_step(editor, (editor.grid.step / 2.0).max(FINEST_STEP))
+        step_grid(editor, -1.0);
+        Ok(())
     })
     .help("Halves the grid, down to 0.125.")
     .menu("View/Grid")
     .keys(&["Minus"])
     .mid_drag(),
     Command::new("grid coarser", "Coarser grid", |editor, _| {
-        set_step(editor, (editor.grid.step * 2.0).min(COARSEST_STEP))
+        step_grid(editor, 1.0);
+        Ok(())
     })
     .help("Doubles the grid, up to 256.")
     .menu("View/Grid")

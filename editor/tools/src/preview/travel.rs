@@ -7,13 +7,13 @@ use std::sync::Arc;
 use glam::{DAffine3, DQuat, DVec3};
 use jamb_assets::Game;
 use jamb_assets::profile::MoverKind;
-use jamb_document::{EntityId, State, format_number, objects};
+use jamb_document::{EntityId, State, objects};
 use jamb_geometry::Aabb;
 use jamb_sim::{LEG_LENGTH, Level, Player, Travel};
 
 use super::Preview;
 use crate::camera::Camera;
-use crate::overlay::{Ink, Overlay};
+use crate::overlay::{Ink, Overlay, format_rounded};
 
 /// With more selected than this, travel would only be clutter.
 const MOST_OBJECTS: usize = 1024;
@@ -182,5 +182,5 @@ fn arrow(overlay: &mut Overlay, from: DVec3, to: DVec3) {
 }
 
 fn rounded(number: f64) -> String {
-    format_number((number * 100.0).round() / 100.0)
+    format_rounded(number, 2)
 }

@@ -123,3 +123,23 @@ fn radiants_mouse_selects_with_shift_and_resizes_from_beside() {
     mapper.drag([200, 16, 0], [232, 16, 0]);
     assert_eq!(mapper.boxes()[2], bounds([96, 0, 0], [160, 32, 32]));
 }
+
+#[test]
+fn escape_takes_back_what_was_painted() {
+    let mut mapper = Mapper::new(ROW);
+    mapper.modifiers = Modifiers::CTRL;
+    mapper.press_at([16, 0, 16]);
+    mapper.point_at([48, 0, 16]);
+    assert_eq!(selected(&mapper), [0, 1, 2]);
+    mapper.press_key("Escape");
+    assert_eq!(selected(&mapper), [2]);
+}
+
+#[test]
+fn a_paste_says_when_it_leaves_out_damaged_text() {
+    let mut mapper = Mapper::new("box 0 0 0 64 32 16");
+    let text = mapper.editor.copy().unwrap() + "stray words\n";
+    mapper.editor.paste(&text, Placing::InPlace).unwrap();
+    assert!(format!("{:?}", mapper.editor.take_notices()).contains("damaged text is left out"));
+    assert_eq!(mapper.boxes().len(), 2);
+}

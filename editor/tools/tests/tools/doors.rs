@@ -309,3 +309,13 @@ fn d10_a_leaf_shows_one_whole_picture_which_stays_put_when_the_hinge_moves() {
         assert_eq!(picture(&mapper), [start, end], "{game}");
     }
 }
+
+#[test]
+fn a_brush_that_the_drag_has_cut_away_whole_stays_cut_as_the_drag_goes_on() {
+    let mut mapper = Mapper::new(&format!("{HALL}; box -16 -4 48 0 0 64; select none"));
+    mapper.press_at([-32, 0, 112]);
+    for x in [16, 32, 48] {
+        mapper.point_at([x, 0, 4]);
+        assert!(!is_wall(&mapper, [-8, -2, 56]), "{x}");
+    }
+}

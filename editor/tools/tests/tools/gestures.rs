@@ -159,3 +159,35 @@ fn a_large_selection_is_only_drawn_moved_until_it_is_let_go() {
     assert_eq!(mapper.boxes(), vec![bounds([64, 0, 0], [128, 64, 64]); 1024]);
     assert_eq!(mapper.steps(), steps + 1);
 }
+
+#[test]
+fn the_depth_in_2d_comes_from_a_doors_leaf_and_never_from_a_cancelled_drag() {
+    let mut mapper = Mapper::new("box 0 0 0 64 8 96; hinge 0 0 0; select entity 1");
+    assert!(mapper.editor.selection_bounds().unwrap().min.z < 0.0);
+    mapper.run("select none");
+    mapper.press_at([-60, -60, 0]);
+    mapper.point_at([-20, -20, 0]);
+    mapper.press_key("Escape");
+    mapper.release();
+
+    mapper.view = 1;
+    mapper.drag([100, 100, 0], [150, 120, 0]);
+    assert_eq!(mapper.editor.selection_bounds(), Some(bounds([96, 96, 0], [160, 128, 96])));
+}
+
+#[test]
+fn undo_waits_for_a_drag_that_has_nothing_to_show_yet_but_not_for_the_camera() {
+    let mut mapper = Mapper::new(CUBE);
+    mapper.holding(Modifiers::SHIFT, |mapper| {
+        mapper.press_at([32, 32, 64]);
+        mapper.point_at([32, 32, -40]);
+        assert!(!mapper.editor.is_drafting());
+        assert!(mapper.refusal_of("undo").contains("finish the drag"));
+        mapper.release();
+    });
+
+    mapper.send(PointerEvent::Pressed(Button::Right));
+    mapper.point_at([32, 32, 64]);
+    mapper.run("undo");
+    assert!(mapper.editor.wants_pointer_grab() && mapper.boxes().is_empty());
+}

@@ -4,7 +4,7 @@ mod survey;
 
 use glam::{DVec2, DVec3};
 use jamb_document::edit::{self, DoorKind, DoorStyle, Doorway};
-use jamb_document::{Document, Hit, ObjectId, format_number, objects};
+use jamb_document::{Document, Hit, ObjectId, objects};
 use jamb_geometry::{Axis, polygon};
 
 use self::survey::{Anchor, Survey, doorway_in_box};
@@ -12,7 +12,7 @@ use super::selecting;
 use crate::command::{Arguments, Command, Scope};
 use crate::door_arc::turned;
 use crate::input::Pointer;
-use crate::overlay::{Ink, Overlay};
+use crate::overlay::{Ink, Overlay, format_rounded};
 use crate::tool::{Gesture, Hint, Tool};
 use crate::{Editor, Outcome};
 
@@ -282,8 +282,7 @@ fn draw_plan(editor: &Editor, doorway: &Doorway, overlay: &mut Overlay) {
 
 fn draw_title(editor: &Editor, doorway: &Doorway, overlay: &mut Overlay) {
     let ([.., right, left], style) = (doorway.outline(), editor.doors.style);
-    let [width, height] =
-        doorway.size().to_array().map(|side| format_number((side * 10.0).round() / 10.0));
+    let [width, height] = doorway.size().to_array().map(|side| format_rounded(side, 1));
     let behind = match (doorway.opens_onto_void, style.has_room_behind) {
         (false, _) => "",
         (true, true) => ", with a room behind",

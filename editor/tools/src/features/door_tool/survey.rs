@@ -113,7 +113,7 @@ impl Anchor {
 
 impl<'a> Survey<'a> {
     pub fn new(editor: &'a mut Editor) -> Self {
-        let (game, is_shown) = (editor.game().clone(), Box::new(editor.shown()));
+        let (game, is_shown) = (editor.game().clone(), Box::new(editor.shown_before_drag()));
         Self { index: editor.index(), game, is_shown }
     }
 
