@@ -2,11 +2,12 @@
 
 use glam::{DAffine3, DVec3};
 use jamb_assets::Game;
-use jamb_document::{Document, EntityId, format_number, objects};
+use jamb_document::{Document, EntityId, objects};
 use jamb_geometry::Axis;
 use jamb_render::{Colour, Depth, HandleShape};
 use jamb_sim::{HingedDoor, Level};
 use jamb_tools::door_arc::DoorArc;
+use jamb_tools::overlay::format_rounded;
 
 use crate::Options;
 use crate::links::LinkIndex;
@@ -101,7 +102,7 @@ impl DoorPreview {
             let other_way = [&arc_at(along, -1.0)[..], &[centre]].concat();
             marks.overlay.polyline(&other_way, colour.faded(0.7), 1.5, Depth::Dimmed);
         }
-        let degrees = format_number((self.door.degrees.abs() * 10.0).round() / 10.0);
+        let degrees = format_rounded(self.door.degrees.abs(), 1);
         marks.read_out(arc[arc.len() / 2], format!("{degrees}°"), options.palette.text);
 
         if options.show_swept_volumes {

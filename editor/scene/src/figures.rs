@@ -12,8 +12,6 @@ use jamb_tools::camera::Camera;
 use crate::models::ModelKey;
 use crate::palette::UNKNOWN_CLASS;
 
-/// For a class that no definition names.
-const DEFAULT_HALF_SIZE: f64 = 8.0;
 const ROOMY_HEIGHT: f64 = 48.0;
 const DEFAULT_GLOW_RADIUS: f64 = 100.0;
 
@@ -37,11 +35,7 @@ impl Figure {
         let class = game.definitions.class(entity.class());
         let colour = class.map_or(UNKNOWN_CLASS, |class| Colour::from_unit(class.color));
         if document.is_point_entity(id) {
-            let own_box =
-                class.map(|class| Aabb::new(class.bounds[0].into(), class.bounds[1].into()));
-            let own_box = own_box.filter(|bounds| bounds.size().min_element() > 0.0);
-            let own_box =
-                own_box.unwrap_or(Aabb::around(DVec3::ZERO, DVec3::splat(DEFAULT_HALF_SIZE)));
+            let own_box = objects::class_bounds(game, entity.class());
             let path = entity.get("model").or(class.and_then(|class| class.model.as_deref()));
             let is_start = game
                 .profile

@@ -1,7 +1,7 @@
 //! Chooses the entity names worth showing in a view. The window paints them.
 
 use glam::{DVec2, DVec3};
-use jamb_document::{EntityId, ObjectId};
+use jamb_document::{EntityId, ObjectId, links};
 use jamb_geometry::{Aabb, Ray};
 use jamb_render::{Colour, FaceMode, Projector};
 
@@ -88,7 +88,7 @@ pub(crate) fn add_names(
     let limit = labels.len() + MAX_NAMES;
     for (is_selected, distance, id, place, bounds) in candidates.into_iter().take(MAX_CANDIDATES) {
         let entity = &retained.document[id];
-        let text = match entity.get(&retained.game.profile.links.name_key) {
+        let text = match links::name(&retained.game, entity) {
             Some(name) => format!("{} ({name})", entity.class()),
             None => entity.class().to_owned(),
         };

@@ -25,4 +25,4 @@ pub use palette::Palette;
 pub use pictures::Progress;
 pub use retained::{Content, Visibility};
 pub use scene::{Drawn, Scene};
-pub use shot::{Options, Poses, Shot, opening_camera};
+pub use shot::{Options, Shot, opening_camera};

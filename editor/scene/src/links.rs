@@ -79,7 +79,7 @@ impl LinkIndex {
 
 fn names(game: &Game, entity: &Entity) -> Vec<String> {
     let names = entity.properties().iter().filter(|it| links::is_name_key(game, it.key()));
-    names.map(|it| it.value().to_lowercase()).collect()
+    names.map(|it| it.value().to_ascii_lowercase()).collect()
 }
 
 fn teams(game: &Game, entity: &Entity) -> Vec<String> {
@@ -88,12 +88,12 @@ fn teams(game: &Game, entity: &Entity) -> Vec<String> {
         .team_keys
         .iter()
         .filter_map(|key| entity.get(key))
-        .map(str::to_lowercase)
+        .map(str::to_ascii_lowercase)
         .collect()
 }
 
 fn targets(game: &Game, entity: &Entity) -> Vec<String> {
-    links::targets(game, entity).map(str::to_lowercase).collect()
+    links::targets(game, entity).map(str::to_ascii_lowercase).collect()
 }
 
 #[cfg(test)]

@@ -121,7 +121,10 @@ impl Retained {
             self.link_index.update(&self.game, id, earlier.entity(id), document.entity(id));
         }
         let mut entities: BTreeSet<EntityId> = changes.entities.iter().copied().collect();
-        entities.extend(changes.primitives.iter().filter_map(|&id| document.owner(id.into())));
+        // An entity that lost a primitive has changed as much as one that gained it.
+        for revision in [&earlier, document] {
+            entities.extend(changes.primitives.iter().filter_map(|&id| revision.owner(id.into())));
+        }
         self.update_figures(renderer, &entities, &mut changes);
         self.update_primitives(renderer, &changes);
 
@@ -168,7 +171,7 @@ impl Retained {
         is_near: impl Fn(Aabb) -> bool,
     ) -> impl Iterator<Item = (EntityId, &Figure)> {
         let mut ids = Vec::from_iter(self.selected.iter().copied());
-        ids.extend(shot.poses.into_iter().flat_map(|poses| poses.keys()));
+        ids.extend(shot.moment.into_iter().flat_map(|moment| moment.poses.keys()));
         for chunk in self.chunks.iter().filter(|chunk| is_near(chunk.bounds)) {
             ids.extend(chunk.mover());
             for part in &chunk.parts {

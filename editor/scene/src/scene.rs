@@ -180,12 +180,12 @@ fn add_guides(marks: &mut Marks, retained: &Retained, shot: &Shot) {
                 .transform_point3(figure.bounds.center()),
         )
     };
-    for link in retained.links.iter().filter(|_| shot.options.show_links) {
+    for link in &retained.links {
         if let (Some(from), Some(to)) = (centre(link.from), centre(link.to)) {
             marks.link(from, to);
         }
     }
-    for door in retained.doors.iter().filter(|_| shot.options.show_door_previews) {
+    for door in &retained.doors {
         door.mark(marks, &shot.options, &shot.world_from_selection);
     }
 }
@@ -203,7 +203,6 @@ fn gather<'a>(retained: &'a Retained, shot: &Shot) -> (Vec<Instance<'a>>, Vec<Gl
         }
     };
     let (mut instances, mut glows) = (Vec::new(), Vec::new());
-    let shows_ghosts = options.show_door_previews && !options.is_playing;
     let surrounds_eye = |id| {
         retained.figures.get(&id).is_some_and(|figure| figure.surrounds_eye(&shot.view.camera))
     };
@@ -213,7 +212,7 @@ fn gather<'a>(retained: &'a Retained, shot: &Shot) -> (Vec<Instance<'a>>, Vec<Gl
     for chunk in meshed.filter(|chunk| !chunk.mover().is_some_and(is_left_out)) {
         let door = chunk
             .mover()
-            .filter(|_| shows_ghosts)
+            .filter(|_| !options.is_playing)
             .and_then(|id| retained.doors.iter().find(|door| door.entity == id));
         for (part, standing) in chunk.parts.iter().zip(Standing::ALL) {
             let Some(mesh) = &part.mesh else { continue };

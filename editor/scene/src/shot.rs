@@ -1,7 +1,5 @@
 //! What one view asks to be shown.
 
-use std::collections::BTreeMap;
-
 use glam::{DAffine3, DVec2, DVec3};
 use jamb_assets::Game;
 use jamb_assets::profile::spawn_angles;
@@ -14,8 +12,8 @@ use jamb_tools::preview::{Moment, Viewpoint};
 
 use crate::Palette;
 
-/// `world_from_drawn` for each entity that is not where the map draws it.
-pub type Poses = BTreeMap<EntityId, DAffine3>;
+/// Edges over faces fade out at this distance in a 3D view.
+const EDGE_DISTANCE: f64 = 2048.0;
 
 /// A view's settings.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,13 +24,8 @@ pub struct Options {
     pub grid_step: Option<f64>,
     /// Nothing farther is drawn in a 3D view. May be infinite.
     pub far_clip: f64,
-    /// Edges fade out at this distance in a 3D view; 0 draws none over faces.
-    pub edge_distance: f64,
     /// Entities nearer than this are named; 0 names none.
     pub label_distance: f64,
-    pub show_links: bool,
-    /// For selected doors: the hinge, the arc and a ghost of the open pose.
-    pub show_door_previews: bool,
     pub show_swept_volumes: bool,
     pub show_door_triggers: bool,
     /// Shows what a player would see: no tool brushes, boxes, edges, grid, selection or names.
@@ -46,10 +39,7 @@ impl Default for Options {
             faces: FaceMode::Textured,
             grid_step: Some(16.0),
             far_clip: f64::INFINITY,
-            edge_distance: 2048.0,
             label_distance: 512.0,
-            show_links: true,
-            show_door_previews: true,
             show_swept_volumes: false,
             show_door_triggers: false,
             is_playing: false,
@@ -63,8 +53,7 @@ pub struct Shot<'a> {
     pub view: View,
     pub pixels_per_point: f32,
     pub options: Options,
-    pub poses: Option<&'a Poses>,
-    /// What a run hides and lights, besides its poses.
+    /// What a run moves, hides and lights.
     pub moment: Option<&'a Moment>,
     /// Set when the view is the player's or a script's.
     pub viewpoint: Option<Viewpoint>,
@@ -81,7 +70,6 @@ impl<'a> Shot<'a> {
             view,
             pixels_per_point: 1.0,
             options: Options::default(),
-            poses: None,
             moment: None,
             viewpoint: None,
             world_from_selection,
@@ -91,7 +79,7 @@ impl<'a> Shot<'a> {
 
     /// The map as a run has it.
     pub fn at(self, moment: &'a Moment) -> Self {
-        Self { poses: Some(&moment.poses), moment: Some(moment), ..self }
+        Self { moment: Some(moment), ..self }
     }
 
     /// What the player or a script's camera sees.
@@ -115,7 +103,8 @@ impl<'a> Shot<'a> {
 
     /// Where an entity, or what is selected of it, is shown. The world has no entity here.
     pub(crate) fn world_from_drawn(&self, entity: Option<EntityId>, is_selected: bool) -> DAffine3 {
-        let pose = entity.and_then(|entity| self.poses?.get(&entity)).copied().unwrap_or_default();
+        let pose =
+            entity.and_then(|entity| self.moment?.poses.get(&entity)).copied().unwrap_or_default();
         if is_selected { self.world_from_selection * pose } else { pose }
     }
 
@@ -141,10 +130,10 @@ impl<'a> Shot<'a> {
     }
 
     pub(crate) fn style(&self) -> Style {
-        let Options { palette, faces, grid_step, edge_distance, is_playing, .. } = self.options;
+        let Options { palette, faces, grid_step, is_playing, .. } = self.options;
         let (edge_colour, edge_distance): (Colour, f64) = match faces {
             FaceMode::Wireframe => (palette.wire, f64::INFINITY),
-            _ => (palette.edge, if is_playing { 0.0 } else { edge_distance }),
+            _ => (palette.edge, if is_playing { 0.0 } else { EDGE_DISTANCE }),
         };
         let grid = grid_step.filter(|&step| step > 0.0 && !is_playing).map(|step| GridStyle {
             step,

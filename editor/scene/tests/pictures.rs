@@ -7,11 +7,10 @@ use jamb_assets::materials::Image;
 use jamb_assets::{Game, samples};
 use jamb_document::{Document, Entity, EntityId, FaceId, ObjectId, Selection};
 use jamb_geometry::{TextureLock, Transform};
-use jamb_scene::{
-    Content, Error, Label, Palette, Poses, Scene, Shot, Target, Visibility, opening_camera,
-};
+use jamb_scene::{Content, Error, Label, Palette, Scene, Shot, Target, Visibility, opening_camera};
 use jamb_sim::Level;
 use jamb_tools::camera::{Camera, View};
+use jamb_tools::preview::Moment;
 
 const SIZE: DVec2 = DVec2::new(320.0, 200.0);
 /// On the left leaf of the entrance.
@@ -79,6 +78,10 @@ impl Manor {
             self.document.set_shape(id, moved.unwrap());
         }
     }
+}
+
+fn posing(entity: EntityId, world_from_drawn: DAffine3) -> Moment {
+    Moment { poses: [(entity, world_from_drawn)].into(), ..Moment::default() }
 }
 
 /// How many pixels differ by more than rounding.
@@ -170,9 +173,8 @@ fn a_pose_opens_a_door_just_as_hiding_it_does() {
     let mut manor = Manor::new();
     let shut = manor.picture();
     let door = Level::compile(&manor.document, &manor.game).hinged_door(manor.left_leaf).unwrap();
-    let (poses, meshed) =
-        (Poses::from([(door.id, door.open_from_drawn)]), manor.scene.objects_meshed());
-    let open = manor.scene.render_image(&Shot { poses: Some(&poses), ..manor.shot }).unwrap();
+    let (moment, meshed) = (posing(door.id, door.open_from_drawn), manor.scene.objects_meshed());
+    let open = manor.scene.render_image(&manor.shot.at(&moment)).unwrap();
     assert_eq!(manor.scene.objects_meshed(), meshed);
 
     let document = manor.document.clone();
@@ -219,13 +221,10 @@ fn a_door_glows_in_its_colour_and_its_model_swings_with_it() {
     manor.game = Arc::new(Game::load(manor.game.profile.clone(), &[folder], &[]).unwrap());
     manor.shot.options.is_playing = true;
     let door = Level::compile(&manor.document, &manor.game).hinged_door(manor.left_leaf).unwrap();
-    let poses = Poses::from([(door.id, door.world_from_drawn(45.0))]);
+    let moment = posing(door.id, door.world_from_drawn(45.0));
     let pictures = |manor: &mut Manor, key, value| {
         manor.document.update_entity(door.id, |entity| entity.set(key, value)).unwrap();
-        [
-            manor.picture(),
-            manor.scene.render_image(&Shot { poses: Some(&poses), ..manor.shot }).unwrap(),
-        ]
+        [manor.picture(), manor.scene.render_image(&manor.shot.at(&moment)).unwrap()]
     };
     let plain = pictures(&mut manor, "wait", "3");
     let modelled = pictures(&mut manor, "model2", "models/knob.obj");
@@ -306,4 +305,18 @@ fn an_impossible_size_is_refused() {
         manor.shot.view.size = size;
         assert!(matches!(manor.scene.render_image(&manor.shot), Err(Error::BadSize { .. })));
     }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn an_entitys_name_moves_back_when_it_loses_a_brush() {
+    let mut manor = Manor::new();
+    manor.selection = Selection::of_entity(&manor.document, manor.left_leaf);
+    let before = manor.labels();
+    let leaf = manor.document.primitives_of(manor.left_leaf).next().unwrap().1.brush().unwrap();
+    let beside = leaf.transformed(&Transform::translation(DVec3::Y * 128.0), TextureLock::On);
+    let added = manor.document.add_primitive(manor.left_leaf, beside.unwrap());
+    assert_ne!(manor.labels(), before);
+    manor.document.remove_primitive(added);
+    assert_eq!(manor.labels(), before);
 }
