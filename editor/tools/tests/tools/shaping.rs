@@ -287,7 +287,12 @@ fn escape_puts_back_a_dragged_clip_point_and_the_centre_of_a_turn() {
             mapper.drag(handle, [16, 48, 64]);
         }
         let handles = |mapper: &Mapper| {
-            Vec::from_iter(mapper.editor.overlay().handles.iter().map(|handle| handle.position))
+            let mut overlay = mapper.editor.overlay();
+            mapper.editor.add_view_marks(0, &mut overlay);
+            let mut places = Vec::from_iter(overlay.handles.iter().map(|handle| handle.position));
+            // The mark under the pointer doubles a point.
+            places.dedup();
+            places
         };
         let before = handles(&mapper);
         mapper.press_at(handle);
