@@ -69,6 +69,8 @@ fn an_export_keeps_the_volume_in_another_dialect_and_spares_the_map() {
         (&before["volume"], Some("quake3-valve"))
     );
     shell.refuses("export room.map -o ./room.map", "may not replace");
+    shell.refuses("render room.map -o room.map", "may not replace");
+    shell.refuses("simulate room.map --until 0 --console room.map", "may not replace");
     shell.refuses("export room.map -o out.map --select 'entity 9'", "entity 9");
     assert!(!shell.path("out.map").exists());
 }

@@ -74,3 +74,37 @@ fn a_file_that_is_no_map_is_refused_and_the_open_map_stays() {
     assert_eq!(desk.app().dialog_title().as_deref(), Some("photo.map was not opened"));
     assert_eq!(desk.text(), MAP);
 }
+
+#[test]
+fn a_dropped_map_is_opened_after_asking_about_unsaved_work() {
+    #[derive(Debug)]
+    struct Dropped(std::path::PathBuf);
+    impl egui::DroppedFile for Dropped {
+        fn path(&self) -> &std::path::Path {
+            &self.0
+        }
+        fn bytes(&self) -> Result<Vec<u8>, String> {
+            fs::read(&self.0).map_err(|cause| cause.to_string())
+        }
+    }
+    let mut desk = Desk::after(&["box 0 0 0 64 64 64"]);
+    let path = desk.path("dropped.map");
+    fs::write(&path, MAP).unwrap();
+    desk.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path)));
+    desk.settle();
+    desk.click("Don't save");
+    assert_eq!((desk.app().map.name().as_str(), desk.text().as_str()), ("dropped.map", MAP));
+}
+
+#[test]
+fn a_typed_path_replaces_no_file_unasked_and_never_the_map() {
+    let mut desk = Desk::with_map(MAP);
+    ["box 0 0 0 64 8 96", "hinge 0 0 48", "swing"].iter().for_each(|line| desk.run(line));
+    desk.run(&format!("run save '{}'", desk.path("test.map").display()));
+    desk.click("Replace");
+    assert!(desk.last_message().contains("may not replace the map"), "{}", desk.last_message());
+    assert_eq!(fs::read_to_string(desk.path("test.map")).unwrap(), MAP);
+
+    desk.run(&format!("save as '{}'", desk.path("copy").display()));
+    assert_eq!(fs::read_to_string(desk.path("copy.map")).unwrap(), desk.text());
+}

@@ -116,3 +116,21 @@ fn the_smooth_switch_stays_with_its_map_and_runs_are_saved_and_loaded() {
     let refusal = desk.harness.state_mut().run_now(&format!("run load '{file}x'")).unwrap_err();
     assert!(refusal.0.contains("cannot read"), "{refusal}");
 }
+
+#[test]
+fn the_timeline_zooms_about_the_pointer_and_names_what_is_not_simulated() {
+    let mut desk =
+        Desk::after(&[DOOR[0], DOOR[1], "place shooter_rocket 0 64 0", "select entity 1"]);
+    desk.run("panel timeline");
+    desk.press("F8");
+    let (start, click) = (on_track(&desk, 0.0), on_track(&desk, 800.0));
+    desk.harness.hover_at(start);
+    desk.harness.event(Event::Zoom(2.0));
+    desk.settle();
+    desk.pointer(PointerButton::Primary, Modifiers::NONE, &[click]);
+    assert_eq!(desk.app().editor.preview.timeline().unwrap().time_ms(), 400.0);
+
+    desk.click("Not simulated: 1");
+    desk.click("shooter_rocket");
+    assert_eq!(desk.key("classname"), Some("shooter_rocket"));
+}

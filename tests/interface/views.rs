@@ -105,11 +105,12 @@ fn an_edit_of_very_many_objects_waits_until_a_progress_bar_is_on_screen() {
     ));
     desk.harness.state_mut().run_now("select all").unwrap();
     desk.harness.state_mut().run("delete");
+    desk.harness.state_mut().run("place light 0 0 0");
     desk.harness.run_steps(2);
     assert_eq!(desk.app().dialog_title().as_deref(), Some("Delete"));
     assert_eq!(desk.app().editor.document().entity_count(), 15_101);
     desk.settle();
-    assert_eq!((desk.app().dialog_title(), desk.app().editor.document().entity_count()), (None, 1));
+    assert_eq!((desk.app().dialog_title(), desk.app().editor.document().entity_count()), (None, 2));
 }
 
 #[test]

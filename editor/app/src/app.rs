@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use eframe::egui_wgpu::RenderState;
 use jamb_scene::Scene;
-use jamb_tools::command::{CommandTable, Entry, HostCommand};
+use jamb_tools::command::{CommandTable, HostCommand};
 use jamb_tools::keymap::Keymap;
 use jamb_tools::{Editor, Notice, Outcome};
 use jamb_workspace::{GameRequest, Home, Settings, Wake};
@@ -88,13 +88,14 @@ impl App {
     }
 
     fn run_queued(&mut self) {
-        for line in std::mem::take(&mut self.queued_lines) {
-            if self.is_handling_many_objects()
-                && let Ok(Some((Entry::Editor(command), _))) = self.commands.parse(&line)
-                && !command.about.works_mid_drag
-            {
-                self.behind_a_bar(command.about.label, move |app| app.run_now(&line));
-                continue;
+        let mut lines = std::mem::take(&mut self.queued_lines).into_iter();
+        while let Some(line) = lines.next() {
+            if let Some(label) = self.slow_command(&line) {
+                // The rest wait too, and so keep their order.
+                return self.behind_a_bar(label, move |app| {
+                    app.queued_lines.splice(..0, lines);
+                    app.run_now(&line)
+                });
             }
             let outcome = self.run_now(&line);
             self.editor.report(outcome);

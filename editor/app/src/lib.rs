@@ -11,6 +11,7 @@ mod launch;
 mod open_map;
 mod shell;
 mod theme;
+mod user_files;
 mod views;
 mod widgets;
 

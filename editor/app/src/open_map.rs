@@ -225,6 +225,13 @@ impl Dialog for Loading {
 }
 
 impl App {
+    /// A change to the side file is no edit, so nothing would ask to save it later.
+    pub(crate) fn save_side_file(&mut self) {
+        if let Some(Err(error)) = self.map.path().map(|path| self.map.side_file.save(path)) {
+            self.warn(error.to_string());
+        }
+    }
+
     fn show_map(&mut self, opened: OpenedMap, file: Option<MapFile>, name: &str) {
         let warnings = warnings(&opened, name);
         let OpenedMap { document, side_file, game, .. } = opened;

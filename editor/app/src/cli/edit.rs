@@ -10,6 +10,7 @@ use jamb_workspace::{GameRequest, save_atomically};
 
 use super::{Verdict, plain, tell};
 use crate::open_map::new_map;
+use crate::user_files::read_text;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -31,7 +32,7 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
         options.lines.into_iter().map(|line| (format!("`{line}`"), line)).collect();
     if let Some(path) = &options.commands {
         let place = |index: usize| format!("{}:{}", path.display(), index + 1);
-        let text = super::read_text(path)?;
+        let text = read_text(path)?;
         lines.extend(text.lines().enumerate().map(|(index, line)| (place(index), line.into())));
     }
     let opened = match &options.map {

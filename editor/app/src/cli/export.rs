@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 use glam::DVec3;
 use jamb_document::export::{Export, Part, Region};
 use jamb_formats::map::Dialect;
@@ -13,6 +13,7 @@ use jamb_tools::command::{CommandTable, parse_number};
 use jamb_workspace::{GameRequest, OpenedMap, write_export};
 
 use super::{Verdict, plain, tell};
+use crate::user_files::spare_map;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -70,9 +71,7 @@ impl PartOptions {
 
 pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     let opened = super::open(&options.map, request)?;
-    if options.output.canonicalize().ok() == Some(options.map.canonicalize()?) {
-        bail!("an export drops layers and more, so it may not replace the map itself");
-    }
+    spare_map(Some(&options.map), &options.output, "an export")?;
     let (export, editor) = options.part.export(opened, options.dialect)?;
     for note in write_export(&export, editor.game(), &options.output).map_err(plain)? {
         tell(format_args!("warning: {note}"));

@@ -17,9 +17,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
-use jamb_formats::text;
 use jamb_workspace::{GameRequest, OpenedMap};
 
 const EXAMPLES: &str = "\
@@ -31,9 +30,6 @@ Examples:
   jamb edit -e 'box 0 0 0 64 8 112' -e 'hinge 0 0 56' -o door.map
 
 Exit status: 0 done; 1 a check, build or script failed; 2 the job could not be done.";
-
-/// Command and events files are refused past this size.
-const MAX_TEXT_BYTES: u64 = 256 << 20;
 
 /// A level editor for Quake-family maps that previews doors as the game moves them.
 #[derive(Parser)]
@@ -157,21 +153,6 @@ fn open(path: &Path, request: &GameRequest) -> Result<OpenedMap> {
 /// For an error whose message already holds its cause, which would else be printed twice.
 fn plain(error: impl std::fmt::Display) -> anyhow::Error {
     anyhow::anyhow!("{error}")
-}
-
-/// Reads text in whichever encoding it was saved, with `\n` for every line end.
-pub(crate) fn read_text(path: &Path) -> Result<String> {
-    let read = || {
-        let mut bytes = Vec::new();
-        let mut file = io::Read::take(std::fs::File::open(path)?, MAX_TEXT_BYTES + 1);
-        anyhow::ensure!(
-            io::Read::read_to_end(&mut file, &mut bytes)? as u64 <= MAX_TEXT_BYTES,
-            "it is over {} MiB",
-            MAX_TEXT_BYTES >> 20
-        );
-        Ok(text::decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
-    };
-    read().with_context(|| format!("cannot read {}", path.display()))
 }
 
 fn print_json(value: &serde_json::Value) -> Result<()> {

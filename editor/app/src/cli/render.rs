@@ -16,6 +16,7 @@ use jamb_workspace::{GameRequest, save_atomically};
 
 use super::simulate::{RunOptions, milliseconds};
 use super::{Verdict, plain, tell};
+use crate::user_files::spare_map;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -59,6 +60,7 @@ fn parse_camera(text: &str) -> Result<Camera, &'static str> {
 }
 
 pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
+    spare_map(Some(&options.map), &options.output, "a picture")?;
     let opened = super::open(&options.map, request)?;
     let (mut moment, mut overlay, mut viewpoint) = (Moment::default(), Overlay::default(), None);
     if options.first_person || options.at.is_some() || options.run.events.is_some() {

@@ -9,6 +9,7 @@ use jamb_sim::{Event, LONGEST_RUN_MS, Level, Simulation, What, idtech4};
 use jamb_workspace::{GameRequest, OpenedMap, save_atomically};
 
 use super::{Verdict, plain, tell};
+use crate::user_files::{read_text, spare_map};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -50,7 +51,7 @@ impl RunOptions {
         OpenedMap { document, game, side_file, .. }: &OpenedMap,
     ) -> Result<Option<(Arc<Level>, Vec<Event>)>> {
         let events = match &self.events {
-            Some(file) => jamb_sim::parse_events(&super::read_text(file)?, document.entity_count())
+            Some(file) => jamb_sim::parse_events(&read_text(file)?, document.entity_count())
                 .map_err(|error| anyhow!("{}:{error}", file.display()))?,
             None => Vec::new(),
         };
@@ -73,6 +74,9 @@ impl RunOptions {
 }
 
 pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
+    if let Some(console) = &options.console {
+        spare_map(Some(&options.map), console, "a console log")?;
+    }
     let opened = super::open(&options.map, request)?;
     let Some((level, events)) = options.run.prepare(&options.map, &opened)? else {
         return Ok(Verdict::Failed);

@@ -1,7 +1,6 @@
 //! The Export dialog: which part of the map, and in which format.
 
 use std::path::{Path, PathBuf};
-use std::thread::JoinHandle;
 
 use egui::{ComboBox, Ui};
 use jamb_document::export::Export;
@@ -13,6 +12,7 @@ use jamb_workspace::write_export;
 use super::Feature;
 use crate::shell::dialog::{self, Dialog, Flow};
 use crate::shell::file_dialog::Wanted;
+use crate::user_files::spare_map;
 use crate::{App, Command, widgets};
 
 pub(super) const FEATURE: Feature = Feature {
@@ -79,7 +79,8 @@ impl Dialog for Choices {
         });
 
         dialog::buttons(ui, |ui| {
-            if !widgets::primary_button(ui, "Export…").clicked() {
+            let is_clicked = widgets::primary_button(ui, "Export…").clicked();
+            if !is_clicked && !widgets::take_key(ui.ctx(), egui::Key::Enter) {
                 return Flow::close_if(ui.button("Cancel").clicked());
             }
             let choices = *self;
@@ -98,57 +99,30 @@ impl Dialog for Choices {
 
 impl Choices {
     fn start(self, app: &mut App, path: PathBuf) -> Outcome {
-        let own = app.map.path().and_then(|own| own.canonicalize().ok());
-        if own.is_some() && own == path.canonicalize().ok() {
-            return Err(
-                "an export drops layers and more, so it may not replace the map itself".into()
-            );
-        }
+        spare_map(app.map.path(), &path, "an export")?;
         let (document, part) = self.extent.of(&app.editor)?;
         let dialect = if let Format::Map(dialect) = self.format { Some(dialect) } else { None };
         let (game, target) = (app.editor.game().clone(), path.clone());
-        let worker = std::thread::spawn(move || {
+        let write = move || {
             let export = Export::new(&document, &game, &part, dialect)?;
             let notes = write_export(&export, &game, &target).map_err(|error| error.to_string())?;
             Ok([export.notes, notes].concat())
-        });
-        app.open_dialog(Exporting { path, worker: Some(worker) })
-    }
-}
-
-struct Exporting {
-    path: PathBuf,
-    worker: Option<JoinHandle<Outcome<Vec<String>>>>,
-}
-
-impl Dialog for Exporting {
-    fn title(&self) -> String {
-        "Exporting".into()
-    }
-
-    fn is_work(&self) -> bool {
-        true
-    }
-
-    fn poll(&mut self, app: &mut App) -> Flow {
-        let Some(worker) = self.worker.take_if(|worker| worker.is_finished()) else {
-            return Flow::Stay;
         };
-        match worker.join().unwrap_or_else(|_| Err("Jamb failed while writing it".into())) {
-            Ok(notes) if notes.is_empty() => app.say(format!("Exported {}", self.path.display())),
-            Ok(notes) => {
-                let notes = notes.iter().map(|note| format!("\n• {note}"));
-                let text =
-                    format!("{} is written.\n{}", self.path.display(), String::from_iter(notes));
-                app.dialogs.push(dialog::message("Exported, with losses", text));
-            }
-            Err(reason) => app.dialogs.push(dialog::message("Nothing was exported", reason.0)),
-        }
-        Flow::Close
+        app.wait_for("Exporting".into(), write, move |app, notes| {
+            announce(app, &path, notes);
+            Ok(())
+        })
     }
+}
 
-    fn ui(&mut self, _: &mut App, ui: &mut Ui) -> Flow {
-        ui.add(egui::ProgressBar::new(0.0).animate(true).text(self.path.display().to_string()));
-        Flow::Stay
+fn announce(app: &mut App, path: &Path, notes: Outcome<Vec<String>>) {
+    match notes {
+        Ok(notes) if notes.is_empty() => app.say(format!("Exported {}", path.display())),
+        Ok(notes) => {
+            let notes = notes.iter().map(|note| format!("\n• {note}"));
+            let text = format!("{} is written.\n{}", path.display(), String::from_iter(notes));
+            app.dialogs.push(dialog::message("Exported, with losses", text));
+        }
+        Err(reason) => app.dialogs.push(dialog::message("Nothing was exported", reason.0)),
     }
 }

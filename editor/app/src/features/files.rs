@@ -1,6 +1,7 @@
 //! New, Open, Save and Quit, and the question that guards unsaved work.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use egui::{Ui, ViewportCommand};
 use jamb_document::Document;
@@ -57,8 +58,10 @@ const COMMANDS: &[Command] = &[
         .scope(Scope::Everywhere),
 ];
 
+const SAVE_AS: &str = "Save the map as";
+
 /// What to do once the map is safe.
-type Then = Box<dyn FnOnce(&mut App) -> Outcome>;
+type Then = Rc<dyn Fn(&mut App) -> Outcome>;
 
 #[derive(Default)]
 struct Window {
@@ -100,12 +103,7 @@ fn new(app: &mut App, _: &mut Arguments) -> Outcome {
 }
 
 fn open(app: &mut App, arguments: &mut Arguments) -> Outcome {
-    let path = arguments.optional_word();
-    arguments.end()?;
-    match path {
-        Some(path) => open_file(app, path.into()),
-        None => app.choose_path("Open a map", Wanted::File(&["map"]), open_file),
-    }
+    app.with_path(arguments, "Open a map", Wanted::File(&["map"]), open_file)
 }
 
 fn open_file(app: &mut App, path: PathBuf) -> Outcome {
@@ -144,31 +142,22 @@ fn save_command(app: &mut App, _: &mut Arguments) -> Outcome {
     if scripts::take_save_key(app) { Ok(()) } else { save(app, |_| Ok(())) }
 }
 
-pub fn save(app: &mut App, then: impl FnOnce(&mut App) -> Outcome + 'static) -> Outcome {
+fn save(app: &mut App, then: impl FnOnce(&mut App) -> Outcome + Clone + 'static) -> Outcome {
+    let then: Then = Rc::new(move |app| then.clone()(app));
     match app.map.file.clone() {
-        Some(mut file) => {
-            write(app, move |document| file.save(document).map(|()| file), Box::new(then))
-        }
-        None => ask_where_to_save(app, Box::new(then)),
+        Some(mut file) => write(app, move |document| file.save(document).map(|()| file), then),
+        None => ask_where_to_save(app, then),
     }
 }
 
 fn save_as_command(app: &mut App, arguments: &mut Arguments) -> Outcome {
-    let path = arguments.optional_word().map(PathBuf::from);
-    arguments.end()?;
-    match path {
-        Some(path) if path.exists() => {
-            Err(format!("{} is already there; use File, Save as to replace it", path.display())
-                .into())
-        }
-        Some(path) => save_to(app, &path, Box::new(|_| Ok(()))),
-        None => ask_where_to_save(app, Box::new(|_| Ok(()))),
-    }
+    let wanted = Wanted::NewFile(app.map.name());
+    app.with_path(arguments, SAVE_AS, wanted, |app, path| save_to(app, &path, Rc::new(|_| Ok(()))))
 }
 
 fn ask_where_to_save(app: &mut App, then: Then) -> Outcome {
     let wanted = Wanted::NewFile(app.map.name());
-    app.choose_path("Save the map as", wanted, |app, path| save_to(app, &path, then))
+    app.choose_path(SAVE_AS, wanted, |app, path| save_to(app, &path, then))
 }
 
 fn save_to(app: &mut App, path: &Path, then: Then) -> Outcome {
@@ -191,13 +180,11 @@ fn finish_saving(app: &mut App, saved: Result<MapFile, SaveError>, then: Then) -
         Ok(file) => file,
         Err(error) => return app.open_dialog(not_saved(&error, then)),
     };
-    if let Err(error) = app.map.side_file.save(file.path()) {
-        app.warn(error.to_string());
-    }
     app.settings.remember_file(file.path());
     app.map.file = Some(file);
     app.editor.set_saved(Some(app.editor.document().clone()));
     app.say(format!("Saved {}", app.map.name()));
+    app.save_side_file();
     app.save_settings();
     FEATURES.iter().for_each(|feature| (feature.map_saved)(app));
     // A script that could not be saved has said why, and must not be left behind.
@@ -205,12 +192,13 @@ fn finish_saving(app: &mut App, saved: Result<MapFile, SaveError>, then: Then) -
 }
 
 fn not_saved(error: &SaveError, then: Then) -> Question {
+    let after_overwriting = then.clone();
     let question = Question::new("The map was not saved", error.to_string())
         .answer("Save as…", |app| ask_where_to_save(app, then))
         .or_cancel();
     let SaveError::ChangedOutside(path) = error else { return question };
     let path = path.clone();
-    question.answer("Overwrite", move |app| save_to(app, &path, Box::new(|_| Ok(()))))
+    question.answer("Overwrite", move |app| save_to(app, &path, after_overwriting))
 }
 
 fn set_title(app: &mut App) {

@@ -77,13 +77,12 @@ fn status(app: &mut App, ui: &mut Ui) {
 }
 
 fn choose_definitions(app: &mut App, arguments: &mut Arguments) -> Outcome {
-    let path = arguments.optional_word();
-    arguments.end()?;
-    let wanted = Wanted::File(&["def", "ent", "fgd"]);
-    match path {
-        Some(path) => load_definitions(app, path.into()),
-        None => app.choose_path("Load entity definitions", wanted, load_definitions),
-    }
+    app.with_path(
+        arguments,
+        "Load entity definitions",
+        game_setup::DEFINITION_FILE,
+        load_definitions,
+    )
 }
 
 fn load_definitions(app: &mut App, path: PathBuf) -> Outcome {

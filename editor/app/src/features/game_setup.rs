@@ -19,6 +19,7 @@ use crate::shell::file_dialog::Wanted;
 use crate::theme::GAP;
 use crate::{App, Command, widgets};
 
+pub(super) const DEFINITION_FILE: Wanted = Wanted::File(&["def", "ent", "fgd"]);
 const LIST_WIDTH: f32 = 230.0;
 const HEIGHT: f32 = 340.0;
 
@@ -154,9 +155,7 @@ fn use_for_map(app: &mut App, profile: Profile) -> Outcome {
         app.request.game = None;
         let path = app.map.file.as_ref().map(|file| file.path());
         app.map.side_file.note_game(&document, path, &profile);
-        if let Some(Err(error)) = app.map.path().map(|path| app.map.side_file.save(path)) {
-            app.warn(error.to_string());
-        }
+        app.save_side_file();
     }
     if document.dialect().in_family_of(profile.dialect) == document.dialect() {
         reloading::switch_game(app, profile.name_or_path());
@@ -329,7 +328,7 @@ fn details(draft: &mut Draft, app: &mut App, ui: &mut Ui, purpose: Purpose) {
     );
     path_list(ui, &mut settings.definition_files);
     if ui.button("Add a .def, .ent or .fgd…").clicked() {
-        pick(app, "Load entity definitions", Wanted::File(&["def", "ent", "fgd"]), add_definitions);
+        pick(app, "Load entity definitions", DEFINITION_FILE, add_definitions);
     }
     if let Some(refusal) = refusal {
         ui.add_space(GAP);

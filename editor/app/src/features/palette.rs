@@ -82,7 +82,12 @@ impl Palette {
             *self = Self { line: format!("{} ", about.name), ..Self::default() };
             return Flow::Stay;
         }
-        let outcome = app.run_now(if is_typed { &self.line } else { about.name });
+        let line = if is_typed { &self.line } else { about.name };
+        if app.slow_command(line).is_some() {
+            app.run(line);
+            return Flow::Close;
+        }
+        let outcome = app.run_now(line);
         self.refusal = outcome.err().map(|Refusal(reason)| widgets::sentence(&reason));
         Flow::close_if(self.refusal.is_none())
     }

@@ -44,7 +44,8 @@ const COMMANDS: &[Command] = &[
     Command::new("bookmark remove", "Remove a bookmark", |app, arguments| {
         let index = named(app, arguments)?;
         app.map.side_file.bookmarks.remove(index);
-        store(app)
+        app.save_side_file();
+        Ok(())
     })
     .help("Forgets a bookmark.")
     .usage("NAME")
@@ -57,7 +58,8 @@ const COMMANDS: &[Command] = &[
     Command::new("camera box off", "Let the camera go anywhere", |app, _| {
         app.map.side_file.camera_box = None;
         take_box(app);
-        store(app)
+        app.save_side_file();
+        Ok(())
     })
     .help("Removes the map's camera box, which leaves the game's world bounds.")
     .menu("View/Camera")
@@ -75,15 +77,9 @@ fn has_bookmarks(app: &App) -> bool {
     !app.map.side_file.bookmarks.is_empty()
 }
 
-/// At once, since none of this makes the map itself need saving.
-fn store(app: &App) -> Outcome {
-    let saved = app.map.path().map(|path| app.map.side_file.save(path));
-    saved.unwrap_or(Ok(())).map_err(|error| error.to_string().into())
-}
-
 fn list(app: &mut App, ui: &mut Ui, command: &str) {
     for Bookmark { name, .. } in app.map.side_file.bookmarks.clone() {
-        if menus::plain_item(ui, &name) {
+        if menus::button(ui, &name).clicked() {
             app.run(format!("{command} {}", quote(&name)));
         }
     }
@@ -116,7 +112,8 @@ fn add(app: &mut App, arguments: &mut Arguments) -> Outcome {
         Some(index) => app.map.side_file.bookmarks[index] = bookmark,
         None => app.map.side_file.bookmarks.push(bookmark),
     }
-    store(app)
+    app.save_side_file();
+    Ok(())
 }
 
 fn next(app: &mut App, _: &mut Arguments) -> Outcome {
@@ -151,7 +148,8 @@ fn set_box(app: &mut App, arguments: &mut Arguments) -> Outcome {
         Some(CameraBox { min: bounds.min.into(), max: bounds.max.into() });
     take_box(app);
     app.say("The camera now stays inside the map's box");
-    store(app)
+    app.save_side_file();
+    Ok(())
 }
 
 /// The side file may have been written by hand, so the box is held within the world.

@@ -4,10 +4,9 @@ use egui::{Button, RichText, Ui};
 use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::*;
 use glam::DVec3;
-use jamb_document::{format_number, format_vector};
+use jamb_document::format_vector;
 use jamb_geometry::Axis;
 use jamb_geometry::forms::Form;
-use jamb_tools::command::parse_number;
 use jamb_tools::features::patches::has_patches;
 use jamb_tools::features::rotate_tool::RotateTool;
 use jamb_tools::features::ruler::Ruler;
@@ -55,9 +54,7 @@ fn caption(ui: &mut Ui, text: &str) {
 
 /// Returns a newly typed number.
 fn number(app: &mut App, ui: &mut Ui, name: &str, value: f64) -> Option<f64> {
-    let shown = format_number((value * 1e3).round() / 1e3 + 0.0);
-    let typed = widgets::text_field(ui, name, &shown, "", FIELD_WIDTH)?;
-    app.editor.report(parse_number(&typed).ok_or(format!("`{typed}` is not a number").into()))
+    widgets::number_field(app, ui, name, Some(widgets::to_thousandths(value)), "", FIELD_WIDTH)
 }
 
 fn captioned(app: &mut App, ui: &mut Ui, name: &str, value: f64) -> Option<f64> {

@@ -4,10 +4,9 @@ use egui::{Align, Layout, RichText, Ui, vec2};
 use egui_material_icons::icons::{ICON_360, ICON_SWAP_HORIZ, ICON_WARNING};
 use jamb_assets::profile::Swing;
 use jamb_document::edit::{self, Edit, Outcome, Stay};
-use jamb_document::{EntityId, ObjectId, Selection, format_number};
+use jamb_document::{EntityId, ObjectId, Selection};
 use jamb_geometry::Axis;
 use jamb_sim::{HingedDoor, Opener};
-use jamb_tools::command::parse_number;
 
 use crate::theme::{self, GAP, ROW_HEIGHT};
 use crate::{App, widgets};
@@ -77,15 +76,7 @@ fn row(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
 }
 
 fn number_field(app: &mut App, ui: &mut Ui, name: &str, value: f64) -> Option<f64> {
-    let typed = widgets::text_field(
-        ui,
-        name,
-        &format_number((value * 1000.0).round() / 1000.0),
-        "",
-        FIELD_WIDTH,
-    )?;
-    app.editor
-        .report(parse_number(&typed).ok_or_else(|| format!("`{typed}` is not a number").into()))
+    widgets::number_field(app, ui, name, Some(widgets::to_thousandths(value)), "", FIELD_WIDTH)
 }
 
 fn change(

@@ -18,7 +18,7 @@ use crate::features::scripts;
 use crate::features::shelf::entities::offered;
 use crate::shell::menus;
 use crate::theme::{ROW_HEIGHT, Theme};
-use crate::widgets::{self, text_field};
+use crate::widgets::{self, text_field, to_thousandths};
 
 /// A dial snaps to these, as the rotate tool does.
 const DIAL_STEP_DEGREES: f32 = 15.0;
@@ -116,7 +116,7 @@ fn scrubber(ui: &mut Ui, key: &Key, shown: &str) -> Option<String> {
         (grip.total_drag_delta()?, ui.data(|data| data.get_temp::<f64>(grip.id))?);
     let step = if key.key_type == KeyType::Number && start.abs() < 10.0 { 0.1 } else { 1.0 };
     let steps = f64::from(((travel.x - travel.y) / POINTS_PER_STEP).round());
-    let text = format_number(((start + steps * step) * 1000.0).round() / 1000.0);
+    let text = format_number(to_thousandths(start + steps * step));
     (text != shown).then_some(text)
 }
 
@@ -167,7 +167,7 @@ fn swatch(ui: &mut Ui, name: &str, shown: &str, full: f64) -> Option<String> {
     let mut rgb = [channel(), channel(), channel()].map(|channel| channel.round() as u8);
     ui.spacing_mut().interact_size = Vec2::splat(ROW_HEIGHT);
     let button = ui.color_edit_button_srgb(&mut rgb).accessible_name(format!("Pick {name}"));
-    let written = |byte| format_number((f64::from(byte) / 255.0 * full * 1000.0).round() / 1000.0);
+    let written = |byte| format_number(to_thousandths(f64::from(byte) / 255.0 * full));
     // A brightness may follow.
     let all = rgb.map(written).into_iter().chain(words.map(str::to_owned));
     button.changed().then(|| Vec::from_iter(all).join(" "))

@@ -51,7 +51,7 @@ impl FileBrowser {
             Ok(listing) => listing,
             Err(cause) => return self.problem = Some(format!("{}: {cause}", folder.display())),
         };
-        let extensions = request.extensions();
+        let extensions = request.wanted.extensions();
         let is_wanted = |path: &Path| match path.extension() {
             _ if matches!(request.wanted, Wanted::Folder) => false,
             _ if extensions.is_empty() => true,

@@ -5,6 +5,7 @@ use std::pin::Pin;
 use std::thread::JoinHandle;
 
 use jamb_tools::Outcome;
+use jamb_tools::command::Arguments;
 
 use super::dialog::{self, Dialog, Flow};
 use super::file_browser::FileBrowser;
@@ -27,34 +28,61 @@ pub struct FileRequest {
     then: Box<Receiver>,
 }
 
-impl FileRequest {
+impl Wanted {
     pub fn extensions(&self) -> Vec<&str> {
-        match &self.wanted {
-            Wanted::File(extensions) => extensions.to_vec(),
-            Wanted::NewFile(name) => name.rsplit_once('.').map(|it| it.1).into_iter().collect(),
-            Wanted::Folder => Vec::new(),
+        match self {
+            Self::File(extensions) => extensions.to_vec(),
+            Self::NewFile(name) => name.rsplit_once('.').map(|it| it.1).into_iter().collect(),
+            Self::Folder => Vec::new(),
         }
     }
+}
 
+impl FileRequest {
     /// Hands the path over. `was_confirmed` if the user has already agreed to replace it as typed.
-    pub fn finish(self, app: &mut App, mut path: PathBuf, mut was_confirmed: bool) {
-        let is_new = matches!(self.wanted, Wanted::NewFile(_));
-        if let (true, None, [extension]) = (is_new, path.extension(), &self.extensions()[..]) {
-            path.set_extension(extension);
-            was_confirmed = false;
-        }
-        let outcome = if is_new && !was_confirmed && path.exists() {
-            let text = format!("{} is already there.", path.display());
-            let question = dialog::Question::new("Replace the file?", text);
-            app.open_dialog(question.answer("Replace", |app| (self.then)(app, path)).or_cancel())
-        } else {
-            (self.then)(app, path)
-        };
+    pub fn finish(self, app: &mut App, path: PathBuf, was_confirmed: bool) {
+        let outcome = deliver(app, &self.wanted, path, was_confirmed, self.then);
         app.editor.report(outcome);
     }
 }
 
+fn deliver(
+    app: &mut App,
+    wanted: &Wanted,
+    mut path: PathBuf,
+    mut was_confirmed: bool,
+    then: Box<Receiver>,
+) -> Outcome {
+    let is_new = matches!(wanted, Wanted::NewFile(_));
+    if let (true, None, [extension]) = (is_new, path.extension(), &wanted.extensions()[..]) {
+        path.set_extension(extension);
+        was_confirmed = false;
+    }
+    if !is_new || was_confirmed || !path.exists() {
+        return then(app, path);
+    }
+    let text = format!("{} is already there.", path.display());
+    let question = dialog::Question::new("Replace the file?", text);
+    app.open_dialog(question.answer("Replace", |app| then(app, path)).or_cancel())
+}
+
 impl App {
+    /// For a command whose one argument is an optional path, which is asked for if it is left out.
+    pub(crate) fn with_path(
+        &mut self,
+        arguments: &mut Arguments,
+        title: &str,
+        wanted: Wanted,
+        then: impl FnOnce(&mut App, PathBuf) -> Outcome + 'static,
+    ) -> Outcome {
+        let given = arguments.optional_word();
+        arguments.end()?;
+        match given {
+            Some(path) => deliver(self, &wanted, path.into(), false, Box::new(then)),
+            None => self.choose_path(title, wanted, then),
+        }
+    }
+
     /// Calls `then` in a later frame, unless the user cancels.
     pub(crate) fn choose_path(
         &mut self,
@@ -85,7 +113,7 @@ impl DesktopDialog {
     fn new(request: FileRequest) -> Self {
         let mut dialog =
             rfd::AsyncFileDialog::new().set_title(&request.title).set_directory(&request.folder);
-        let extensions = request.extensions();
+        let extensions = request.wanted.extensions();
         if !extensions.is_empty() {
             // Some desktops match the case.
             let cases = extensions.iter().flat_map(|it| [it.to_string(), it.to_uppercase()]);

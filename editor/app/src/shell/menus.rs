@@ -135,8 +135,3 @@ pub fn button(ui: &mut Ui, label: &str) -> egui::Response {
 pub fn submenu(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) {
     ui.menu_button((tick(false), label), contents).response.accessible_name(label);
 }
-
-/// A menu item that is no command, lined up with those that are. Returns whether it was chosen.
-pub fn plain_item(ui: &mut Ui, label: &str) -> bool {
-    ui.button((tick(false), label)).accessible_name(label).clicked()
-}

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use egui::Ui;
 use jamb_tools::Outcome;
+use jamb_tools::command::{About, Entry};
 
 use super::dialog::{Dialog, Flow};
 use crate::App;
@@ -13,6 +14,8 @@ use crate::App;
 const UNNOTICED: Duration = Duration::from_millis(60);
 /// Editing this many objects takes about a tenth of a second.
 const MANY_OBJECTS: usize = 15_000;
+/// So does selecting this many.
+const MANY_TO_SEARCH: usize = 50_000;
 /// A dialog is measured in its first frame, and seen from its second.
 const FRAMES_TO_APPEAR: u8 = 2;
 
@@ -62,6 +65,16 @@ impl App {
             then,
             frames_left: FRAMES_TO_APPEAR,
         }));
+    }
+
+    /// The label of the command on this line, if it would be felt on this map.
+    pub(crate) fn slow_command(&self, line: &str) -> Option<&'static str> {
+        let Ok(Some((Entry::Editor(command), _))) = self.commands.parse(line) else { return None };
+        let About { name, label, works_mid_drag, .. } = command.about;
+        let searches_huge_map = name.starts_with("select ")
+            && name != "select none"
+            && self.editor.document().primitive_count() > MANY_TO_SEARCH;
+        (!works_mid_drag && (searches_huge_map || self.is_handling_many_objects())).then_some(label)
     }
 
     /// Whether an edit of the selection, or undoing or redoing the nearest step, would be felt.

@@ -5,7 +5,8 @@ mod fields;
 use egui::{Button, Key, Response, RichText, Ui, vec2};
 use egui_material_icons::MaterialIcon;
 pub use fields::{
-    bar_with_search, field_id, focus_and_select, search_field, text_field, typed_text,
+    bar_with_search, field_id, focus_and_select, number_field, search_field, text_field,
+    to_thousandths, typed_text,
 };
 
 use crate::App;

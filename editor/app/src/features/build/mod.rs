@@ -16,6 +16,7 @@ use jamb_workspace::build::{self, Build, BuildError, BuildPlan, Event, Line, Lin
 
 use super::{Feature, Panel, Place, panel_command};
 use crate::shell::file_dialog::Wanted;
+use crate::user_files::read_text;
 use crate::{App, Command};
 
 const TITLE: &str = "Build";
@@ -252,19 +253,14 @@ fn announce(app: &mut App, outcome: &build::Outcome) {
 }
 
 fn choose_compiled(app: &mut App, arguments: &mut Arguments) -> Outcome {
-    let path = arguments.optional_word();
-    arguments.end()?;
     let wanted = Wanted::File(&["lin", "pts", "prt"]);
-    match path {
-        Some(path) => load_compiled(app, path.as_ref()),
-        None => app.choose_path("Load a leak or portal file", wanted, |app, path| {
-            load_compiled(app, &path)
-        }),
-    }
+    app.with_path(arguments, "Load a leak or portal file", wanted, |app, path| {
+        load_compiled(app, &path)
+    })
 }
 
 fn load_compiled(app: &mut App, path: &Path) -> Outcome {
-    let text = crate::cli::read_text(path).map_err(|error| format!("{error:#}"))?;
+    let text = read_text(path)?;
     let misread = |fault| format!("{}:{fault}", path.display());
     if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("prt")) {
         app.editor.findings.portals = read_portals(&text).map_err(misread)?;

@@ -14,11 +14,10 @@ use jamb_workspace::save_atomically;
 use super::{Feature, timeline};
 use crate::shell::file_dialog::Wanted;
 use crate::shell::keys::{self, Hold, Keys};
+use crate::user_files::{read_text, spare_map};
 use crate::{App, Command};
 
 const EXTENSION: &str = "events";
-/// Several hours of walking.
-const LARGEST_FILE_BYTES: u64 = 64 << 20;
 /// The side file's word for the corrected door patch.
 const SMOOTH: &str = "smooth";
 
@@ -112,61 +111,33 @@ fn left_walk(app: &mut App) {
     }
 }
 
-/// The switch is no edit, so it is written at once and does not wait for the map to be saved.
 fn keep_reversal(app: &mut App) {
     let (is_smooth, side_file) = (app.editor.preview.has_smooth_reversal, &mut app.map.side_file);
     if is_smooth == (side_file.reversal.as_deref() == Some(SMOOTH)) {
         return;
     }
     side_file.reversal = is_smooth.then(|| SMOOTH.to_owned());
-    if let Some(Err(error)) = app.map.path().map(|path| app.map.side_file.save(path)) {
-        app.warn(error.to_string());
-    }
+    app.save_side_file();
 }
 
 fn save(app: &mut App, arguments: &mut Arguments) -> Outcome {
-    let given = arguments.optional_word();
-    arguments.end()?;
     let text =
         app.editor.run().ok_or("there is no run yet; swing a door or play the level")?.text();
-    let write = move |app: &mut App, path: std::path::PathBuf| {
+    let name = Path::new(&app.map.name()).with_extension(EXTENSION).display().to_string();
+    app.with_path(arguments, "Save the run", Wanted::NewFile(name), move |app, path| {
+        spare_map(app.map.path(), &path, "a run")?;
         save_atomically(&path, |out| out.write_all(text.as_bytes()))
             .map_err(|it| it.to_string())?;
         app.say(format!("Saved {}", path.display()));
         Ok(())
-    };
-    match given {
-        Some(path) => write(app, path.into()),
-        None => {
-            let name = Path::new(&app.map.name()).with_extension(EXTENSION);
-            app.choose_path("Save the run", Wanted::NewFile(name.display().to_string()), write)
-        }
-    }
+    })
 }
 
 fn load(app: &mut App, arguments: &mut Arguments) -> Outcome {
-    let given = arguments.optional_word();
-    arguments.end()?;
-    match given {
-        Some(path) => play_file(app, Path::new(&path)),
-        None => app.choose_path("Load a run", Wanted::File(&[EXTENSION, "txt"]), |app, path| {
-            play_file(app, &path)
-        }),
-    }
-}
-
-fn play_file(app: &mut App, path: &Path) -> Outcome {
-    let text = read(path).map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
-    let (level, name) = (app.editor.level(), path.file_name().unwrap_or_default());
-    app.editor.preview.load(level, &name.to_string_lossy(), &text)?;
-    app.dock.show(timeline::TITLE);
-    Ok(())
-}
-
-fn read(path: &Path) -> std::io::Result<String> {
-    let about = std::fs::metadata(path)?;
-    if !about.is_file() || about.len() > LARGEST_FILE_BYTES {
-        return Err(std::io::Error::other("it is not an events file"));
-    }
-    Ok(jamb_formats::text::decode(std::fs::read(path)?).0)
+    app.with_path(arguments, "Load a run", Wanted::File(&[EXTENSION, "txt"]), |app, path| {
+        let (level, name) = (app.editor.level(), path.file_name().unwrap_or_default());
+        app.editor.preview.load(level, &name.to_string_lossy(), &read_text(&path)?)?;
+        app.dock.show(timeline::TITLE);
+        Ok(())
+    })
 }

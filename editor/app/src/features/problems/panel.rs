@@ -191,10 +191,7 @@ fn silence_button(app: &mut App, ui: &mut Ui, problem: &Problem, subject: Option
     } else {
         rules.push(Silenced { code: problem.code.into(), subject });
     }
-    // It is no edit of the map, so nothing would ask to save it later.
-    if let Some(Err(error)) = app.map.path().map(|path| app.map.side_file.save(path)) {
-        app.warn(error.to_string());
-    }
+    app.save_side_file();
     ui.ctx().request_repaint();
 }
 

@@ -3,9 +3,7 @@
 use egui::{Ui, vec2};
 use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::*;
-use jamb_document::format_number;
 use jamb_geometry::{Adjustment, AlignmentField};
-use jamb_tools::command::parse_number;
 use jamb_tools::features::aligning;
 use jamb_tools::features::materials::use_material;
 
@@ -134,7 +132,6 @@ fn material_row(app: &mut App, ui: &mut Ui, summary: &Summary) {
     });
 }
 
-/// Returns a number that was typed, and refuses anything else.
 pub(super) fn number_field(
     app: &mut App,
     ui: &mut Ui,
@@ -142,11 +139,7 @@ pub(super) fn number_field(
     value: Shared<f64>,
     width: f32,
 ) -> Option<f64> {
-    let text = value.same().map(format_number).unwrap_or_default();
-    let typed = widgets::text_field(ui, name, &text, value.hint(), width)?;
-    let number =
-        parse_number(&typed).ok_or_else(|| format!("{name}: `{typed}` is not a number").into());
-    app.editor.report(number)
+    widgets::number_field(app, ui, name, value.same(), value.hint(), width)
 }
 
 fn number_row(
