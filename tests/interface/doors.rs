@@ -76,7 +76,8 @@ fn the_tutorials_steps_make_a_sealed_map_with_a_working_double_door() {
     desk.press("Ctrl+N"); // 1
     desk.press("Alt+2"); // 2
     desk.drag([-100.0, -100.0, 0.0], [400.0, 400.0, 0.0]); // 3
-    desk.run("camera 150 40 90 90 10"); // 4
+    desk.run("camera 150 -400 400 90 40");
+    desk.press("Alt+U"); // 4
     desk.press("Shift+J"); // 5
     desk.click("Room behind"); // 6
     desk.drag([96.0, 400.0, 112.0], [224.0, 400.0, 4.0]); // 7

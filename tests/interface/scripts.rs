@@ -126,3 +126,23 @@ fn the_vault_sample_opens_by_its_script_and_is_saved_with_it() {
         jamb_assets::samples::VAULT_SCRIPT
     );
 }
+
+#[test]
+fn a_script_follows_a_new_name_when_asked() {
+    let mut desk = lift();
+    replace_script(
+        &mut desk,
+        "void main() { $lift.hide(); $lifter.show(); $lift.show(); } // lift",
+    );
+    compiled(&mut desk);
+    desk.fill("name", "car");
+    desk.click("Follow the new name");
+    assert_eq!(script(&desk), "void main() { $car.hide(); $lifter.show(); $car.show(); } // lift");
+}
+
+#[test]
+fn the_script_panels_close_for_a_game_that_has_no_scripts() {
+    let desk = lift();
+    assert!(desk.has("Script console"));
+    assert!(!desk.restart(None).has("Script console"));
+}

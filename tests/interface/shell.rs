@@ -100,3 +100,11 @@ fn the_shortcut_sheet_is_searched_by_what_a_key_does() {
     desk.type_text("palette");
     assert!(desk.has("Ctrl+Shift+P") && !desk.has("Ctrl+Z"));
 }
+
+#[test]
+fn the_tab_in_front_has_a_button_that_closes_it() {
+    let mut desk = Desk::after(&["panel entity", "panel face"]);
+    assert!(desk.has("Search materials"));
+    desk.click("Close");
+    assert!(!desk.has("Search materials"));
+}

@@ -77,6 +77,9 @@ pub struct Profile {
     pub area_portal: AreaPortal,
     /// The class that the hinge tool makes. Absent when the game has no hinged door.
     pub hinged_door: Option<String>,
+    /// Whether the stock game lacks that class.
+    #[serde(default)]
+    pub hinged_door_needs_mod: bool,
     /// By lower-case class name.
     #[serde(default)]
     pub movers: BTreeMap<String, MoverClass>,

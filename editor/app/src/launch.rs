@@ -65,6 +65,7 @@ pub fn run(map: Option<PathBuf>, request: GameRequest) -> Result<()> {
         .with_app_id("jamb")
         .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default())
         .with_inner_size([1440.0, 900.0])
+        .with_maximized(start.settings.is_maximised)
         .with_min_inner_size([800.0, 500.0]);
     let options = eframe::NativeOptions {
         viewport,

@@ -32,8 +32,9 @@ pub struct Settings {
     pub inverts_look: bool,
     /// On top of the desktop's own scale.
     pub interface_scale: f32,
+    pub is_maximised: bool,
     pub panes: Panes,
-    /// How far the camera sees, in units; without it, to the end of the world.
+    /// How far the camera sees, in units; without it, only a huge map is clipped.
     pub far_clip: Option<f64>,
     /// The panels' arrangement, in the window's own notation.
     pub layout: Option<String>,
@@ -73,6 +74,7 @@ impl Default for Settings {
             look_speed: 1.0,
             inverts_look: false,
             interface_scale: 1.0,
+            is_maximised: false,
             panes: Panes::default(),
             far_clip: None,
             layout: None,

@@ -275,10 +275,13 @@ fn details(draft: &mut Draft, app: &mut App, ui: &mut Ui, purpose: Purpose) {
     let kin: Vec<_> = kin.map(|it| (it.profile.title.clone(), it.installed.clone())).collect();
     let (Choice { profile, installed, around_map }, settings) = draft.current();
     ui.label(RichText::new(&profile.title).size(15.0).strong());
-    let door = profile
-        .hinged_door
-        .as_ref()
-        .map_or("It has no hinged door".into(), |it| format!("Hinged doors are {it}"));
+    let door = match &profile.hinged_door {
+        Some(class) if profile.hinged_door_needs_mod => {
+            format!("Hinged doors are {class}, which needs a mod: the stock game has none")
+        }
+        Some(class) => format!("Hinged doors are {class}"),
+        None => "It has no hinged door".into(),
+    };
     ui.weak(format!("New maps are written as {}. {door}.", profile.dialect));
     let dialect = app.editor.document().dialect();
     if purpose == Purpose::ThisMap

@@ -162,7 +162,9 @@ fn row(app: &App, ui: &mut Ui, entry: Entry<App>, is_chosen: bool) -> egui::Resp
     let title = RichText::new(label);
     let title = if entry.is_enabled(app) { title } else { title.weak() };
     let form = RichText::new(format!("{name} {usage}")).monospace().size(11.0).weak();
-    let row = Button::selectable(is_chosen, (title, form)).gap(12.0).truncate();
+    let row = Button::selectable(is_chosen, (title, egui::AtomExt::atom_shrink(form, true)))
+        .gap(12.0)
+        .truncate();
     let row = row.shortcut_text(keys::shortcut(app, name));
     ui.add(row.min_size(egui::vec2(ui.available_width(), ROW_HEIGHT))).accessible_name(label)
 }

@@ -33,9 +33,14 @@ const COMMANDS: &[Command] = &[
     })
     .help("Opens the Quake III sample, with its double doors, trapdoor and drawbridge.")
     .menu("Help"),
+    Command::new("sample vault", "Open the vault sample", super::scripts::open_vault)
+        .help("Opens the Doom 3 sample: a scripted vault door with a wheel and bolts bound to it.")
+        .menu("Help"),
 ];
 
 const CARD_WIDTH: f32 = 216.0;
+/// About what each step of the hint needs.
+const HINT_STEP_WIDTH: f32 = 150.0;
 const RECENT_FILES: usize = 4;
 
 type Way = (MaterialIcon, &'static str, &'static str);
@@ -147,7 +152,8 @@ fn hint(app: &mut App, ui: &mut Ui, rect: Rect) {
     area.fixed_pos(rect.center_bottom() - egui::vec2(0.0, GAP * 2.0)).show(ui.ctx(), |ui| {
         app.theme().card().show(ui, |ui| {
             ui.horizontal(|ui| {
-                for (keys, effect) in steps {
+                let fitting = ((rect.width() / HINT_STEP_WIDTH) as usize).max(1);
+                for (keys, effect) in steps.into_iter().take(fitting) {
                     ui.add_space(GAP / 2.0);
                     ui.label(RichText::new(keys).color(app.theme().accent));
                     ui.label(effect);

@@ -198,6 +198,10 @@ impl Card<'_> {
 
     fn warnings(&self, app: &mut App, ui: &mut Ui) {
         let notes = [
+            (
+                app.editor.game().profile.hinged_door_needs_mod,
+                "Needs a mod: the stock game has no such door.",
+            ),
             (self.door.starts_open, "It starts open, and swings to where it is drawn."),
             (self.door.opens_away, "It swings either way, to open away from the player."),
         ];

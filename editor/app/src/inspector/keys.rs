@@ -8,6 +8,7 @@ use jamb_tools::{Editor, Outcome, Refusal};
 
 use super::subject::{KeyRow, Subject};
 use super::{Value, values};
+use crate::features::scripts;
 use crate::theme::ROW_HEIGHT;
 use crate::{App, widgets};
 
@@ -22,8 +23,17 @@ pub struct Rows {
     new_value: String,
     /// The key whose last value was not taken, and why.
     refused: Option<(String, String)>,
-    /// A name that links still lead to, the name that replaced it, and how many entities they are in.
-    renamed: Option<(String, String, usize)>,
+    renamed: Option<Renamed>,
+}
+
+/// A name that has been replaced, and is still in use.
+#[derive(Clone)]
+struct Renamed {
+    old: String,
+    new: String,
+    /// Of the entities that link to it.
+    count: usize,
+    is_in_script: bool,
 }
 
 /// The first selected entity stands for all, since only the keys that they share have a type.
@@ -86,9 +96,11 @@ impl Rows {
         editor.edit_in_run(&format!("Set {key}"), |edit| edit::set_key(edit, key, &value))?;
         if let Some(old) = old_name {
             // Renamed twice, the links are still at the first name.
-            let old = self.renamed.take().map_or(old, |(first, ..)| first);
+            let old = self.renamed.take().map_or(old, |first| first.old);
             let count = links::stranded(editor.document(), editor.game(), &old);
-            self.renamed = (count > 0).then_some((old, value, count));
+            let is_in_script = !scripts::files_mentioning(app, &old).is_empty();
+            let is_used = (count > 0 || is_in_script) && old != value;
+            self.renamed = is_used.then_some(Renamed { old, new: value, count, is_in_script });
         }
         Ok(())
     }
@@ -139,21 +151,26 @@ impl Rows {
 
     fn offer_to_follow(&mut self, app: &mut App, ui: &mut Ui, row: &KeyRow) {
         let is_name = links::is_name_key(app.editor.game(), &row.key.name);
-        let renamed =
-            self.renamed.as_ref().filter(|(_, new, _)| is_name && new == row.value().text());
-        let Some((old, new, count)) = renamed.cloned() else { return };
+        let renamed = self.renamed.as_ref().filter(|it| is_name && it.new == row.value().text());
+        let Some(Renamed { old, new, count, is_in_script }) = renamed.cloned() else { return };
         app.theme().card().show(ui, |ui| {
             ui.set_width(ui.available_width());
-            let users = if count == 1 {
-                "1 entity still fires".into()
-            } else {
-                format!("{count} entities still fire")
-            };
-            ui.label(format!("{users} {old}."));
+            match count {
+                0 => {}
+                1 => drop(ui.label(format!("1 entity still fires {old}."))),
+                _ => drop(ui.label(format!("{count} entities still fire {old}."))),
+            }
+            if is_in_script {
+                ui.label(format!("The script still says ${old}."));
+            }
             ui.horizontal(|ui| {
                 let follows = widgets::primary_button(ui, "Follow the new name").clicked();
-                if follows {
+                if follows && count > 0 {
                     app.run(format!("retarget {} {}", quote(&old), quote(&new)));
+                }
+                if follows {
+                    let outcome = scripts::rename_mentions(app, &old, &new);
+                    app.editor.report(outcome);
                 }
                 if ui.button("Leave").clicked() || follows {
                     self.renamed = None;

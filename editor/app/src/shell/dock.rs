@@ -2,8 +2,8 @@
 
 use egui::{Color32, Rect, Stroke, Ui, UiBuilder, Visuals};
 use egui_tiles::{
-    Behavior, Container, Linear, LinearDir, SimplificationOptions, TabState, Tabs, Tile, TileId,
-    Tiles, Tree, UiResponse,
+    Behavior, Linear, LinearDir, SimplificationOptions, TabState, Tabs, Tile, TileId, Tiles, Tree,
+    UiResponse,
 };
 use jamb_tools::Outcome;
 
@@ -99,10 +99,15 @@ impl Dock {
         self.tree.make_active(|tile, _| tile == pane);
     }
 
+    pub fn hide(&mut self, title: &str) {
+        self.find(title).into_iter().for_each(|pane| self.tree.set_visible(pane, false));
+    }
+
     pub fn toggle(&mut self, title: &str) -> Outcome {
-        match self.find(title).filter(|_| self.is_showing(title)) {
-            Some(pane) => self.tree.set_visible(pane, false),
-            None => self.show(title),
+        if self.is_showing(title) {
+            self.hide(title)
+        } else {
+            self.show(title)
         }
         Ok(())
     }
@@ -113,7 +118,7 @@ pub fn show(app: &mut App, ui: &mut Ui) -> Option<Rect> {
     let empty = Tree::empty(app.dock.tree.id());
     let mut tree = std::mem::replace(&mut app.dock.tree, empty);
     let views = tree.tiles.find_pane(&VIEWS.to_owned());
-    let mut panes = Panes { app, views, views_rect: None };
+    let mut panes = Panes { app, views, views_rect: None, in_front: tree.active_tiles() };
     tree.ui(&mut panes, ui);
     let views_rect = panes.views_rect;
     // The views are drawn later, and would cover the mark of where a dragged tab will land.
@@ -134,6 +139,8 @@ struct Panes<'a> {
     app: &'a mut App,
     views: Option<TileId>,
     views_rect: Option<Rect>,
+    /// Noted beforehand, since a container is out of the tree while it is drawn.
+    in_front: Vec<TileId>,
 }
 
 impl Behavior<String> for Panes<'_> {
@@ -164,10 +171,7 @@ impl Behavior<String> for Panes<'_> {
 
     /// Only the one in front, which keeps a row of tabs short.
     fn is_tab_closable(&self, tiles: &Tiles<String>, tile: TileId) -> bool {
-        let parent = tiles.parent_of(tile).and_then(|parent| tiles.get_container(parent));
-        Some(tile) != self.views
-            && tiles.get_pane(&tile).is_some()
-            && matches!(parent, Some(Container::Tabs(tabs)) if tabs.is_active(tile))
+        Some(tile) != self.views && tiles.get_pane(&tile).is_some() && self.in_front.contains(&tile)
     }
 
     fn on_tab_close(&mut self, tiles: &mut Tiles<String>, tile: TileId) -> bool {

@@ -16,6 +16,8 @@ use crate::theme::{self, RADIUS};
 /// A map is first shown textured if that is quick, while the bar of its opening is still on screen.
 const FIRST_PICTURES_PATIENCE: Duration = Duration::from_millis(500);
 
+const LABEL_PADDING: egui::Vec2 = vec2(4.0, 1.5);
+
 pub struct Graphics {
     pub scene: Scene,
     render_state: RenderState,
@@ -95,16 +97,26 @@ fn paint_labels(ui: &Ui, view: Rect, labels: &[Label], backing: Color32) {
     let (painter, mut taken) = (ui.painter(), Vec::<Rect>::new());
     for label in labels {
         let colour = theme::colour(label.colour);
-        let text = painter.layout_no_wrap(label.text.clone(), FontId::proportional(12.0), colour);
+        let (font, room) = (FontId::proportional(12.0), view.width() - 4.0 * LABEL_PADDING.x);
+        let text = painter.layout(label.text.clone(), font, colour, room);
         let middle = view.min + vec2(label.position.x as f32, label.position.y as f32);
-        let rect = Rect::from_center_size(middle, text.size());
-        let padded = rect.expand2(vec2(4.0, 1.5));
-        if label.entity.is_some() && taken.iter().any(|other| other.intersects(padded)) {
+        let mut padded = Rect::from_center_size(middle, text.size() + 2.0 * LABEL_PADDING);
+        if label.entity.is_none() && view.contains(middle) {
+            padded = clear_place(padded, view, &taken);
+        } else if taken.iter().any(|other| other.intersects(padded)) {
             continue;
         }
         taken.push(padded);
         let opacity = 0.78 * f32::from(colour.a()) / 255.0;
         painter.rect_filled(padded, RADIUS, backing.gamma_multiply(opacity));
-        painter.galley(rect.min, text, colour);
+        painter.galley(padded.min + LABEL_PADDING, text, colour);
     }
+}
+
+/// A read-out must be readable: it is kept between the view's sides, and steps up or down off others.
+fn clear_place(label: Rect, view: Rect, taken: &[Rect]) -> Rect {
+    let inward = (view.left() - label.left()).max(0.0) + (view.right() - label.right()).min(0.0);
+    let row = |rows: f32| label.translate(vec2(inward, rows * (label.height() + 1.0)));
+    let is_clear = |place: &Rect| !taken.iter().any(|other| other.intersects(*place));
+    [0.0, 1.0, -1.0, 2.0, -2.0].map(row).into_iter().find(is_clear).unwrap_or(row(0.0))
 }

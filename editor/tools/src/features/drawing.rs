@@ -113,11 +113,13 @@ fn label(form: Form) -> &'static str {
 }
 
 /// The box that a drag spans: on the surface where it began, and on the grid.
-pub struct DraggedBounds {
+struct DraggedBounds {
     start: DVec3,
     /// Of the surface where it began. A box with no thickness yet grows this way.
     normal: DVec3,
     plane: DragPlane,
+    /// The axis that the drag does not span.
+    across: Axis,
     /// In 2D, the hidden axis with the box's ends on it.
     depth: Option<(usize, [f64; 2])>,
     lift: f64,
@@ -126,7 +128,8 @@ pub struct DraggedBounds {
 }
 
 impl DraggedBounds {
-    pub fn new(editor: &mut Editor, pointer: &Pointer) -> Self {
+    /// A box is drawn along a wall. The other shapes stand upright, and are drawn from above.
+    fn new(editor: &mut Editor, pointer: &Pointer, form: Form) -> Self {
         let (start, normal) = editor.surface_under(pointer);
         let depth = pointer.view.camera.flat_axis().map(Axis::index).map(|axis| {
             let last = editor.last_selection_bounds().filter(|bounds| bounds.size()[axis] > 0.0);
@@ -134,8 +137,10 @@ impl DraggedBounds {
             let last = last.map(|bounds| Grid { snaps: false, ..editor.grid }.enclose(bounds));
             (axis, last.map_or([0.0, FIRST_DEPTH], |bounds| [bounds.min[axis], bounds.max[axis]]))
         });
-        let plane = DragPlane::new(start, pointer);
-        Self { start, normal, plane, depth, lift: 0.0, travel: DVec3::ZERO }
+        let is_on_wall = form == Form::Box && normal.z.abs() < 0.5;
+        let across = if is_on_wall || depth.is_some() { Axis::nearest(normal) } else { Axis::Z };
+        let plane = DragPlane::across(across, start, pointer);
+        Self { start, normal, plane, across, depth, lift: 0.0, travel: DVec3::ZERO }
     }
 
     /// Starts a 3D drag this far above the surface, or below it on a ceiling.
@@ -144,7 +149,7 @@ impl DraggedBounds {
     }
 
     /// Shift makes it square, and with Alt a cube. Alt alone changes only the height.
-    pub fn update(&mut self, editor: &Editor, pointer: &Pointer) -> Aabb {
+    fn update(&mut self, editor: &Editor, pointer: &Pointer) -> Aabb {
         let is_cube = pointer.modifiers.shift && pointer.modifiers.alt;
         let end =
             self.plane.follow(pointer, pointer.modifiers.alt && !is_cube) + DVec3::Z * self.lift;
@@ -157,7 +162,7 @@ impl DraggedBounds {
                 end[axis] < self.start[axis]
             }
         };
-        let hidden_axis = self.depth.map_or(2, |(axis, _)| axis);
+        let hidden_axis = self.across.index();
         let side = (0..3)
             .filter(|&axis| axis != hidden_axis)
             .map(|axis| bounds.size()[axis])
@@ -180,10 +185,6 @@ impl DraggedBounds {
         }
         bounds
     }
-
-    pub fn hints() -> Vec<Hint> {
-        vec![("Alt", "height"), ("Shift", "square"), ("Shift+Alt", "cube"), ("Esc", "cancel")]
-    }
 }
 
 pub struct Draw {
@@ -196,7 +197,7 @@ impl Draw {
     pub fn new(editor: &mut Editor, pointer: &Pointer) -> Self {
         let (form, mut options) = (editor.shaping.form, editor.shaping.options);
         let (mut dragged, height) =
-            (DraggedBounds::new(editor, pointer), *options.height_mut(form));
+            (DraggedBounds::new(editor, pointer, form), *options.height_mut(form));
         let has_depth = editor.last_selection_bounds().is_some();
         match &mut dragged.depth {
             Some((axis, ends)) if form != Form::Room => {
@@ -255,6 +256,6 @@ impl Gesture for Draw {
     }
 
     fn hints(&self) -> Vec<Hint> {
-        DraggedBounds::hints()
+        vec![("Alt", "height"), ("Shift", "square"), ("Shift+Alt", "cube"), ("Esc", "cancel")]
     }
 }

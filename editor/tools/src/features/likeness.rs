@@ -118,7 +118,7 @@ fn by_material(editor: &mut Editor, arguments: &mut Arguments, takes_faces: bool
     replace(editor, found, "nothing with that material can be selected")
 }
 
-/// These faces, and all that are joined to them in one plane.
+/// These faces, and all that are joined to them in one plane and one entity.
 pub(super) fn surface_around(editor: &mut Editor, mut pending: Vec<FaceId>) -> Selection {
     let mut found: BTreeSet<_> = pending.iter().copied().collect();
     while let Some(id) = pending.pop() {
@@ -130,7 +130,10 @@ pub(super) fn surface_around(editor: &mut Editor, mut pending: Vec<FaceId>) -> S
         let is_joined = |other: &Brush, face: usize| {
             !polygon::clipped(other.corners(face).collect(), &sides).is_empty()
         };
-        let near = near.into_iter().filter(|&id| editor.can_pick(id));
+        let document = editor.document();
+        let entity_of = |id| document.owner(id).filter(|&it| !document.is_world_or_group(it));
+        let is_kin = |other| entity_of(other) == entity_of(id.brush.into());
+        let near = near.into_iter().filter(|&id| editor.can_pick(id) && is_kin(id));
         for (id, other) in near.flat_map(|id| faces_of(editor, id)) {
             let is_coplanar = other.faces()[id.face].plane().coincides_with(plane);
             if is_coplanar && is_joined(other, id.face) && found.insert(id) {

@@ -112,6 +112,8 @@ fn move_or_copy(offset: DVec3, copies: bool) -> Vec<Step> {
 /// level or straight up and down, switching between the two without a jump.
 pub struct DragPlane {
     point: DVec3,
+    /// The normal of the plane that a 3D drag stays in.
+    across: Axis,
     is_vertical: bool,
     /// From where the pointer meets the present plane to the point.
     grip: DVec3,
@@ -123,7 +125,12 @@ impl DragPlane {
     const FARTHEST: f64 = 16_384.0;
 
     pub fn new(point: DVec3, pointer: &Pointer) -> Self {
-        let mut plane = Self { point, is_vertical: false, grip: DVec3::ZERO, last: *pointer };
+        Self::across(Axis::Z, point, pointer)
+    }
+
+    pub fn across(across: Axis, point: DVec3, pointer: &Pointer) -> Self {
+        let mut plane =
+            Self { point, across, is_vertical: false, grip: DVec3::ZERO, last: *pointer };
         plane.take_grip();
         plane
     }
@@ -159,7 +166,7 @@ impl DragPlane {
         let (normal, free) = match camera.flat_axis() {
             Some(axis) => (axis.unit(), DVec3::ONE - axis.unit()),
             None if self.is_vertical => (camera.level_forward(), DVec3::Z),
-            None => (DVec3::Z, DVec3::ONE - DVec3::Z),
+            None => (self.across.unit(), DVec3::ONE - self.across.unit()),
         };
         let is_near = |&distance: &f64| camera.flat_axis().is_some() || distance < Self::FARTHEST;
         let met = ray.at(ray.hit_plane(Plane::through(self.point, normal)).filter(is_near)?);

@@ -16,6 +16,11 @@ pub(super) const COMMANDS: &[Command] = &[
         .help("Moves every view to show the selection, or else the whole map, keeping its angle.")
         .menu("View")
         .keys(&["Ctrl+U"]),
+    Command::new("camera inside", "Go inside the selection", go_inside)
+        .help("Puts the 3D camera in the selection, such as a room that was just drawn.")
+        .menu("View")
+        .keys(&["Alt+U"])
+        .enabled_when(|editor| !editor.selection().is_empty()),
     Command::new("camera", "Move the camera to", place_camera)
         .help("Puts the 3D camera there. Positive pitch looks down.")
         .usage("X Y Z [YAW PITCH]")
@@ -97,6 +102,18 @@ fn frame(editor: &mut Editor, _: &mut Arguments) -> Outcome {
     };
     let bounds = editor.selection_bounds().or_else(whole_map).ok_or("the map is empty")?;
     editor.views.iter_mut().for_each(|view| view.frame(bounds));
+    editor.confine_camera();
+    Ok(())
+}
+
+/// It keeps its heading, and stands back from the middle to see the far wall whole.
+fn go_inside(editor: &mut Editor, _: &mut Arguments) -> Outcome {
+    const HEIGHT: f64 = 96.0;
+    let bounds = editor.selection_bounds().ok_or("select a room first")?;
+    let (old, middle) = (editor.views[0].camera, bounds.center());
+    let place = middle - old.level_forward() * bounds.size() / 4.0;
+    let place = place.with_z(middle.z.min(bounds.min.z + HEIGHT));
+    editor.views[0].camera = Camera::perspective(place, old.yaw, 10.0);
     editor.confine_camera();
     Ok(())
 }

@@ -31,6 +31,34 @@ fn a_box_drawn_on_another_rests_on_it_and_in_2d_takes_the_last_depth() {
 }
 
 #[test]
+fn a_box_drawn_on_a_wall_spans_the_drag_and_stands_one_step_out() {
+    let mut mapper = Mapper::new("box 0 0 0 128 64 96; select none");
+    mapper.drag([20, 0, 20], [60, 0, 70]);
+    assert_eq!(mapper.boxes()[1], bounds([16, -16, 16], [64, 0, 80]));
+}
+
+#[test]
+fn the_camera_goes_inside_a_room_at_eye_level() {
+    let mut mapper = Mapper::new("room 0 0 0 512 512 256; camera -900 256 900 0 45");
+    mapper.press_key("Alt+U");
+    let camera = mapper.editor.views[0].camera;
+    assert_eq!((camera.position, camera.pitch), (DVec3::new(120.0, 256.0, 80.0), 10.0));
+}
+
+#[test]
+fn a_flat_surface_stops_at_a_hatch_that_lies_in_it() {
+    let mut mapper = Mapper::new(
+        "box 0 0 0 64 64 16; box 0 64 0 64 128 16; box 64 0 0 128 64 16; make func_door; select none",
+    );
+    mapper.holding(Modifiers { alt: true, ..Modifiers::SHIFT }, |mapper| {
+        mapper.click([32, 32, 16]);
+        mapper.press_at([32, 32, 16]);
+        mapper.release();
+    });
+    assert_eq!(mapper.editor.selection_bounds(), Some(bounds([0, 0, 16], [64, 128, 16])));
+}
+
+#[test]
 fn clicks_select_toggle_and_take_faces_without_making_steps() {
     let mut mapper = Mapper::new("box 0 0 0 64 64 64; box 96 0 0 128 64 64; select none");
     mapper.click([32, 0, 32]);

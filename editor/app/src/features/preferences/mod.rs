@@ -21,11 +21,11 @@ pub(super) const FEATURE: Feature = Feature {
         .help("Sets the look of the window, the camera, and the keys.")
         .menu("Edit")
         .keys(&["Ctrl+Comma"]),
-        Command::new("preferences keys", "Keys…", |app, _| {
+        Command::new("preferences keys", "Change the keys…", |app, _| {
             app.open_dialog(Preferences { shows_keys: true, ..Default::default() })
         })
         .help("Lists every command's keys, and lets you change them.")
-        .menu("Help"),
+        .menu("Edit"),
     ],
     started: |app| {
         app.editor.navigation.is_level = app.settings.flies_level;

@@ -64,9 +64,6 @@ const COMMANDS: &[Command] = &[
         .enabled_when(has_scripts),
     panel_command!("panel script", TITLE),
     panel_command!("panel console", CONSOLE_TITLE),
-    Command::new("sample vault", "Open the vault sample", open_vault)
-        .help("Opens the Doom 3 sample: a scripted vault door with a wheel and bolts bound to it.")
-        .menu("Help"),
 ];
 
 #[derive(Default)]
@@ -97,6 +94,9 @@ fn show_panels(app: &mut App) -> Outcome {
 
 fn map_opened(app: &mut App) {
     *app.state_mut() = ScriptDesk::default();
+    if !has_scripts(app) {
+        [TITLE, CONSOLE_TITLE].into_iter().for_each(|title| app.dock.hide(title));
+    }
     if let Some((scripts, problem)) = app.map.path().map(MapScripts::beside) {
         app.map.scripts = scripts;
         problem.into_iter().for_each(|problem| app.warn(problem));
@@ -202,7 +202,7 @@ fn create(app: &mut App, _: &mut Arguments) -> Outcome {
     show_panels(app)
 }
 
-fn open_vault(app: &mut App, _: &mut Arguments) -> Outcome {
+pub(super) fn open_vault(app: &mut App, _: &mut Arguments) -> Outcome {
     app.leave_map(|app| {
         let loading =
             Loading::text("vault.map", samples::VAULT, "doom3", &app.request, &app.settings);
@@ -285,6 +285,32 @@ fn places_of(app: &App, id: EntityId) -> Vec<(String, Range<usize>)> {
             own.map(|(bytes, _)| (source.name.clone(), bytes))
         });
     functions.chain(mentions).collect()
+}
+
+/// The map's own scripts that hold `$name`.
+pub(crate) fn files_mentioning(app: &App, name: &str) -> Vec<String> {
+    let own = app.map.scripts.sources().iter().filter(|source| source.belongs_to_map);
+    let mentioning = own.filter(|it| entity_mentions(&it.text).any(|(_, other)| other == name));
+    mentioning.map(|source| source.name.clone()).collect()
+}
+
+/// As if it were typed: the scripts are left to be saved.
+pub(crate) fn rename_mentions(app: &mut App, old: &str, new: &str) -> Outcome {
+    let files = files_mentioning(app, old);
+    let written = format!("${new}");
+    if !files.is_empty() && entity_mentions(&written).next().is_none_or(|(_, name)| name != new) {
+        return Err(format!("a script cannot write {written}; use letters, digits and _").into());
+    }
+    for name in files {
+        let file = app.map.scripts.open(&name).filter(|file| !file.is_read_only());
+        let file = file.ok_or_else(|| format!("{} is read-only", short_name(&name)))?;
+        let places = entity_mentions(&file.text).filter(|(_, other)| *other == old);
+        for bytes in Vec::from_iter(places.map(|(bytes, _)| bytes)).into_iter().rev() {
+            file.text.replace_range(bytes, &written);
+        }
+        app.map.scripts.text_changed();
+    }
+    Ok(())
 }
 
 fn select_named(app: &mut App, name: &str) {

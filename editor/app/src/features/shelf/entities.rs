@@ -34,8 +34,8 @@ pub fn offered(game: &Game) -> impl Iterator<Item = &EntityClass> {
 }
 
 impl Browser {
-    /// Those with the words in their name come before those with them in their help, and what
-    /// every map needs before the rest.
+    /// Those with the words in their name come first, then those with them in their help's first
+    /// sentence, and what every map needs before the rest.
     fn list(&mut self, game: &Arc<Game>) {
         if self.listed_for.as_ref().is_some_and(|(listed, search, kind)| {
             Arc::ptr_eq(listed, game) && *search == self.search && *kind == self.kind
@@ -54,6 +54,7 @@ impl Browser {
                 || game.profile.player_starts.iter().take(2).any(|start| *start == it.name);
             (
                 !has_words(&[&it.name]),
+                !has_words(&[it.help.split_inclusive('.').next().unwrap_or_default()]),
                 !is_needed,
                 it.kind == ClassKind::Brush,
                 it.name.starts_with('_'),

@@ -117,9 +117,8 @@ fn tile(app: &mut App, ui: &mut Ui, ware: &Ware, width: f32) -> Response {
         false => (Color32::TRANSPARENT, theme.text),
     };
     ui.painter().rect_stroke(well, RADIUS, Stroke::new(1.5, outline), egui::StrokeKind::Inside);
-    // Spaces let a long class name wrap between its words.
     let font = egui::TextStyle::Small.resolve(ui.style());
-    let mut caption = egui::text::LayoutJob::simple(name.replace('_', " "), font, colour, width);
+    let mut caption = egui::text::LayoutJob::simple(name, font, colour, width);
     (caption.wrap.max_rows, caption.halign) = (2, egui::Align::Center);
     ui.painter().galley(
         well.center_bottom() + vec2(0.0, 1.0),
