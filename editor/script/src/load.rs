@@ -172,7 +172,6 @@ fn compile_all(compiler: &mut Compiler<'_>, request: &Request<'_>) -> Parsed<()>
             &[Some(macros), events, helpers].into_iter().flatten().collect::<Vec<_>>(),
         )?,
     }
-    compiler.accepts_new_events = request.conventions.engine_declares_events;
 
     // The stock game includes its map scripts from the main file; those are compiled already.
     if let Some(script) = &request.script

@@ -207,28 +207,14 @@ impl Compiler<'_> {
                 let event = built_in_event(&name.text)
                     .filter(|event| event.has_signature(result, &types))
                     .cloned();
-                let event = event.map_or_else(|| self.mod_event(&name, result, parameters), Ok)?;
+                let event = event.unwrap_or_else(|| self.mod_event(&name, result, parameters));
                 self.declare_event(ScopeId::GLOBAL, event);
             }
         }
         Ok(())
     }
 
-    fn mod_event(
-        &mut self,
-        name: &Token,
-        result: Type,
-        parameters: Vec<(Type, Token)>,
-    ) -> Parsed<Event> {
-        if !self.accepts_new_events {
-            let suggestion = match built_in_event(&name.text) {
-                Some(known) => format!("The engine has {known}."),
-                None => "If a mod's code defines it, move this line to the game's events file."
-                    .to_owned(),
-            };
-            let message = format!("Unknown event '{}'", name.text);
-            return Err(self.error(ProblemKind::Other, message).suggest(suggestion));
-        }
+    fn mod_event(&mut self, name: &Token, result: Type, parameters: Vec<(Type, Token)>) -> Event {
         self.warn(
             ProblemKind::UnknownEvent,
             name.place,
@@ -241,13 +227,13 @@ impl Compiler<'_> {
         let parameters = (parameters.into_iter())
             .map(|(kind, name)| Parameter { name: name.text.to_string(), kind, is_required: false })
             .collect();
-        Ok(Event {
+        Event {
             name: name.text.to_string(),
             parameters,
             result,
             receivers: Vec::new(),
             edition: Edition::Base,
-        })
+        }
     }
 
     /// `void owner::name(`, from after the `::`.

@@ -62,8 +62,6 @@ pub(crate) struct Compiler<'a> {
     /// True between `thread` and its call.
     wants_thread: bool,
     accepts_unknown_events: bool,
-    /// False once the game's own scripts, where a mod declares its events, have been compiled.
-    pub accepts_new_events: bool,
     /// True when the built-in macros stand in for a game that has many more.
     pub accepts_unknown_macros: bool,
 }
@@ -81,7 +79,6 @@ impl<'a> Compiler<'a> {
             nesting: 0,
             wants_thread: false,
             accepts_unknown_events,
-            accepts_new_events: true,
             accepts_unknown_macros: false,
         }
     }

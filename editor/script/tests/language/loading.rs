@@ -65,19 +65,11 @@ fn scripts_may_take_the_names_of_built_in_helpers() {
 }
 
 #[test]
-fn only_the_games_own_scripts_may_declare_a_mods_event() {
-    let (declaration, main) =
-        ("scriptEvent void glow( float a );", "void main() { $thing.glow( 1 ); }");
-    let error = compile_text(&format!("\n{declaration}\n{main}")).error().unwrap().clone();
-    assert_eq!(
-        (error.line(), error.kind, &*error.message),
-        (2, ProblemKind::Other, "Unknown event 'glow'")
-    );
-    let files = [("script/doom_events.script", declaration)];
-    for text in [main.to_owned(), format!("{declaration}{main}")] {
-        let compilation = compile_with(&Conventions::default(), &text, &[], &files);
-        assert_eq!(Bench::new(&compilation).run(1).lines, ["glow/1"]);
-    }
+fn a_mods_event_is_accepted_and_handed_to_the_host() {
+    let compilation =
+        compile_text("scriptEvent void glow( float a );\nvoid main() { $thing.glow( 1 ); }");
+    assert_eq!(compilation.problems[0].kind, ProblemKind::UnknownEvent);
+    assert_eq!(Bench::new(&compilation).run(1).lines, ["glow/1"]);
 }
 
 #[test]
