@@ -55,12 +55,6 @@ impl fmt::Display for Installed {
     }
 }
 
-/// [`install_for_game`] with the `quake3` profile and no other game folders.
-pub fn install_built_in_assets(dir: &Path) -> Result<Installed, AssetError> {
-    let profile = Profile::load("quake3").map_err(|cause| AssetError::unusable("quake3", cause))?;
-    install_for_game(&profile, &[], dir)
-}
-
 /// Writes the textures, their shaders, the game's entity definitions and the shader list.
 /// Tools that the game already has, in `dir`, in a base folder beside it or in `game_dirs`,
 /// stay the game's.

@@ -14,4 +14,3 @@ pub mod samples;
 
 pub use files::AssetError;
 pub use game::Game;
-pub use install::install_built_in_assets;

@@ -25,6 +25,7 @@ fn damage_is_named_by_file_and_line() {
 #[test]
 fn the_installed_definitions_read_back() {
     let shell = Shell::new();
+    shell.refuses("assets -o game --game doom3", "Doom 3 cannot read");
     let said = shell.ok("assets -o game");
     assert!(shell.read("game/scripts/shaderlist.txt").contains("jamb"), "{said}");
     let mut files = std::fs::read_dir(shell.path("game/scripts")).unwrap().flatten();

@@ -2,17 +2,22 @@
 
 use std::fs;
 
+use jamb_assets::Game;
 use jamb_assets::install::install_for_game;
 use jamb_assets::profile::Profile;
-use jamb_assets::{Game, install_built_in_assets};
 
 use crate::{folder, load, tga, zip};
+
+fn install(dir: &std::path::Path) -> jamb_assets::install::Installed {
+    jamb_assets::install::install_for_game(&Game::built_in("quake3").unwrap().profile, &[], dir)
+        .unwrap()
+}
 
 #[test]
 fn installed_assets_read_back_as_the_built_in_ones_and_edits_survive_a_second_run() {
     let root = folder(&[]);
     let dir = root.path().join("baseq3");
-    let first = install_built_in_assets(&dir).unwrap();
+    let first = install(&dir);
     let (installed, built_in) = (load("quake3", &[&dir]), Game::built_in("quake3").unwrap());
     assert_eq!(installed.data_warnings().count(), 0);
     assert_eq!(installed.materials.names(), built_in.materials.names());
@@ -32,7 +37,7 @@ fn installed_assets_read_back_as_the_built_in_ones_and_edits_survive_a_second_ru
 
     let edited = dir.join("textures/jamb/brick.tga");
     fs::write(&edited, "mine").unwrap();
-    let second = install_built_in_assets(&dir).unwrap();
+    let second = install(&dir);
     assert!(second.written.is_empty() && second.listed.is_empty());
     assert_eq!(
         (second.unchanged.len() + 1, &second.kept),
@@ -50,7 +55,7 @@ fn the_games_own_tools_and_shader_list_are_kept() {
         ("textures/common/clip.jpg", tga(8)),
     ]);
     let root = folder(&[("pak0.pk3", packed), ("scripts/ShaderList.txt", "// mine\r\nsky".into())]);
-    install_built_in_assets(root.path()).unwrap();
+    install(root.path());
     let list = fs::read_to_string(root.path().join("scripts/ShaderList.txt")).unwrap();
     assert_eq!(list, "// mine\r\nsky\r\ncommon\r\njamb\r\njamb_tools\r\n");
     let materials = load("quake3", &[root.path()]).materials;
@@ -63,14 +68,14 @@ fn the_games_own_tools_and_shader_list_are_kept() {
 #[test]
 fn a_first_shader_list_keeps_the_base_games_scripts_in_use() {
     let root = folder(&[("baseq3/pak0.pk3", zip(&[("scripts/liquids.shader", vec![])]))]);
-    let installed = install_built_in_assets(&root.path().join("mod")).unwrap();
+    let installed = install(&root.path().join("mod"));
     assert_eq!(installed.listed, ["liquids", "jamb", "jamb_tools"]);
 }
 
 #[test]
 fn what_cannot_be_done_is_refused_with_the_reason() {
     let root = folder(&[("file", vec![])]);
-    let error = install_built_in_assets(&root.path().join("file")).unwrap_err();
+    let error = install(&root.path().join("file")).unwrap_err();
     assert!(error.to_string().contains("file: cannot write there"), "{error}");
     let error =
         install_for_game(&Profile::built_in("quake").unwrap(), &[], root.path()).unwrap_err();

@@ -18,7 +18,7 @@ use crate::App;
 use crate::features::{FEATURES, welcome};
 use crate::shell::dialog::{self, Dialog, Flow};
 
-const DEFAULT_GAME: &str = "quake3";
+pub(crate) const DEFAULT_GAME: &str = "quake3";
 /// A file that is mostly damage would bury every other message.
 const MAX_DAMAGE_WARNINGS: usize = 20;
 

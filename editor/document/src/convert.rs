@@ -139,10 +139,19 @@ impl Document {
             }
             document.outdate_text(id);
         }
+        let loses_pivots = self.dialect().is_idtech4() && !dialect.is_idtech4();
         for (id, _) in self.entities() {
             if document.is_point_entity(id) && !self.is_point_entity(id) {
                 document.remove_entity(id);
                 conversion.lose("leaves some brush entities empty; entities left out");
+            } else if loses_pivots && !self.is_point_entity(id) && self[id].get("origin").is_some()
+            {
+                document.update_entity(id, |entity| {
+                    entity.remove("origin");
+                    Ok::<_, InvalidText>(())
+                })?;
+                conversion
+                    .lose("would move brushes by an origin key; entities that lost that pivot");
             }
         }
         document.update_entity(self.world, |world| {

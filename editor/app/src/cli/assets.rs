@@ -4,8 +4,12 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
+use jamb_assets::install::install_for_game;
+use jamb_assets::profile::Profile;
+use jamb_workspace::GameRequest;
 
 use super::Verdict;
+use crate::open_map::DEFAULT_GAME;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -14,8 +18,10 @@ pub struct Options {
     output: PathBuf,
 }
 
-pub fn run(options: Options) -> Result<Verdict> {
-    let installed = jamb_assets::install_built_in_assets(&options.output).map_err(super::plain)?;
+pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
+    let profile = Profile::load(request.game.as_deref().unwrap_or(DEFAULT_GAME))?;
+    let installed =
+        install_for_game(&profile, &request.game_dirs, &options.output).map_err(super::plain)?;
     writeln!(io::stdout(), "{installed}")?;
     Ok(Verdict::Passed)
 }

@@ -123,7 +123,7 @@ impl Job {
             Self::Edit(options) => edit::run(options, request),
             Self::Simulate(options) => simulate::run(options, request),
             Self::Render(options) => render::run(options, request),
-            Self::Assets(options) => assets::run(options),
+            Self::Assets(options) => assets::run(options, request),
             Self::Completions(options) => completions::run(options),
             Self::Desktop(options) => desktop::run(options),
             Self::Commands(options) => reference::run(options),

@@ -118,9 +118,14 @@ pub fn show(app: &mut App, ui: &mut Ui) -> Option<Rect> {
     let empty = Tree::empty(app.dock.tree.id());
     let mut tree = std::mem::replace(&mut app.dock.tree, empty);
     let views = tree.tiles.find_pane(&VIEWS.to_owned());
-    let mut panes = Panes { app, views, views_rect: None, in_front: tree.active_tiles() };
+    let mut panes =
+        Panes { app, views, views_rect: None, in_front: tree.active_tiles(), closed: None };
     tree.ui(&mut panes, ui);
-    let views_rect = panes.views_rect;
+    let Panes { views_rect, closed, .. } = panes;
+    if let Some(tile) = closed {
+        tree.set_visible(tile, false);
+        ui.ctx().request_repaint();
+    }
     // The views are drawn later, and would cover the mark of where a dragged tab will land.
     if tree.dragged_id(ui.ctx()).is_some() {
         ui.set_opacity(0.35);
@@ -141,6 +146,7 @@ struct Panes<'a> {
     views_rect: Option<Rect>,
     /// Noted beforehand, since a container is out of the tree while it is drawn.
     in_front: Vec<TileId>,
+    closed: Option<TileId>,
 }
 
 impl Behavior<String> for Panes<'_> {
@@ -174,8 +180,9 @@ impl Behavior<String> for Panes<'_> {
         Some(tile) != self.views && tiles.get_pane(&tile).is_some() && self.in_front.contains(&tile)
     }
 
-    fn on_tab_close(&mut self, tiles: &mut Tiles<String>, tile: TileId) -> bool {
-        tiles.set_visible(tile, false);
+    /// It is hidden later, since this frame's layout is already made.
+    fn on_tab_close(&mut self, _: &mut Tiles<String>, tile: TileId) -> bool {
+        self.closed = Some(tile);
         false
     }
 

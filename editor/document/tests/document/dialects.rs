@@ -83,6 +83,15 @@ fn doom3_brushes_are_relative_to_their_entity_only_in_the_file() {
     assert!(text(&hinged).contains("( 1 0 0 -64 )"));
     let reopened = open(&text(&hinged)).document;
     assert_eq!(reopened.primitive_bounds(entity(&reopened, 1)), Some(leaf));
+
+    let (converted, losses) = reopened.converted(&game, Dialect::Quake3).unwrap();
+    let converted = open(&String::from_utf8(converted.to_bytes()).unwrap()).document;
+    let mover = entity(&converted, 1);
+    assert_eq!(
+        (converted.primitive_bounds(mover), converted[mover].get("origin")),
+        (Some(leaf), None)
+    );
+    assert!(losses[0].ends_with("lost that pivot: 1"), "{losses:?}");
 }
 
 #[test]
