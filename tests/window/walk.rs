@@ -11,6 +11,8 @@ const LEAVES: [&str; 2] = ["3", "4"];
 
 /// The rows of `jamb simulate` for the run that the window saves now.
 fn replay(screen: &Screen) -> Vec<Vec<String>> {
+    // Or Jamb would ask before replacing it.
+    let _ = std::fs::remove_file(screen.path("walk.events"));
     screen.run("run save walk.events");
     let events = std::fs::read_to_string(screen.path("walk.events")).unwrap();
     let until = jamb_sim::stated_length_ms(&events).unwrap().to_string();

@@ -2,22 +2,21 @@
 
 use std::fs;
 
-use jamb_assets::Game;
-use jamb_assets::install::install_for_game;
+use jamb_assets::install::{Installed, install_for_game};
 use jamb_assets::profile::Profile;
+use jamb_assets::{AssetError, Game};
 
 use crate::{folder, load, tga, zip};
 
-fn install(dir: &std::path::Path) -> jamb_assets::install::Installed {
-    jamb_assets::install::install_for_game(&Game::built_in("quake3").unwrap().profile, &[], dir)
-        .unwrap()
+fn install(dir: &std::path::Path) -> Result<Installed, AssetError> {
+    install_for_game(&Game::built_in("quake3").unwrap().profile, &[], dir)
 }
 
 #[test]
 fn installed_assets_read_back_as_the_built_in_ones_and_edits_survive_a_second_run() {
     let root = folder(&[]);
     let dir = root.path().join("baseq3");
-    let first = install(&dir);
+    let first = install(&dir).unwrap();
     let (installed, built_in) = (load("quake3", &[&dir]), Game::built_in("quake3").unwrap());
     assert_eq!(installed.data_warnings().count(), 0);
     assert_eq!(installed.materials.names(), built_in.materials.names());
@@ -37,7 +36,7 @@ fn installed_assets_read_back_as_the_built_in_ones_and_edits_survive_a_second_ru
 
     let edited = dir.join("textures/jamb/brick.tga");
     fs::write(&edited, "mine").unwrap();
-    let second = install(&dir);
+    let second = install(&dir).unwrap();
     assert!(second.written.is_empty() && second.listed.is_empty());
     assert_eq!(
         (second.unchanged.len() + 1, &second.kept),
@@ -55,7 +54,7 @@ fn the_games_own_tools_and_shader_list_are_kept() {
         ("textures/common/clip.jpg", tga(8)),
     ]);
     let root = folder(&[("pak0.pk3", packed), ("scripts/ShaderList.txt", "// mine\r\nsky".into())]);
-    install(root.path());
+    install(root.path()).unwrap();
     let list = fs::read_to_string(root.path().join("scripts/ShaderList.txt")).unwrap();
     assert_eq!(list, "// mine\r\nsky\r\ncommon\r\njamb\r\njamb_tools\r\n");
     let materials = load("quake3", &[root.path()]).materials;
@@ -68,7 +67,7 @@ fn the_games_own_tools_and_shader_list_are_kept() {
 #[test]
 fn a_first_shader_list_keeps_the_base_games_scripts_in_use() {
     let root = folder(&[("baseq3/pak0.pk3", zip(&[("scripts/liquids.shader", vec![])]))]);
-    let installed = install(&root.path().join("mod"));
+    let installed = install(&root.path().join("mod")).unwrap();
     assert_eq!(installed.listed, ["liquids", "jamb", "jamb_tools"]);
 }
 

@@ -91,7 +91,7 @@ fn doom3_brushes_are_relative_to_their_entity_only_in_the_file() {
         (converted.primitive_bounds(mover), converted[mover].get("origin")),
         (Some(leaf), None)
     );
-    assert!(losses[0].ends_with("lost that pivot: 1"), "{losses:?}");
+    assert!(losses[1].ends_with("lost that pivot: 1"), "{losses:?}");
 }
 
 #[test]

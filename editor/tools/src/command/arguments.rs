@@ -13,24 +13,34 @@ pub fn split_words(line: &str) -> Outcome<Vec<String>> {
     let (mut words, mut rest) = (Vec::new(), line.trim_start());
     while !rest.is_empty() && !rest.starts_with('#') {
         let (word, after) = match rest.chars().next() {
-            Some(quote @ ('"' | '\'')) => {
-                rest[1..].split_once(quote).ok_or("a quote is not closed")?
+            Some(quote @ ('"' | '\'')) => unquote(&rest[1..], quote)?,
+            _ => {
+                let (word, after) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
+                (word.to_owned(), after)
             }
-            _ => rest.split_once(char::is_whitespace).unwrap_or((rest, "")),
         };
-        words.push(word.to_owned());
+        words.push(word);
         rest = after.trim_start();
     }
     Ok(words)
 }
 
+/// The word up to its closing quote, and what follows. A doubled quote stands for itself.
+fn unquote(mut rest: &str, quote: char) -> Outcome<(String, &str)> {
+    let mut word = String::new();
+    loop {
+        let (part, after) = rest.split_once(quote).ok_or("a quote is not closed")?;
+        word.push_str(part);
+        let Some(more) = after.strip_prefix(quote) else { return Ok((word, after)) };
+        word.push(quote);
+        rest = more;
+    }
+}
+
 /// A word as [`split_words`] would read it back.
 pub fn quote(word: &str) -> String {
-    if word.contains('"') {
-        format!("'{word}'")
-    } else if word.is_empty() || word.starts_with(['#', '\'']) || word.contains(char::is_whitespace)
-    {
-        format!("\"{word}\"")
+    if word.is_empty() || word.starts_with(['#', '\'', '"']) || word.contains(char::is_whitespace) {
+        format!("\"{}\"", word.replace('"', "\"\""))
     } else {
         word.to_owned()
     }

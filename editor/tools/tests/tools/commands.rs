@@ -75,3 +75,10 @@ fn a_quick_run_of_nudges_is_one_step_and_follows_the_view() {
     mapper.press_key("Down");
     assert_eq!(mapper.steps(), 3);
 }
+
+#[test]
+fn any_word_is_read_back_as_it_was_quoted() {
+    use jamb_tools::command::{quote, split_words};
+    let words = ["", "a b", "#1", "'", "\"", "Al's \"big\" map", "a\"b", "C:\\maps\\"];
+    assert_eq!(split_words(&words.map(quote).join(" ")).unwrap(), words);
+}
