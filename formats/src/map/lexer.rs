@@ -15,6 +15,10 @@ fn is_line_end(byte: u8) -> bool {
     byte == b'\n' || byte == b'\r'
 }
 
+fn ends_word(byte: u8) -> bool {
+    is_space(byte) || matches!(byte, b'(' | b')' | b'{' | b'}' | b'[' | b']' | b'"' | b';' | b'/')
+}
+
 fn starts_line_comment(rest: &[u8]) -> bool {
     matches!(rest, [b'/', b'/', ..] | [b';' | b'#', ..])
 }
@@ -40,7 +44,20 @@ impl<'a> Lexer<'a> {
     }
 
     /// Skips space and comments, and returns the byte that follows.
+    #[inline]
     pub fn peek(&mut self) -> Option<u8> {
+        // Nearly every word of a map follows one space.
+        let skipped = usize::from(self.rest().first() == Some(&b' '));
+        match self.rest().get(skipped) {
+            Some(&byte) if !is_space(byte) && !matches!(byte, b'/' | b';' | b'#') => {
+                self.at += skipped;
+                Some(byte)
+            }
+            _ => self.peek_past_comments(),
+        }
+    }
+
+    fn peek_past_comments(&mut self) -> Option<u8> {
         loop {
             self.skip_while(is_space);
             match self.rest() {
@@ -82,11 +99,27 @@ impl<'a> Lexer<'a> {
     pub fn word(&mut self) -> &'a str {
         self.peek();
         let start = self.at;
-        self.skip_while(|byte| {
-            !is_space(byte)
-                && !matches!(byte, b'(' | b')' | b'{' | b'}' | b'[' | b']' | b'"' | b';' | b'/')
-        });
+        self.skip_while(|byte| !ends_word(byte));
         &self.text[start..self.at]
+    }
+
+    /// A finite number, as a whole word. The cursor stays if there is none.
+    pub fn number(&mut self) -> Option<f64> {
+        let start = self.at;
+        self.peek();
+        let rest = self.rest();
+        match fast_float2::parse_partial::<f64, _>(rest) {
+            Ok((number, length))
+                if number.is_finite() && rest.get(length).is_none_or(|&byte| ends_word(byte)) =>
+            {
+                self.at += length;
+                Some(number)
+            }
+            _ => {
+                self.at = start;
+                None
+            }
+        }
     }
 
     /// A material name, which may start with anything. Returns it and its range with any quotes.

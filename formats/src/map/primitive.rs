@@ -78,18 +78,8 @@ impl<'a> Parser<'a, '_> {
         self.lexer.at
     }
 
-    fn try_number(&mut self) -> Option<f64> {
-        let start = self.lexer.at;
-        let parsed =
-            fast_float2::parse::<f64, _>(self.lexer.word()).ok().filter(|it| it.is_finite());
-        if parsed.is_none() {
-            self.lexer.at = start;
-        }
-        parsed
-    }
-
     fn number(&mut self) -> Result<f64, SyntaxError> {
-        self.try_number().map_or_else(|| self.expected("a number"), Ok)
+        self.lexer.number().map_or_else(|| self.expected("a number"), Ok)
     }
 
     fn numbers<const N: usize>(&mut self) -> Result<[f64; N], SyntaxError> {
@@ -232,11 +222,11 @@ impl<'a> Parser<'a, '_> {
         // Through i64, so that bit 31 reads the same written signed or unsigned.
         let bits = |number: f64| number as i64 as u32;
         let tail = FaceTail {
-            contents: bits(self.try_number()?),
-            flags: bits(self.try_number()?),
-            value: self.try_number()? as f32,
+            contents: bits(self.lexer.number()?),
+            flags: bits(self.lexer.number()?),
+            value: self.lexer.number()? as f32,
         };
-        while self.try_number().is_some() {}
+        while self.lexer.number().is_some() {}
         Some(tail)
     }
 
@@ -256,7 +246,7 @@ impl<'a> Parser<'a, '_> {
         let [width, height] = size.map(|side| side as usize);
         let subdivisions =
             if has_subdivisions { Some(self.numbers::<2>()?.map(|it| it as u32)) } else { None };
-        while self.try_number().is_some() {}
+        while self.lexer.number().is_some() {}
         self.expect(b')')?;
 
         let mut points = Vec::new();
@@ -288,7 +278,7 @@ impl<'a> Parser<'a, '_> {
             layout.patch_points.push([position, uv_start..self.lexer.at]);
         }
         // Some engines add a vertex colour.
-        while self.try_number().is_some() {}
+        while self.lexer.number().is_some() {}
         self.expect(b')')?;
         Ok([x, y, z, u, v])
     }

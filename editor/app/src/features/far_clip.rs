@@ -10,12 +10,18 @@ pub const FEATURE: Feature = Feature { status, ..Feature::NONE };
 /// Several times the size of a large real map.
 const MOST_PRIMITIVES_DRAWN_WHOLE: usize = 40_000;
 const HUGE_MAP_FAR_CLIP: f64 = 3072.0;
+/// Without a graphics card, every vertex in reach is paid for on one core.
+const HUGE_MAP_FAR_CLIP_IN_SOFTWARE: f64 = 2048.0;
 
 impl App {
     /// In units: the mapper's own choice, or else no limit unless the map is huge.
     pub fn far_clip(&self) -> f64 {
         let is_huge = self.editor.document().primitive_count() > MOST_PRIMITIVES_DRAWN_WHOLE;
-        self.settings.far_clip.unwrap_or(if is_huge { HUGE_MAP_FAR_CLIP } else { f64::INFINITY })
+        self.settings.far_clip.unwrap_or(match self.scene() {
+            _ if !is_huge => f64::INFINITY,
+            Some(scene) if scene.gpu().is_software() => HUGE_MAP_FAR_CLIP_IN_SOFTWARE,
+            _ => HUGE_MAP_FAR_CLIP,
+        })
     }
 }
 

@@ -47,7 +47,18 @@ impl Checks {
         self.live.as_ref().is_none_or(|(live, ..)| live.is_busy())
     }
 
-    pub(crate) fn checker(&mut self, app: &App) -> &mut LiveChecker {
+    /// Checks again, if checking has begun, with the scripts as they were last saved.
+    pub(crate) fn follow_scripts(&mut self, app: &App) {
+        if let Some((live, ..)) = &mut self.live {
+            live.set_scripts(app.map.scripts.saved().cloned(), app.editor.document());
+        }
+    }
+
+    /// Making one starts a check, which would hold up a new map's first picture.
+    fn checker(&mut self, app: &App) -> Option<&mut LiveChecker> {
+        if !super::first_frame::is_shown(app) {
+            return None;
+        }
         let (game, path) = (app.editor.game(), app.map.path());
         self.live.take_if(|live| !Arc::ptr_eq(&live.1, game) || live.2.as_deref() != path);
         let start = || {
@@ -56,23 +67,22 @@ impl Checks {
             live.set_scripts(app.map.scripts.saved().cloned(), app.editor.document());
             (live, game.clone(), path)
         };
-        &mut self.live.get_or_insert_with(start).0
+        Some(&mut self.live.get_or_insert_with(start).0)
     }
 }
 
 /// A drag is checked when it is let go.
 fn follow(app: &mut App) {
-    if !super::first_frame::is_shown(app) {
-        return;
-    }
     app.with_state(|checks: &mut Checks, app| {
-        checks.checker(app).follow(&app.editor.history().current().document);
+        if let Some(checker) = checks.checker(app) {
+            checker.follow(&app.editor.history().current().document);
+        }
     });
 }
 
 fn collect(app: &mut App) {
     app.with_state(|checks: &mut Checks, app| {
-        if let Some(report) = checks.checker(app).take_report() {
+        if let Some(report) = checks.checker(app).and_then(LiveChecker::take_report) {
             app.editor.findings.set_report(report);
         }
         checks.list.follow(app);

@@ -115,11 +115,7 @@ fn update(app: &mut App) {
     let (wake, game) = (app.waker(), app.editor.game().clone());
     if app.map.scripts.update(&app.editor.history().current().document, &game, &wake) {
         app.editor.preview.set_scripts(app.map.scripts.for_preview().cloned());
-        app.with_state(|checks: &mut Checks, app| {
-            checks
-                .checker(app)
-                .set_scripts(app.map.scripts.saved().cloned(), app.editor.document());
-        });
+        app.with_state(|checks: &mut Checks, app| checks.follow_scripts(app));
         app.ctx.request_repaint();
         if let Some(error) = app.map.scripts.saved().and_then(|saved| saved.error()) {
             let has_earlier = app.map.scripts.for_preview().is_some_and(|it| it.program.is_some());
