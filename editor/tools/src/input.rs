@@ -326,7 +326,7 @@ impl Editor {
 
     pub fn hints(&self) -> Vec<Hint> {
         if self.preview.is_walking() {
-            return playing::HINTS.to_vec();
+            return playing::hints(self);
         }
         self.gesture()
             .map(Gesture::hints)

@@ -1,6 +1,7 @@
 //! Playing the level: starting and leaving, and what the mouse and the action keys do meanwhile.
 
 use glam::Vec3;
+use jamb_assets::profile::OpenedBy;
 use jamb_sim::{Action, EYE_HEIGHT, Pose};
 
 use crate::command::{Arguments, Command, Scope};
@@ -49,16 +50,24 @@ pub(super) const COMMANDS: &[Command] = &[
         .enabled_when(is_walking),
 ];
 
-pub(crate) const HINTS: &[Hint] = &[
+const USE_HINT: Hint = ("E", "use");
+const HINTS: &[Hint] = &[
     ("W A S D", "move"),
     ("Space", "jump"),
     ("C", "crouch"),
     ("Click", "shoot"),
-    ("E", "use"),
+    USE_HINT,
     ("N", "spectator"),
     ("Tab", "pause"),
     ("Esc", "stop"),
 ];
+
+/// The use key is offered only where something answers to it.
+pub(crate) fn hints(editor: &Editor) -> Vec<Hint> {
+    let mut movers = editor.preview.timeline().into_iter().flat_map(|it| &it.level().movers);
+    let has_use = movers.any(|mover| mover.opened_by == Some(OpenedBy::UseKey));
+    HINTS.iter().copied().filter(|&hint| has_use || hint != USE_HINT).collect()
+}
 
 fn is_walking(editor: &Editor) -> bool {
     editor.preview.is_walking()

@@ -257,3 +257,12 @@ fn a_selected_mover_or_pad_shows_its_travel() {
     let (reach, text) = shown(&format!("{train}; set target a"));
     assert_eq!((reach.x, text.contains("does not close")), (232.0, false));
 }
+
+#[test]
+fn the_use_key_is_hinted_only_where_something_answers_to_it() {
+    for (game, is_hinted) in [("quake3", false), ("et", true), ("darkmod", true)] {
+        let hints = Mapper::in_game(game, &format!("{PASSAGE}; play")).editor.hints();
+        assert!(hints.contains(&("Space", "jump")));
+        assert_eq!(hints.contains(&("E", "use")), is_hinted, "{game}");
+    }
+}
