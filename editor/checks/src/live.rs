@@ -49,7 +49,8 @@ impl LiveChecker {
             };
             for job in inbox.iter().filter(is_wanted).inspect(wait).filter(is_wanted) {
                 checker.scripts = job.scripts;
-                if let Some(report) = checker.check_unless(&job.document, &job.cancel)
+                let run = |checker: &mut Checker| checker.check_unless(&job.document, &job.cancel);
+                if let Some(report) = checker.guarded(&job.document, run)
                     && outbox.send((job.cancel, report)).is_ok()
                 {
                     wake();
