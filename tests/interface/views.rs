@@ -122,3 +122,20 @@ fn an_entity_is_placed_where_the_menu_was_opened() {
     desk.click("light");
     assert!(desk.key("origin").unwrap().starts_with("64 32 "), "{:?}", desk.key("origin"));
 }
+
+#[test]
+fn a_2d_view_first_opens_on_the_selection_and_then_stays_where_it_is() {
+    let mut desk = Desk::after(&["box 2048 2048 512 3072 2560 768"]);
+    desk.press("Ctrl+Alt+4");
+    let views = desk.app().editor.views;
+    for view in &views[1..] {
+        for corner in corners(&desk) {
+            let at = view.project(corner.into()).unwrap();
+            assert!(at.min_element() > 0.0 && at.cmplt(view.size).all(), "{at} in {view:?}");
+        }
+    }
+    desk.press("Ctrl+Alt+1");
+    desk.run("box 0 0 0 64 64 64");
+    desk.press("Ctrl+Alt+4");
+    assert_eq!(desk.app().editor.views.map(|it| it.camera), views.map(|it| it.camera));
+}

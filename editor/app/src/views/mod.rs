@@ -9,6 +9,7 @@ use eframe::egui_wgpu::RenderState;
 use egui::{Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo};
 use glam::{DVec2, DVec3};
 use jamb_scene::{Content, Options, Shot, Visibility};
+use jamb_tools::camera::{Camera, View};
 use jamb_tools::features::navigation;
 use jamb_tools::overlay::Overlay;
 use jamb_tools::preview::Moment;
@@ -28,6 +29,8 @@ pub struct Views {
     pub options: Options,
     pub graphics: Option<Graphics>,
     routing: pointer::Routing,
+    /// The camera that the map opened with, for each view that has not been on screen since.
+    unseen: [Option<Camera>; 4],
 }
 
 impl Views {
@@ -36,11 +39,17 @@ impl Views {
             options: Options::default(),
             graphics: render_state.map(|state| Graphics::new(state, ctx)),
             routing: pointer::Routing::default(),
+            unseen: [None; 4],
         }
     }
 
     pub fn forget_map(&mut self) {
         self.graphics.iter_mut().for_each(Graphics::forget_map);
+    }
+
+    /// Notes where a newly opened map has put the cameras.
+    pub(crate) fn start_from(&mut self, views: &[View; 4]) {
+        self.unseen = views.map(|view| Some(view.camera));
     }
 }
 
@@ -98,9 +107,21 @@ fn pane(app: &mut App, ui: &mut Ui, view: usize, rect: Rect) -> (usize, Response
     let rect = egui::emath::GuiRounding::round_to_pixels(rect, ui.pixels_per_point());
     app.editor.views[view].size =
         DVec2::new(rect.width().into(), rect.height().into()).max(DVec2::ONE);
+    aim_at_first_sight(app, view);
     let response = ui.interact(rect, egui::Id::unique(NAMES[view]), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, NAMES[view]));
     (view, response)
+}
+
+/// A 2D view that nothing has aimed yet opens on what the mapper is working on.
+fn aim_at_first_sight(app: &mut App, view: usize) {
+    let is_unaimed = app.views.unseen[view].take() == Some(app.editor.views[view].camera);
+    if is_unaimed
+        && view != 0
+        && let Some(bounds) = app.editor.last_selection_bounds()
+    {
+        app.editor.views[view].frame(bounds);
+    }
 }
 
 fn shot<'a>(app: &App, view: usize, moment: &'a Moment, overlay: &'a Overlay) -> Shot<'a> {
