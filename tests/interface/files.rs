@@ -108,3 +108,18 @@ fn a_typed_path_replaces_no_file_unasked_and_never_the_map() {
     desk.run(&format!("save as '{}'", desk.path("copy").display()));
     assert_eq!(fs::read_to_string(desk.path("copy.map")).unwrap(), desk.text());
 }
+
+#[test]
+fn the_save_browser_makes_a_folder_or_says_why_not() {
+    let mut desk = Desk::with_map(MAP);
+    desk.press("Ctrl+Shift+S");
+    desk.click("New folder");
+    desk.type_text("test.map");
+    desk.press("Enter");
+    desk.control("test.map: ");
+    desk.click("New folder");
+    desk.type_text("drafts");
+    desk.press("Enter");
+    desk.fill("Path", "copy");
+    assert_eq!(fs::read_to_string(desk.path("drafts/copy.map")).unwrap(), MAP);
+}

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use egui::{Key, RichText, TextEdit, Ui};
-use egui_material_icons::icons::{ICON_ARROW_UPWARD, ICON_DRAFT, ICON_FOLDER, ICON_HOME};
+use egui_material_icons::icons::{
+    ICON_ARROW_UPWARD, ICON_CREATE_NEW_FOLDER, ICON_DRAFT, ICON_FOLDER, ICON_HOME,
+};
 
 use super::dialog::{self, Dialog, Flow};
 use super::file_dialog::{FileRequest, Wanted};
@@ -18,6 +20,8 @@ pub struct FileBrowser {
     entries: Vec<Entry>,
     /// A name in the folder, or a whole path.
     typed: String,
+    /// The name of a folder to make, while one is being typed.
+    new_folder: Option<String>,
     problem: Option<String>,
     wants_focus: bool,
 }
@@ -38,6 +42,7 @@ impl FileBrowser {
             folder: folder.clone(),
             entries: Vec::new(),
             typed,
+            new_folder: None,
             problem: None,
             wants_focus: true,
         };
@@ -99,6 +104,43 @@ impl FileBrowser {
         }
     }
 
+    /// Where it is, or else the field that names a new folder there.
+    fn top_row(&mut self, ui: &mut Ui) {
+        let up = widgets::icon_button(ui, ICON_ARROW_UPWARD, "Parent folder").clicked();
+        let home = widgets::icon_button(ui, ICON_HOME, "Home folder").clicked();
+        let parent = self.folder.parent().filter(|_| up).map(PathBuf::from);
+        if let Some(folder) = parent.or_else(|| std::env::home_dir().filter(|_| home)) {
+            self.enter(&folder);
+        }
+        let only_reads =
+            self.request.as_ref().is_some_and(|it| matches!(it.wanted, Wanted::File(_)));
+        let starts =
+            !only_reads && widgets::icon_button(ui, ICON_CREATE_NEW_FOLDER, "New folder").clicked();
+        let Some(mut name) = self.new_folder.take().or_else(|| starts.then(String::new)) else {
+            ui.add(egui::Label::new(self.folder.display().to_string()).truncate());
+            return;
+        };
+        let field = TextEdit::singleline(&mut name).hint_text("Name the folder, and press Enter");
+        let field = ui.add(field.desired_width(f32::INFINITY)).accessible_name("Folder name");
+        if starts {
+            field.request_focus();
+        }
+        if starts || !field.lost_focus() {
+            self.new_folder = Some(name);
+        } else if widgets::take_key(ui.ctx(), Key::Enter) {
+            self.make_folder(name.trim());
+        }
+    }
+
+    fn make_folder(&mut self, name: &str) {
+        let folder = self.folder.join(name);
+        match std::fs::create_dir_all(&folder) {
+            Ok(()) => self.enter(&folder),
+            Err(cause) => self.problem = Some(format!("{}: {cause}", folder.display())),
+        }
+        self.wants_focus = true;
+    }
+
     /// Returns whether a file was double-clicked.
     fn list(&mut self, ui: &mut Ui) -> bool {
         let mut clicked = None;
@@ -138,15 +180,7 @@ impl Dialog for FileBrowser {
     }
 
     fn ui(&mut self, app: &mut App, ui: &mut Ui) -> Flow {
-        ui.horizontal(|ui| {
-            let up = widgets::icon_button(ui, ICON_ARROW_UPWARD, "Parent folder").clicked();
-            let home = widgets::icon_button(ui, ICON_HOME, "Home folder").clicked();
-            let parent = self.folder.parent().filter(|_| up).map(PathBuf::from);
-            if let Some(folder) = parent.or_else(|| std::env::home_dir().filter(|_| home)) {
-                self.enter(&folder);
-            }
-            ui.add(egui::Label::new(self.folder.display().to_string()).truncate());
-        });
+        ui.horizontal(|ui| self.top_row(ui));
         let well = app.theme().card().fill(app.theme().sunken).inner_margin(GAP / 2.0);
         let mut is_accepted = well.show(ui, |ui| self.list(ui)).inner;
         ui.add_space(GAP / 2.0);
