@@ -149,3 +149,14 @@ fn a_portal_file_is_drawn_and_a_damaged_one_is_refused_by_line() {
     fs::write(&path, "PRT1\n2\n1\n3 0 1 (0 0 0)\n").unwrap();
     assert!(desk.harness.state_mut().run_now(&load).unwrap_err().0.contains("room.prt:4"));
 }
+
+#[test]
+fn a_build_warns_of_a_map_with_no_lights() {
+    for (lines, is_dark) in [(&[][..], true), (&["place light 256 256 128"], false)] {
+        let mut desk = room_with(lines);
+        give_compiler(&mut desk, "exit 1");
+        desk.press("F7");
+        desk.wait_until(|desk| shows(desk, "ended with"));
+        assert_eq!(shows(&desk, "has no lights"), is_dark);
+    }
+}

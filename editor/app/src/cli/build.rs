@@ -41,6 +41,7 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     let (export, editor) = options.part.export(super::open(&options.map, request)?, None)?;
     let (game, preset) = (editor.game().clone(), options.preset.as_deref());
     let plan = BuildPlan::new(game, &options.map, preset, &settings, &home).map_err(plain)?;
+    export.darkness_warning().into_iter().for_each(|it| tell(format_args!("warning: {it}")));
     let build = plan.start(export.to_bytes(), Arc::new(|| {}));
     for event in build.wait_for_events() {
         match event {

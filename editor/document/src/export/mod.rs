@@ -80,6 +80,14 @@ impl Export {
         bytes
     }
 
+    /// What to tell the mapper before a map with no light entity is compiled.
+    pub fn darkness_warning(&self) -> Option<&'static str> {
+        let is_light = |entity: &Entity| entity.class().to_ascii_lowercase().starts_with("light");
+        (!self.document.entities().any(|(_, entity)| is_light(entity))).then_some(
+            "The map has no lights. It will be dark, unless its sky, a surface or an ambient key lights it.",
+        )
+    }
+
     /// The object of the map that a compiler means by these numbers.
     pub fn object(&self, entity: usize, brush: Option<usize>) -> Option<ObjectId> {
         let (owner, _) = self.document.entities().nth(entity)?;

@@ -184,6 +184,7 @@ fn start(app: &mut App, arguments: &mut Arguments, then_launches: bool) -> Outco
         outcome: None,
     };
     run.export.notes.clone().into_iter().for_each(|note| run.say(note));
+    run.export.darkness_warning().into_iter().for_each(|warning| run.say(warning.into()));
     let builds = app.state_mut::<Builds>();
     (builds.run, builds.obstacle) = (Some(run), None);
     Ok(())
