@@ -246,8 +246,7 @@ impl App {
         if editor.document().primitive_count() == 0 {
             editor.views[1..].iter_mut().for_each(|view| view.camera.position = glam::DVec3::ZERO);
         }
-        self.views.forget_map();
-        self.views.start_from(&self.editor.views);
+        self.views.start_map(&self.editor.views);
         self.map = OpenMap { file, side_file, unsaved_name: name.into(), ..OpenMap::default() };
         if let Some(path) = self.map.path() {
             self.settings.remember_file(path);

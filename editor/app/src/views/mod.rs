@@ -43,12 +43,9 @@ impl Views {
         }
     }
 
-    pub fn forget_map(&mut self) {
+    /// Forgets the last map, and notes where the new one has put the cameras.
+    pub fn start_map(&mut self, views: &[View; 4]) {
         self.graphics.iter_mut().for_each(Graphics::forget_map);
-    }
-
-    /// Notes where a newly opened map has put the cameras.
-    pub(crate) fn start_from(&mut self, views: &[View; 4]) {
         self.unseen = views.map(|view| Some(view.camera));
     }
 }

@@ -82,8 +82,7 @@ impl Export {
 
     /// What to tell the mapper before a map with no light entity is compiled.
     pub fn darkness_warning(&self) -> Option<&'static str> {
-        let is_light = |entity: &Entity| entity.class().to_ascii_lowercase().starts_with("light");
-        (!self.document.entities().any(|(_, entity)| is_light(entity))).then_some(
+        (!self.document.entities().any(|(_, entity)| entity.is_light())).then_some(
             "The map has no lights. It will be dark, unless its sky, a surface or an ambient key lights it.",
         )
     }
