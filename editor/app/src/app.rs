@@ -7,11 +7,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use eframe::egui_wgpu::RenderState;
+use jamb_job::Wake;
 use jamb_scene::Scene;
 use jamb_tools::command::{CommandTable, HostCommand};
 use jamb_tools::keymap::Keymap;
 use jamb_tools::{Editor, Notice, Outcome};
-use jamb_workspace::{GameRequest, Home, Settings, Wake};
+use jamb_workspace::{GameRequest, Home, Settings};
 
 use crate::features::{self, FEATURES, first_frame};
 use crate::open_map::{self, OpenMap, Start};

@@ -1,7 +1,6 @@
 //! Runs the checks on one revision after another, and redoes only what an edit can have changed.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
@@ -25,6 +24,14 @@ pub struct Report {
 }
 
 impl Report {
+    /// For a run that panicked, so that a stale verdict is never left standing.
+    pub(crate) fn of_failure(document: &Document) -> Self {
+        let message = "The checks stopped on a fault in Jamb, so this map has no verdict. \
+            They run again after the next edit.";
+        let problems = vec![Problem::warning("checks-failed", message)];
+        Self { document: document.clone(), seal: Seal::Undecided, problems }
+    }
+
     pub fn count(&self, severity: Severity) -> usize {
         self.problems.iter().filter(|problem| problem.severity == severity).count()
     }
@@ -108,22 +115,6 @@ impl Checker {
         Some(Report { document: whole.clone(), seal, problems })
     }
 
-    /// Turns a panic in `run` into a problem, so that a stale verdict is never left standing.
-    pub(crate) fn guarded(
-        &mut self,
-        document: &Document,
-        run: impl FnOnce(&mut Self) -> Option<Report>,
-    ) -> Option<Report> {
-        panic::catch_unwind(AssertUnwindSafe(|| run(self))).unwrap_or_else(|_| {
-            // What it remembers may be half updated.
-            *self = Self::new(self.game.clone(), self.map_path.take());
-            let message = "The checks stopped on a fault in Jamb, so this map has no verdict. \
-                They run again after the next edit.";
-            let problems = vec![Problem::warning("checks-failed", message)];
-            Some(Report { document: document.clone(), seal: Seal::Undecided, problems })
-        })
-    }
-
     /// Moves on to `document`, at the cost of what differs from the last revision.
     fn follow(&mut self, document: &Document) {
         let before = self.index.as_ref().map(ObjectIndex::document);
@@ -189,22 +180,4 @@ fn lasting_name(document: &Document, id: ObjectId, owner: EntityId) -> String {
     };
     let place = bounds.map_or_else(|| document[owner].origin(), |bounds| bounds.center());
     format!("{} at {}", document[owner].class(), point(place))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_panic_is_reported_and_the_next_run_gives_a_verdict() {
-        let document = Document::from_bytes(jamb_assets::samples::MANOR).unwrap();
-        let mut checker = Checker::new(Arc::new(Game::built_in("quake3").unwrap()), None);
-        let failed = checker.guarded(&document, |checker| {
-            checker.follow(&document);
-            checker.survey = Survey::default();
-            panic!("a fault in a check")
-        });
-        assert_eq!(failed.unwrap().problems[0].code, "checks-failed");
-        assert!(matches!(checker.check(&document).seal, Seal::Sealed));
-    }
 }

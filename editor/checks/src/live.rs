@@ -1,68 +1,50 @@
-//! Checks each revision on a thread of its own. A newer revision cancels the run in progress.
+//! Checks each revision in the background. A newer revision cancels the run in progress.
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread;
 use std::time::Duration;
 
 use jamb_assets::Game;
 use jamb_document::Document;
+use jamb_job::{Job, Wake};
 use jamb_script::Compilation;
 
-use crate::{Checker, Report};
+use crate::checker::{Checker, Report};
 
 /// On a huge map, a check waits to see whether a run of edits goes on, which it would slow down.
 const PAUSE_PER_PRIMITIVE: Duration = Duration::from_micros(1);
 
-struct Job {
-    document: Document,
-    scripts: Option<Compilation>,
-    cancel: Arc<AtomicBool>,
-}
-
-/// Nothing here waits for the thread, which ends by itself once this is dropped.
 pub struct LiveChecker {
-    jobs: Sender<Job>,
-    /// Each with the flag of the job that it answers.
-    reports: Receiver<(Arc<AtomicBool>, Report)>,
-    latest: Option<Job>,
+    game: Arc<Game>,
+    map_path: Option<PathBuf>,
+    wake: Wake,
     scripts: Option<Compilation>,
-    is_busy: bool,
+    latest: Option<Document>,
+    /// Whether no job has been started on `latest` yet.
+    is_due: bool,
+    /// Each job borrows it and hands it back, since it remembers the last revision's work.
+    checker: Option<Checker>,
+    job: Option<Job<(Checker, Option<Report>)>>,
 }
 
 impl LiveChecker {
-    /// `wake` is called from the thread when there is a report to take.
-    pub fn new(
-        game: Arc<Game>,
-        map_path: Option<PathBuf>,
-        wake: impl Fn() + Send + 'static,
-    ) -> Self {
-        let (jobs, inbox) = mpsc::channel::<Job>();
-        let (outbox, reports) = mpsc::channel();
-        thread::spawn(move || {
-            let mut checker = Checker::new(game, map_path);
-            let is_wanted = |job: &Job| !job.cancel.load(Ordering::Relaxed);
-            let wait = |job: &Job| {
-                thread::sleep(PAUSE_PER_PRIMITIVE * job.document.primitive_count() as u32)
-            };
-            for job in inbox.iter().filter(is_wanted).inspect(wait).filter(is_wanted) {
-                checker.scripts = job.scripts;
-                let run = |checker: &mut Checker| checker.check_unless(&job.document, &job.cancel);
-                if let Some(report) = checker.guarded(&job.document, run)
-                    && outbox.send((job.cancel, report)).is_ok()
-                {
-                    wake();
-                }
-            }
-        });
-        Self { jobs, reports, latest: None, scripts: None, is_busy: true }
+    /// `wake` is called when it is time to call [`Self::take_report`].
+    pub fn new(game: Arc<Game>, map_path: Option<PathBuf>, wake: Wake) -> Self {
+        Self {
+            game,
+            map_path,
+            wake,
+            scripts: None,
+            latest: None,
+            is_due: false,
+            checker: None,
+            job: None,
+        }
     }
 
     /// Starts on `document`, unless it is the revision that was last given.
     pub fn follow(&mut self, document: &Document) {
-        if self.latest.as_ref().is_none_or(|job| !job.document.is_same_revision(document)) {
+        if self.latest.as_ref().is_none_or(|latest| !latest.is_same_revision(document)) {
             self.check_again(document);
         }
     }
@@ -74,37 +56,75 @@ impl LiveChecker {
     }
 
     fn check_again(&mut self, document: &Document) {
-        self.cancel();
-        let cancel = Arc::new(AtomicBool::new(false));
-        let job = || Job {
-            document: document.clone(),
-            scripts: self.scripts.clone(),
-            cancel: cancel.clone(),
-        };
-        self.is_busy = self.jobs.send(job()).is_ok();
-        self.latest = Some(job());
+        self.latest = Some(document.clone());
+        self.is_due = true;
+        match &self.job {
+            Some(job) => job.cancel(),
+            None => self.start(document.clone()),
+        }
+    }
+
+    fn start(&mut self, document: Document) {
+        let new_checker = || Checker::new(self.game.clone(), self.map_path.clone());
+        let mut checker = self.checker.take().unwrap_or_else(new_checker);
+        checker.scripts = self.scripts.clone();
+        self.is_due = false;
+        self.job = Some(Job::spawn("checking the map", &self.wake, move |job| {
+            std::thread::sleep(PAUSE_PER_PRIMITIVE * document.primitive_count() as u32);
+            if job.is_cancelled() {
+                return (checker, None);
+            }
+            let report = checker.check_unless(&document, job.cancel_flag());
+            (checker, report)
+        }));
     }
 
     /// The report on the latest revision, once.
     pub fn take_report(&mut self) -> Option<Report> {
-        let mut reports = self.reports.try_iter();
-        let (_, report) = reports.find(|(is_stale, _)| !is_stale.load(Ordering::Relaxed))?;
-        self.is_busy = false;
-        Some(report)
+        let result = self.job.as_ref()?.poll()?;
+        self.job = None;
+        let document = self.latest.clone()?;
+        let report = match result {
+            Ok((checker, report)) => {
+                self.checker = Some(checker);
+                report
+            }
+            Err(_) => Some(Report::of_failure(&document)),
+        };
+        if self.is_due {
+            self.start(document);
+            return None;
+        }
+        report
     }
 
     /// Whether the report on the latest revision is still to be taken.
     pub fn is_busy(&self) -> bool {
-        self.is_busy
-    }
-
-    fn cancel(&self) {
-        self.latest.iter().for_each(|job| job.cancel.store(true, Ordering::Relaxed));
+        self.job.is_some() || self.latest.is_none()
     }
 }
 
-impl Drop for LiveChecker {
-    fn drop(&mut self) {
-        self.cancel();
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use super::*;
+    use crate::seal::Seal;
+
+    #[test]
+    fn a_panic_is_reported_and_the_next_run_gives_a_verdict() {
+        let document = Document::from_bytes(jamb_assets::samples::MANOR).unwrap();
+        let (sender, woken) = mpsc::channel();
+        let wake: Wake = Arc::new(move || _ = sender.send(()));
+        let game = Arc::new(Game::built_in("quake3").unwrap());
+        let mut live = LiveChecker::new(game, None, wake.clone());
+        live.latest = Some(document.clone());
+        live.job = Some(Job::spawn("checking the map", &wake, |_| panic!("a fault in a check")));
+        let failed = woken.iter().find_map(|()| live.take_report()).unwrap();
+        assert_eq!(failed.problems[0].code, "checks-failed");
+
+        live.check_again(&document);
+        let report = woken.iter().find_map(|()| live.take_report()).unwrap();
+        assert!(matches!(report.seal, Seal::Sealed));
     }
 }

@@ -1,6 +1,6 @@
 //! Settings, side files, safe saving, recovery, file watching and compilers.
 //!
-//! Nothing here draws or polls. Work on other threads ends with a call to a [`Wake`].
+//! Nothing here draws or polls. Work on other threads ends with a call to a [`jamb_job::Wake`].
 
 pub mod build;
 mod export;
@@ -25,12 +25,9 @@ pub use open::{
     GameRequest, OpenError, OpenedMap, load_game, load_map_wads, open_map, open_recovered,
 };
 pub use panes::{Panes, Shading};
-pub use recovery::{AUTOSAVE_DELAY, Autosave, Recovered, Snapshot};
+pub use recovery::{AUTOSAVE_DELAY, Autosave, Autosaves, Recovered, Snapshot};
 pub use save::{SaveError, save_atomically};
 pub use scripts::{MapScripts, ScriptFile, UnsavedScript};
 pub use settings::{GameSettings, Settings};
 pub use side_file::{Bookmark, CameraBox, SideFile, Silenced};
 pub use watch::{Changed, WatchError, Watcher};
-
-/// Called from another thread when there is something to collect: ask the window to repaint.
-pub type Wake = std::sync::Arc<dyn Fn() + Send + Sync>;

@@ -1,20 +1,21 @@
 //! Autosave, and finding its files again after a kill or a panic.
 //!
-//! Each running editor keeps its unsaved work in a folder of its own and holds a lock there.
+//! Each open map has its unsaved work in a folder of its own, where the editor holds a lock.
 //! The system drops the lock however the program ends, so an unlocked folder is lost work.
 
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::thread;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::{Duration, Instant, SystemTime};
 
 use jamb_document::Document;
+use jamb_job::{Job, JobContext, Wake};
 use serde::{Deserialize, Serialize};
 
 use crate::versioned::{self, Versioned};
-use crate::{Home, MapFile, UnsavedScript, Wake, save_atomically};
+use crate::{Home, MapFile, UnsavedScript, save_atomically};
 
 /// How long an edit may go without being written.
 pub const AUTOSAVE_DELAY: Duration = Duration::from_secs(10);
@@ -63,31 +64,64 @@ enum Request {
     Flush(Sender<bool>),
 }
 
-/// Writes recovery files on its own thread, which sleeps while there is nothing to write.
+/// Starts an [`Autosave`] for each open map, and reaches them all from any thread.
+#[derive(Clone)]
+pub struct Autosaves {
+    folders: [PathBuf; 2],
+    delay: Duration,
+    wake: Wake,
+    running: Arc<Mutex<Vec<Weak<Sender<Request>>>>>,
+}
+
+impl Autosaves {
+    /// `wake` is called when there is a warning to take.
+    pub fn new(home: &Home, delay: Duration, wake: Wake) -> Self {
+        Self { folders: home.recovery_folders(), delay, wake, running: Arc::default() }
+    }
+
+    pub fn start(&self) -> Autosave {
+        let (requests, inbox) = mpsc::channel();
+        let requests = Arc::new(requests);
+        let mut running = self.running.lock().unwrap_or_else(PoisonError::into_inner);
+        running.retain(|requests| requests.strong_count() > 0);
+        running.push(Arc::downgrade(&requests));
+        let Self { folders, delay, .. } = self.clone();
+        let job = Job::spawn("autosave", &self.wake, move |job| {
+            let writer = Writer { folders, slot: None, slot_is_for: None, job, last_warning: None };
+            writer.serve(&inbox, delay);
+        });
+        Autosave { requests, job }
+    }
+
+    /// Writes every map's latest work at once, and waits.
+    pub fn flush(&self) {
+        let running = self.running.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        for requests in running.iter().filter_map(Weak::upgrade) {
+            flush(&requests);
+        }
+    }
+
+    /// Makes a panic on any thread write the latest work before it goes on as it did.
+    pub fn flush_on_panic(&self) {
+        let autosaves = self.clone();
+        let usual = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            autosaves.flush();
+            usual(panic);
+        }));
+    }
+}
+
+/// Writes one map's recovery files on a thread that sleeps while there is nothing to write.
 ///
 /// Dropping it writes and keeps whatever is unsaved; call [`Self::clear`] first on a clean exit.
 pub struct Autosave {
-    requests: Sender<Request>,
-    warnings: Receiver<String>,
+    requests: Arc<Sender<Request>>,
+    /// Its updates are warnings.
+    job: Job<(), String>,
 }
 
 impl Autosave {
-    /// `wake` is called when there is a warning to take.
-    pub fn start(home: &Home, delay: Duration, wake: Wake) -> Self {
-        let (requests, inbox) = mpsc::channel();
-        let (warning_sender, warnings) = mpsc::channel();
-        let writer = Writer {
-            folders: home.recovery_folders(),
-            slot: None,
-            slot_is_for: None,
-            warnings: warning_sender,
-            wake,
-            last_warning: None,
-        };
-        thread::spawn(move || writer.serve(&inbox, delay));
-        Self { requests, warnings }
-    }
-
     /// Notes the latest unsaved work. It is written within the delay.
     pub fn keep(&self, snapshot: Snapshot) {
         let _ = self.requests.send(Request::Keep(snapshot));
@@ -103,18 +137,14 @@ impl Autosave {
         flush(&self.requests)
     }
 
-    /// Makes a panic on any thread write the latest work before it goes on as it did.
-    pub fn write_on_panic(&self) {
-        let (requests, usual) = (self.requests.clone(), std::panic::take_hook());
-        std::panic::set_hook(Box::new(move |panic| {
-            flush(&requests);
-            usual(panic);
-        }));
+    /// Writes without the usual delay, and does not wait.
+    pub fn write_now(&self) {
+        let _ = self.requests.send(Request::Flush(mpsc::channel().0));
     }
 
     /// Trouble with writing. The same trouble is told once.
     pub fn take_warning(&self) -> Option<String> {
-        self.warnings.try_recv().ok()
+        self.job.updates().next().or_else(|| Some(self.job.poll()?.err()?.to_string()))
     }
 }
 
@@ -129,7 +159,7 @@ fn flush(requests: &Sender<Request>) -> bool {
     requests.send(Request::Flush(sender)).is_ok() && answer.recv_timeout(FLUSH_TIMEOUT) == Ok(true)
 }
 
-/// One editor's folder, locked for as long as this value lives.
+/// One map's folder, locked for as long as this value lives.
 #[derive(Debug)]
 struct Slot {
     folder: PathBuf,
@@ -168,17 +198,16 @@ impl Slot {
     }
 }
 
-struct Writer {
+struct Writer<'a> {
     folders: [PathBuf; 2],
     slot: Option<Slot>,
     /// The file of the map that the slot holds.
     slot_is_for: Option<PathBuf>,
-    warnings: Sender<String>,
-    wake: Wake,
+    job: &'a JobContext<String>,
     last_warning: Option<String>,
 }
 
-impl Writer {
+impl Writer<'_> {
     fn serve(mut self, inbox: &Receiver<Request>, delay: Duration) {
         let mut unwritten: Option<Snapshot> = None;
         let mut due: Option<Instant> = None;
@@ -223,10 +252,8 @@ impl Writer {
             false => "unsaved work would be lost in a crash".into(),
         };
         if self.last_warning.as_ref() != Some(&fate) {
-            let _ = self
-                .warnings
+            self.job
                 .send(format!("Autosave cannot write in {} ({cause}); {fate}.", usual.display()));
-            (self.wake)();
             self.last_warning = Some(fate);
         }
         is_written

@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use notify::event::{AccessKind, AccessMode};
-use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+use jamb_job::Wake;
+use notify_debouncer_mini::notify::{self, RecommendedWatcher, RecursiveMode};
+use notify_debouncer_mini::{
+    DebounceEventResult, DebouncedEventBatch, DebouncedEventKind, Debouncer, new_debouncer,
+};
 
-use crate::Wake;
 use crate::save::follow_links;
 
 /// Programs save in several steps; a change is reported once they have been quiet this long.
@@ -46,7 +48,7 @@ pub struct WatchError(#[from] notify::Error);
 
 /// Watches until it is dropped. Make a new one when the map's path or the game changes.
 pub struct Watcher {
-    _system: RecommendedWatcher,
+    _debouncer: Debouncer<RecommendedWatcher>,
     changes: Receiver<Changed>,
     warnings: Vec<String>,
 }
@@ -64,27 +66,18 @@ impl Watcher {
             game_dirs: game_dirs.iter().filter_map(|dir| dir.canonicalize().ok()).collect(),
         };
         let folders = watched.folders();
-        let (raw_sender, raw_changes) = mpsc::channel();
-        let mut system = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            let changed = event.map(|event| watched.classify(&event)).unwrap_or_default();
-            if changed != Changed::default() {
-                let _ = raw_sender.send(changed);
+        let (sender, changes) = mpsc::channel();
+        let mut debouncer = new_debouncer(QUIET_TIME, move |batch: DebounceEventResult| {
+            let changed = batch.map(|batch| watched.classify(&batch)).unwrap_or_default();
+            if changed != Changed::default() && sender.send(changed).is_ok() {
+                wake();
             }
         })?;
-        let failures =
-            folders.iter().filter_map(|(folder, mode)| system.watch(folder, *mode).err());
+        let failures = folders
+            .iter()
+            .filter_map(|(folder, mode)| debouncer.watcher().watch(folder, *mode).err());
         let warnings = failures.map(|cause| WatchError(cause).to_string()).collect();
-
-        let (sender, changes) = mpsc::channel();
-        std::thread::spawn(move || {
-            while let Ok(first) = raw_changes.recv() {
-                let burst = std::iter::from_fn(|| raw_changes.recv_timeout(QUIET_TIME).ok());
-                if sender.send(burst.fold(first, Changed::or)).is_ok() {
-                    wake();
-                }
-            }
-        });
-        Ok(Self { _system: system, changes, warnings })
+        Ok(Self { _debouncer: debouncer, changes, warnings })
     }
 
     /// What has changed since the last call.
@@ -126,28 +119,24 @@ impl Watched {
         self.game_dirs.iter().any(|dir| path.starts_with(dir))
     }
 
-    fn classify(&self, event: &Event) -> Changed {
-        if event.need_rescan() {
+    fn classify(&self, batch: &DebouncedEventBatch) -> Changed {
+        let DebouncedEventBatch::Events(events) = batch else {
+            // The system has dropped events.
             return Changed { map: true, assets: true, scripts: true };
-        }
-        // Jamb's own reading is reported too, and would make it reload for ever.
-        if matches!(event.kind, EventKind::Access(kind) if kind != AccessKind::Close(AccessMode::Write))
-        {
-            return Changed::default();
-        }
-        let is_asset = |path: &PathBuf| {
-            let extension = path.extension().unwrap_or_default();
-            let is_data =
-                ASSET_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
-            self.definition_files.contains(path)
-                || (self.is_in_game(path) && (is_data || path.is_dir()))
         };
-        let is_script =
-            |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("script"));
+        // A file that is still being written is reported again when it is finished.
+        let finished = events.iter().filter(|event| event.kind == DebouncedEventKind::Any);
+        finished.map(|event| self.classify_path(&event.path)).fold(Changed::default(), Changed::or)
+    }
+
+    fn classify_path(&self, path: &Path) -> Changed {
+        let extension = path.extension().unwrap_or_default();
+        let is_data = ASSET_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
         Changed {
-            scripts: event.paths.iter().any(is_script),
-            map: self.map.as_ref().is_some_and(|map| event.paths.contains(map)),
-            assets: event.paths.iter().any(is_asset),
+            map: self.map.as_deref() == Some(path),
+            assets: self.definition_files.iter().any(|file| file == path)
+                || (self.is_in_game(path) && (is_data || path.is_dir())),
+            scripts: extension.eq_ignore_ascii_case("script"),
         }
     }
 }

@@ -6,7 +6,7 @@ use egui::{Align, Layout, Ui};
 use jamb_document::Document;
 use jamb_tools::Outcome;
 use jamb_workspace::{
-    AUTOSAVE_DELAY, Autosave, Recovered, Snapshot, UnsavedScript, open_recovered,
+    AUTOSAVE_DELAY, Autosave, Autosaves, Recovered, Snapshot, UnsavedScript, open_recovered,
 };
 
 use super::{Feature, files};
@@ -26,6 +26,7 @@ pub(super) const FEATURE: Feature = Feature {
 
 #[derive(Default)]
 struct Recovery {
+    autosaves: Option<Autosaves>,
     autosave: Option<Autosave>,
     /// What autosave was last given.
     kept: Option<(Document, Vec<UnsavedScript>)>,
@@ -33,18 +34,20 @@ struct Recovery {
 }
 
 fn started(app: &mut App) {
-    let autosave = Autosave::start(&app.home, AUTOSAVE_DELAY, app.waker());
+    let autosaves = Autosaves::new(&app.home, AUTOSAVE_DELAY, app.waker());
+    let autosave = autosaves.start();
     let offers = Recovered::find(&app.home);
     if !offers.is_empty() {
         // Under the map that is being read, which would otherwise replace the restored one.
         app.dialogs.insert(0, Box::new(Offers));
     }
-    *app.state_mut() = Recovery { autosave: Some(autosave), kept: None, offers };
+    *app.state_mut() =
+        Recovery { autosaves: Some(autosaves), autosave: Some(autosave), kept: None, offers };
 }
 
 /// Makes a panic on any thread of this process write the unsaved work first.
 pub(crate) fn write_on_panic(app: &mut App) {
-    app.state_mut::<Recovery>().autosave.iter().for_each(Autosave::write_on_panic);
+    app.state_mut::<Recovery>().autosaves.iter().for_each(Autosaves::flush_on_panic);
 }
 
 fn keep_unsaved_work(app: &mut App) {

@@ -203,7 +203,7 @@ fn the_live_checker_reports_only_on_the_latest_revision() {
     holed.remove_primitive(sealed.primitives().next().unwrap().0);
     let (wake, woken) = mpsc::channel();
     let game = Arc::new(Game::built_in("quake3").unwrap());
-    let mut live = LiveChecker::new(game, None, move || _ = wake.send(()));
+    let mut live = LiveChecker::new(game, None, Arc::new(move || _ = wake.send(())));
     live.follow(&sealed);
     live.follow(&holed);
     let report = woken.iter().find_map(|()| live.take_report()).unwrap();

@@ -13,11 +13,12 @@ use jamb_assets::install::install_for_game;
 use jamb_assets::layout::MaterialStyle;
 use jamb_formats::compiled::read_leak_trail;
 use jamb_formats::text::decode;
+use jamb_job::Wake;
 
 use super::output::OutputReader;
 use super::plan::real_path;
 use super::{BuildPlan, CommandLine, LineKind};
-use crate::{Wake, save_atomically};
+use crate::save_atomically;
 
 /// How often to look whether a program that has closed its output has also ended.
 const EXIT_POLL: Duration = Duration::from_millis(10);

@@ -24,7 +24,7 @@ pub(super) struct Compiled {
     pub compilation: Compilation,
 }
 
-pub(super) struct Job {
+pub(super) struct AnalysisRequest {
     pub game: Arc<Game>,
     pub document: Document,
     pub path: Option<PathBuf>,
@@ -42,7 +42,7 @@ pub(super) struct Analysis {
     pub problems: Vec<ScriptProblem>,
 }
 
-impl Job {
+impl AnalysisRequest {
     pub fn run(mut self) -> Analysis {
         let calls = called_functions(&self.document);
         let [applied, draft] = [self.applied, self.draft].map(|inputs| {

@@ -6,17 +6,17 @@ mod file;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, TryRecvError};
 
 use jamb_assets::Game;
 use jamb_document::Document;
+use jamb_job::{Job, JobError, Wake};
 use jamb_script::{Compilation, Program, ScriptText, SourceFile};
 use jamb_sim::idtech4::{ScriptProblem, script_path};
 use serde::{Deserialize, Serialize};
 
-use self::analysis::{Analysis, Inputs, Job};
+use self::analysis::{Analysis, AnalysisRequest, Inputs};
 pub use self::file::ScriptFile;
-use crate::{SaveError, Wake};
+use crate::SaveError;
 
 /// Text that autosave keeps along with the map.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,7 +38,7 @@ pub struct MapScripts {
     disk_generation: u64,
     /// What the latest job was given; `None` when another is due.
     asked: Option<(Document, Arc<Game>)>,
-    job: Option<Receiver<Analysis>>,
+    job: Option<Job<Analysis>>,
     analysis: Option<Analysis>,
     /// The last compilation of saved text that had no error.
     last_good: Option<Compilation>,
@@ -179,13 +179,18 @@ impl MapScripts {
 
     /// Collects finished work, and starts whatever is due; `wake` is called when that is done.
     /// Returns whether [`Self::saved`] and [`Self::for_preview`] have changed.
-    pub fn update(&mut self, document: &Document, game: &Arc<Game>, wake: &Wake) -> bool {
-        let has_changed = match self.job.as_ref().map(Receiver::try_recv) {
-            Some(Err(TryRecvError::Empty)) => return false,
-            Some(Ok(analysis)) => self.accept(analysis),
-            Some(Err(TryRecvError::Disconnected)) | None => false,
-        };
-        self.job = None;
+    pub fn update(
+        &mut self,
+        document: &Document,
+        game: &Arc<Game>,
+        wake: &Wake,
+    ) -> Result<bool, JobError> {
+        let mut has_changed = false;
+        if let Some(job) = &self.job {
+            let Some(analysis) = job.poll() else { return Ok(false) };
+            self.job = None;
+            has_changed = self.accept(analysis?);
+        }
         let is_due = self.asked.as_ref().is_none_or(|(old, old_game)| {
             !Arc::ptr_eq(old_game, game) || !document.changes_since(old).entities.is_empty()
         });
@@ -193,19 +198,19 @@ impl MapScripts {
             self.disk_generation += u64::from(!Arc::ptr_eq(&old_game, game));
         }
         if is_due && game.profile.has_scripts() {
-            self.start_job(document, game, wake.clone());
+            self.start_job(document, game, wake);
         }
-        has_changed
+        Ok(has_changed)
     }
 
-    fn start_job(&mut self, document: &Document, game: &Arc<Game>, wake: Wake) {
+    fn start_job(&mut self, document: &Document, game: &Arc<Game>, wake: &Wake) {
         let inputs = |text_of: fn(&ScriptFile) -> ScriptText| Inputs {
             script: self.main.as_ref().map(text_of),
             others: self.others.iter().map(text_of).collect(),
             disk_generation: self.disk_generation,
         };
         let earlier = self.analysis.iter().flat_map(|it| [it.applied.clone(), it.draft.clone()]);
-        let job = Job {
+        let request = AnalysisRequest {
             game: game.clone(),
             document: document.clone(),
             path: self.path.clone(),
@@ -213,9 +218,7 @@ impl MapScripts {
             draft: inputs(ScriptFile::draft),
             earlier: earlier.collect(),
         };
-        let (sender, receiver) = mpsc::channel();
-        self.job = Some(receiver);
-        std::thread::spawn(move || sender.send(job.run()).map(|()| wake()).is_ok());
+        self.job = Some(Job::spawn("compiling the scripts", wake, move |_| request.run()));
     }
 
     fn accept(&mut self, analysis: Analysis) -> bool {

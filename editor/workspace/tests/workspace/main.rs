@@ -16,7 +16,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use jamb_document::Document;
-use jamb_workspace::Wake;
+use jamb_job::Wake;
 
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);

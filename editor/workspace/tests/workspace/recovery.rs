@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use jamb_workspace::{Autosave, Home, MapFile, Recovered, Snapshot};
+use jamb_workspace::{Autosaves, Home, MapFile, Recovered, Snapshot};
 use tempfile::tempdir;
 
 use crate::{PATIENCE, document, map_text, names_in, put, text, waker};
@@ -32,7 +32,7 @@ fn wait_for_recovered(home: &Home, count: usize) -> Vec<Recovered> {
 fn running_editors_keep_their_work_apart_and_a_saved_map_leaves_nothing() {
     let folder = tempdir().unwrap();
     let home = Home::at(folder.path());
-    let [first, second] = [(); 2].map(|()| Autosave::start(&home, NEVER, waker().0));
+    let [first, second] = [(); 2].map(|()| Autosaves::new(&home, NEVER, waker().0).start());
     let file = MapFile::of_loaded("/карты/a.map".as_ref(), &document("saved"));
     first.keep(Snapshot { file: Some(file), ..snapshot("first") });
     second.keep(snapshot("second"));
@@ -58,7 +58,7 @@ fn an_unwritable_folder_warns_once_and_another_is_used() {
     put(folder.path(), "recovery", "a file where the folder should be");
     let home = Home::at(folder.path());
     let (wake, woken) = waker();
-    let autosave = Autosave::start(&home, Duration::ZERO, wake);
+    let autosave = Autosaves::new(&home, Duration::ZERO, wake).start();
     autosave.keep(snapshot("older"));
     woken.recv_timeout(PATIENCE).unwrap();
     assert!(autosave.take_warning().unwrap().contains("instead"));
@@ -75,8 +75,9 @@ fn an_unwritable_folder_warns_once_and_another_is_used() {
 fn work_outlives_a_panic_and_a_kill() {
     const AS_EDITOR: &str = "JAMB_TEST_AS_EDITOR";
     if std::env::var_os(AS_EDITOR).is_some() {
-        let autosave = Autosave::start(&Home::locate(), NEVER, waker().0);
-        autosave.write_on_panic();
+        let autosaves = Autosaves::new(&Home::locate(), NEVER, waker().0);
+        autosaves.flush_on_panic();
+        let autosave = autosaves.start();
         autosave.keep(snapshot("unnamed"));
         std::thread::spawn(|| panic!("a bug in the editor")).join().unwrap_err();
         std::thread::sleep(PATIENCE);
@@ -106,7 +107,7 @@ fn a_write_that_failed_is_tried_again_without_another_edit() {
     let [usual, spare] = home.recovery_folders();
     [&usual, &spare].into_iter().for_each(|path| std::fs::write(path, "in the way").unwrap());
     let (wake, woken) = waker();
-    let autosave = Autosave::start(&home, Duration::ZERO, wake);
+    let autosave = Autosaves::new(&home, Duration::ZERO, wake).start();
     autosave.keep(snapshot("only edit"));
     woken.recv_timeout(PATIENCE).unwrap();
     assert!(autosave.take_warning().unwrap().contains("would be lost"));
@@ -127,7 +128,7 @@ fn another_map_gets_another_folder_which_is_found_even_without_its_lock() {
     let folder = tempdir().unwrap();
     let home = Home::at(folder.path());
     let (autosave, [recovery, _]) =
-        (Autosave::start(&home, NEVER, waker().0), home.recovery_folders());
+        (Autosaves::new(&home, NEVER, waker().0).start(), home.recovery_folders());
     let [first, again, other] = ["/a.map", "/a.map", "/b.map"].map(|path| {
         let file = MapFile::of_loaded(path.as_ref(), &document("saved"));
         autosave.keep(Snapshot { file: Some(file), ..snapshot(path) });

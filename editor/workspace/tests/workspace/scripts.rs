@@ -34,10 +34,10 @@ impl Desk {
     /// The functions that the preview has, and the codes of the problems.
     fn settle(&mut self) -> (String, Vec<&'static str>) {
         let ((wake, woken), map) = (waker(), document(""));
-        self.scripts.update(&map, &self.game, &wake);
+        self.scripts.update(&map, &self.game, &wake).unwrap();
         while self.scripts.is_busy() {
             woken.recv_timeout(PATIENCE).unwrap();
-            self.scripts.update(&map, &self.game, &wake);
+            self.scripts.update(&map, &self.game, &wake).unwrap();
         }
         let program = self.scripts.for_preview().unwrap().program.as_ref().unwrap();
         let functions: Vec<_> = program.callable_functions().map(|it| it.name.as_str()).collect();

@@ -63,7 +63,7 @@ impl Checks {
         self.live.take_if(|live| !Arc::ptr_eq(&live.1, game) || live.2.as_deref() != path);
         let start = || {
             let (wake, path) = (app.waker(), path.map(PathBuf::from));
-            let mut live = LiveChecker::new(game.clone(), path.clone(), move || wake());
+            let mut live = LiveChecker::new(game.clone(), path.clone(), wake);
             live.set_scripts(app.map.scripts.saved().cloned(), app.editor.document());
             (live, game.clone(), path)
         };

@@ -113,7 +113,8 @@ fn map_saved(app: &mut App) {
 
 fn update(app: &mut App) {
     let (wake, game) = (app.waker(), app.editor.game().clone());
-    if app.map.scripts.update(&app.editor.history().current().document, &game, &wake) {
+    let updated = app.map.scripts.update(&app.editor.history().current().document, &game, &wake);
+    if app.editor.report(updated.map_err(|error| error.to_string().into())) == Some(true) {
         app.editor.preview.set_scripts(app.map.scripts.for_preview().cloned());
         app.with_state(|checks: &mut Checks, app| checks.follow_scripts(app));
         app.ctx.request_repaint();
