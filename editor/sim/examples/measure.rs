@@ -14,7 +14,7 @@ use jamb_assets::profile::Profile;
 use jamb_document::Document;
 use jamb_sim::collision::Sweep;
 use jamb_sim::math::Bounds;
-use jamb_sim::{Action, Input, Level, Pose, STEP_MS, Simulation, What};
+use jamb_sim::{Action, Input, Level, LogKind, Pose, STEP_MS, Simulation};
 
 const WALK_MS: i32 = 60_000;
 const WALKS_PER_MAP: usize = 100;
@@ -45,7 +45,7 @@ fn swing_doors(game: &Game) -> Result<(), Box<dyn Error>> {
     for time_ms in (0..WALK_MS).step_by(1600) {
         simulation.apply(&Action::Fire("all".to_owned()));
         simulation.advance_to(WALK_MS.min(time_ms + 1600));
-        simulation.take_happenings();
+        simulation.take_log();
     }
     let speed = f64::from(WALK_MS) / 1000.0 / started.elapsed().as_secs_f64();
     let count = simulation.world().bodies.len();
@@ -83,19 +83,19 @@ fn walk_map(path: &Path, game: &Game) -> Result<usize, Box<dyn Error>> {
             simulation.advance_to(time_ms);
             seconds += started.elapsed().as_secs_f64();
             let mut has_jumped = false;
-            for happening in simulation.take_happenings() {
-                has_jumped |= matches!(happening.what, What::Teleported | What::Respawned { .. });
-                is_misplaced |= happening.what == What::Teleported;
-                fell_out += usize::from(happening.what == What::Respawned { fell_out: true });
+            for entry in simulation.take_log() {
+                has_jumped |= matches!(entry.kind, LogKind::Teleported | LogKind::Respawned { .. });
+                is_misplaced |= entry.kind == LogKind::Teleported;
+                fell_out += usize::from(entry.kind == LogKind::Respawned { fell_out: true });
             }
             let player = simulation.world().player.as_ref().ok_or("no player")?;
             let line = Sweep { extent: Bounds::default(), ..player.sweep(before, player.origin) };
             let is_through =
                 !has_jumped && !level.world_shape.sweep(Pose::default(), &line).is_free();
             // A destination inside a solid is the map's own fault, and the same in the game.
-            is_misplaced &= player.is_stuck(simulation.world());
+            is_misplaced &= simulation.world().is_stuck(player);
             misplaced += usize::from(is_misplaced);
-            let is_stuck = !is_misplaced && player.is_stuck(simulation.world());
+            let is_stuck = !is_misplaced && simulation.world().is_stuck(player);
             if (is_stuck || is_through) && stuck + through == 0 {
                 println!("  seed {seed}, {time_ms} ms: from {before} to {}", player.origin);
             }

@@ -3,18 +3,15 @@
 //! The simulation owns the clock, the player and collision. An engine owns its entities' state,
 //! adds their bodies to the [`World`] when it spawns, and moves them in its frames.
 
-use std::any::Any;
-
-use jamb_assets::profile::Engine as Family;
-
-use crate::classic::{Quake2, Quake3};
-use crate::happening::Cause;
-use crate::idtech4::IdTech4;
+use crate::log::Cause;
 use crate::math::Pose;
+use crate::player::{Contacts, Hull, Player, STEP_MS};
+use crate::script_state::ScriptState;
+use crate::walking;
 use crate::world::World;
 
 /// Entities are given by their number in the map.
-pub trait Engine: Any + Send + Sync {
+pub trait Engine: Send + Sync {
     fn boxed_clone(&self) -> Box<dyn Engine>;
 
     /// Frames run at the multiples of this.
@@ -28,8 +25,8 @@ pub trait Engine: Any + Send + Sync {
 
     fn shoot(&mut self, world: &mut World, entity: usize);
 
-    /// The player pressed the use key within reach of this entity.
-    fn press_use_key(&mut self, world: &mut World, entity: usize);
+    /// The player pressed the use key. Games differ in what it reaches.
+    fn press_use_key(&mut self, world: &mut World);
 
     /// Follows each player step. Touches triggers, then the bodies stood on or walked into.
     fn touch(&mut self, world: &mut World, bodies_touched: &[usize]);
@@ -42,20 +39,34 @@ pub trait Engine: Any + Send + Sync {
     fn pose_after(&self, _world: &World, _body: usize, _elapsed_ms: f64) -> Option<Pose> {
         None
     }
+
+    /// In an engine whose maps have scripts.
+    fn scripts(&self) -> Option<&dyn ScriptState> {
+        None
+    }
+
+    fn hull(&self) -> Hull {
+        Hull::default()
+    }
+
+    /// The player moves at the multiples of this.
+    fn step_ms(&self) -> i32 {
+        STEP_MS
+    }
+
+    /// Moves the player for one step. A view also calls this on a copy, to look ahead.
+    fn step_player(&self, player: &mut Player, world: &World) -> Contacts {
+        walking::step(player, world)
+    }
+
+    /// What falling and liquids cost in the step that ends at `time_ms`.
+    fn environment_damage(&self, player: &Player, contacts: &Contacts, time_ms: i32) -> i32 {
+        walking::environment_damage(player, contacts, time_ms)
+    }
 }
 
 impl Clone for Box<dyn Engine> {
     fn clone(&self) -> Self {
         self.boxed_clone()
-    }
-}
-
-/// Spawns the level's entities and runs the game up to time 0.
-pub(crate) fn spawn(world: &mut World) -> Box<dyn Engine> {
-    match world.level.profile.engine {
-        Family::Quake3 => Box::new(Quake3::spawn(world, Quake3::SERVER_CLOCK)),
-        Family::IdTech4 => Box::new(IdTech4::spawn(world)),
-        Family::Quake => Box::new(Quake3::spawn(world, Quake3::EXACT_CLOCK)),
-        Family::Quake2 => Box::new(Quake2::spawn(world)),
     }
 }

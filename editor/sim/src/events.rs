@@ -7,7 +7,9 @@ use glam::Vec3;
 use jamb_formats::text::Diagnostic;
 
 use crate::player::Input;
-use crate::simulation::LONGEST_RUN_MS;
+
+/// A day: far below where times would overflow.
+pub const LONGEST_RUN_MS: i32 = 86_400_000;
 
 /// Coordinates and angles beyond this are taken for mistakes.
 const LARGEST_NUMBER: f32 = 1e7;

@@ -1,31 +1,25 @@
 //! The clock: player steps, engine frames and actions, in the game's order.
 
-use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::collision::{Contents, Sweep};
-use crate::engine::{self, Engine};
-use crate::events::Action;
-use crate::happening::{Cause, Happening, What};
+use crate::engine::Engine;
+use crate::engines;
+use crate::events::{Action, LONGEST_RUN_MS};
 use crate::level::Level;
-use crate::math::{Bounds, Pose, axes};
-use crate::player::{FULL_HEALTH, Player, STEP_MS};
+use crate::log::{Cause, LogEntry, LogKind};
+use crate::math::Pose;
+use crate::player::{FULL_HEALTH, Player};
+use crate::script_state::ScriptState;
 use crate::world::World;
 
-/// A day: far below where times would overflow.
-pub const LONGEST_RUN_MS: i32 = 86_400_000;
-const USE_KEY_REACH: f32 = 96.0;
 const SHOT_REACH: f32 = 16384.0;
 /// A player who appears this close above a floor is set down on it.
 const SETTLE_HEIGHT: f32 = 32.0;
 /// How far below everything the player has fallen out of the map.
 const FALL_OUT_DEPTH: f32 = 512.0;
-/// Landing speeds, fastest first, and what they cost.
-const FALL_DAMAGE: [(f32, i32); 2] = [(775.0, 10), (632.0, 5)];
-const LIQUID_DAMAGE_INTERVAL_MS: i32 = 700;
 
 /// A running level. It is a plain value: a clone runs on exactly as the original would.
 #[derive(Clone)]
@@ -40,7 +34,7 @@ impl Simulation {
     /// The level at time 0.
     pub fn new(level: Arc<Level>) -> Self {
         let mut world = World::new(level);
-        let engine = engine::spawn(&mut world);
+        let engine = (engines::module(world.level.profile.engine).start)(&mut world);
         Self { world, engine, entry: Pose::default() }
     }
 
@@ -48,9 +42,13 @@ impl Simulation {
         &self.world
     }
 
-    /// The engine, for what only its own family has.
-    pub fn engine<Family: Engine>(&self) -> Option<&Family> {
-        (&*self.engine as &dyn Any).downcast_ref()
+    /// `None` in a game whose maps have no scripts.
+    pub fn scripts(&self) -> Option<&dyn ScriptState> {
+        self.engine.scripts()
+    }
+
+    pub(crate) fn engine(&self) -> &dyn Engine {
+        &*self.engine
     }
 
     pub fn time_ms(&self) -> i32 {
@@ -62,8 +60,8 @@ impl Simulation {
     }
 
     /// Hands over what has happened since the last call.
-    pub fn take_happenings(&mut self) -> std::vec::Drain<'_, Happening> {
-        self.world.happenings.drain(..)
+    pub fn take_log(&mut self) -> std::vec::Drain<'_, LogEntry> {
+        self.world.log.drain(..)
     }
 
     /// Classes that would do something in the game and do nothing here, with their entities.
@@ -79,12 +77,14 @@ impl Simulation {
 
     /// Runs every step and frame up to and including `time_ms`. Time never goes back.
     pub fn advance_to(&mut self, time_ms: i32) {
-        let (time_ms, frame_ms) = (time_ms.min(LONGEST_RUN_MS), self.frame_ms());
+        let time_ms = time_ms.min(LONGEST_RUN_MS);
+        let frame_ms = self.frame_ms();
+        let step_ms = self.engine.step_ms();
         while self.world.time_ms < time_ms {
             let next = |period: i32| (self.world.time_ms / period + 1) * period;
-            let next_step = if self.world.player.is_some() { next(STEP_MS) } else { time_ms };
+            let next_step = if self.world.player.is_some() { next(step_ms) } else { time_ms };
             self.world.time_ms = next(frame_ms).min(next_step).min(time_ms);
-            if self.world.time_ms % STEP_MS == 0 {
+            if self.world.time_ms % step_ms == 0 {
                 self.step_player();
             }
             if self.world.time_ms % frame_ms == 0 {
@@ -106,28 +106,30 @@ impl Simulation {
                     engine.use_entity(world, entity, Cause::Event);
                 }
             }
-            Action::Place { origin, yaw } => self.enter(Player::new(origin, yaw)),
+            Action::Place { origin, yaw } => self.enter(self.new_player(origin, yaw)),
             Action::Spawn { origin, yaw } => {
-                let mut player = Player::new(origin, yaw);
+                let mut player = self.new_player(origin, yaw);
                 player.is_mortal = true;
                 self.make_room(&mut player);
                 self.enter(player);
             }
             Action::Remove => world.player = None,
             Action::Move(input) => {
-                world.player.iter_mut().for_each(|player| player.set_absolute_input(input));
+                if let Some(player) = &mut world.player {
+                    player.set_absolute_input(input);
+                }
             }
-            Action::Input(input) => world.player.iter_mut().for_each(|player| player.input = input),
+            Action::Input(input) => {
+                if let Some(player) = &mut world.player {
+                    player.input = input;
+                }
+            }
             Action::AimedShot => {
-                if let Some(entity) = self.aimed_at(SHOT_REACH) {
+                if let Some(entity) = self.world.aimed_at(SHOT_REACH) {
                     self.engine.shoot(&mut self.world, entity);
                 }
             }
-            Action::UseKey => {
-                if let Some(entity) = self.aimed_at(USE_KEY_REACH) {
-                    self.engine.press_use_key(&mut self.world, entity);
-                }
-            }
+            Action::UseKey => engine.press_use_key(world),
             Action::Spectate(is_spectator) => {
                 let Some(mut player) = world.player.take() else { return };
                 player.is_spectator = is_spectator;
@@ -139,9 +141,10 @@ impl Simulation {
         }
     }
 
-    /// Where a client draws a body `elapsed_ms` after the last frame, if the engine can tell.
-    pub(crate) fn pose_after(&self, body: usize, elapsed_ms: f64) -> Option<Pose> {
-        self.engine.pose_after(&self.world, body, elapsed_ms)
+    fn new_player(&self, origin: Vec3, yaw: f32) -> Player {
+        let mut player = Player::new(origin, yaw);
+        player.hull = self.engine.hull();
+        player
     }
 
     fn enter(&mut self, player: Player) {
@@ -156,7 +159,7 @@ impl Simulation {
         for distance in [0.0, 1.0, 8.0, 16.0, 32.0, 56.0] {
             for direction in directions {
                 player.origin = start + direction * distance;
-                if !player.is_stuck(&self.world) {
+                if !self.world.is_stuck(player) {
                     // A short drop can end in the game's overbounce, and go on bouncing.
                     let drop = player.sweep(player.origin, player.origin - Vec3::Z * SETTLE_HEIGHT);
                     let floor = self.world.sweep(&drop);
@@ -169,36 +172,20 @@ impl Simulation {
         }
         (player.origin, player.is_spectator) = (start, true);
         let text = "There is no room to stand here, so the player is a spectator";
-        self.world.log(None, What::Note(text.to_owned()));
-    }
-
-    /// The entity under the crosshair, unless the world hides it.
-    fn aimed_at(&self, reach: f32) -> Option<usize> {
-        let player = self.world.player.as_ref()?;
-        let (start, extent) = (player.eye(), Bounds::default());
-        let end = start + axes(player.aim()).x_axis * reach;
-        let hit =
-            self.world.sweep(&Sweep { start, end, extent, stopped_by: Contents::stops_shots });
-        (hit.entity != 0).then_some(hit.entity)
+        self.world.log(None, LogKind::Note(text.to_owned()));
     }
 
     fn step_player(&mut self) {
         let Some(mut player) = self.world.player.take() else { return };
         self.respawn_if_lost(&mut player);
-        let contacts = player.step(&self.world);
-        let (is_spectator, liquid) = (player.is_spectator, player.liquid);
+        let contacts = self.engine.step_player(&mut player, &self.world);
+        let damage = self.engine.environment_damage(&player, &contacts, self.world.time_ms);
+        let is_spectator = player.is_spectator;
         self.world.player = Some(player);
         if is_spectator {
             return;
         }
-        let landing_speed = contacts.landing_speed.filter(|_| liquid.is_none()).unwrap_or(0.0);
-        let fall = FALL_DAMAGE.iter().find(|(speed, _)| landing_speed > *speed);
-        let burn = match liquid.filter(|_| self.world.time_ms % LIQUID_DAMAGE_INTERVAL_MS == 0) {
-            Some(Contents::Lava) => 30,
-            Some(Contents::Slime) => 10,
-            _ => 0,
-        };
-        self.world.hurt_player(None, burn + fall.map_or(0, |(_, damage)| *damage));
+        self.world.hurt_player(None, damage);
         self.engine.touch(&mut self.world, &contacts.touched);
     }
 
@@ -214,7 +201,7 @@ impl Simulation {
             (player.origin, player.velocity, player.ground) = (start.position, Vec3::ZERO, None);
             player.health = FULL_HEALTH;
             player.face(start.angles);
-            self.world.log(None, What::Respawned { fell_out });
+            self.world.log(None, LogKind::Respawned { fell_out });
             self.make_room(player);
         }
     }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::events::{Action, Event};
-use crate::happening::Happening;
+use crate::events::{Action, Event, LONGEST_RUN_MS};
 use crate::level::Level;
-use crate::simulation::{LONGEST_RUN_MS, Simulation};
+use crate::log::LogEntry;
+use crate::simulation::Simulation;
 use crate::view::{Eye, MoverView, views_at};
 
 const FIRST_KEYFRAME_INTERVAL_MS: i32 = 1000;
@@ -25,7 +25,7 @@ pub struct Timeline {
     present: Cursor,
     time_ms: f64,
     /// Both reach as far as the run has ever been taken.
-    happenings: Vec<Happening>,
+    log: Vec<LogEntry>,
     trail: Vec<(i32, Vec3)>,
 }
 
@@ -34,7 +34,7 @@ pub struct Timeline {
 struct Cursor {
     simulation: Simulation,
     events_done: usize,
-    happenings_done: usize,
+    entries_done: usize,
 }
 
 /// How far a plot has read a run.
@@ -48,15 +48,14 @@ impl Timeline {
     /// At time 0.
     pub fn new(level: Arc<Level>, mut events: Vec<Event>) -> Self {
         events.sort_by_key(|event| event.time_ms);
-        let start =
-            Cursor { simulation: Simulation::new(level), events_done: 0, happenings_done: 0 };
+        let start = Cursor { simulation: Simulation::new(level), events_done: 0, entries_done: 0 };
         let mut timeline = Self {
             events,
             keyframes: vec![start.clone()],
             keyframe_interval_ms: FIRST_KEYFRAME_INTERVAL_MS,
             present: start,
             time_ms: 0.0,
-            happenings: Vec::new(),
+            log: Vec::new(),
             trail: Vec::new(),
         };
         timeline.seek(0.0);
@@ -81,13 +80,13 @@ impl Timeline {
     }
 
     /// In order, as far as the run has been taken, which may be past the present.
-    pub fn happenings(&self) -> &[Happening] {
-        &self.happenings
+    pub fn log(&self) -> &[LogEntry] {
+        &self.log
     }
 
     /// Those of the last `span_ms`, up to the present.
-    pub fn recent_happenings(&self, span_ms: i32) -> &[Happening] {
-        let past = &self.happenings[..self.present.happenings_done];
+    pub fn recent_log(&self, span_ms: i32) -> &[LogEntry] {
+        let past = &self.log[..self.present.entries_done];
         &past[past.partition_point(|it| it.time_ms <= self.simulation().time_ms() - span_ms)..]
     }
 
@@ -142,7 +141,7 @@ impl Timeline {
     pub fn forget_future(&mut self) {
         self.events.truncate(self.present.events_done);
         self.forget_from(self.simulation().time_ms());
-        self.happenings.truncate(self.present.happenings_done);
+        self.log.truncate(self.present.entries_done);
     }
 
     /// Adds an event after any others of its time, and replays.
@@ -207,18 +206,18 @@ impl Timeline {
                 cursor.run_to(*next_ms, &self.events);
                 read(cursor);
             }
-            cursor.simulation.take_happenings();
+            cursor.simulation.take_log();
             *next_ms += cursor.simulation.frame_ms();
         }
     }
 
     fn run_to(&mut self, time_ms: i32) {
         self.present.run_to(time_ms, &self.events);
-        for happening in self.present.simulation.take_happenings() {
-            if self.present.happenings_done == self.happenings.len() {
-                self.happenings.push(happening);
+        for entry in self.present.simulation.take_log() {
+            if self.present.entries_done == self.log.len() {
+                self.log.push(entry);
             }
-            self.present.happenings_done += 1;
+            self.present.entries_done += 1;
         }
         if let Some(player) = &self.present.simulation.world().player
             && time_ms % TRAIL_INTERVAL_MS == 0
@@ -246,7 +245,7 @@ impl Timeline {
     fn replay_from(&mut self, time_ms: i32) {
         self.forget_from(time_ms);
         self.present = self.keyframes[self.keyframes.len() - 1].clone();
-        self.happenings.truncate(self.present.happenings_done);
+        self.log.truncate(self.present.entries_done);
         self.seek(self.time_ms);
     }
 }

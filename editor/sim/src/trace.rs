@@ -4,20 +4,20 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use crate::events::Event;
-use crate::happening::{Happening, What};
+use crate::events::{Event, LONGEST_RUN_MS};
 use crate::level::Level;
+use crate::log::{LogEntry, LogKind};
 use crate::math::Pose;
-use crate::simulation::{LONGEST_RUN_MS, Simulation};
+use crate::simulation::Simulation;
 
-/// Writes the frames from 0 to `until_ms`, or to a [`What::Error`], which stops the game.
-/// `on_happening` is given the log as it is made.
+/// Writes the frames from 0 to `until_ms`, or to a [`LogKind::Error`], which stops the game.
+/// `on_entry` is given the log as it is made.
 pub fn write_trace(
     level: Arc<Level>,
     events: &[Event],
     until_ms: i32,
     out: &mut impl Write,
-    mut on_happening: impl FnMut(Happening),
+    mut on_entry: impl FnMut(LogEntry),
 ) -> io::Result<()> {
     let mut simulation = Simulation::new(level);
     let mut events = events.iter().peekable();
@@ -29,9 +29,9 @@ pub fn write_trace(
         }
         simulation.advance_to(time_ms);
         let mut has_stopped = false;
-        for happening in simulation.take_happenings() {
-            has_stopped |= matches!(happening.what, What::Error(_));
-            on_happening(happening);
+        for entry in simulation.take_log() {
+            has_stopped |= matches!(entry.kind, LogKind::Error(_));
+            on_entry(entry);
         }
         if has_stopped {
             break;

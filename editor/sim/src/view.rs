@@ -4,9 +4,9 @@ use glam::{DAffine3, DVec3};
 use jamb_document::EntityId;
 
 use crate::math::Pose;
-use crate::player::STEP_MS;
+use crate::mover_state::MoverState;
 use crate::simulation::Simulation;
-use crate::world::{MoverState, World};
+use crate::world::World;
 
 /// A body that goes further than this in one frame has jumped, and is not blended.
 const LONGEST_BLEND: f32 = 256.0;
@@ -63,10 +63,11 @@ impl Eye {
     pub(crate) fn at(simulation: &Simulation, time_ms: f64) -> Option<Self> {
         let world = simulation.world();
         let player = world.player.as_ref()?;
-        let share = (time_ms % f64::from(STEP_MS)) as f32 / STEP_MS as f32;
+        let step_ms = simulation.engine().step_ms();
+        let share = (time_ms % f64::from(step_ms)) as f32 / step_ms as f32;
         let mut next = player.clone();
         if share > 0.0 {
-            next.step(world);
+            simulation.engine().step_player(&mut next, world);
         }
         let origin = player.origin.lerp(next.origin, share).as_dvec3();
         let (mut carried, mut aim) = (DVec3::ZERO, player.aim());
@@ -115,7 +116,9 @@ impl<'a> Blend<'a> {
         if self.elapsed_ms == 0.0 {
             return from;
         }
-        if let Some(pose) = simulation.pose_after(body, self.elapsed_ms) {
+        if let Some(pose) =
+            simulation.engine().pose_after(simulation.world(), body, self.elapsed_ms)
+        {
             return pose;
         }
         let next_frame = self.next_frame.get_or_insert_with(|| {

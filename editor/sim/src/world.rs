@@ -5,40 +5,11 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use crate::collision::{Contents, Hit, Sweep};
-use crate::happening::{Happening, What};
 use crate::level::Level;
+use crate::log::{LogEntry, LogKind};
 use crate::math::{Bounds, Pose, angle_units, axes};
+use crate::mover_state::MoverState;
 use crate::player::Player;
-
-/// What a mover is doing. [`Self::name`] is the word in a trace.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MoverState {
-    /// Where it spawned.
-    Pos1,
-    ToPos2,
-    Pos2,
-    ToPos1,
-    /// A mover without two ends.
-    Moving,
-    Rest,
-}
-
-impl MoverState {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Pos1 => "pos1",
-            Self::ToPos2 => "1to2",
-            Self::Pos2 => "pos2",
-            Self::ToPos1 => "2to1",
-            Self::Moving => "moving",
-            Self::Rest => "rest",
-        }
-    }
-
-    pub fn is_between_ends(self) -> bool {
-        matches!(self, Self::ToPos2 | Self::ToPos1)
-    }
-}
 
 /// An entity's brushes, placed in the world.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,24 +47,23 @@ pub struct World {
     pub bodies: Vec<Body>,
     pub player: Option<Player>,
     /// What has happened since the log was last taken.
-    pub happenings: Vec<Happening>,
+    pub log: Vec<LogEntry>,
 }
 
 impl World {
     pub fn new(level: Arc<Level>) -> Self {
-        Self { level, time_ms: 0, bodies: Vec::new(), player: None, happenings: Vec::new() }
+        Self { level, time_ms: 0, bodies: Vec::new(), player: None, log: Vec::new() }
     }
 
     /// Adds a solid, visible body and returns its index. Traces list bodies in this order.
     pub fn add_body(&mut self, entity: usize, pose: Pose, state: Option<MoverState>) -> usize {
         let local_bounds = self.level.entities[entity].local_bounds;
         let world_box = pose.world_box(local_bounds);
-        let (is_solid, is_visible) = (true, true);
         self.bodies.push(Body {
             entity,
             state,
-            is_solid,
-            is_visible,
+            is_solid: true,
+            is_visible: true,
             pose,
             local_bounds,
             world_box,
@@ -101,14 +71,14 @@ impl World {
         self.bodies.len() - 1
     }
 
-    pub fn log(&mut self, entity: impl Into<Option<usize>>, what: What) {
-        self.happenings.push(Happening { time_ms: self.time_ms, entity: entity.into(), what });
+    pub fn log(&mut self, entity: impl Into<Option<usize>>, kind: LogKind) {
+        self.log.push(LogEntry { time_ms: self.time_ms, entity: entity.into(), kind });
     }
 
     /// Sets a body's state, and logs it if that is a change.
     pub fn set_state(&mut self, body: usize, state: MoverState) {
         if self.bodies[body].state.replace(state) != Some(state) {
-            self.log(self.bodies[body].entity, What::State(state));
+            self.log(self.bodies[body].entity, LogKind::State(state));
         }
     }
 
@@ -129,6 +99,19 @@ impl World {
             nearest.all_solid |= hit.all_solid;
         }
         nearest
+    }
+
+    pub fn is_stuck(&self, player: &Player) -> bool {
+        self.sweep(&player.sweep(player.origin, player.origin)).all_solid
+    }
+
+    /// The entity under the player's crosshair, unless the world hides it.
+    pub fn aimed_at(&self, reach: f32) -> Option<usize> {
+        let player = self.player.as_ref()?;
+        let (start, extent) = (player.eye(), Bounds::default());
+        let end = start + axes(player.aim()).x_axis * reach;
+        let hit = self.sweep(&Sweep { start, end, extent, stopped_by: Contents::stops_shots });
+        (hit.entity != 0).then_some(hit.entity)
     }
 
     pub fn liquid_at(&self, point: Vec3) -> Option<Contents> {
@@ -158,16 +141,16 @@ impl World {
         let is_near = || player.world_box().grown(Vec3::ONE).touches(&body.world_box);
         let is_affected = body.is_solid
             && !player.is_spectator
-            && (player.ground == Some(body.entity) || is_near() && player.is_stuck(self));
+            && (player.ground == Some(body.entity) || is_near() && self.is_stuck(&player));
         let mut has_room = true;
         if is_affected {
             let (start, turn) = (player.origin, pose.angles - before.angles);
             let arm = start - pose.position;
             player.origin = start + (pose.position - before.position) + (axes(turn) * arm - arm);
             player.yaw_offset = player.yaw_offset.wrapping_add(angle_units(turn.y));
-            if player.is_stuck(self) {
+            if self.is_stuck(&player) {
                 player.origin = start;
-                has_room = !player.is_stuck(self);
+                has_room = !self.is_stuck(&player);
             }
         }
         self.player = Some(player);
@@ -186,9 +169,11 @@ impl World {
 
     /// A mortal player left with no health respawns at the next step.
     pub fn hurt_player(&mut self, by: impl Into<Option<usize>>, amount: i32) {
-        if let Some(player) = self.player.as_mut().filter(|_| amount > 0) {
+        if amount > 0
+            && let Some(player) = &mut self.player
+        {
             player.health = player.health.saturating_sub(amount).max(0);
-            self.log(by, What::Hurt(amount));
+            self.log(by, LogKind::Hurt(amount));
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
-use jamb_sim::{Event, LONGEST_RUN_MS, Level, Simulation, What, idtech4};
+use jamb_sim::{Event, LONGEST_RUN_MS, Level, LogKind, Simulation, idtech4};
 use jamb_workspace::{GameRequest, OpenedMap, save_atomically};
 
 use super::{Verdict, plain, tell};
@@ -88,20 +88,15 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     }
     let (mut console, mut verdict) = (String::new(), Verdict::Passed);
     let mut out = BufWriter::new(io::stdout().lock());
-    jamb_sim::write_trace(level.clone(), &events, options.until, &mut out, |happening| {
-        if let Some(line) = idtech4::console_line(&happening).filter(|_| options.console.is_some())
-        {
+    jamb_sim::write_trace(level.clone(), &events, options.until, &mut out, |entry| {
+        if let Some(line) = idtech4::console_line(&entry).filter(|_| options.console.is_some()) {
             console.extend([&line, "\n"]);
         }
-        if matches!(happening.what, What::Warning(_)) {
-            tell(format_args!(
-                "warning at {} ms: {}",
-                happening.time_ms,
-                happening.describe(&level)
-            ));
+        if matches!(entry.kind, LogKind::Warning(_)) {
+            tell(format_args!("warning at {} ms: {}", entry.time_ms, entry.describe(&level)));
         }
-        if let What::Error(message) = &happening.what {
-            tell(format_args!("error at {} ms: {message}", happening.time_ms));
+        if let LogKind::Error(message) = &entry.kind {
+            tell(format_args!("error at {} ms: {message}", entry.time_ms));
             verdict = Verdict::Failed;
         }
     })?;

@@ -1,47 +1,31 @@
 //! A map as its compiler and its game would prepare it. Nothing here changes while it runs.
 
-mod compile;
+mod behaviour;
+mod compiler;
+mod entity;
 mod mover;
+mod rules;
 mod team;
+mod train;
 
 use std::collections::BTreeMap;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
-use glam::{DAffine3, DVec3, Vec3};
-use jamb_assets::profile::{Engine, Profile, Reversal, spawn_angles};
-use jamb_document::{Document, Entity, EntityId};
+use glam::Vec3;
+use jamb_assets::profile::{Profile, Reversal};
+use jamb_document::{Document, EntityId};
 use jamb_script::Compilation;
 
+pub(crate) use self::behaviour::Behaviour;
+pub(crate) use self::compiler::{Compiler, is_in_world};
+pub use self::entity::LevelEntity;
 pub use self::mover::Mover;
 pub(crate) use self::mover::{direction_of, duration_ms};
+pub(crate) use self::rules::{SpawnRules, stated_gravity};
+pub(crate) use self::team::join_teams;
+pub(crate) use self::train::TrainPath;
 use crate::collision::Shape;
-use crate::math::{Bounds, Pose};
-
-/// Classes that do nothing in a running game, or nothing but mark a place, by how they start.
-const INERT_CLASSES: [&str; 11] = [
-    "worldspawn",
-    "func_group",
-    "func_detail",
-    "func_static",
-    "func_illusionary",
-    "light",
-    "info_",
-    "path_corner",
-    "misc_model",
-    "misc_teleporter_dest",
-    "target_position",
-];
-
-/// Brush classes that the player passes through, by how they start.
-const PASSABLE_CLASSES: [&str; 7] = [
-    "trigger_",
-    "func_areaportal",
-    "func_illusionary",
-    "func_detail_illusionary",
-    "func_ladder",
-    "func_water",
-    "func_door",
-];
+use crate::math::Pose;
 
 pub struct Level {
     pub profile: Profile,
@@ -55,33 +39,11 @@ pub struct Level {
     pub world_shape: Shape,
     /// An id Tech 4 map's scripts, once [`Self::with_scripts`] has supplied them.
     pub scripts: Option<Compilation>,
+    pub(crate) rules: &'static dyn SpawnRules,
     /// By lower-case name, after teams have passed their names to their leaders.
-    names: BTreeMap<String, Vec<usize>>,
-    lowest_height: OnceLock<f32>,
-    document: Document,
-}
-
-pub struct LevelEntity {
-    pub id: EntityId,
-    /// In lower case.
-    pub class: String,
-    pub keys: Entity,
-    /// Where the game spawns it.
-    pub origin: Vec3,
-    /// The same, before it is rounded to 32 bits.
-    pub spawn_point: DVec3,
-    /// The point of the drawn brushes that the game puts at `origin`.
-    pub pivot: DVec3,
-    /// Whether it has brushes or patches of its own, outside the world.
-    pub has_model: bool,
-    /// About the pivot, and a unit larger than the brushes on every side.
-    pub local_bounds: Bounds,
-    /// About the pivot.
-    pub shape: Shape,
-    /// Its index in [`Level::movers`].
-    pub mover: Option<usize>,
-    /// Whether an area portal brush of the world touches it. Finding out walks the map's brushes.
-    pub(crate) touches_area_portal: LazyLock<bool, Box<dyn FnOnce() -> bool + Send>>,
+    pub(crate) names: BTreeMap<String, Vec<usize>>,
+    pub(crate) lowest_height: OnceLock<f32>,
+    pub(crate) document: Document,
 }
 
 impl Level {
@@ -125,6 +87,22 @@ impl Level {
     pub fn targets_of(&self, entity: usize) -> &[usize] {
         let target = self.entities[entity].keys.get(&self.profile.links.target_key);
         target.map_or(&[], |name| self.named(name))
+    }
+
+    /// What the engine's spawn table makes of an entity that is no mover.
+    pub(crate) fn behaviour(&self, entity: usize) -> Option<Behaviour> {
+        let target = self.targets_of(entity).first().map(|&target| &self.entities[target]);
+        self.rules.behaviour(&self.entities[entity], target, self.gravity)
+    }
+
+    pub(crate) fn train_path(&self, train: usize) -> TrainPath {
+        let next_corner = |corner| {
+            let mut targets = self.targets_of(corner).iter().copied();
+            targets.find(|&target| self.entities[target].class == "path_corner")
+        };
+        let mut path = TrainPath::follow(self.targets_of(train).first().copied(), next_corner);
+        path.fault = self.rules.train_fault(&path, &self.profile);
+        path
     }
 
     /// The entities whose target keys name this one.
@@ -183,8 +161,7 @@ impl Level {
     }
 
     fn pose_at_start(&self, start: &LevelEntity) -> Pose {
-        // An id Tech 4 start marks the feet.
-        let lift = if self.profile.engine == Engine::IdTech4 { 25.0 } else { 1.0 };
+        let lift = self.rules.player_start_lift();
         let angles = Vec3::new(0.0, start.angles().y, 0.0);
         Pose { position: start.origin + Vec3::Z * lift, angles }
     }
@@ -195,33 +172,5 @@ impl Level {
             let bottom = |entity: &LevelEntity| entity.origin.z + entity.local_bounds.min.z;
             self.entities.iter().map(bottom).fold(self.world_shape.bounds().min.z, f32::min)
         })
-    }
-}
-
-impl LevelEntity {
-    pub fn number(&self, key: &str) -> Option<f32> {
-        self.keys.number(key).map(|number| number as f32)
-    }
-
-    /// From `angles` or `angle`.
-    pub fn angles(&self) -> Vec3 {
-        spawn_angles(&self.keys.keys()).as_vec3()
-    }
-
-    /// Takes the brushes from where they are drawn to where they are at `pose`.
-    pub fn world_from_drawn(&self, pose: Pose) -> DAffine3 {
-        pose.world_from_local() * DAffine3::from_translation(-self.pivot)
-    }
-
-    pub fn is_inert(&self) -> bool {
-        INERT_CLASSES.iter().any(|start| self.class.starts_with(start))
-    }
-
-    /// Whether it stands still and stops the player. A door class that the game lacks does not:
-    /// the game would not spawn it.
-    pub fn is_scenery(&self) -> bool {
-        self.has_model
-            && self.mover.is_none()
-            && !PASSABLE_CLASSES.iter().any(|start| self.class.starts_with(start))
     }
 }

@@ -4,17 +4,18 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 use jamb_assets::profile::{
-    AngleKeys, Effect, Engine, MoverClass, MoverKind, NegativeSpeed, NumberKey, OpenedBy, Profile,
+    AngleKeys, Effect, MoverClass, MoverKind, NegativeSpeed, NumberKey, OpenedBy, Profile,
     Reversal, SpeedUnit, StartOpen, TrainAnchor, WhenOpen,
 };
 
-use super::LevelEntity;
+use super::entity::LevelEntity;
 use crate::math::{Bounds, Pose, axes};
 
 /// What Quake III makes of a speed of 0.
 const FALLBACK_SPEED: f32 = 100.0;
 /// In games whose plats have no key for it.
 const FIXED_PLAT_LIP: f32 = 8.0;
+const PLAT_WAIT_SECONDS: f32 = 3.0;
 /// Keeps sums of times from overflowing. It is about eleven days.
 const LONGEST_MOVE_MS: i32 = 1_000_000_000;
 
@@ -61,7 +62,7 @@ pub struct Mover {
 }
 
 impl Mover {
-    pub(super) fn new(
+    pub(crate) fn new(
         index: usize,
         number: usize,
         entity: &LevelEntity,
@@ -131,8 +132,8 @@ impl Mover {
                 let lip = if class.lip.is_some() { read(&class.lip) } else { FIXED_PLAT_LIP };
                 let own_height = entity.local_bounds.size().z - lip;
                 mover.ends[0].position.z -= height.map_or(own_height, |height| height as f32);
-                mover.wait_seconds = if profile.engine == Engine::Quake3 { 1.0 } else { 3.0 };
-                mover.time_move(entity, profile);
+                mover.wait_seconds = PLAT_WAIT_SECONDS;
+                mover.time_move();
             }
             MoverKind::HingedDoor | MoverKind::SlidingDoor | MoverKind::Button => {
                 let (slide, length) = slide_of(entity, class, read(&class.lip));
@@ -140,7 +141,7 @@ impl Mover {
                     Pose { position: rest.position + slide, angles: rest.angles + turn };
                 mover.travel = if turn == Vec3::ZERO { length } else { turn.length() };
                 mover.settle_open_end(entity);
-                mover.time_move(entity, profile);
+                mover.time_move();
             }
         }
         mover
@@ -199,29 +200,32 @@ impl Mover {
         }
     }
 
-    fn time_move(&mut self, entity: &LevelEntity, profile: &Profile) {
-        let [from, to] = self.ends;
-        let turn = (to.angles - from.angles).length();
-        let distance = if turn == 0.0 { (to.position - from.position).length() } else { turn };
+    fn time_move(&mut self) {
         if self.speed == 0.0 {
             self.speed = FALLBACK_SPEED;
         } else if self.class.rules.negative_speed != NegativeSpeed::Instant {
             self.speed = self.speed.abs();
         }
-        self.duration_ms = match self.class.rules.speed_unit {
-            SpeedUnit::PerSecond => duration_ms(distance, self.speed),
+        let duration = match self.class.rules.speed_unit {
+            SpeedUnit::PerSecond => duration_ms(self.distance(), self.speed),
             SpeedUnit::MillisecondsPerSwing => (self.speed as i32).clamp(1, LONGEST_MOVE_MS),
             SpeedUnit::SecondsPerSwing => duration_ms(self.speed, 1.0),
         };
-        if profile.engine == Engine::IdTech4 {
-            let stated = entity.number("time").filter(|seconds| *seconds > 0.0);
-            let unrounded = stated.map_or(self.duration_ms, |seconds| duration_ms(seconds, 1.0));
-            self.duration_ms =
-                (unrounded as u32).next_multiple_of(jamb_script::FRAME_MS as u32) as i32;
-        }
+        self.set_duration(duration);
+    }
+
+    pub(crate) fn set_duration(&mut self, duration_ms: i32) {
+        self.duration_ms = duration_ms;
         if self.class.rules.speed_unit != SpeedUnit::PerSecond {
-            self.speed = distance * 1000.0 / self.duration_ms as f32;
+            self.speed = self.distance() * 1000.0 / duration_ms as f32;
         }
+    }
+
+    /// In degrees if it turns, and else in units.
+    fn distance(&self) -> f32 {
+        let [from, to] = self.ends;
+        let turn = (to.angles - from.angles).length();
+        if turn == 0.0 { (to.position - from.position).length() } else { turn }
     }
 }
 

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use glam::{BVec3, Vec3};
-use jamb_assets::profile::{Effect, Engine, FieldAxes, MoverKind, OpenedBy, Profile, WhenNamed};
+use jamb_assets::profile::{Effect, FieldAxes, MoverKind, OpenedBy, Profile, WhenNamed};
 
-use super::{LevelEntity, Mover, duration_ms};
+use super::entity::LevelEntity;
+use super::mover::Mover;
+use super::rules::SpawnRules;
 use crate::math::Bounds;
 
 /// A plat's trigger keeps this far from its edges, and reaches this far above it.
@@ -14,10 +16,11 @@ const PLAT_TRIGGER_HEIGHT: f32 = 8.0;
 
 /// Sets each mover's leader, team, opener and field. Returns the entities by the name that
 /// they answer to.
-pub(super) fn join(
+pub(crate) fn join_teams(
     movers: &mut [Mover],
     entities: &[LevelEntity],
     profile: &Profile,
+    rules: &dyn SpawnRules,
 ) -> BTreeMap<String, Vec<usize>> {
     let links = &profile.links;
     let mut names: Vec<_> = entities.iter().map(|it| it.keys.get(&links.name_key)).collect();
@@ -30,21 +33,13 @@ pub(super) fn join(
             continue;
         }
         (movers[index].leader, movers[index].team) = (leader, Vec::new());
-        if profile.engine == Engine::Quake3 {
-            movers[leader].team.insert(1, index);
-            let leader_entity = movers[leader].entity;
-            names[leader_entity] = names[entity].take().or(names[leader_entity]);
-        } else {
-            movers[leader].team.push(index);
-        }
+        rules.join_team(movers, leader, index, &mut names);
     }
     for leader in 0..movers.len() {
         if movers[leader].leader == leader && movers[leader].has_two_ends() {
             movers[leader].opened_by = opener(&movers[leader], entities, profile);
             fit_field(movers, leader, entities);
-            if profile.engine == Engine::Quake2 && movers[leader].class.is_door() {
-                finish_together(movers, leader);
-            }
+            rules.finish_team(movers, leader);
         }
     }
     let mut named = BTreeMap::<_, Vec<_>>::new();
@@ -124,18 +119,4 @@ fn plat_field(local: Bounds, bottom: Vec3) -> Bounds {
         }
     }
     field
-}
-
-/// Quake II rescales a team's speeds so that all take as long as the shortest move would.
-fn finish_together(movers: &mut [Mover], leader: usize) {
-    let team = movers[leader].team.clone();
-    let shortest = team.iter().map(|&member| movers[member].travel).fold(f32::INFINITY, f32::min);
-    let seconds = shortest / movers[leader].speed;
-    if seconds > 0.0 {
-        let duration = duration_ms(shortest, movers[leader].speed);
-        for member in team {
-            (movers[member].speed, movers[member].duration_ms) =
-                (movers[member].travel / seconds, duration);
-        }
-    }
 }

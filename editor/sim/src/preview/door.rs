@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::{DAffine3, DVec3};
-use jamb_assets::profile::{Engine, MoverKind, OpenedBy, WhenOpen};
+use jamb_assets::profile::{MoverKind, OpenedBy, WhenOpen};
 use jamb_document::EntityId;
 use jamb_document::edit::{LONGEST_WAIT_SECONDS, Stay};
 use jamb_geometry::Aabb;
@@ -91,7 +91,7 @@ impl Level {
         let (entity, leader) = (&self.entities[mover.entity], &self.movers[mover.leader]);
         let swing = mover.class.swing(&entity.keys.keys());
         let swing = swing.filter(|_| mover.kind() == MoverKind::HingedDoor)?;
-        let timer = if self.profile.engine == Engine::Quake3 { leader } else { mover };
+        let timer = if self.rules.leader_times_team() { leader } else { mover };
         let displacement = entity.spawn_point - entity.pivot;
 
         let by_player = leader.opened_by.map(|opened_by| match opened_by {

@@ -6,10 +6,9 @@ use glam::{DAffine3, DVec3};
 use jamb_assets::profile::{MoverKind, Profile};
 use jamb_document::{Entity, EntityId};
 
-use crate::classic::{Role, TrainPath};
 use crate::events::Action;
-use crate::happening::What;
-use crate::level::{Level, Mover};
+use crate::level::{Behaviour, Level, Mover, TrainPath};
+use crate::log::LogKind;
 use crate::math::Pose;
 use crate::player::{LEG_LENGTH, STEP_MS};
 use crate::simulation::Simulation;
@@ -73,7 +72,7 @@ impl Level {
         let senders = self.sources_of(place).filter(|&it| self.mover_of(it).is_none());
         let trains =
             self.movers.iter().filter(|it| it.kind() == MoverKind::Train).map(|it| it.entity);
-        let trains = trains.filter(|&train| TrainPath::of(self, train).corners.contains(&place));
+        let trains = trains.filter(|&train| self.train_path(train).corners.contains(&place));
         senders.chain(trains).chain([place]).map(|number| self.entities[number].id).collect()
     }
 
@@ -83,9 +82,9 @@ impl Level {
         if let Some(mover) = self.mover_of(number) {
             return self.mover_travel(mover);
         }
-        match Role::of(self, number)? {
-            Role::Push { .. } => self.flight(number),
-            Role::Teleport { destination } => Some(Travel::Teleport {
+        match self.behaviour(number)? {
+            Behaviour::Push { .. } => self.flight(number),
+            Behaviour::Teleport { destination, .. } => Some(Travel::Teleport {
                 destination: destination.position.as_dvec3(),
                 yaw: f64::from(destination.angles.y),
             }),
@@ -104,7 +103,7 @@ impl Level {
                 return Some(Travel::Spin { pivot, axis, degrees_per_second: swing.degrees });
             }
             MoverKind::Train => {
-                let TrainPath { corners, loops_to, fault } = TrainPath::of(self, mover.entity);
+                let TrainPath { corners, loops_to, fault } = self.train_path(mover.entity);
                 let corners = corners.iter().map(|&corner| &self.entities[corner]);
                 return Some(Travel::Path {
                     corners: corners.clone().map(|corner| corner.origin.as_dvec3()).collect(),
@@ -131,10 +130,10 @@ impl Level {
         for time_ms in (STEP_MS..=LONGEST_FLIGHT_MS).step_by(STEP_MS as usize) {
             simulation.advance_to(time_ms);
             let mut is_launched = !points.is_empty();
-            for happening in simulation.take_happenings() {
-                match happening.what {
-                    What::Launched => is_launched = true,
-                    What::Respawned { .. } | What::Teleported => {
+            for entry in simulation.take_log() {
+                match entry.kind {
+                    LogKind::Launched => is_launched = true,
+                    LogKind::Respawned { .. } | LogKind::Teleported => {
                         return is_launched.then_some(Travel::Flight { points, landing: None });
                     }
                     _ => {}

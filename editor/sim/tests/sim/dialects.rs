@@ -1,6 +1,6 @@
 //! The doors of games that have no recordings with a player, worked by one.
 
-use jamb_sim::{MoverState, Refusal, What};
+use jamb_sim::{LogKind, MoverState, Refusal};
 
 use crate::fixture::{Run, brush, door, door_at, entity, world};
 
@@ -45,7 +45,7 @@ fn the_use_key_has_a_reach_and_does_nothing_in_quake3() {
     assert_eq!(run("et", "", "0 place 40 -200 24.125 90; 0 use-key").degrees(500), 0.0);
     let mut quake3 = run("quake3", "targetname=gate", &format!("{SOUTH}; 0 use-key"));
     assert_eq!(quake3.degrees(500), 0.0);
-    assert_eq!(quake3.times_of(What::Refused(Refusal::NeedsTrigger)), [0]);
+    assert_eq!(quake3.times_of(LogKind::Refused(Refusal::NeedsTrigger)), [0]);
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn toggle_doors_wait_for_a_second_use() {
     let mut wolfenstein =
         run("et", "spawnflags=2", &format!("{events}; 9000 place 60 32 24 180; 9000 use-key"));
     assert_eq!(wolfenstein.degrees(11_000), 90.0);
-    assert_eq!(wolfenstein.times_of(What::Refused(Refusal::NeedsTrigger)), [9000]);
+    assert_eq!(wolfenstein.times_of(LogKind::Refused(Refusal::NeedsTrigger)), [9000]);
 }
 
 #[test]
@@ -99,9 +99,9 @@ fn a_quake2_door_opens_on_approach_with_its_area_portal() {
     let map = [world(""), door("quake2", "target=p"), portal];
     let mut run = Run::new("quake2", &map, &format!("{SOUTH}; 500 remove"));
     assert_eq!((run.degrees(1500), run.degrees(6000)), (90.0, 0.0));
-    assert_eq!(run.times_of(What::AreaPortal { is_open: true }), [10]);
-    let shut = run.times_of(What::State(MoverState::Pos1));
-    assert_eq!(run.times_of(What::AreaPortal { is_open: false }), shut);
+    assert_eq!(run.times_of(LogKind::AreaPortal { is_open: true }), [10]);
+    let shut = run.times_of(LogKind::State(MoverState::Pos1));
+    assert_eq!(run.times_of(LogKind::AreaPortal { is_open: false }), shut);
 }
 
 #[test]
@@ -143,7 +143,7 @@ fn a_named_train_waits_at_its_first_corner_and_stops_at_the_end_of_the_line() {
         let mut run = Run::new(game, &map, "1000 use 1; 1500 use 1");
         let places = [900, 3000, 9000].map(|at| run.mover(1, at).pose.position.x + offset);
         assert_eq!(places, [100.0, 200.0, 300.0], "{game}");
-        assert_eq!(run.times_of(What::Refused(Refusal::AlreadyStarted)), [1500], "{game}");
+        assert_eq!(run.times_of(LogKind::Refused(Refusal::AlreadyStarted)), [1500], "{game}");
     }
 }
 
@@ -154,7 +154,7 @@ fn a_blocked_reaction_door_backs_off_unless_it_ignores_uses_in_mid_swing() {
         let map = [wall.clone(), door("reaction", &format!("targetname=d, spawnflags={flags}"))];
         let mut run = Run::new("reaction", &map, "0 place 40 40 24.125 0; 0 use 1");
         let degrees = run.degrees(2000);
-        assert!(!run.times_of(What::Blocked).is_empty());
+        assert!(!run.times_of(LogKind::Blocked).is_empty());
         assert_eq!(degrees == 0.0, backs_off, "{flags}: {degrees}");
     }
 }

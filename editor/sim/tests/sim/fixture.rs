@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use jamb_assets::Game;
 use jamb_document::Document;
-use jamb_sim::{Level, MoverView, Player, Timeline, What, parse_events};
+use jamb_sim::{Level, LogKind, MoverView, Player, Timeline, parse_events};
 
 pub fn brush([x0, y0, z0]: [i32; 3], [x1, y1, z1]: [i32; 3], material: &str) -> String {
     let faces = [
@@ -76,12 +76,12 @@ impl Run {
     }
 
     /// The times at which this has happened, as far as the run has been taken.
-    pub fn times_of(&self, what: What) -> Vec<i32> {
-        self.0.happenings().iter().filter(|it| it.what == what).map(|it| it.time_ms).collect()
+    pub fn times_of(&self, kind: LogKind) -> Vec<i32> {
+        self.0.log().iter().filter(|it| it.kind == kind).map(|it| it.time_ms).collect()
     }
 
     pub fn warnings(&self) -> Vec<String> {
-        let warnings = self.0.happenings().iter().filter(|it| matches!(it.what, What::Warning(_)));
+        let warnings = self.0.log().iter().filter(|it| matches!(it.kind, LogKind::Warning(_)));
         warnings.map(|warning| warning.describe(self.0.level())).collect()
     }
 }

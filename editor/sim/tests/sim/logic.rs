@@ -1,7 +1,7 @@
 //! Rules that no recording shows, and maps that would hang the game.
 
 use glam::Vec3;
-use jamb_sim::{Refusal, Sound, What};
+use jamb_sim::{LogKind, Refusal, Sound};
 
 use crate::fixture::{Run, brush, door, door_at, entity, world};
 
@@ -78,14 +78,14 @@ fn a_door_logs_its_sounds_its_portal_and_what_it_fires() {
     // The second door holds no portal.
     let mut run = Run::new("quake3", &map, "0 use 1; 6000 use 3");
     run.0.seek(5000.0);
-    assert_eq!(run.times_of(What::Sound(Sound::Start)), [0, 2800]);
-    assert_eq!(run.times_of(What::Sound(Sound::End)), [800, 3550]);
-    assert_eq!(run.times_of(What::AreaPortal { is_open: true }), [0]);
-    assert_eq!(run.times_of(What::AreaPortal { is_open: false }), [3550]);
-    assert_eq!(run.times_of(What::Print("Welcome".into())), [800]);
+    assert_eq!(run.times_of(LogKind::Sound(Sound::Start)), [0, 2800]);
+    assert_eq!(run.times_of(LogKind::Sound(Sound::End)), [800, 3550]);
+    assert_eq!(run.times_of(LogKind::AreaPortal { is_open: true }), [0]);
+    assert_eq!(run.times_of(LogKind::AreaPortal { is_open: false }), [3550]);
+    assert_eq!(run.times_of(LogKind::Print("Welcome".into())), [800]);
     run.0.seek(7000.0);
-    assert_eq!(run.times_of(What::Sound(Sound::Start)).len(), 3);
-    assert_eq!(run.times_of(What::AreaPortal { is_open: true }), [0]);
+    assert_eq!(run.times_of(LogKind::Sound(Sound::Start)).len(), 3);
+    assert_eq!(run.times_of(LogKind::AreaPortal { is_open: true }), [0]);
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn walking_into_a_named_door_says_once_why_it_stays_shut() {
     let map = [world(""), door("quake3", "targetname=gate")];
     let mut run = Run::new("quake3", &map, "0 place 32 -60 24.125 90; 0 move 127 0 0 90 0");
     run.0.seek(2000.0);
-    assert_eq!(run.times_of(What::Refused(Refusal::NeedsTrigger)).len(), 1);
+    assert_eq!(run.times_of(LogKind::Refused(Refusal::NeedsTrigger)).len(), 1);
 }
 
 #[test]

@@ -64,8 +64,8 @@ fn a_live_run_scrubs_saves_and_replays_exactly() {
     let (end_ms, mut whole) = (live.time_ms(), replay());
     whole.seek(end_ms);
     assert_same_moment(&live, &whole);
-    assert_eq!((live.happenings(), live.trail()), (whole.happenings(), whole.trail()));
-    assert!(end_ms > 130_000.0 && live.happenings().len() > 10);
+    assert_eq!((live.log(), live.trail()), (whole.log(), whole.trail()));
+    assert!(end_ms > 130_000.0 && live.log().len() > 10);
 
     let mut forwards = replay();
     for time_ms in [0.0, 999.5, 1000.0, 64_000.0, 77_777.7] {
@@ -74,18 +74,18 @@ fn a_live_run_scrubs_saves_and_replays_exactly() {
         forwards.seek(time_ms);
         assert_same_moment(&live, &forwards);
     }
-    assert_eq!(live.happenings(), whole.happenings());
+    assert_eq!(live.log(), whole.log());
 }
 
 #[test]
 fn an_event_can_be_added_in_the_past_and_taken_out_again() {
     let mut run = Run::new("tremulous", &[world(""), door("tremulous", "")], "2000 use 1");
     assert_eq!(run.degrees(2550), 60.0);
-    let log = run.0.happenings().to_vec();
+    let log = run.0.log().to_vec();
     run.0.insert(Event { time_ms: 2400, action: Action::Use(1) });
     assert_eq!(run.degrees(2550), 24.0);
     run.0.remove(1);
-    assert_eq!((run.degrees(2550), run.0.happenings()), (60.0, &log[..]));
+    assert_eq!((run.degrees(2550), run.0.log()), (60.0, &log[..]));
     let (mut sampler, mut samples) = (run.0.sampler(&[1]), Vec::new());
     for until_ms in [1020, 3000] {
         run.0.sample(&mut sampler, until_ms, |time_ms, view| samples.push((time_ms, view)));

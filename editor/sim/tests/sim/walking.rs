@@ -1,7 +1,7 @@
 //! The player among things that no recording has: patches, liquids, damage and the void.
 
 use glam::Vec3;
-use jamb_sim::{Action, Cause, FULL_HEALTH, Input, MoverState, Simulation, What};
+use jamb_sim::{Action, Cause, FULL_HEALTH, Input, LogKind, MoverState, Simulation};
 
 use crate::fixture::{Run, brush, door, entity, level, world};
 
@@ -15,7 +15,7 @@ fn a_door_pushes_a_player_who_has_room() {
     let map = [world(""), door("quake3", "targetname=d")];
     let mut run = Run::new("quake3", &map, "0 place 48 30 24.125 0; 0 use 1");
     assert_eq!(run.degrees(850), 90.0);
-    assert!(run.origin(850).x < 0.0 && run.times_of(What::Blocked).is_empty());
+    assert!(run.origin(850).x < 0.0 && run.times_of(LogKind::Blocked).is_empty());
 }
 
 #[test]
@@ -24,13 +24,13 @@ fn a_blocked_door_backs_off_or_crushes_by_its_games_rule() {
         let map = [wall_behind_door(), door(game, &format!("targetname=d, {keys}"))];
         let mut run = Run::new(game, &map, "0 place 48 40 24.125 0; 0 use 1");
         run.0.seek(1000.0);
-        let when = run.times_of(What::Blocked)[0];
+        let when = run.times_of(LogKind::Blocked)[0];
         let before = run.degrees(when - 50);
         (run.degrees(when + 100) - before, run.player(when + 100).health, run)
     };
     let (snapped, health, run) = blocked("quake3", "dmg=0");
     assert!(snapped > 30.0 && health == FULL_HEALTH, "the patch snaps wide open: {snapped}");
-    assert!(!run.times_of(What::Used(Cause::Blocked)).is_empty());
+    assert!(!run.times_of(LogKind::Used(Cause::Blocked)).is_empty());
     for game in ["tremulous", "quake2"] {
         let (_, health, mut run) = blocked(game, "dmg=7");
         assert_eq!((health, run.degrees(2000)), (FULL_HEALTH - 7, 0.0), "{game}");
@@ -49,8 +49,8 @@ fn a_one_shot_door_that_is_blocked_shuts_for_good() {
     let map = [wall_behind_door(), door("tremulous", "targetname=d"), trigger];
     let mut run = Run::new("tremulous", &map, "0 place 48 40 24.125 0");
     assert_eq!(run.mover(1, 20_000).state, Some(MoverState::Pos1));
-    assert_eq!(run.times_of(What::Fired { target: 1 }).len(), 1);
-    assert!(run.times_of(What::State(MoverState::Pos2)).is_empty());
+    assert_eq!(run.times_of(LogKind::Fired { target: 1 }).len(), 1);
+    assert!(run.times_of(LogKind::State(MoverState::Pos2)).is_empty());
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn a_crusher_kills_a_mortal_player_who_respawns_at_the_start() {
     let map = [wall_behind_door(), door("quake3", "targetname=d, spawnflags=4, dmg=50"), start];
     let mut run = Run::new("quake3", &map, "0 spawn 48 40 24.125 0; 0 use 1");
     let player = run.player(2000);
-    assert_eq!(run.times_of(What::Respawned { fell_out: false }).len(), 1);
+    assert_eq!(run.times_of(LogKind::Respawned { fell_out: false }).len(), 1);
     assert_eq!((player.origin.x, player.view.y, player.health), (-200.0, 90.0, FULL_HEALTH));
 }
 
@@ -68,7 +68,7 @@ fn a_bobbing_mover_kills_instead_of_stopping() {
     let map = [world(""), entity("func_bobbing", "", &brush([-32, -32, 64], [32, 32, 96], "a"))];
     let mut run = Run::new("quake3", &map, "0 spawn 0 0 24.125 0");
     assert_eq!(run.mover(1, 2000).pose.position.z, -32.0);
-    assert!(!run.times_of(What::Respawned { fell_out: false }).is_empty());
+    assert!(!run.times_of(LogKind::Respawned { fell_out: false }).is_empty());
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn falling_out_of_the_map_respawns() {
         "0 spawn 400 0 24 0; 0 input 127 0 0 0 0; 1000 input 0 0 0 0 0",
     );
     assert_eq!(run.origin(4000).x, 400.0);
-    assert_eq!(run.times_of(What::Respawned { fell_out: true }).len(), 1);
+    assert_eq!(run.times_of(LogKind::Respawned { fell_out: true }).len(), 1);
 }
 
 #[test]
@@ -189,7 +189,7 @@ fn random_walks_among_slanted_brushes_never_end_in_a_solid() {
         }
         simulation.advance_to(step * 10);
         let player = simulation.world().player.as_ref().unwrap();
-        assert!(!player.is_stuck(simulation.world()), "step {step}: {}", player.origin);
+        assert!(!simulation.world().is_stuck(player), "step {step}: {}", player.origin);
         highest = highest.max(player.ground.map_or(0.0, |_| player.origin.z));
     }
     assert!(highest > 30.0, "the walk never stood on a slanted brush");

@@ -1,13 +1,13 @@
-//! A run's happenings, sorted as they come for the event log and the timeline's tracks.
+//! A run's entries, sorted as they come for the event log and the timeline's tracks.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use jamb_sim::{Happening, Timeline, What};
+use jamb_sim::{LogEntry, LogKind, Timeline};
 
 use super::Run;
 
-/// How much a happening matters to a mapper who reads the log.
+/// How much a log entry matters to a mapper who reads the log.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Weight {
     /// States, sounds and area portals.
@@ -19,19 +19,20 @@ pub enum Weight {
 }
 
 impl Weight {
-    pub fn of(happening: &Happening) -> Self {
-        match happening.what {
-            What::State(_) | What::Sound(_) | What::AreaPortal { .. } => Self::Detail,
-            What::Blocked | What::Refused(_) | What::Hurt(_) | What::Respawned { .. } => {
-                Self::Hindrance
-            }
-            What::Warning(_) | What::Error(_) => Self::Fault,
+    pub fn of(entry: &LogEntry) -> Self {
+        match entry.kind {
+            LogKind::State(_) | LogKind::Sound(_) | LogKind::AreaPortal { .. } => Self::Detail,
+            LogKind::Blocked
+            | LogKind::Refused(_)
+            | LogKind::Hurt(_)
+            | LogKind::Respawned { .. } => Self::Hindrance,
+            LogKind::Warning(_) | LogKind::Error(_) => Self::Fault,
             _ => Self::Plain,
         }
     }
 }
 
-/// Indices into the timeline's happenings.
+/// Indices into the timeline's entries.
 #[derive(Default)]
 pub(super) struct Log {
     all: Vec<usize>,
@@ -45,15 +46,15 @@ pub(super) struct Log {
 impl Log {
     /// Takes in what has happened since the last call.
     pub fn follow(&mut self, timeline: &Timeline) {
-        let happenings = timeline.happenings();
-        for (index, happening) in happenings.iter().enumerate().skip(self.all.len()) {
+        let entries = timeline.log();
+        for (index, entry) in entries.iter().enumerate().skip(self.all.len()) {
             self.all.push(index);
-            if Weight::of(happening) != Weight::Detail {
+            if Weight::of(entry) != Weight::Detail {
                 self.without_details.push(index);
             }
-            let own = self.by_entity.entry(happening.entity).or_default();
-            if happening.time_ms >= 0 && own.last().is_none_or(|&it| happenings[it].time_ms < 0) {
-                self.active.extend(happening.entity);
+            let own = self.by_entity.entry(entry.entity).or_default();
+            if entry.time_ms >= 0 && own.last().is_none_or(|&it| entries[it].time_ms < 0) {
+                self.active.extend(entry.entity);
             }
             own.push(index);
         }
@@ -61,10 +62,10 @@ impl Log {
 }
 
 impl Run {
-    /// The event log's lines, as indices into the timeline's happenings.
+    /// The event log's lines, as indices into the timeline's entries.
     pub fn log_lines(&self, has_details: bool) -> &[usize] {
         let lines = if has_details { &self.log.all } else { &self.log.without_details };
-        let is_in_run = |&it: &usize| self.timeline.happenings()[it].time_ms <= self.length_ms;
+        let is_in_run = |&it: &usize| self.timeline.log()[it].time_ms <= self.length_ms;
         &lines[..lines.partition_point(is_in_run)]
     }
 
@@ -77,8 +78,8 @@ impl Run {
     }
 
     /// What happened to one entity, or with `None` to the player and the script.
-    pub fn happenings_of(&self, entity: Option<usize>) -> impl Iterator<Item = &Happening> {
+    pub fn log_of(&self, entity: Option<usize>) -> impl Iterator<Item = &LogEntry> {
         let indices = self.log.by_entity.get(&entity).into_iter().flatten();
-        indices.map(|&index| &self.timeline.happenings()[index])
+        indices.map(|&index| &self.timeline.log()[index])
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use jamb_geometry::Aabb;
-use jamb_sim::{LEG_LENGTH, Timeline, What};
+use jamb_sim::{LEG_LENGTH, LogKind, Timeline};
 
 use super::{Preview, Viewpoint};
 use crate::Editor;
@@ -75,11 +75,10 @@ fn draw_pulses(timeline: &Timeline, overlay: &mut Overlay) {
         let pose = body.map_or(jamb_sim::Pose::at(entity.origin), |body| body.pose());
         pose.world_from_local().transform_point3(entity.local_bounds.centre().as_dvec3())
     };
-    let firings =
-        timeline.recent_happenings(PULSE_MS).iter().rev().filter_map(|it| match it.what {
-            What::Fired { target } => Some((it.time_ms, [it.entity?, target])),
-            _ => None,
-        });
+    let firings = timeline.recent_log(PULSE_MS).iter().rev().filter_map(|it| match it.kind {
+        LogKind::Fired { target } => Some((it.time_ms, [it.entity?, target])),
+        _ => None,
+    });
     for (time_ms, entities) in firings.take(MOST_PULSES) {
         let age = ((timeline.time_ms() - f64::from(time_ms)) / f64::from(PULSE_MS)).min(1.0);
         let ends = entities.map(centre);

@@ -8,7 +8,7 @@ use jamb_document::{EntityId, Hit, ObjectIndex};
 use jamb_geometry::Ray;
 use jamb_geometry::tolerance::ON_PLANE;
 use jamb_sim::Timeline;
-use jamb_sim::idtech4::{IdTech4, Light};
+use jamb_sim::{ScriptState, ScriptedLight};
 
 use crate::camera::Camera;
 
@@ -20,7 +20,7 @@ pub struct Moment {
     /// `world_from_drawn` for each entity that may have moved.
     pub poses: BTreeMap<EntityId, DAffine3>,
     pub hidden: BTreeSet<EntityId>,
-    pub lights: Vec<Light>,
+    pub lights: Vec<ScriptedLight>,
     /// The colour and opacity laid over a first-person view.
     pub fade: Vec4,
 }
@@ -31,7 +31,7 @@ impl Moment {
         let bodies = movers.iter().filter(|mover| level.entities[mover.entity].has_model);
         let poses = bodies.map(|mover| (mover.id, mover.world_from_drawn)).collect();
         let mut moment = Self { poses, ..Self::default() };
-        let Some(engine) = timeline.simulation().engine::<IdTech4>() else { return moment };
+        let Some(engine) = timeline.simulation().scripts() else { return moment };
         moment.fade = engine.fade();
         for prop in engine.props(level) {
             let id = level.entities[prop.entity].id;
@@ -85,8 +85,7 @@ pub struct Viewpoint {
 
 impl Viewpoint {
     pub fn of(timeline: &Timeline) -> Option<Self> {
-        let Some(scripted) = timeline.simulation().engine::<IdTech4>().and_then(IdTech4::camera)
-        else {
+        let Some(scripted) = timeline.simulation().scripts().and_then(ScriptState::camera) else {
             let eye = timeline.eye()?;
             let camera = Camera::perspective(eye.position, eye.yaw, eye.pitch);
             return Some(Self { camera, roll: 0.0, vertical_fov_degrees: None });

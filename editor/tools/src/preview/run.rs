@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jamb_document::EntityId;
-use jamb_sim::idtech4::IdTech4;
 use jamb_sim::{
-    Action, Event, Level, MoverState, Timeline, What, parse_events, stated_length_ms, write_events,
+    Action, Event, Level, LogKind, MoverState, Timeline, parse_events, stated_length_ms,
+    write_events,
 };
 
 use super::log::Log;
@@ -150,7 +150,7 @@ impl Run {
         (self.log, self.plots) = (Log::default(), None);
         match self.kind {
             Kind::Walk => self.timeline.look_ahead(f64::from(self.length_ms)),
-            _ if self.timeline.simulation().engine::<IdTech4>().is_some() => self.measure_scripts(),
+            _ if self.timeline.simulation().scripts().is_some() => self.measure_scripts(),
             _ => self.measure_movers(),
         }
         self.log.follow(&self.timeline);
@@ -172,7 +172,7 @@ impl Run {
         loop {
             let horizon_ms = (self.length_ms + ENDLESS_MOVER_MS).min(LONGEST_MS);
             self.timeline.look_ahead(f64::from(horizon_ms));
-            let last_ms = self.timeline.happenings().last().map_or(0, |it| it.time_ms);
+            let last_ms = self.timeline.log().last().map_or(0, |it| it.time_ms);
             let end_ms = (last_ms + SLACK_MS).min(LONGEST_MS);
             if end_ms <= self.length_ms {
                 return;
@@ -188,22 +188,22 @@ impl Run {
         loop {
             self.timeline.look_ahead(f64::from(self.length_ms));
             let mut busy_until = BTreeMap::new();
-            for happening in self.timeline.happenings().iter().filter(|it| it.time_ms >= 0) {
-                let mover = happening.entity.and_then(|entity| level.mover_of(entity));
+            for entry in self.timeline.log().iter().filter(|it| it.time_ms >= 0) {
+                let mover = entry.entity.and_then(|entity| level.mover_of(entity));
                 let Some(mover) = mover.filter(|it| it.has_two_ends()) else { continue };
-                let busy_ms = match happening.what {
-                    What::State(MoverState::ToPos1 | MoverState::ToPos2) => {
+                let busy_ms = match entry.kind {
+                    LogKind::State(MoverState::ToPos1 | MoverState::ToPos2) => {
                         mover.duration_ms.saturating_add(SLACK_MS)
                     }
-                    What::State(MoverState::Pos2) | What::Used(_) if mover.returns() => {
+                    LogKind::State(MoverState::Pos2) | LogKind::Used(_) if mover.returns() => {
                         ((mover.wait_seconds.max(0.0) * 1000.0) as i32)
                             .max(mover.duration_ms)
                             .saturating_add(SLACK_MS)
                     }
-                    What::State(_) => SLACK_MS,
+                    LogKind::State(_) => SLACK_MS,
                     _ => continue,
                 };
-                let end_ms = happening.time_ms.saturating_add(busy_ms).min(LONGEST_MS);
+                let end_ms = entry.time_ms.saturating_add(busy_ms).min(LONGEST_MS);
                 busy_until.insert(mover.entity, end_ms);
             }
             let end_ms = busy_until.into_values().fold(shortest_ms, i32::max);
@@ -225,9 +225,9 @@ impl Run {
         let uses = self.timeline.level().use_events(self.subjects.iter().copied(), now_ms);
         let Some(&Event { action: Action::Use(leader), .. }) = uses.first() else { return false };
         let next_change_ms = |timeline: &Timeline| {
-            let mut changes = timeline.happenings().iter().filter(|it| {
+            let mut changes = timeline.log().iter().filter(|it| {
                 it.entity == Some(leader)
-                    && matches!(it.what, What::State(MoverState::ToPos1 | MoverState::ToPos2))
+                    && matches!(it.kind, LogKind::State(MoverState::ToPos1 | MoverState::ToPos2))
             });
             changes.rfind(|it| it.time_ms >= now_ms).map(|it| it.time_ms)
         };

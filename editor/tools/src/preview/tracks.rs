@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 use jamb_assets::profile::MoverKind;
-use jamb_sim::idtech4::IdTech4;
-use jamb_sim::{Action, Event, Mover, MoverState, MoverView, Sampler, What};
+use jamb_sim::{Action, Event, LogKind, Mover, MoverState, MoverView, Sampler};
 
 use super::Run;
 
@@ -143,8 +142,8 @@ impl Run {
     pub fn spans(&self, entity: usize) -> Vec<(Range<i32>, MoverState)> {
         let first = self.timeline.level().mover_of(entity).filter(|mover| mover.has_two_ends());
         let mut starts: Vec<_> = first.map(|_| (0, MoverState::Pos1)).into_iter().collect();
-        starts.extend(self.happenings_of(Some(entity)).filter_map(|it| match it.what {
-            What::State(state) => Some((it.time_ms.clamp(0, self.length_ms), state)),
+        starts.extend(self.log_of(Some(entity)).filter_map(|it| match it.kind {
+            LogKind::State(state) => Some((it.time_ms.clamp(0, self.length_ms), state)),
             _ => None,
         }));
         let ends = starts.iter().skip(1).map(|(time_ms, _)| *time_ms).chain([self.length_ms]);
@@ -183,7 +182,7 @@ impl Run {
         let now_ms = self.timeline.simulation().time_ms();
         let until_ms = if self.is_recording { now_ms - 1 } else { self.length_ms };
         // Engines that keep poses as matrices report angles within one turn.
-        let wraps = self.timeline.simulation().engine::<IdTech4>().is_some();
+        let wraps = self.timeline.simulation().scripts().is_some();
         self.timeline.sample(sampler, until_ms, |time_ms, view| {
             by_entity.entry(view.entity).or_default().push(time_ms, view, wraps);
         });

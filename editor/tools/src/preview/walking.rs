@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::DVec2;
-use jamb_sim::{Action, Event, Input, Level, Player, Pose, Timeline, What};
+use jamb_sim::{Action, Event, Input, Level, LogKind, Player, Pose, Timeline};
 
 use super::run::Kind;
 use super::{Mode, Preview, Run};
@@ -142,9 +142,9 @@ impl Preview {
 
     /// What the level last printed on the player's screen, while that lasts.
     pub fn message(&self) -> Option<&str> {
-        let mut recent = self.timeline()?.recent_happenings(MESSAGE_MS).iter().rev();
-        recent.find_map(|happening| match &happening.what {
-            What::Print(text) if happening.entity.is_some() => Some(text.as_str()),
+        let mut recent = self.timeline()?.recent_log(MESSAGE_MS).iter().rev();
+        recent.find_map(|entry| match &entry.kind {
+            LogKind::Print(text) if entry.entity.is_some() => Some(text.as_str()),
             _ => None,
         })
     }

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, Vec3};
 use jamb_assets::Game;
 use jamb_assets::samples::MANOR;
 use jamb_document::Document;
-use jamb_sim::{Cause, Simulation, What, parse_events, stated_length_ms};
+use jamb_sim::{Cause, LogKind, Simulation, parse_events, stated_length_ms};
 use jamb_tools::Editor;
 use jamb_tools::input::{Button, PointerEvent};
 use jamb_tools::keymap::Keymap;
@@ -38,12 +38,12 @@ fn origin(mapper: &Mapper) -> Vec3 {
 
 fn log(mapper: &mut Mapper) -> Vec<String> {
     let run = mapper.editor.run().unwrap();
-    let line = |&index: &usize| run.timeline().happenings()[index].describe(run.timeline().level());
+    let line = |&index: &usize| run.timeline().log()[index].describe(run.timeline().level());
     run.log_lines(false).iter().map(line).collect()
 }
 
-fn has_happened(mapper: &Mapper, what: What) -> bool {
-    mapper.editor.preview.timeline().unwrap().happenings().iter().any(|it| it.what == what)
+fn has_happened(mapper: &Mapper, what: LogKind) -> bool {
+    mapper.editor.preview.timeline().unwrap().log().iter().any(|it| it.kind == what)
 }
 
 #[test]
@@ -105,11 +105,11 @@ fn editing_keys_do_nothing_while_playing() {
 fn a_click_shoots_e_uses_and_n_flies_through() {
     let mut shooter = Mapper::new(&format!("{PASSAGE}; set health 1; play"));
     shooter.send(PointerEvent::Pressed(Button::Left));
-    assert!(has_happened(&shooter, What::Used(Cause::Shot)));
+    assert!(has_happened(&shooter, LogKind::Used(Cause::Shot)));
 
     let mut user = Mapper::in_game("et", &format!("{PASSAGE}; camera 40 -60 51 90 0; play"));
     user.press_key("E");
-    assert!(has_happened(&user, What::Used(Cause::UseKey)));
+    assert!(has_happened(&user, LogKind::Used(Cause::UseKey)));
 
     let mut ghost = Mapper::new(&format!("{PASSAGE}; set targetname gate; play"));
     hold(&mut ghost, forward(), 1.5);

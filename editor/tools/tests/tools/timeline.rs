@@ -8,7 +8,7 @@ use jamb_assets::samples::{VAULT, VAULT_SCRIPT};
 use jamb_document::Document;
 use jamb_script::ScriptText;
 use jamb_sim::idtech4::compile_scripts;
-use jamb_sim::{Cue, MoverState, What};
+use jamb_sim::{Cue, LogKind, MoverState};
 use jamb_tools::Editor;
 use jamb_tools::input::{Button, PointerEvent};
 use jamb_tools::preview::{Track, Unit};
@@ -146,8 +146,8 @@ fn a_script_takes_the_view_fades_it_and_hides_things() {
 
     let run = mapper.editor.run().unwrap();
     assert!(run.length_ms() > 15_000);
-    let marks: Vec<_> = run.happenings_of(Some(1)).map(|it| it.what.clone()).collect();
-    assert!(matches!(marks[..], [What::Cue(Cue::Hide), What::Note(_)]), "{marks:?}");
+    let marks: Vec<_> = run.log_of(Some(1)).map(|it| it.kind.clone()).collect();
+    assert!(matches!(marks[..], [LogKind::Cue(Cue::Hide), LogKind::Note(_)]), "{marks:?}");
     mapper.send(PointerEvent::Pressed(Button::Left));
     assert_eq!(mapper.editor.preview.viewpoint(), None, "a click takes the view back");
 }

@@ -63,12 +63,10 @@ impl Hud<'_> {
 
     fn log(&self, preview: &Preview, mut corner: Pos2) {
         let Some(timeline) = preview.timeline() else { return };
-        let recent = timeline.recent_happenings(LOG_MS).iter().rev();
-        for happening in recent.filter(|it| Weight::of(it) != Weight::Detail).take(MOST_LOG_LINES) {
-            let (text, colour) = (
-                happening.describe_briefly(timeline.level()),
-                timeline::colour_of(self.theme, happening),
-            );
+        let recent = timeline.recent_log(LOG_MS).iter().rev();
+        for entry in recent.filter(|it| Weight::of(it) != Weight::Detail).take(MOST_LOG_LINES) {
+            let (text, colour) =
+                (entry.describe_briefly(timeline.level()), timeline::colour_of(self.theme, entry));
             corner.y = self.chip(corner, Align2::LEFT_BOTTOM, &text, 12.5, colour).top() - 2.0;
         }
     }

@@ -2,8 +2,8 @@
 
 use egui::{Color32, Label, RichText, Sense, Ui};
 use jamb_script::{Place, ThreadInfo, ThreadState};
-use jamb_sim::idtech4::IdTech4;
-use jamb_sim::{Happening, What};
+use jamb_sim::ScriptState;
+use jamb_sim::{LogEntry, LogKind};
 use jamb_tools::preview::Run;
 
 use super::{has_scripts, short_name, show_line};
@@ -15,7 +15,7 @@ const ROW_HEIGHT: f32 = 16.0;
 pub fn show(app: &mut App, ui: &mut Ui) {
     let run = app.editor.preview.run();
     let Some((run, engine)) =
-        run.and_then(|run| Some((run, run.timeline().simulation().engine::<IdTech4>()?)))
+        run.and_then(|run| Some((run, run.timeline().simulation().scripts()?)))
     else {
         ui.weak("A running map script's prints, warnings and threads are shown here.");
         if has_scripts(app) && ui.button("Run the script").clicked() {
@@ -35,18 +35,18 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     }
 }
 
-fn line_of<'a>(happening: &'a Happening, theme: &Theme) -> Option<(i32, &'a str, Color32)> {
-    let (text, colour) = match &happening.what {
-        What::Print(text) => (text, theme.text),
-        What::Note(text) => (text, theme.weak_text),
-        What::Warning(text) => (text, theme.warning),
-        What::Error(text) => (text, theme.error),
+fn line_of<'a>(entry: &'a LogEntry, theme: &Theme) -> Option<(i32, &'a str, Color32)> {
+    let (text, colour) = match &entry.kind {
+        LogKind::Print(text) => (text, theme.text),
+        LogKind::Note(text) => (text, theme.weak_text),
+        LogKind::Warning(text) => (text, theme.warning),
+        LogKind::Error(text) => (text, theme.error),
         _ => return None,
     };
-    Some((happening.time_ms, text, colour))
+    Some((entry.time_ms, text, colour))
 }
 
-fn prints(ui: &mut Ui, run: &Run, engine: &IdTech4, chosen: &mut Option<Place>) {
+fn prints(ui: &mut Ui, run: &Run, engine: &dyn ScriptState, chosen: &mut Option<Place>) {
     let (theme, now_ms) = (Theme::of(ui.ctx()), run.timeline().simulation().time_ms());
     widgets::section(ui, "Output");
     if let Some(place) = engine.failure().and_then(|failure| failure.place) {
@@ -55,8 +55,8 @@ fn prints(ui: &mut Ui, run: &Run, engine: &IdTech4, chosen: &mut Option<Place>) 
             place_link(ui, engine, place, chosen);
         });
     }
-    let so_far = run.happenings_of(None).take_while(|happening| happening.time_ms <= now_ms);
-    let lines: Vec<_> = so_far.filter_map(|happening| line_of(happening, theme)).collect();
+    let so_far = run.log_of(None).take_while(|entry| entry.time_ms <= now_ms);
+    let lines: Vec<_> = so_far.filter_map(|entry| line_of(entry, theme)).collect();
     if lines.is_empty() {
         ui.weak("Nothing has been printed so far.");
     }
@@ -78,7 +78,7 @@ fn prints(ui: &mut Ui, run: &Run, engine: &IdTech4, chosen: &mut Option<Place>) 
     });
 }
 
-fn threads(ui: &mut Ui, engine: &IdTech4, chosen: &mut Option<Place>) {
+fn threads(ui: &mut Ui, engine: &dyn ScriptState, chosen: &mut Option<Place>) {
     let threads: Vec<_> = engine.threads().collect();
     widgets::section(ui, "Threads");
     if threads.is_empty() {
@@ -97,7 +97,7 @@ fn threads(ui: &mut Ui, engine: &IdTech4, chosen: &mut Option<Place>) {
     });
 }
 
-fn place_link(ui: &mut Ui, engine: &IdTech4, place: Place, chosen: &mut Option<Place>) {
+fn place_link(ui: &mut Ui, engine: &dyn ScriptState, place: Place, chosen: &mut Option<Place>) {
     let text = format!("{}:{}", short_name(&engine.program().sources.file(place).name), place.line);
     let link =
         Label::new(RichText::new(text).color(ui.visuals().hyperlink_color)).sense(Sense::CLICK);
@@ -106,7 +106,7 @@ fn place_link(ui: &mut Ui, engine: &IdTech4, place: Place, chosen: &mut Option<P
     }
 }
 
-fn activity(engine: &IdTech4, thread: &ThreadInfo) -> String {
+fn activity(engine: &dyn ScriptState, thread: &ThreadInfo) -> String {
     match thread.state {
         ThreadState::Queued | ThreadState::Running => "goes on in the next frame".into(),
         ThreadState::SleepingUntil(time_ms) => {

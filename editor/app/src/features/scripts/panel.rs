@@ -5,7 +5,7 @@ use egui_material_icons::icons::{
     ICON_CHECK, ICON_ERROR, ICON_PLAY_ARROW, ICON_SAVE, ICON_WARNING,
 };
 use jamb_script::Severity;
-use jamb_sim::idtech4::{IdTech4, ScriptProblem};
+use jamb_sim::idtech4::ScriptProblem;
 use jamb_workspace::ScriptFile;
 
 use super::code::{self, Marks};
@@ -109,7 +109,7 @@ fn marks(app: &App, name: &str) -> Marks {
     let scripts = &app.map.scripts;
     let own = scripts.problems().iter().filter(|problem| problem.file.as_deref() == Some(name));
     let problems = own.filter_map(|it| Some((it.line?, (it.severity, it.message.clone()))));
-    let engine = app.editor.preview.timeline().and_then(|it| it.simulation().engine::<IdTech4>());
+    let engine = app.editor.preview.timeline().and_then(|it| it.simulation().scripts());
     // Lines mean nothing once the text has moved on from what is running.
     let file = scripts.files().find(|file| file.name() == name);
     let running = engine.zip(file).and_then(|(engine, file)| {

@@ -24,12 +24,12 @@ impl EventLog {
         let Some(run) = app.editor.preview.run() else { return };
         let (timeline, lines, theme) =
             (run.timeline(), run.log_lines(self.has_details), app.theme());
-        let happening = |line: usize| &timeline.happenings()[lines[line]];
+        let entry = |line: usize| &timeline.log()[lines[line]];
         if lines.is_empty() {
             ui.weak("Nothing has been set off yet.");
         }
         let is_past =
-            |&index: &usize| f64::from(timeline.happenings()[index].time_ms) <= timeline.time_ms();
+            |&index: &usize| f64::from(timeline.log()[index].time_ms) <= timeline.time_ms();
         let past = lines.partition_point(is_past);
         let mut list =
             ScrollArea::vertical().id_salt("log").auto_shrink(false).min_scrolled_height(0.0);
@@ -46,27 +46,27 @@ impl EventLog {
             (0.0, LINE_HEIGHT, vec2(4.0, 0.0));
         list.show_rows(ui, LINE_HEIGHT, lines.len(), |ui, shown| {
             for line in shown {
-                let (happening, opacity) = (happening(line), if line < past { 1.0 } else { 0.5 });
+                let (entry, opacity) = (entry(line), if line < past { 1.0 } else { 0.5 });
                 let (text, colour) = (
-                    happening.describe_briefly(timeline.level()).replace('\n', " "),
-                    colour_of(theme, happening).gamma_multiply(opacity),
+                    entry.describe_briefly(timeline.level()).replace('\n', " "),
+                    colour_of(theme, entry).gamma_multiply(opacity),
                 );
-                let time = format!("{:5.2}", f64::from(happening.time_ms) / 1000.0);
+                let time = format!("{:5.2}", f64::from(entry.time_ms) / 1000.0);
                 let atoms = (
                     RichText::new(time)
                         .monospace()
                         .size(11.5)
                         .color(theme.weak_text.gamma_multiply(opacity)),
-                    icon_of(happening).rich_text().size(13.0).color(colour),
+                    icon_of(entry).rich_text().size(13.0).color(colour),
                     egui::AtomExt::atom_shrink(RichText::new(&text).size(12.5).color(colour), true),
                     Atom::grow(),
                 );
                 let row = Button::selectable(false, atoms)
                     .truncate()
                     .min_size(vec2(ui.available_width(), LINE_HEIGHT));
-                let in_full = |ui: &mut Ui| drop(ui.label(happening.describe(timeline.level())));
+                let in_full = |ui: &mut Ui| drop(ui.label(entry.describe(timeline.level())));
                 if ui.add(row).accessible_name(&text).on_hover_ui(in_full).clicked() {
-                    clicked = Some((happening.entity, happening.time_ms));
+                    clicked = Some((entry.entity, entry.time_ms));
                 }
             }
         });

@@ -1,7 +1,7 @@
 //! Paints one track: its states as bands, its plot, its marks and its events.
 
 use egui::{Align2, FontId, Painter, Pos2, Rect, Shape, Stroke, pos2, vec2};
-use jamb_sim::{Action, MoverState, What};
+use jamb_sim::{Action, LogKind, MoverState};
 use jamb_tools::preview::{Curve, Run, Track, Unit};
 
 use super::ruler::Scale;
@@ -138,9 +138,9 @@ impl Lane<'_> {
     fn paint_marks(&self, pointer: Option<Pos2>) -> Vec<String> {
         const MOST_LINES: usize = 12;
         let (mut lines, mut free_x) = (Vec::new(), f32::NEG_INFINITY);
-        let happenings = self.run.happenings_of(self.track.entity());
-        for happening in happenings.filter(|it| !matches!(it.what, What::State(_))) {
-            let true_x = self.scale.x(happening.time_ms.max(0));
+        let entries = self.run.log_of(self.track.entity());
+        for entry in entries.filter(|it| !matches!(it.kind, LogKind::State(_))) {
+            let true_x = self.scale.x(entry.time_ms.max(0));
             if !self.rect.x_range().expand(1.0).contains(true_x) {
                 continue;
             }
@@ -150,7 +150,7 @@ impl Lane<'_> {
                 vec2(MARK_SIZE, MARK_SIZE),
             );
             if x >= free_x {
-                let (icon, colour) = (icon_of(happening), colour_of(self.theme, happening));
+                let (icon, colour) = (icon_of(entry), colour_of(self.theme, entry));
                 let font = FontId::new(MARK_SIZE - 1.0, icon.font_family());
                 self.painter.rect_filled(place, 3.0, self.theme.sunken.gamma_multiply(0.8));
                 self.painter.text(
@@ -164,8 +164,8 @@ impl Lane<'_> {
             }
             if lines.len() < MOST_LINES && pointer.is_some_and(|it| place.expand(3.0).contains(it))
             {
-                let text = happening.describe_briefly(self.run.timeline().level());
-                lines.push(format!("{}  {text}", seconds(happening.time_ms.into())));
+                let text = entry.describe_briefly(self.run.timeline().level());
+                lines.push(format!("{}  {text}", seconds(entry.time_ms.into())));
             }
         }
         lines

@@ -10,7 +10,7 @@ use egui::{Color32, Frame, Margin, Ui};
 use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::*;
 use jamb_document::Selection;
-use jamb_sim::{Cue, Happening, What};
+use jamb_sim::{Cue, LogEntry, LogKind};
 use jamb_tools::preview::Weight;
 
 use super::{Feature, Panel, Place, panel_command};
@@ -94,9 +94,9 @@ fn select(app: &mut App, numbers: &[usize]) {
     app.editor.select(selection);
 }
 
-pub(super) fn colour_of(theme: &Theme, happening: &Happening) -> Color32 {
-    match (Weight::of(happening), &happening.what) {
-        (_, What::Fired { .. }) => theme::colour(theme.palette.link),
+pub(super) fn colour_of(theme: &Theme, entry: &LogEntry) -> Color32 {
+    match (Weight::of(entry), &entry.kind) {
+        (_, LogKind::Fired { .. }) => theme::colour(theme.palette.link),
         (Weight::Detail, _) => theme.weak_text,
         (Weight::Plain, _) => theme.text,
         (Weight::Hindrance, _) => theme.warning,
@@ -104,23 +104,23 @@ pub(super) fn colour_of(theme: &Theme, happening: &Happening) -> Color32 {
     }
 }
 
-fn icon_of(happening: &Happening) -> MaterialIcon {
-    match happening.what {
-        What::Used(_) => ICON_TOUCH_APP,
-        What::State(_) => ICON_SYNC_ALT,
-        What::Sound(_) => ICON_VOLUME_UP,
-        What::Fired { .. } => ICON_BOLT,
-        What::AreaPortal { is_open: true } | What::Cue(Cue::Show) => ICON_VISIBILITY,
-        What::AreaPortal { is_open: false } | What::Cue(Cue::Hide) => ICON_VISIBILITY_OFF,
-        What::Blocked | What::Refused(_) => ICON_BLOCK,
-        What::Print(_) => ICON_CHAT,
-        What::Hurt(_) | What::Respawned { .. } => ICON_HEART_BROKEN,
-        What::Launched | What::Teleported => ICON_NORTH_EAST,
-        What::Cue(Cue::LightOn) => ICON_LIGHTBULB,
-        What::Cue(Cue::LightOff) => ICON_LIGHT_OFF,
-        What::Cue(Cue::Camera | Cue::FirstPerson) => ICON_VIDEOCAM,
-        What::Cue(Cue::FadeIn | Cue::FadeOut) => ICON_CONTRAST,
-        What::Note(_) => ICON_INFO,
-        What::Warning(_) | What::Error(_) => ICON_WARNING,
+fn icon_of(entry: &LogEntry) -> MaterialIcon {
+    match entry.kind {
+        LogKind::Used(_) => ICON_TOUCH_APP,
+        LogKind::State(_) => ICON_SYNC_ALT,
+        LogKind::Sound(_) => ICON_VOLUME_UP,
+        LogKind::Fired { .. } => ICON_BOLT,
+        LogKind::AreaPortal { is_open: true } | LogKind::Cue(Cue::Show) => ICON_VISIBILITY,
+        LogKind::AreaPortal { is_open: false } | LogKind::Cue(Cue::Hide) => ICON_VISIBILITY_OFF,
+        LogKind::Blocked | LogKind::Refused(_) => ICON_BLOCK,
+        LogKind::Print(_) => ICON_CHAT,
+        LogKind::Hurt(_) | LogKind::Respawned { .. } => ICON_HEART_BROKEN,
+        LogKind::Launched | LogKind::Teleported => ICON_NORTH_EAST,
+        LogKind::Cue(Cue::LightOn) => ICON_LIGHTBULB,
+        LogKind::Cue(Cue::LightOff) => ICON_LIGHT_OFF,
+        LogKind::Cue(Cue::Camera | Cue::FirstPerson) => ICON_VIDEOCAM,
+        LogKind::Cue(Cue::FadeIn | Cue::FadeOut) => ICON_CONTRAST,
+        LogKind::Note(_) => ICON_INFO,
+        LogKind::Warning(_) | LogKind::Error(_) => ICON_WARNING,
     }
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use jamb_script::{Event, Receiver, Type, built_in_events};
-use jamb_sim::What;
+use jamb_sim::LogKind;
 
 use super::{map, start};
 
@@ -39,8 +39,8 @@ fn is_logged(event: &Event, receiver: Receiver) -> bool {
     assert!(super::engine(&simulation).failure().is_none(), "{script}");
     simulation.advance_to(16);
     let call = format!("{}(", event.name);
-    simulation.take_happenings().any(|happening| {
-        matches!(happening.what, What::Note(text) if text.trim_start_matches("player1: ").trim_start_matches("sys.").starts_with(&call))
+    simulation.take_log().any(|entry| {
+        matches!(entry.kind, LogKind::Note(text) if text.trim_start_matches("player1: ").trim_start_matches("sys.").starts_with(&call))
     })
 }
 

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use jamb_assets::Game;
 use jamb_document::Document;
 use jamb_script::ScriptText;
-use jamb_sim::idtech4::{IdTech4, compile_scripts, console_line};
+use jamb_sim::idtech4::{compile_scripts, console_line};
 use jamb_sim::{Level, Simulation};
 
 /// A map from lines of `class name key=value ...`, where `,` in a value is a space. The first line is
@@ -57,14 +57,13 @@ fn start(game: &str, document: &Document, script: &str) -> Simulation {
     ))
 }
 
-fn engine(simulation: &Simulation) -> &IdTech4 {
-    simulation.engine().unwrap()
+fn engine(simulation: &Simulation) -> &dyn jamb_sim::ScriptState {
+    simulation.scripts().unwrap()
 }
 
 /// The console lines up to `time_ms` that have not been taken yet, with `|` between them.
 fn console(simulation: &mut Simulation, time_ms: i32) -> String {
     simulation.advance_to(time_ms);
-    let lines: Vec<_> =
-        simulation.take_happenings().filter_map(|happening| console_line(&happening)).collect();
+    let lines: Vec<_> = simulation.take_log().filter_map(|entry| console_line(&entry)).collect();
     lines.join("|").replace('\t', " ")
 }

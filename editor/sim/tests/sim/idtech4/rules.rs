@@ -1,7 +1,7 @@
 //! Rules that no recording covers. The expected times are worked out from the rules by hand.
 
 use glam::{Vec3, Vec4};
-use jamb_sim::{Action, Simulation, What};
+use jamb_sim::{Action, LogKind, Simulation};
 
 use super::{console, engine, map, start};
 
@@ -169,7 +169,7 @@ fn lights_cameras_and_fades_reach_the_view() {
         run("doom3", "light l _color=1,0.5,0\nfunc_cameraview c origin=1,2,3 fov=60", "", main);
     simulation.advance_to(176);
     let shining = |simulation: &Simulation| {
-        let mut props = engine(simulation).props(&simulation.world().level);
+        let mut props = engine(simulation).props(&simulation.world().level).into_iter();
         props.find_map(|prop| Some(prop.light?.colour))
     };
     let view = engine(&simulation);
@@ -197,12 +197,8 @@ fn events_that_are_not_simulated_are_logged_and_sounds_have_a_length() {
     let mut simulation =
         run("doom3", MOVER, "", "sys.wait( $m.startSoundShader( \"clank\", 2 ) ); P( 1 );");
     simulation.advance_to(16);
-    let note = What::Note("startSoundShader(\"clank\", 2)".to_owned());
-    assert!(
-        simulation
-            .take_happenings()
-            .any(|happening| (happening.entity, &happening.what) == (Some(1), &note))
-    );
+    let note = LogKind::Note("startSoundShader(\"clank\", 2)".to_owned());
+    assert!(simulation.take_log().any(|entry| (entry.entity, &entry.kind) == (Some(1), &note)));
     assert_eq!(console(&mut simulation, 500), "128 1");
 }
 

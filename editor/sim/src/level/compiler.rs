@@ -1,0 +1,164 @@
+//! What the map compiler does to each entity.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use glam::{DVec3, Vec3};
+use jamb_assets::Game;
+use jamb_assets::materials::{Materials, SurfaceFlags};
+use jamb_assets::profile::Pivot;
+use jamb_document::{Document, Entity, EntityId, Shape as Drawn, hierarchy, objects};
+use jamb_geometry::{Aabb, Brush, MaterialName, Surface};
+
+use super::entity::LevelEntity;
+use crate::collision::{Contents, Shape, Solid};
+use crate::math::Bounds;
+
+pub(crate) struct Compiler {
+    document: Document,
+    materials: Arc<Materials>,
+    origin_contents: Option<u32>,
+    pivot: Pivot,
+    /// The world's, found when a door first asks.
+    area_portals: OnceLock<Vec<Aabb>>,
+}
+
+impl Compiler {
+    pub fn new(document: &Document, game: &Game) -> Self {
+        Self {
+            document: document.clone(),
+            materials: Arc::clone(&game.materials),
+            origin_contents: game.profile.origin_contents,
+            pivot: game.profile.pivot,
+            area_portals: OnceLock::new(),
+        }
+    }
+
+    pub fn entity(self: &Arc<Self>, id: EntityId, keys: &Entity) -> LevelEntity {
+        let (mut hinge, mut bounds) = (DVec3::ZERO, Aabb::EMPTY);
+        if !keys.is_group() && !is_in_world(&self.document, id) {
+            for (_, primitive) in self.document.primitives_of(id) {
+                match primitive.brush() {
+                    Some(brush) if self.is_origin(brush) => hinge = brush.bounds().center(),
+                    _ => bounds = bounds.union(primitive.bounds().unwrap_or(Aabb::EMPTY)),
+                }
+            }
+        }
+        let (origin, pivot) = match self.pivot {
+            Pivot::OriginBrush => (keys.origin() + hinge, hinge),
+            Pivot::WholeOriginBrush => (keys.origin() + hinge.trunc(), hinge.trunc()),
+            Pivot::OriginKey => (keys.origin(), keys.origin()),
+        };
+        let has_model = !bounds.is_empty();
+        let local =
+            Bounds { min: (bounds.min - pivot).as_vec3(), max: (bounds.max - pivot).as_vec3() };
+        let [compiler, surveyor] = [self, self].map(Arc::clone);
+        let linked = bounds.translated(origin - pivot).grown(1.0);
+        LevelEntity {
+            id,
+            class: keys.class().to_ascii_lowercase(),
+            keys: keys.clone(),
+            origin: origin.as_vec3(),
+            spawn_point: origin,
+            pivot,
+            has_model,
+            local_bounds: if has_model { local.grown(Vec3::ONE) } else { Bounds::default() },
+            shape: Shape::lazy(move || compiler.solids(id, -pivot, |_| true)),
+            mover: None,
+            touches_area_portal: LazyLock::new(Box::new(move || surveyor.has_area_portal(linked))),
+        }
+    }
+
+    fn has_area_portal(&self, region: Aabb) -> bool {
+        let portals = self.area_portals.get_or_init(|| {
+            let mut verdicts = HashMap::<MaterialName, bool>::new();
+            let mut is_portal = |name| {
+                *verdicts.entry(name).or_insert_with(|| self.materials.get(&name).is_area_portal())
+            };
+            let portals = self.document.primitives().filter(|(_, primitive)| {
+                primitive.shape().materials().any(&mut is_portal)
+                    && is_in_world(&self.document, primitive.owner())
+            });
+            portals.filter_map(|(_, primitive)| primitive.bounds()).collect()
+        });
+        portals.iter().any(|portal| portal.intersects(region))
+    }
+
+    pub fn world_solids(&self) -> Vec<Solid> {
+        let groups = self.document.entities().filter(|(id, _)| is_in_world(&self.document, *id));
+        let solids = groups.flat_map(|(id, keys)| {
+            let is_displaced = keys.is_group() && self.pivot != Pivot::OriginKey;
+            let offset = if is_displaced { keys.origin() } else { DVec3::ZERO };
+            self.solids(id, offset, |contents| contents != Contents::Empty)
+        });
+        solids.collect()
+    }
+
+    fn solids(&self, owner: EntityId, offset: DVec3, wanted: fn(Contents) -> bool) -> Vec<Solid> {
+        let mut solids = Vec::new();
+        if hierarchy::is_omitted(&self.document, owner.into()) {
+            return solids;
+        }
+        for (_, primitive) in self.document.primitives_of(owner) {
+            match primitive.shape() {
+                Drawn::Brush(brush) => {
+                    let contents = contents_of(self.brush_flags(brush));
+                    if wanted(contents) && !self.is_origin(brush) {
+                        let faces = brush.visible_faces().map(|(index, face)| {
+                            let corners = brush.corners(index).map(|corner| corner + offset);
+                            (face.plane().normal, corners.collect())
+                        });
+                        solids.push(Solid::from_faces(&faces.collect::<Vec<_>>(), contents));
+                    }
+                }
+                Drawn::Patch(patch) => {
+                    let contents = contents_of(self.material_flags(patch.material));
+                    if contents.stops_player() {
+                        let mesh = patch.mesh();
+                        let corner = |index: usize| mesh.vertices[index].position + offset;
+                        let solid = |it: [usize; 3]| Solid::from_triangle(it.map(corner), contents);
+                        solids.extend(mesh.triangles().filter_map(solid));
+                    }
+                }
+                Drawn::Broken(_) => {}
+            }
+        }
+        solids
+    }
+
+    fn is_origin(&self, brush: &Brush) -> bool {
+        let is_origin_face = |surface: &Surface| match (self.origin_contents, surface.flags) {
+            (Some(bit), Some(flags)) => flags.contents & bit != 0,
+            _ => self.materials.get(&surface.material).is_origin(),
+        };
+        self.pivot != Pivot::OriginKey && brush.faces().iter().any(|it| is_origin_face(&it.surface))
+    }
+
+    fn brush_flags(&self, brush: &Brush) -> SurfaceFlags {
+        objects::brush_flags(&self.materials, self.origin_contents.is_some(), brush)
+    }
+
+    fn material_flags(&self, name: MaterialName) -> SurfaceFlags {
+        self.materials.get(&name).flags
+    }
+}
+
+pub(crate) fn is_in_world(document: &Document, id: EntityId) -> bool {
+    let is_detail = |entity: &Entity| {
+        ["func_detail", "func_detail_wall", "func_detail_fence"].contains(&entity.class())
+    };
+    document.is_world_or_group(id) || document.entity(id).is_some_and(is_detail)
+}
+
+fn contents_of(flags: SurfaceFlags) -> Contents {
+    let by_flag = [
+        (SurfaceFlags::PLAYER_CLIP, Contents::PlayerClip),
+        (SurfaceFlags::LAVA, Contents::Lava),
+        (SurfaceFlags::SLIME, Contents::Slime),
+        (SurfaceFlags::WATER, Contents::Water),
+        (SurfaceFlags::NON_SOLID, Contents::Empty),
+        (SurfaceFlags::SLICK, Contents::Slick),
+    ];
+    let found = by_flag.into_iter().find(|(flag, _)| flags.contains(*flag));
+    found.map_or(Contents::Solid, |(_, contents)| contents)
+}

@@ -1,0 +1,92 @@
+//! One entity as the game finds it in the compiled map.
+
+use std::sync::LazyLock;
+
+use glam::{DAffine3, DVec3, Vec3};
+use jamb_assets::profile::spawn_angles;
+use jamb_document::{Entity, EntityId};
+
+use crate::collision::Shape;
+use crate::math::{Bounds, Pose};
+
+/// Classes that do nothing in a running game, or nothing but mark a place, by how they start.
+const INERT_CLASSES: [&str; 11] = [
+    "worldspawn",
+    "func_group",
+    "func_detail",
+    "func_static",
+    "func_illusionary",
+    "light",
+    "info_",
+    "path_corner",
+    "misc_model",
+    "misc_teleporter_dest",
+    "target_position",
+];
+
+/// Brush classes that the player passes through, by how they start.
+const PASSABLE_CLASSES: [&str; 7] = [
+    "trigger_",
+    "func_areaportal",
+    "func_illusionary",
+    "func_detail_illusionary",
+    "func_ladder",
+    "func_water",
+    "func_door",
+];
+
+pub struct LevelEntity {
+    pub id: EntityId,
+    /// In lower case.
+    pub class: String,
+    pub keys: Entity,
+    /// Where the game spawns it.
+    pub origin: Vec3,
+    /// The same, before it is rounded to 32 bits.
+    pub spawn_point: DVec3,
+    /// The point of the drawn brushes that the game puts at `origin`.
+    pub pivot: DVec3,
+    /// Whether it has brushes or patches of its own, outside the world.
+    pub has_model: bool,
+    /// About the pivot, and a unit larger than the brushes on every side.
+    pub local_bounds: Bounds,
+    /// About the pivot.
+    pub shape: Shape,
+    /// Its index in the level's movers.
+    pub mover: Option<usize>,
+    /// Whether an area portal brush of the world touches it. Finding out walks the map's brushes.
+    pub(crate) touches_area_portal: LazyLock<bool, Box<dyn FnOnce() -> bool + Send>>,
+}
+
+impl LevelEntity {
+    pub fn number(&self, key: &str) -> Option<f32> {
+        self.keys.number(key).map(|number| number as f32)
+    }
+
+    /// For a key whose 0 means the default.
+    pub fn nonzero(&self, key: &str) -> Option<f32> {
+        self.number(key).filter(|number| *number != 0.0)
+    }
+
+    /// From `angles` or `angle`.
+    pub fn angles(&self) -> Vec3 {
+        spawn_angles(&self.keys.keys()).as_vec3()
+    }
+
+    /// Takes the brushes from where they are drawn to where they are at `pose`.
+    pub fn world_from_drawn(&self, pose: Pose) -> DAffine3 {
+        pose.world_from_local() * DAffine3::from_translation(-self.pivot)
+    }
+
+    pub fn is_inert(&self) -> bool {
+        INERT_CLASSES.iter().any(|start| self.class.starts_with(start))
+    }
+
+    /// Whether it stands still and stops the player. A door class that the game lacks does not:
+    /// the game would not spawn it.
+    pub fn is_scenery(&self) -> bool {
+        self.has_model
+            && self.mover.is_none()
+            && !PASSABLE_CLASSES.iter().any(|start| self.class.starts_with(start))
+    }
+}
