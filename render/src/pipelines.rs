@@ -1,6 +1,7 @@
 //! Render pipelines, each made when it is first needed: a software driver takes long to compile one.
 
 use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
 
 use wgpu::{
     BlendComponent, BlendFactor, BlendState, CompareFunction, PrimitiveTopology, ShaderStages,
@@ -50,7 +51,7 @@ pub(crate) struct Pipelines {
     module: wgpu::ShaderModule,
     pub view_layout: wgpu::BindGroupLayout,
     pub page_layout: wgpu::BindGroupLayout,
-    made: HashMap<Pipeline, wgpu::RenderPipeline>,
+    made: Mutex<HashMap<Pipeline, wgpu::RenderPipeline>>,
 }
 
 const FACE_VERTEX: wgpu::VertexBufferLayout = per_vertex::<FaceVertex>(
@@ -123,15 +124,13 @@ impl Pipelines {
                     (ShaderStages::VERTEX, uniform),
                 ],
             ),
-            made: HashMap::new(),
+            made: Mutex::default(),
         }
     }
 
-    pub fn get(&mut self, pipeline: Pipeline) -> &wgpu::RenderPipeline {
-        if !self.made.contains_key(&pipeline) {
-            self.made.insert(pipeline, self.make(pipeline));
-        }
-        &self.made[&pipeline]
+    pub fn get(&self, pipeline: Pipeline) -> wgpu::RenderPipeline {
+        let mut made = self.made.lock().unwrap_or_else(PoisonError::into_inner);
+        made.entry(pipeline).or_insert_with(|| self.make(pipeline)).clone()
     }
 
     fn make(&self, pipeline: Pipeline) -> wgpu::RenderPipeline {

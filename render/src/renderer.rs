@@ -1,5 +1,7 @@
 //! Draws a frame into a target: the one path for windows, files and tests.
 
+use std::sync::Arc;
+
 use wgpu::util::DeviceExt;
 
 use crate::overlay::Flattened;
@@ -19,14 +21,20 @@ pub struct FrameReport {
 /// The state that all views of one device share.
 pub struct Renderer {
     gpu: Gpu,
-    pipelines: Pipelines,
+    pipelines: Arc<Pipelines>,
     pub textures: Textures,
 }
 
 impl Renderer {
     pub fn new(gpu: Gpu) -> Self {
-        let pipelines = Pipelines::new(&gpu);
+        let pipelines = Arc::new(Pipelines::new(&gpu));
         Self { textures: Textures::new(&gpu, &pipelines.page_layout), pipelines, gpu }
+    }
+
+    /// A renderer with no textures yet, which shares this one's pipelines.
+    pub fn sibling(&self) -> Self {
+        let textures = Textures::new(&self.gpu, &self.pipelines.page_layout);
+        Self { gpu: self.gpu.clone(), pipelines: self.pipelines.clone(), textures }
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -34,7 +42,7 @@ impl Renderer {
     }
 
     /// What [`draw`](Self::draw) would report, without drawing.
-    pub fn survey(&self, frame: &Frame) -> FrameReport {
+    pub fn dry_run(&self, frame: &Frame) -> FrameReport {
         self.report(&Plan::new(
             frame,
             &Projector::new(frame.camera, frame.size_pixels, frame.pixels_per_point),
@@ -43,7 +51,7 @@ impl Renderer {
     }
 
     /// Queues the drawing and returns without waiting for it. The size is kept within what the device allows.
-    pub fn draw(&mut self, target: &mut Target, frame: &Frame) -> FrameReport {
+    pub fn draw(&self, target: &mut Target, frame: &Frame) -> FrameReport {
         let size = frame.size_pixels.map(|side| side.clamp(1, self.gpu.max_target_side()));
         let projector = Projector::new(frame.camera, frame.size_pixels, frame.pixels_per_point);
         let uniform = ViewUniform::new(frame, &projector);
@@ -92,7 +100,7 @@ impl Renderer {
         self.draw_meshes(&mut pass, solid);
         // After the solid faces, the backdrop is shaded only where they left the view empty.
         if frame.style.grid.is_some_and(|grid| grid.backdrop != Colour::CLEAR) {
-            pass.set_pipeline(self.pipelines.get(Pipeline::Backdrop));
+            pass.set_pipeline(&self.pipelines.get(Pipeline::Backdrop));
             pass.draw(0..3, 0..1);
         }
         self.draw_meshes(&mut pass, rest);
@@ -102,12 +110,12 @@ impl Renderer {
         self.report(&plan)
     }
 
-    fn draw_meshes(&mut self, pass: &mut wgpu::RenderPass, draws: &[Draw]) {
+    fn draw_meshes(&self, pass: &mut wgpu::RenderPass, draws: &[Draw]) {
         let mut last: Option<&Draw> = None;
         for draw in draws {
             let is_new_pipeline = last.is_none_or(|last| last.pipeline != draw.pipeline);
             if is_new_pipeline {
-                pass.set_pipeline(self.pipelines.get(draw.pipeline));
+                pass.set_pipeline(&self.pipelines.get(draw.pipeline));
             }
             if let Some(page) = draw.page.filter(|_| last.is_none_or(|last| last.page != draw.page))
             {
@@ -127,18 +135,18 @@ impl Renderer {
         }
     }
 
-    fn draw_overlay(&mut self, pass: &mut wgpu::RenderPass, overlay: &Flattened) {
+    fn draw_overlay(&self, pass: &mut wgpu::RenderPass, overlay: &Flattened) {
         for (layer, test) in
             [DepthTest::Behind, DepthTest::InFront, DepthTest::Always].into_iter().enumerate()
         {
             let (fills, strokes) = (&overlay.fills[layer], &overlay.strokes[layer]);
             if !fills.is_empty() {
-                pass.set_pipeline(self.pipelines.get(Pipeline::Fills(test)));
+                pass.set_pipeline(&self.pipelines.get(Pipeline::Fills(test)));
                 pass.set_vertex_buffer(0, self.upload(fills, wgpu::BufferUsages::VERTEX).slice(..));
                 pass.draw(0..fills.len() as u32, 0..1);
             }
             if !strokes.is_empty() {
-                pass.set_pipeline(self.pipelines.get(Pipeline::Strokes(test)));
+                pass.set_pipeline(&self.pipelines.get(Pipeline::Strokes(test)));
                 pass.set_vertex_buffer(
                     0,
                     self.upload(strokes, wgpu::BufferUsages::VERTEX).slice(..),

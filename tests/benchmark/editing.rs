@@ -11,11 +11,11 @@ use egui::{Event, Modifiers, PointerButton, Pos2, RawInput, Rect, vec2};
 use glam::{DVec2, DVec3};
 use jamb::{App, Start};
 use jamb_document::Selection;
-use jamb_scene::{Content, Scene, Shot, Target, Visibility};
+use jamb_scene::{Content, Gpu, Scene, SceneCache, Target, ViewParams, Visibility};
 use jamb_sim::{Level, Timeline};
 use jamb_tools::Editor;
-use jamb_tools::camera::{Camera, View};
 use jamb_tools::command::CommandTable;
+use jamb_view::camera::{Camera, View};
 use jamb_workspace::{GameRequest, Home, MapFile};
 use serde_json::{Value, json};
 
@@ -173,15 +173,16 @@ fn saving(app: &App, map: &Path, folder: &Path) -> Value {
 fn drawing(window: &Window) -> Value {
     let RenderState { device, queue, .. } = window.render_state.clone();
     let (document, game) = (window.app.editor.document(), window.app.editor.game());
-    let (mut scene, mut target) = (Scene::new(device.clone(), queue), Target::default());
+    let (mut scene, mut target) =
+        (Scene::new(SceneCache::new(Gpu::new(device.clone(), queue))), Target::default());
     let selection = &Selection::default();
     scene.sync(&Content { document, game, selection, visibility: Visibility::ALL });
     let frames = (0..8).map(|turn| {
         let camera =
             Camera::perspective(DVec3::new(384.0, 384.0, 58.0), f64::from(turn) * 45.0, 0.0);
-        let mut shot = Shot::new(View { camera, size: DVec2::new(712.0, 444.0) });
+        let mut shot = ViewParams::new(View { camera, size: DVec2::new(712.0, 444.0) });
         shot.options.far_clip = window.app.far_clip();
-        scene.load_pictures(&shot);
+        scene.load_textures(&shot);
         median(9, |_| {
             timed(|| {
                 scene.draw(&mut target, &shot);

@@ -9,8 +9,8 @@ use jamb_assets::Game;
 use jamb_document::{Document, EntityId, ObjectId, ObjectIndex, PrimitiveId, export};
 use jamb_script::Compilation;
 
+use crate::brush_index::BrushIndex;
 use crate::seal::{Seal, leak};
-use crate::survey::Survey;
 use crate::wording::point;
 use crate::{Context, MAP_CHECKS, PRIMITIVE_CHECKS, Problem, Severity};
 
@@ -45,7 +45,7 @@ pub struct Checker {
     map_path: Option<PathBuf>,
     /// Describes the last revision that was seen.
     index: Option<ObjectIndex>,
-    survey: Survey,
+    brush_index: BrushIndex,
     /// The primitives whose problems are still to be worked out.
     outdated: BTreeSet<PrimitiveId>,
     primitive_problems: BTreeMap<PrimitiveId, Vec<Problem>>,
@@ -58,7 +58,7 @@ impl Checker {
             game,
             map_path,
             index: None,
-            survey: Survey::default(),
+            brush_index: BrushIndex::default(),
             outdated: BTreeSet::new(),
             primitive_problems: BTreeMap::new(),
         }
@@ -72,9 +72,9 @@ impl Checker {
     pub fn check_unless(&mut self, whole: &Document, cancel: &AtomicBool) -> Option<Report> {
         let document = &export::without_omitted(whole);
         self.follow(document);
-        let space = self.survey.space(cancel)?;
-        let occupants = leak::occupants(document, &self.game, &space);
-        let seal = leak::judge(document, &space, &occupants);
+        let bsp = self.brush_index.bsp(cancel)?;
+        let occupants = leak::occupants(document, &self.game, &bsp);
+        let seal = leak::judge(document, &bsp, &occupants);
         let context = Context {
             document,
             game: &self.game,
@@ -82,9 +82,9 @@ impl Checker {
             scripts: self.scripts.as_ref(),
             index: self.index.as_ref()?,
             seal: &seal,
-            space: &space,
+            bsp: &bsp,
             occupants: &occupants,
-            survey: &self.survey,
+            brush_index: &self.brush_index,
             cancel,
             level: OnceLock::new(),
         };
@@ -122,7 +122,7 @@ impl Checker {
             Some(before) => changed_primitives(before, document),
             None => document.primitives().map(|(id, _)| id).collect(),
         };
-        changed.iter().for_each(|&id| self.survey.update(&self.game, before, document, id));
+        changed.iter().for_each(|&id| self.brush_index.update(&self.game, before, document, id));
         self.outdated.extend(changed);
         let index = self.index.get_or_insert_with(|| ObjectIndex::new(document, &self.game));
         index.follow(document, &self.game);

@@ -9,9 +9,9 @@ use jamb_document::{Document, ObjectIndex};
 use jamb_script::Compilation;
 use jamb_sim::Level;
 
+use crate::brush_index::BrushIndex;
 use crate::seal::leak::Occupant;
-use crate::seal::{Seal, Space};
-use crate::survey::Survey;
+use crate::seal::{BspTree, Seal};
 
 pub struct Context<'a> {
     /// The map without the layers that are left out of an export.
@@ -24,9 +24,9 @@ pub struct Context<'a> {
     /// Finds objects by place.
     pub index: &'a ObjectIndex,
     pub seal: &'a Seal,
-    pub(crate) space: &'a Space,
+    pub(crate) bsp: &'a BspTree,
     pub(crate) occupants: &'a [Occupant],
-    pub(crate) survey: &'a Survey,
+    pub(crate) brush_index: &'a BrushIndex,
     pub(crate) cancel: &'a AtomicBool,
     pub(crate) level: OnceLock<Arc<Level>>,
 }

@@ -3,6 +3,7 @@
 //! A check is a function in a file of its own, beside its fix, and one line in a list below.
 //! Checks run off the interface's thread, on a revision that nothing can change under them.
 
+mod brush_index;
 mod brushes;
 mod checker;
 mod context;
@@ -13,7 +14,6 @@ mod live;
 mod problem;
 mod script;
 mod seal;
-mod survey;
 pub mod sweep;
 mod text;
 mod wording;

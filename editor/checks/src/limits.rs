@@ -43,8 +43,8 @@ pub fn check_map(context: &Context<'_>, problems: &mut Vec<Problem>) {
     let totals = [
         (entities, limits.entities, "entities"),
         (brush_entities, limits.brush_entities, "brush entities"),
-        (context.survey.brushes.len(), limits.brushes, "brushes"),
-        (context.survey.fog_brushes.len(), limits.fog_brushes, "fog brushes"),
+        (context.brush_index.brushes.len(), limits.brushes, "brushes"),
+        (context.brush_index.fog_brushes.len(), limits.fog_brushes, "fog brushes"),
     ];
     for (amount, limit, what) in totals {
         if let Some(most) = exceeded(amount, limit) {

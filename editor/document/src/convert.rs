@@ -10,7 +10,7 @@ use jamb_geometry::tolerance::SAME_TEXELS;
 use jamb_geometry::{Brush, FaceFlags, MaterialName, Patch, ProjectionKind};
 
 use crate::document::{new_header, projection_kind};
-use crate::objects::picture_size;
+use crate::objects::texture_size;
 use crate::{Document, InvalidText, PrimitiveId, Shape};
 
 const WAD_NAME_BYTES: usize = 15;
@@ -57,7 +57,7 @@ impl<'a> Conversion<'a> {
             let needs_size =
                 (old_kind == ProjectionKind::Matrix) != (kind == ProjectionKind::Matrix);
             let size =
-                if needs_size { picture_size(self.game, surface.material) } else { DVec2::ONE };
+                if needs_size { texture_size(self.game, surface.material) } else { DVec2::ONE };
             if needs_size && self.game.materials.get(&surface.material).is_missing() {
                 self.lose("scales textures by their size, and 64 by 64 was assumed for missing ones; faces");
             }

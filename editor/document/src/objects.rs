@@ -15,7 +15,7 @@ use crate::{Document, Entity, EntityId, ObjectId, PrimitiveId, Selection, Shape}
 const DEFAULT_HALF_SIZE: f64 = 8.0;
 
 /// The size that the compiler scales a material by.
-pub fn picture_size(game: &Game, material: MaterialName) -> DVec2 {
+pub fn texture_size(game: &Game, material: MaterialName) -> DVec2 {
     game.materials.size(&material).map(f64::from).into()
 }
 

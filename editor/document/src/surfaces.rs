@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use jamb_assets::Game;
-use jamb_geometry::{Canvas, FaceFlags, MaterialName, PictureFrame, Surface};
+use jamb_geometry::{FaceFlags, FaceUvFrame, MaterialName, Surface, TextureFrame};
 
-use crate::objects::{Extent, origin_brushes, picture_size};
+use crate::objects::{Extent, origin_brushes, texture_size};
 use crate::{Document, FaceId, Hit, ObjectId, PrimitiveId, Selection, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -39,12 +39,12 @@ impl SurfaceId {
         }
     }
 
-    pub fn picture_frame(self, document: &Document, game: &Game) -> Option<PictureFrame> {
+    pub fn texture_frame(self, document: &Document, game: &Game) -> Option<TextureFrame> {
         match self {
-            Self::Face(id) => canvas(document, game, id)?.frame(),
+            Self::Face(id) => uv_frame(document, game, id)?.frame(),
             Self::Patch(id) => {
                 let patch = document.primitive(id)?.patch()?;
-                patch.picture_frame(picture_size(game, patch.material))
+                patch.texture_frame(texture_size(game, patch.material))
             }
         }
     }
@@ -54,9 +54,9 @@ pub fn surface(document: &Document, id: FaceId) -> Option<Surface> {
     Some(document.primitive(id.brush)?.brush()?.faces().get(id.face)?.surface)
 }
 
-pub fn canvas(document: &Document, game: &Game, id: FaceId) -> Option<Canvas> {
-    let size = picture_size(game, surface(document, id)?.material);
-    Some(Canvas::new(document[id.brush].brush()?, id.face, size))
+pub fn uv_frame(document: &Document, game: &Game, id: FaceId) -> Option<FaceUvFrame> {
+    let size = texture_size(game, surface(document, id)?.material);
+    Some(FaceUvFrame::new(document[id.brush].brush()?, id.face, size))
 }
 
 /// A face's own flags, or else those that the compiler takes from its texture.

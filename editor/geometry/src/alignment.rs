@@ -16,7 +16,7 @@ pub struct Alignment {
     pub rotation: f64,
 }
 
-/// One of an [`Alignment`]'s numbers. An axis is 0 across the picture and 1 down it.
+/// One of an [`Alignment`]'s numbers. An axis is 0 across the texture and 1 down it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AlignmentField {
     Shift(usize),
@@ -40,7 +40,7 @@ impl Alignment {
 
 impl Projection {
     /// A matrix's shear has no number here, and [`Self::with_alignment`] keeps it.
-    pub fn alignment(&self, picture_size: DVec2) -> Alignment {
+    pub fn alignment(&self, texture_size: DVec2) -> Alignment {
         match *self {
             Self::Legacy { offset, rotation, scale }
             | Self::Valve { offset, rotation, scale, .. } => {
@@ -48,7 +48,7 @@ impl Projection {
             }
             Self::Matrix(rows) => {
                 let [mut across, down] = rows.map(DVec3::truncate);
-                let lengths = DVec2::new(across.length(), down.length()) * picture_size;
+                let lengths = DVec2::new(across.length(), down.length()) * texture_size;
                 let mut scale = usable(lengths).recip();
                 // Either axis can carry a mirror; the one that needs less of a turn does.
                 if across.perp_dot(down) < 0.0 && across.x < 0.0 {
@@ -58,7 +58,7 @@ impl Projection {
                 }
                 let rotation = (-across.y).atan2(across.x).to_degrees() + 0.0;
                 Alignment {
-                    shift: DVec2::new(rows[0].z, rows[1].z) * picture_size,
+                    shift: DVec2::new(rows[0].z, rows[1].z) * texture_size,
                     scale,
                     rotation,
                 }
@@ -67,8 +67,8 @@ impl Projection {
     }
 
     /// Numbers that do not change keep every digit.
-    pub fn with_alignment(&self, new: Alignment, picture_size: DVec2) -> Self {
-        let old = self.alignment(picture_size);
+    pub fn with_alignment(&self, new: Alignment, texture_size: DVec2) -> Self {
+        let old = self.alignment(texture_size);
         let turn = new.rotation - old.rotation;
         let (offset, scale) =
             (settle_pair(new.shift, old.shift), settle_pair(new.scale, old.scale));
@@ -83,7 +83,7 @@ impl Projection {
             }
             Self::Matrix(rows) => {
                 let (sine, cosine) = sin_cos_degrees(turn);
-                let (stretch, shift) = (old.scale / usable(new.scale), new.shift / picture_size);
+                let (stretch, shift) = (old.scale / usable(new.scale), new.shift / texture_size);
                 Self::Matrix([0, 1].map(|axis| {
                     let row = DVec2::new(cosine, -sine).rotate(rows[axis].truncate());
                     settle_vector((row * stretch[axis]).extend(shift[axis]), rows[axis])
@@ -92,7 +92,7 @@ impl Projection {
         }
     }
 
-    /// The picture turns right-handed about this as its rotation grows.
+    /// The texture turns right-handed about this as its rotation grows.
     pub(crate) fn turning_axis(&self, normal: DVec3) -> DVec3 {
         let [first, second] = match *self {
             Self::Legacy { .. } => legacy_axes(normal).0,

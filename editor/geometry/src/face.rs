@@ -60,8 +60,8 @@ impl Face {
         (self.points != NO_POINTS).then_some(self.points)
     }
 
-    pub fn uv_map(&self, picture_size: DVec2) -> UvMap {
-        self.surface.projection.uv_map(self.plane.normal, picture_size)
+    pub fn uv_map(&self, texture_size: DVec2) -> UvMap {
+        self.surface.projection.uv_map(self.plane.normal, texture_size)
     }
 
     /// The same plane, facing the other way.
@@ -115,7 +115,7 @@ impl Face {
             }
         };
         if lock == TextureLock::On {
-            // The size cancels out, so a missing picture cannot spoil the alignment.
+            // The size cancels out, so a missing texture cannot spoil the alignment.
             let map = self.uv_map(DVec2::ONE).transformed(transform);
             let anchor = transform.affine().transform_point3(anchor);
             moved.surface.projection =

@@ -1,11 +1,11 @@
-//! Laying a picture on a patch, and moving it about there.
+//! Laying a texture on a patch, and moving it about there.
 
 use glam::{DMat2, DVec2, DVec3};
 
-use crate::canvas::{Remap, check, shear_matrix, span};
 use crate::transform::sin_cos_degrees;
+use crate::uv_frame::{Remap, check, shear_matrix, span};
 use crate::{
-    Adjustment, AdjustmentError, AlignmentField, ControlPoint, Patch, PictureFrame, Plane, UvMap,
+    Adjustment, AdjustmentError, AlignmentField, ControlPoint, Patch, Plane, TextureFrame, UvMap,
 };
 
 /// A millionth of a repeat is far below a texel, and keeps the file's numbers short.
@@ -43,7 +43,7 @@ impl Patch {
         })
     }
 
-    /// The picture of a face on `plane`, carried on from the patch's corner nearest to `near`.
+    /// The texture of a face on `plane`, carried on from the patch's corner nearest to `near`.
     pub fn with_wrapped_texture(&self, map: &UvMap, plane: Plane, near: DVec3) -> Self {
         let (last_column, last_row) = (self.width() - 1, self.height() - 1);
         let position = |column, row| self.point(column, row).position;
@@ -91,18 +91,18 @@ impl Patch {
         distances
     }
 
-    /// At the triangle nearest the middle that has a picture to speak of.
-    pub fn picture_frame(&self, picture_size: DVec2) -> Option<PictureFrame> {
+    /// At the triangle nearest the middle that has a texture to speak of.
+    pub fn texture_frame(&self, texture_size: DVec2) -> Option<TextureFrame> {
         let mesh = self.mesh();
         let triangles: Vec<_> = mesh.triangles().collect();
         let (before, after) = triangles.split_at(triangles.len() / 2);
         after.iter().chain(before).find_map(|corners| {
             let [first, second, third] = corners.map(|index| mesh.vertices[index]);
             let sides = [second, third].map(|it| it.position - first.position);
-            let [a, b] = [second, third].map(|it| (it.uv - first.uv) * picture_size);
+            let [a, b] = [second, third].map(|it| (it.uv - first.uv) * texture_size);
             let area = a.perp_dot(b);
             let steps = [sides[0] * b.y - sides[1] * a.y, sides[1] * a.x - sides[0] * b.x];
-            let frame = PictureFrame {
+            let frame = TextureFrame {
                 center: first.position,
                 steps: steps.map(|it| it / area),
                 is_mirrored: area > 0.0,
@@ -111,7 +111,7 @@ impl Patch {
         })
     }
 
-    /// Turns and scales go about the middle of the picture's used part.
+    /// Turns and scales go about the middle of the texture's used part.
     pub fn adjusted(&self, adjustment: Adjustment, size: DVec2) -> Result<Self, AdjustmentError> {
         let covered = span(self.points().iter().map(|point| point.uv * size));
         let middle = covered[0].midpoint(covered[1]);
@@ -131,7 +131,7 @@ impl Patch {
                 self.adjusted(alike, size)
             }
             Adjustment::Rotate { degrees, .. } => {
-                let is_mirrored = self.picture_frame(size).is_some_and(|it| it.is_mirrored);
+                let is_mirrored = self.texture_frame(size).is_some_and(|it| it.is_mirrored);
                 let (sine, cosine) = sin_cos_degrees(if is_mirrored { -degrees } else { degrees });
                 Ok(mixed(DMat2::from_cols(DVec2::new(cosine, sine), DVec2::new(-sine, cosine))))
             }

@@ -1,4 +1,4 @@
-//! How a picture lies on a face: the three forms that maps store, and the affine map they share.
+//! How a texture lies on a face: the three forms that maps store, and the affine map they share.
 
 use glam::{DMat2, DVec2, DVec3};
 
@@ -13,7 +13,7 @@ pub enum Projection {
     Legacy { offset: DVec2, rotation: f64, scale: DVec2 },
     /// Valve 220: free axes. `rotation` is only a label.
     Valve { axes: [DVec3; 2], offset: DVec2, rotation: f64, scale: DVec2 },
-    /// brushDef: in the plane of the face, and in repeats, so the picture's size plays no part.
+    /// brushDef: in the plane of the face, and in repeats, so the texture's size plays no part.
     Matrix([DVec3; 2]),
 }
 
@@ -24,7 +24,7 @@ pub enum ProjectionKind {
     Matrix,
 }
 
-/// World point to texture coordinates, in repeats, with v running down the picture.
+/// World point to texture coordinates, in repeats, with v running down the texture.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct UvMap {
     pub gradients: [DVec3; 2],
@@ -43,7 +43,7 @@ impl UvMap {
         Self { gradients, offset: self.offset - DVec2::from(shift) }
     }
 
-    /// The step on `plane` that adds one to u alone, and the one for v. `None` when the picture
+    /// The step on `plane` that adds one to u alone, and the one for v. `None` when the texture
     /// is edge on to the plane.
     pub fn steps_on(&self, plane: Plane) -> Option<[DVec3; 2]> {
         let [u, v] = self.gradients;
@@ -75,7 +75,7 @@ impl Projection {
         kind: ProjectionKind,
         normal: DVec3,
         scale: f64,
-        picture_size: DVec2,
+        texture_size: DVec2,
     ) -> Self {
         let (offset, rotation, scale) = (DVec2::ZERO, 0.0, DVec2::splat(scale));
         match kind {
@@ -84,7 +84,7 @@ impl Projection {
                 Self::Valve { axes: legacy_axes(normal).0, offset, rotation, scale }
             }
             ProjectionKind::Matrix => {
-                let repeats = (scale * picture_size).recip();
+                let repeats = (scale * texture_size).recip();
                 Self::Matrix([DVec3::X * repeats.x, DVec3::Y * repeats.y])
             }
         }
@@ -98,11 +98,11 @@ impl Projection {
         }
     }
 
-    pub fn uv_map(&self, normal: DVec3, picture_size: DVec2) -> UvMap {
+    pub fn uv_map(&self, normal: DVec3, texture_size: DVec2) -> UvMap {
         let in_texels = |axes: [DVec3; 2], offset: DVec2, scale: DVec2| {
             let scale = usable(scale);
             UvMap { gradients: [axes[0] / scale.x, axes[1] / scale.y], offset }
-                .scaled(picture_size.recip())
+                .scaled(texture_size.recip())
         };
         match *self {
             Self::Legacy { offset, rotation, scale } => {
@@ -123,8 +123,8 @@ impl Projection {
 
     /// A projection of this one's kind that shows `map` on `plane`, with numbers as near this
     /// one's as they can be. When a legacy one cannot, it is right at `anchor`.
-    pub fn showing(&self, map: &UvMap, plane: Plane, anchor: DVec3, picture_size: DVec2) -> Self {
-        let texels = map.scaled(picture_size);
+    pub fn showing(&self, map: &UvMap, plane: Plane, anchor: DVec3, texture_size: DVec2) -> Self {
+        let texels = map.scaled(texture_size);
         match *self {
             Self::Legacy { offset: old_offset, rotation: old_rotation, scale: old_scale } => {
                 let (rotation, scale) = legacy_turn_and_scale(&texels, plane.normal, old_rotation);
@@ -172,12 +172,12 @@ impl Projection {
         kind: ProjectionKind,
         plane: Plane,
         anchor: DVec3,
-        picture_size: DVec2,
+        texture_size: DVec2,
     ) -> Self {
         if kind == self.kind() {
             return *self;
         }
-        let template = match (*self, Self::world_aligned(kind, plane.normal, 1.0, picture_size)) {
+        let template = match (*self, Self::world_aligned(kind, plane.normal, 1.0, texture_size)) {
             (Self::Legacy { rotation, scale, .. }, Self::Valve { axes, offset, .. }) => {
                 Self::Valve { axes, offset, rotation, scale }
             }
@@ -186,7 +186,7 @@ impl Projection {
             }
             (_, plain) => plain,
         };
-        template.showing(&self.uv_map(plane.normal, picture_size), plane, anchor, picture_size)
+        template.showing(&self.uv_map(plane.normal, texture_size), plane, anchor, texture_size)
     }
 }
 

@@ -9,7 +9,7 @@ use glam::{DMat3, DVec2, DVec3};
 use crate::tolerance::{COLLINEAR_SINE, SAME_VERTEX};
 use crate::{Brush, BrushError, Face, Plane, Projection, Surface, TextureLock, UvMap, hull};
 
-/// Free texture axes that a face has turned farther from than this cosine would smear the picture.
+/// Free texture axes that a face has turned farther from than this cosine would smear the texture.
 const LEAST_FACING: f64 = 0.5;
 
 /// A corner's place before and after.
@@ -66,7 +66,7 @@ impl Brush {
 }
 
 impl Surface {
-    /// For a face that looks another way: the same, unless that would smear the picture.
+    /// For a face that looks another way: the same, unless that would smear the texture.
     pub fn facing(mut self, normal: DVec3) -> Self {
         let upright = Projection::world_aligned(self.projection.kind(), normal, 1.0, DVec2::ONE);
         if let (Projection::Valve { axes, rotation, .. }, Projection::Valve { axes: fresh, .. }) =

@@ -1,15 +1,15 @@
-//! Carrying one face's picture over to another: projected straight on, or folded round the edge.
+//! Carrying one face's texture over to another: projected straight on, or folded round the edge.
 
 use glam::{DMat3, DQuat, DVec3};
 
 use crate::tolerance::SAME_DIRECTION;
-use crate::{Canvas, Plane, Projection, ProjectionKind, Transform, UvMap};
+use crate::{FaceUvFrame, Plane, Projection, ProjectionKind, Transform, UvMap};
 
-/// A picture projected at a more glancing angle than this cosine is only streaks.
+/// A texture projected at a more glancing angle than this cosine is only streaks.
 const GLANCING: f64 = 0.05;
 
 impl UvMap {
-    /// The picture on `from`, folded about the line where that plane meets `to`. Planes that face
+    /// The texture on `from`, folded about the line where that plane meets `to`. Planes that face
     /// opposite ways are folded about an upright line through `near`.
     pub fn wrapped(&self, from: Plane, to: Plane, near: DVec3) -> Self {
         let seam = from.normal.cross(to.normal);
@@ -26,24 +26,24 @@ impl UvMap {
     }
 }
 
-impl Canvas {
-    /// What `target` needs for this face's picture to run on round the edge between them.
+impl FaceUvFrame {
+    /// What `target` needs for this face's texture to run on round the edge between them.
     pub fn wrapped_onto(&self, target: &Self) -> UvMap {
-        let map = self.projection.uv_map(self.plane.normal, self.picture_size);
+        let map = self.projection.uv_map(self.plane.normal, self.texture_size);
         map.wrapped(self.plane, target.plane, self.center)
     }
 
-    /// The projection that shines this face's picture onto `target`. `None` when it would only
+    /// The projection that shines this face's texture onto `target`. `None` when it would only
     /// graze it.
     pub fn projected_onto(&self, target: &Self) -> Option<Projection> {
-        let map = self.projection.uv_map(self.plane.normal, self.picture_size);
+        let map = self.projection.uv_map(self.plane.normal, self.texture_size);
         let beam = map.gradients[0].cross(map.gradients[1]).normalize_or_zero();
         match self.projection.kind() {
             // These choose their own axis on each face, so they never graze.
             ProjectionKind::Legacy => Some(self.projection),
             _ if beam.dot(target.plane.normal).abs() < GLANCING => None,
             _ => {
-                Some(self.projection.showing(&map, target.plane, target.center, self.picture_size))
+                Some(self.projection.showing(&map, target.plane, target.center, self.texture_size))
             }
         }
     }

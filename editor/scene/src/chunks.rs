@@ -1,6 +1,6 @@
 //! Sorts objects into small groups of neighbours, and keeps each group's meshes up to date.
 //!
-//! A chunk has one mesh for each [`Standing`] of its objects. So an edit, a drag or a change of selection
+//! A chunk has one mesh for each [`Highlight`] of its objects. So an edit, a drag or a change of selection
 //! rebuilds only meshes that hold an object concerned, and a selection is tinted or moved without touching a vertex.
 //! A mesh is built when a view first needs it, so what is out of sight costs neither time nor memory.
 
@@ -25,13 +25,13 @@ struct Cell {
 
 /// How an object that is shown is marked.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Standing {
+pub(crate) enum Highlight {
     Plain,
     Selected,
     Locked,
 }
 
-impl Standing {
+impl Highlight {
     pub const ALL: [Self; 3] = [Self::Plain, Self::Selected, Self::Locked];
 }
 
@@ -51,7 +51,7 @@ pub(crate) struct Chunk {
     /// The members whose look changed since the parts were built.
     changed: Vec<ObjectId>,
     is_stale: bool,
-    /// In the order of [`Standing::ALL`].
+    /// In the order of [`Highlight::ALL`].
     pub parts: [Part; 3],
 }
 
@@ -135,8 +135,8 @@ impl Chunks {
     }
 
     /// Sorts the members of stale chunks into their parts, and drops the meshes that this outdates.
-    /// `standing_of` is `None` for a hidden object.
-    pub fn refresh(&mut self, standing_of: impl Fn(ObjectId) -> Option<Standing> + Sync) {
+    /// `highlight_of` is `None` for a hidden object.
+    pub fn refresh(&mut self, highlight_of: impl Fn(ObjectId) -> Option<Highlight> + Sync) {
         let mut stale = std::mem::take(&mut self.stale);
         stale.sort_unstable();
         let mut rest = self.chunks.iter_mut();
@@ -145,7 +145,7 @@ impl Chunks {
             .into_iter()
             .filter_map(|index| rest.nth(index - std::mem::replace(&mut next, index + 1)))
             .collect();
-        stale.par_iter_mut().with_min_len(8).for_each(|chunk| chunk.refresh(&standing_of));
+        stale.par_iter_mut().with_min_len(8).for_each(|chunk| chunk.refresh(&highlight_of));
     }
 
     /// Builds on all cores the missing meshes that `is_needed` picks, by chunk and by whether the part is the selected
@@ -159,9 +159,9 @@ impl Chunks {
         const PARTS_PER_ROUND: usize = 128;
         let mut wanted = Vec::new();
         for chunk in &mut self.chunks {
-            let needs = Standing::ALL.map(|standing| {
-                let is_selected = standing == Standing::Selected;
-                let part = &chunk.parts[standing as usize];
+            let needs = Highlight::ALL.map(|highlight| {
+                let is_selected = highlight == Highlight::Selected;
+                let part = &chunk.parts[highlight as usize];
                 !part.is_built && !part.objects.is_empty() && is_needed(chunk, is_selected)
             });
             wanted.extend(chunk.parts.iter_mut().zip(needs).filter(|it| it.1).map(|it| it.0));
@@ -207,13 +207,13 @@ impl Chunks {
 }
 
 impl Chunk {
-    fn refresh(&mut self, standing_of: impl Fn(ObjectId) -> Option<Standing>) {
+    fn refresh(&mut self, highlight_of: impl Fn(ObjectId) -> Option<Highlight>) {
         self.is_stale = false;
         self.members.sort_unstable();
-        let mut wanted = Standing::ALL.map(|_| Vec::new());
+        let mut wanted = Highlight::ALL.map(|_| Vec::new());
         for &member in &self.members {
-            if let Some(standing) = standing_of(member) {
-                wanted[standing as usize].push(member);
+            if let Some(highlight) = highlight_of(member) {
+                wanted[highlight as usize].push(member);
             }
         }
         let changed = std::mem::take(&mut self.changed);
@@ -241,7 +241,7 @@ mod tests {
         Aabb::around(DVec3::splat(x), DVec3::ONE)
     }
 
-    fn meshed(chunks: &mut Chunks, state: impl Fn(ObjectId) -> Option<Standing> + Sync) -> usize {
+    fn meshed(chunks: &mut Chunks, state: impl Fn(ObjectId) -> Option<Highlight> + Sync) -> usize {
         chunks.refresh(state);
         chunks.build(|_, _| true, |_| None, || ())
     }
@@ -253,7 +253,7 @@ mod tests {
             (0..1000).map(|_| document.add_entity(Entity::new("light").unwrap()).into()).collect();
         let mut chunks = Chunks::default();
         objects.iter().for_each(|&object| chunks.put(object, at(8.0), None));
-        assert_eq!(meshed(&mut chunks, |_| Some(Standing::Plain)), 1000);
+        assert_eq!(meshed(&mut chunks, |_| Some(Highlight::Plain)), 1000);
         (chunks, objects)
     }
 
@@ -267,13 +267,13 @@ mod tests {
         let held = objects[300];
         chunks.reconsider(held);
         assert_eq!(
-            meshed(&mut chunks, |object| Some(Standing::ALL[usize::from(object == held)])),
+            meshed(&mut chunks, |object| Some(Highlight::ALL[usize::from(object == held)])),
             MAX_MEMBERS
         );
         for step in 0..50 {
             chunks.put(held, at(f64::from(step) * 400.0), None);
             assert_eq!(
-                meshed(&mut chunks, |object| Some(Standing::ALL[usize::from(object == held)])),
+                meshed(&mut chunks, |object| Some(Highlight::ALL[usize::from(object == held)])),
                 1
             );
             assert_eq!((shown(&chunks, 0), shown(&chunks, 1)), (999, 1));
@@ -286,7 +286,7 @@ mod tests {
         let (mut chunks, _) = crowd();
         chunks.reconsider_all();
         assert_eq!(
-            (meshed(&mut chunks, |_| Some(Standing::Selected)), shown(&chunks, 1)),
+            (meshed(&mut chunks, |_| Some(Highlight::Selected)), shown(&chunks, 1)),
             (0, 1000)
         );
         chunks.reconsider_all();
@@ -297,7 +297,7 @@ mod tests {
     fn what_is_out_of_sight_is_built_only_once_it_is_needed() {
         let (mut chunks, objects) = crowd();
         chunks.put(objects[0], at(9000.0), None);
-        chunks.refresh(|_| Some(Standing::Plain));
+        chunks.refresh(|_| Some(Highlight::Plain));
         let is_near = |chunk: &Chunk, _| chunk.bounds.min.x < 1000.0;
         assert_eq!(chunks.build(is_near, |_| None, || ()), MAX_MEMBERS - 1);
         assert_eq!(chunks.build(|_, _| true, |_| None, || ()), 1);
@@ -307,7 +307,7 @@ mod tests {
     fn a_removed_object_is_no_longer_shown() {
         let (mut chunks, objects) = crowd();
         chunks.remove(objects[0]);
-        meshed(&mut chunks, |_| Some(Standing::Plain));
+        meshed(&mut chunks, |_| Some(Highlight::Plain));
         assert_eq!(shown(&chunks, 0), 999);
     }
 }

@@ -6,12 +6,12 @@ use jamb_document::{Document, EntityId, objects};
 use jamb_geometry::Axis;
 use jamb_render::{Colour, Depth, HandleShape};
 use jamb_sim::{HingedDoor, Level};
-use jamb_tools::door_arc::DoorArc;
-use jamb_tools::overlay::format_rounded;
+use jamb_view::door_arc::DoorArc;
+use jamb_view::overlay::format_rounded;
 
-use crate::Options;
 use crate::links::LinkIndex;
 use crate::marks::Marks;
+use crate::view_params::Options;
 
 const DEGREES_PER_SEGMENT: f64 = 4.0;
 /// How far the hinge line runs on past the leaf.

@@ -1,28 +1,32 @@
-//! Turns a document, poses and overlays into pictures. This crate knows no UI toolkit.
+//! Turns a document, poses and overlays into images. This crate knows no UI toolkit.
 //!
-//! Keep one [`Scene`] for a window. Before drawing, [`Scene::sync`] it with the current [`Content`], which costs what
-//! changed. Then [`Scene::draw`] a [`Shot`] into each view's [`Target`], or get pixels from [`Scene::render_image`].
+//! Keep one [`SceneCache`] for a window, and one [`Scene`] for each map.
+//! Before drawing, [`Scene::sync`] it with the current [`Content`], which costs what
+//! changed. Then [`Scene::draw`] a [`ViewParams`] into each view's [`Target`], or get pixels from [`Scene::render_image`].
 
+mod cache;
 mod chunks;
 mod doors;
-mod figures;
-mod labels;
+mod entity_names;
+mod entity_visual;
+mod label;
 mod links;
 mod marks;
+mod materials;
 mod models;
-mod paints;
 mod palette;
-mod pictures;
 mod retained;
 mod scene;
 mod shapes;
-mod shot;
 mod sky;
+mod texture_loader;
+mod view_params;
 
+pub use cache::SceneCache;
 pub use jamb_render::{Colour, Error, FaceMode, Gpu, Target};
-pub use labels::Label;
+pub use label::Label;
 pub use palette::Palette;
-pub use pictures::Progress;
 pub use retained::{Content, Visibility};
 pub use scene::{Drawn, Scene};
-pub use shot::{Options, Shot, opening_camera};
+pub use texture_loader::Progress;
+pub use view_params::{Options, ViewParams, opening_camera};

@@ -2,9 +2,10 @@
 
 use glam::{DVec3, Vec4};
 use jamb_render::{Colour, Depth, HandleShape, Overlay, Projector};
-use jamb_tools::overlay::{self, Ink};
+use jamb_view::overlay::{self, Ink};
 
-use crate::{Label, Palette};
+use crate::label::Label;
+use crate::palette::Palette;
 
 /// In points.
 const ARROWHEAD_LENGTH: f64 = 14.0;
@@ -74,9 +75,10 @@ impl Marks<'_> {
     /// An arrowhead of fixed size on screen, turned to face the eye. `direction` is a unit vector.
     pub fn arrowhead(&mut self, tip: DVec3, direction: DVec3, colour: Colour, depth: Depth) {
         let camera = self.projector.camera();
-        let sight = if self.projector.is_perspective() { tip - camera.eye } else { camera.forward };
+        let towards =
+            if self.projector.is_perspective() { tip - camera.eye } else { camera.forward };
         let length = ARROWHEAD_LENGTH * self.projector.units_per_point(tip);
-        let side = direction.cross(sight).normalize_or_zero() * length * 0.4;
+        let side = direction.cross(towards).normalize_or_zero() * length * 0.4;
         let base = tip - direction * length;
         self.overlay.polygon(&[tip, base + side, base - side], colour, depth);
         // The outline smooths the triangle's rim where there is no multisampling.

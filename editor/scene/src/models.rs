@@ -8,7 +8,7 @@ use jamb_geometry::MaterialName;
 use jamb_render::{Mesh, MeshBuilder, Renderer};
 use rayon::prelude::*;
 
-use crate::paints::Paints;
+use crate::materials::MaterialCache;
 use crate::shapes;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -53,7 +53,7 @@ impl Models {
         &mut self,
         game: &Game,
         renderer: &mut Renderer,
-        paints: &mut Paints,
+        materials: &mut MaterialCache,
         keys: BTreeSet<&ModelKey>,
     ) {
         let keys: Vec<&ModelKey> =
@@ -62,17 +62,17 @@ impl Models {
             .into_par_iter()
             .map(|key| (key, game.models.get(&key.path).unwrap_or_default()))
             .collect();
-        let materials = models.iter().flat_map(|(key, model)| {
+        let names = models.iter().flat_map(|(key, model)| {
             model.surfaces.iter().map(|surface| key.material(game, &surface.material))
         });
-        paints.learn(game, &mut renderer.textures, materials.collect());
+        materials.load(game, &mut renderer.textures, names.collect());
         for (key, model) in models {
             let mut mesh = MeshBuilder::default();
             for surface in &model.surfaces {
                 shapes::add_model_surface(
                     &mut mesh,
                     surface,
-                    paints.look(key.material(game, &surface.material)),
+                    materials.get(key.material(game, &surface.material)),
                 );
             }
             self.meshes.insert(key.clone(), mesh.finish(renderer.gpu()));

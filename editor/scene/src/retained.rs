@@ -1,4 +1,4 @@
-//! Everything that is kept between frames for one game, following the document by its change sets.
+//! Everything that is kept between frames for one map, following the document by its change sets.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -7,18 +7,16 @@ use glam::DVec3;
 use jamb_assets::Game;
 use jamb_document::{Changes, Document, EntityId, ObjectId, Selection, Shape};
 use jamb_geometry::{Aabb, MaterialName};
-use jamb_render::{Gpu, Mesh, MeshBuilder, Renderer};
+use jamb_render::{Gpu, Mesh, MeshBuilder};
 use rayon::prelude::*;
 
-use crate::Shot;
-use crate::chunks::{Chunk, Chunks, Standing};
+use crate::cache::GameAssets;
+use crate::chunks::{Chunk, Chunks, Highlight};
 use crate::doors::{self, DoorPreview};
-use crate::figures::Figure;
+use crate::entity_visual::EntityVisual;
 use crate::links::{Link, LinkIndex};
-use crate::models::Models;
-use crate::paints::Paints;
-use crate::pictures::Pictures;
 use crate::shapes::{self, ARROW_REACH};
+use crate::view_params::ViewParams;
 
 /// With more entities selected than this, their links and door previews would only be clutter.
 const MAX_GUIDED_ENTITIES: usize = 64;
@@ -52,11 +50,9 @@ pub(crate) struct Retained {
     pub document: Document,
     pub selection: Selection,
     visibility_revision: u64,
-    pub paints: Paints,
-    pub pictures: Pictures,
-    pub models: Models,
+
     pub chunks: Chunks,
-    pub figures: BTreeMap<EntityId, Figure>,
+    pub visuals: BTreeMap<EntityId, EntityVisual>,
     /// The farthest that any model or glow has reached past its entity's box.
     pub widest_reach: f64,
     /// Entities of which nothing is shown.
@@ -73,18 +69,15 @@ pub(crate) struct Retained {
 }
 
 impl Retained {
-    pub fn new(renderer: &mut Renderer, content: &Content) -> Self {
-        renderer.textures.clear();
+    pub fn new(assets: &mut GameAssets, content: &Content) -> Self {
         let mut retained = Self {
             game: content.game.clone(),
             document: content.document.clone(),
             selection: Selection::default(),
             visibility_revision: content.visibility.revision,
-            paints: Paints::default(),
-            pictures: Pictures::new(content.game.clone()),
-            models: Models::default(),
+
             chunks: Chunks::default(),
-            figures: BTreeMap::new(),
+            visuals: BTreeMap::new(),
             widest_reach: 0.0,
             hidden: BTreeSet::new(),
             selected: BTreeSet::new(),
@@ -98,23 +91,23 @@ impl Retained {
             entities: content.document.entities().map(|(id, _)| id).collect(),
             primitives: content.document.primitives().map(|(id, _)| id).collect(),
         };
-        retained.apply(renderer, content, everything);
+        retained.apply(assets, content, everything);
         retained
     }
 
     /// Returns whether anything changed.
-    pub fn follow(&mut self, renderer: &mut Renderer, content: &Content) -> bool {
+    pub fn follow(&mut self, assets: &mut GameAssets, content: &Content) -> bool {
         let changes = content.document.changes_since(&self.document);
         let is_same = changes.is_empty()
             && *content.selection == self.selection
             && content.visibility.revision == self.visibility_revision;
         if !is_same {
-            self.apply(renderer, content, changes);
+            self.apply(assets, content, changes);
         }
         !is_same
     }
 
-    fn apply(&mut self, renderer: &mut Renderer, content: &Content, mut changes: Changes) {
+    fn apply(&mut self, assets: &mut GameAssets, content: &Content, mut changes: Changes) {
         let Content { document, selection, visibility, .. } = *content;
         let earlier = std::mem::replace(&mut self.document, document.clone());
         for &id in &changes.entities {
@@ -125,8 +118,8 @@ impl Retained {
         for revision in [&earlier, document] {
             entities.extend(changes.primitives.iter().filter_map(|&id| revision.owner(id.into())));
         }
-        self.update_figures(renderer, &entities, &mut changes);
-        self.update_primitives(renderer, &changes);
+        self.update_visuals(assets, &entities, &mut changes);
+        self.update_primitives(assets, &changes);
 
         if *selection != self.selection {
             for &object in selection.objects().symmetric_difference(self.selection.objects()) {
@@ -139,16 +132,16 @@ impl Retained {
             != visibility.revision
         {
             self.chunks.reconsider_all();
-            entities.extend(self.figures.keys());
+            entities.extend(self.visuals.keys());
         }
         for id in entities {
-            let is_hidden = |figure: &Figure| match figure.is_point {
+            let is_hidden = |visual: &EntityVisual| match visual.is_point {
                 true => !(visibility.is_shown)(id.into()),
                 false => {
                     !document.primitives_of(id).any(|(id, _)| (visibility.is_shown)(id.into()))
                 }
             };
-            match self.figures.get(&id).is_some_and(is_hidden) {
+            match self.visuals.get(&id).is_some_and(is_hidden) {
                 true => self.hidden.insert(id),
                 false => self.hidden.remove(&id),
             };
@@ -156,22 +149,22 @@ impl Retained {
 
         self.chunks.refresh(|object| match (visibility.is_shown)(object) {
             false => None,
-            true if selection.contains(object) => Some(Standing::Selected),
-            true if (visibility.is_locked)(object) => Some(Standing::Locked),
-            true => Some(Standing::Plain),
+            true if selection.contains(object) => Some(Highlight::Selected),
+            true if (visibility.is_locked)(object) => Some(Highlight::Locked),
+            true => Some(Highlight::Plain),
         });
-        self.update_guides(renderer.gpu());
+        self.update_guides(assets.renderer.gpu());
     }
 
-    /// In id order: the shown entities in chunks whose box `is_near`, and those that a shot may
+    /// In id order: the shown entities in chunks whose box `is_near`, and those that a view may
     /// show elsewhere than they are drawn. It spares a frame the walk through a huge map's entities.
-    pub fn figures_near(
+    pub fn visuals_near(
         &self,
-        shot: &Shot,
+        params: &ViewParams,
         is_near: impl Fn(Aabb) -> bool,
-    ) -> impl Iterator<Item = (EntityId, &Figure)> {
+    ) -> impl Iterator<Item = (EntityId, &EntityVisual)> {
         let mut ids = Vec::from_iter(self.selected.iter().copied());
-        ids.extend(shot.moment.into_iter().flat_map(|moment| moment.poses.keys()));
+        ids.extend(params.moment.into_iter().flat_map(|moment| moment.poses.keys()));
         for chunk in self.chunks.iter().filter(|chunk| is_near(chunk.bounds)) {
             ids.extend(chunk.mover());
             for part in &chunk.parts {
@@ -185,36 +178,41 @@ impl Retained {
         ids.sort_unstable();
         ids.dedup();
         let shown = ids.into_iter().filter(|id| !self.hidden.contains(id));
-        shown.filter_map(|id| Some((id, self.figures.get(&id)?)))
+        shown.filter_map(|id| Some((id, self.visuals.get(&id)?)))
     }
 
-    /// Builds the missing meshes of what a shot may show.
-    pub fn prepare(&mut self, gpu: &Gpu, shot: &Shot) {
-        let (projector, mut chunks) = (shot.projector(), std::mem::take(&mut self.chunks));
+    /// Builds the missing meshes of what a view may show.
+    pub fn prepare(&mut self, assets: &GameAssets, params: &ViewParams) {
+        let projector = params.projector();
+        let mut chunks = std::mem::take(&mut self.chunks);
         let is_needed = |chunk: &Chunk, is_selected| {
             let bounds =
-                chunk.bounds.transformed(&shot.world_from_drawn(chunk.mover(), is_selected));
+                chunk.bounds.transformed(&params.world_from_drawn(chunk.mover(), is_selected));
             // A door's ghost may be in view without it.
             projector.sees_box(bounds.center(), bounds.size() / 2.0 + ARROW_REACH)
                 || chunk
                     .mover()
                     .is_some_and(|id| !self.doors.is_empty() && self.selected.contains(&id))
         };
-        self.meshed += chunks.build(is_needed, |objects| self.build(gpu, objects), || gpu.flush());
+        self.meshed += chunks.build(
+            is_needed,
+            |objects| self.build(assets, objects),
+            || assets.renderer.gpu().flush(),
+        );
         self.chunks = chunks;
     }
 
     /// Adds to `changes` the primitives whose entity now shows them differently.
-    fn update_figures(
+    fn update_visuals(
         &mut self,
-        renderer: &mut Renderer,
+        assets: &mut GameAssets,
         entities: &BTreeSet<EntityId>,
         changes: &mut Changes,
     ) {
         for &id in entities {
-            let figure = Figure::new(&self.document, &self.game, id);
-            let colour = figure.as_ref().map(|figure| figure.colour);
-            if self.figures.remove(&id).map(|figure| figure.colour) != colour {
+            let visual = EntityVisual::new(&self.document, &self.game, id);
+            let colour = visual.as_ref().map(|visual| visual.colour);
+            if self.visuals.remove(&id).map(|visual| visual.colour) != colour {
                 changes.primitives.extend(
                     self.document
                         .entity(id)
@@ -223,42 +221,48 @@ impl Retained {
                         .map(|(id, _)| id),
                 );
             }
-            match figure.as_ref().filter(|figure| figure.is_point) {
-                Some(figure) => {
-                    self.chunks.put(id.into(), figure.bounds, figure.is_roomy.then_some(id))
+            match visual.as_ref().filter(|visual| visual.is_point) {
+                Some(visual) => {
+                    self.chunks.put(id.into(), visual.bounds, visual.is_roomy.then_some(id))
                 }
                 None => self.chunks.remove(id.into()),
             }
-            self.figures.extend(figure.map(|figure| (id, figure)));
+            self.visuals.extend(visual.map(|visual| (id, visual)));
         }
         let models =
-            entities.iter().filter_map(|id| Some(&self.figures.get(id)?.model.as_ref()?.0));
-        self.models.load(&self.game, renderer, &mut self.paints, models.collect());
-        for figure in entities.iter().filter_map(|id| self.figures.get(id)) {
-            let model = figure.model.as_ref().and_then(|(key, world_from_model)| {
-                let [min, max] = self.models.mesh(key)?.bounds();
+            entities.iter().filter_map(|id| Some(&self.visuals.get(id)?.model.as_ref()?.0));
+        assets.models.load(
+            &self.game,
+            &mut assets.renderer,
+            &mut assets.materials,
+            models.collect(),
+        );
+        for visual in entities.iter().filter_map(|id| self.visuals.get(id)) {
+            let model = visual.model.as_ref().and_then(|(key, world_from_model)| {
+                let [min, max] = assets.models.mesh(key)?.bounds();
                 Some(Aabb { min, max }.transformed(world_from_model))
             });
-            let glow = figure.glow.map(|it| Aabb::around(it.position, DVec3::splat(it.radius)));
+            let glow = visual.glow.map(|it| Aabb::around(it.position, DVec3::splat(it.radius)));
             for Aabb { min, max } in model.into_iter().chain(glow) {
-                let past = (figure.bounds.min - min).max(max - figure.bounds.max);
+                let past = (visual.bounds.min - min).max(max - visual.bounds.max);
                 self.widest_reach = self.widest_reach.max(past.max_element());
             }
         }
     }
 
-    fn update_primitives(&mut self, renderer: &mut Renderer, changes: &Changes) {
-        let (document, paints) = (&self.document, &self.paints);
+    fn update_primitives(&mut self, assets: &mut GameAssets, changes: &Changes) {
+        let document = &self.document;
+        let materials = &assets.materials;
         let unknown_in = |ids: &[_]| -> Vec<MaterialName> {
             let names = ids
                 .iter()
                 .filter_map(|&id| document.primitive(id))
                 .flat_map(|primitive| primitive.shape().materials());
             let distinct: ustr::UstrSet = names.collect();
-            distinct.into_iter().filter(|&name| !paints.knows(name)).collect()
+            distinct.into_iter().filter(|&name| !materials.contains(name)).collect()
         };
         let unknown = changes.primitives.par_chunks(4096).flat_map_iter(unknown_in).collect();
-        self.paints.learn(&self.game, &mut renderer.textures, unknown);
+        assets.materials.load(&self.game, &mut assets.renderer.textures, unknown);
         for &id in &changes.primitives {
             match document
                 .primitive(id)
@@ -267,45 +271,47 @@ impl Retained {
                 Some((owner, bounds)) => self.chunks.put(
                     id.into(),
                     bounds,
-                    self.figures.contains_key(&owner).then_some(owner),
+                    self.visuals.contains_key(&owner).then_some(owner),
                 ),
                 None => self.chunks.remove(id.into()),
             }
         }
     }
 
-    fn build(&self, gpu: &Gpu, objects: &[ObjectId]) -> Option<Mesh> {
+    fn build(&self, assets: &GameAssets, objects: &[ObjectId]) -> Option<Mesh> {
         let mut mesh = MeshBuilder::default();
         for &object in objects {
             match object {
                 ObjectId::Primitive(id) => {
                     let primitive = &self.document[id];
                     let edge_colour =
-                        self.figures.get(&primitive.owner()).map(|figure| figure.colour.faded(0.7));
+                        self.visuals.get(&primitive.owner()).map(|visual| visual.colour.faded(0.7));
                     match primitive.shape() {
                         Shape::Brush(brush) => {
-                            shapes::add_brush(&mut mesh, brush, &self.paints, edge_colour)
+                            shapes::add_brush(&mut mesh, brush, &assets.materials, edge_colour)
                         }
                         Shape::Patch(patch) => {
-                            shapes::add_patch(&mut mesh, patch, &self.paints, edge_colour)
+                            shapes::add_patch(&mut mesh, patch, &assets.materials, edge_colour)
                         }
                         Shape::Broken(_) => {}
                     }
                 }
-                ObjectId::Entity(id) => self.add_point_entity(&mut mesh, &self.figures[&id]),
+                ObjectId::Entity(id) => {
+                    Self::add_point_entity(assets, &mut mesh, &self.visuals[&id])
+                }
             }
         }
-        mesh.finish(gpu)
+        mesh.finish(assets.renderer.gpu())
     }
 
-    fn add_point_entity(&self, mesh: &mut MeshBuilder, figure: &Figure) {
-        if figure.model.as_ref().is_some_and(|(key, _)| self.models.mesh(key).is_some()) {
-            return shapes::add_box_edges(mesh, figure.bounds, figure.colour.faded(0.6));
+    fn add_point_entity(assets: &GameAssets, mesh: &mut MeshBuilder, visual: &EntityVisual) {
+        if visual.model.as_ref().is_some_and(|(key, _)| assets.models.mesh(key).is_some()) {
+            return shapes::add_box_edges(mesh, visual.bounds, visual.colour.faded(0.6));
         }
-        shapes::add_box_faces(mesh, figure.bounds, figure.colour.faded(0.6));
-        shapes::add_box_edges(mesh, figure.bounds, figure.colour);
-        if let Some(direction) = figure.facing {
-            shapes::add_facing_arrow(mesh, figure.bounds, direction, figure.colour);
+        shapes::add_box_faces(mesh, visual.bounds, visual.colour.faded(0.6));
+        shapes::add_box_edges(mesh, visual.bounds, visual.colour);
+        if let Some(direction) = visual.facing {
+            shapes::add_facing_arrow(mesh, visual.bounds, direction, visual.colour);
         }
     }
 
@@ -327,10 +333,11 @@ impl Retained {
             markers.into_iter().filter_map(|(id, mesh)| Some((id, mesh.finish(gpu)?))).collect();
 
         let owners = self.selection.objects().iter().filter_map(|&object| document.owner(object));
-        self.selected = owners.filter(|owner| self.figures.contains_key(owner)).collect();
-        let guided =
-            self.selected.iter().copied().filter(|_| self.selected.len() <= MAX_GUIDED_ENTITIES);
-        let guided: Vec<EntityId> = guided.filter(|id| !self.hidden.contains(id)).collect();
+        self.selected = owners.filter(|owner| self.visuals.contains_key(owner)).collect();
+        let mut guided = Vec::new();
+        if self.selected.len() <= MAX_GUIDED_ENTITIES {
+            guided.extend(self.selected.difference(&self.hidden));
+        }
         self.links = self.link_index.around(document, &self.game, &guided);
         self.doors = doors::previews(document, &self.game, &self.link_index, &guided);
     }

@@ -7,164 +7,182 @@ use glam::DVec3;
 use jamb_assets::materials::Image;
 use jamb_document::EntityId;
 use jamb_geometry::Aabb;
-use jamb_render::{Colour, Error, Frame, FrameReport, Glow, Gpu, Instance, Renderer, Target, wgpu};
+use jamb_render::{Colour, Error, Frame, FrameReport, Glow, Gpu, Instance, Overlay, Target};
 
-use crate::chunks::Standing;
+use crate::cache::{GameAssets, SceneCache, SharedAssets};
+use crate::chunks::Highlight;
+use crate::entity_names;
+use crate::label::Label;
 use crate::marks::Marks;
 use crate::palette::{LOCKED_TINT, SELECTION_TINT};
-use crate::pictures::Waker;
-use crate::retained::Retained;
-use crate::{Content, Label, Progress, Shot, labels};
+use crate::retained::{Content, Retained};
+use crate::texture_loader::Progress;
+use crate::view_params::ViewParams;
 
 const GHOST_OPACITY: f32 = 0.45;
 
-/// What drawing a view gives besides the picture in its target.
+/// What drawing a view gives besides the image in its target.
 pub struct Drawn {
     pub labels: Vec<Label>,
     pub report: FrameReport,
 }
 
-/// A map's meshes and pictures on one device, shared by all its views.
+/// One map's meshes, shared by all its views.
 pub struct Scene {
-    renderer: Renderer,
-    waker: Option<Waker>,
-    retained: Option<Retained>,
+    cache: SceneCache,
+    /// `None` until the first [`Self::sync`].
+    loaded: Option<Loaded>,
+}
+
+struct Loaded {
+    retained: Retained,
+    shared: Arc<SharedAssets>,
+    /// The count of uploaded textures when this scene last took some in.
+    textures_seen: usize,
 }
 
 impl Scene {
-    pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        Self::on(Gpu::new(device, queue))
-    }
-
-    pub fn on(gpu: Gpu) -> Self {
-        Self { renderer: Renderer::new(gpu), waker: None, retained: None }
+    pub fn new(cache: SceneCache) -> Self {
+        Self { cache, loaded: None }
     }
 
     /// A scene that needs no display.
     pub fn headless() -> Result<Self, Error> {
-        Gpu::headless().map(Self::on)
+        Ok(Self::new(SceneCache::new(Gpu::headless()?)))
     }
 
-    /// `wake` is called from a worker thread whenever a picture is ready for the next [`sync`](Self::sync).
-    pub fn set_waker(&mut self, wake: impl Fn() + Send + Sync + 'static) {
-        self.waker = Some(Arc::new(wake));
-    }
-
-    /// Catches up with the content and takes in decoded pictures. Returns whether views need drawing again.
+    /// Catches up with the content and takes in decoded textures. Returns whether views need drawing again.
     pub fn sync(&mut self, content: &Content) -> bool {
-        self.retained.take_if(|retained| !Arc::ptr_eq(&retained.game, content.game));
-        let Some(retained) = &mut self.retained else {
-            self.retained = Some(Retained::new(&mut self.renderer, content));
+        self.loaded.take_if(|loaded| !Arc::ptr_eq(&loaded.shared.game, content.game));
+        let Some(loaded) = &mut self.loaded else {
+            let shared = self.cache.assets_of(content.game);
+            let retained = Retained::new(&mut shared.lock(), content);
+            let textures_seen = shared.lock().textures.uploaded;
+            self.loaded = Some(Loaded { retained, shared, textures_seen });
             return true;
         };
-        retained.follow(&mut self.renderer, content)
-            | retained.pictures.receive(&mut self.renderer, Duration::ZERO)
+        let assets = &mut *loaded.shared.lock();
+        let has_changed = loaded.retained.follow(assets, content);
+        assets.textures.receive(&mut assets.renderer, Duration::ZERO);
+        let has_new_textures = loaded.textures_seen != assets.textures.uploaded;
+        loaded.textures_seen = assets.textures.uploaded;
+        has_changed || has_new_textures
     }
 
-    /// Frees all meshes and pictures: for opening another map, or when the game's materials changed in place.
+    /// Frees the meshes, and the textures and models too unless another scene shares them.
     pub fn clear(&mut self) {
-        self.retained = None;
+        self.loaded = None;
     }
 
-    /// `None` when no picture is being decoded.
+    /// `None` when no texture is being decoded.
     pub fn progress(&self) -> Option<Progress> {
-        self.retained.as_ref()?.pictures.progress()
+        self.loaded.as_ref()?.shared.lock().textures.progress()
     }
 
-    /// Why pictures that exist could not be decoded.
-    pub fn picture_failures(&self) -> &[String] {
-        self.retained.as_ref().map_or(&[], |retained| &retained.pictures.failures)
+    /// Why textures that exist could not be decoded.
+    pub fn texture_failures(&self) -> Vec<String> {
+        self.loaded.as_ref().map_or_else(Vec::new, |it| it.shared.lock().textures.failures.clone())
     }
 
     /// How many objects have been turned into triangles since the scene was last cleared.
     pub fn objects_meshed(&self) -> usize {
-        self.retained.as_ref().map_or(0, |retained| retained.meshed)
+        self.loaded.as_ref().map_or(0, |loaded| loaded.retained.meshed)
     }
 
-    /// Draws into `target`, whose [`view`](Target::view) is then ready to show. Faces whose pictures are not
+    /// Draws into `target`, whose [`view`](Target::view) is then ready to show. Faces whose textures are not
     /// decoded yet are grey, and decoding starts.
-    pub fn draw(&mut self, target: &mut Target, shot: &Shot) -> Drawn {
-        self.prepare(shot);
-        let (report, labels) =
-            with_frame(self.retained.as_ref(), shot, |frame| self.renderer.draw(target, frame));
-        self.ask_for_pictures(&report);
+    pub fn draw(&mut self, target: &mut Target, params: &ViewParams) -> Drawn {
+        let Some(Loaded { retained, shared, .. }) = &mut self.loaded else {
+            let draw = |frame: &Frame| self.cache.empty_renderer().draw(target, frame);
+            let (report, labels) = with_frame(None, params, draw);
+            return Drawn { labels, report };
+        };
+        let assets = &mut *shared.lock();
+        retained.prepare(assets, params);
+        let draw = |frame: &Frame| assets.renderer.draw(target, frame);
+        let (report, labels) = with_frame(Some((retained, assets)), params, draw);
+        request_textures(assets, &report);
         Drawn { labels, report }
     }
 
-    /// Decodes the pictures that a shot needs, and waits for them.
-    pub fn load_pictures(&mut self, shot: &Shot) {
-        self.load_pictures_within(shot, Duration::MAX);
+    /// Decodes the textures that a view needs, and waits for them.
+    pub fn load_textures(&mut self, params: &ViewParams) {
+        self.load_textures_within(params, Duration::MAX);
     }
 
-    /// As [`Self::load_pictures`], but those that take longer arrive with a later [`Self::sync`].
-    pub fn load_pictures_within(&mut self, shot: &Shot, patience: Duration) {
-        self.prepare(shot);
+    /// As [`Self::load_textures`], but those that take longer arrive with a later [`Self::sync`].
+    pub fn load_textures_within(&mut self, params: &ViewParams, patience: Duration) {
+        let Some(Loaded { retained, shared, textures_seen }) = &mut self.loaded else { return };
+        let assets = &mut *shared.lock();
+        retained.prepare(assets, params);
         let (report, _) =
-            with_frame(self.retained.as_ref(), shot, |frame| self.renderer.survey(frame));
-        self.ask_for_pictures(&report);
-        if let Some(retained) = &mut self.retained {
-            retained.pictures.receive(&mut self.renderer, patience);
-        }
+            with_frame(Some((retained, assets)), params, |frame| assets.renderer.dry_run(frame));
+        request_textures(assets, &report);
+        assets.textures.receive(&mut assets.renderer, patience);
+        *textures_seen = assets.textures.uploaded;
     }
 
-    /// Draws a shot with all its pictures, and reads it back. Labels are not painted.
-    pub fn render_image(&mut self, shot: &Shot) -> Result<Image, Error> {
-        let ([width, height], limit) = (shot.size_pixels(), self.renderer.gpu().max_target_side());
+    /// Draws a view with all its textures, and reads it back. Labels are not painted.
+    pub fn render_image(&mut self, params: &ViewParams) -> Result<Image, Error> {
+        let [width, height] = params.size_pixels();
+        let limit = self.gpu().max_target_side();
         if !(1..=limit).contains(&width) || !(1..=limit).contains(&height) {
             return Err(Error::BadSize { width, height, limit });
         }
-        self.load_pictures(shot);
+        self.load_textures(params);
         let mut target = Target::default();
-        self.draw(&mut target, shot);
-        Ok(Image { width, height, rgba: target.read_pixels(self.renderer.gpu())? })
+        self.draw(&mut target, params);
+        Ok(Image { width, height, rgba: target.read_pixels(self.gpu())? })
     }
 
     pub fn gpu(&self) -> &Gpu {
-        self.renderer.gpu()
+        self.cache.gpu()
     }
+}
 
-    fn prepare(&mut self, shot: &Shot) {
-        self.retained.iter_mut().for_each(|retained| retained.prepare(self.renderer.gpu(), shot));
-    }
-
-    fn ask_for_pictures(&mut self, report: &FrameReport) {
-        let Some(Retained { paints, pictures, .. }) = &mut self.retained else { return };
-        for &slot in &report.waiting {
-            if let Some(name) = paints.material_in(slot) {
-                pictures.ask(slot, name, self.waker.as_ref());
-            }
+fn request_textures(assets: &mut GameAssets, report: &FrameReport) {
+    for &slot in &report.waiting {
+        if let Some(name) = assets.materials.material_in(slot) {
+            assets.textures.request(slot, name);
         }
     }
 }
 
-/// Composes a shot's frame and lends it to `consume`.
+/// Composes a view's frame and lends it to `consume`.
 fn with_frame<T>(
-    retained: Option<&Retained>,
-    shot: &Shot,
+    map: Option<(&Retained, &GameAssets)>,
+    params: &ViewParams,
     consume: impl FnOnce(&Frame) -> T,
 ) -> (T, Vec<Label>) {
-    let projector = shot.projector();
-    let (overlay, labels) = Default::default();
-    let mut marks =
-        Marks { projector: &projector, palette: &shot.options.palette, overlay, labels };
-    if let Some(retained) = retained.filter(|_| !shot.options.is_playing) {
-        add_guides(&mut marks, retained, shot);
+    let projector = params.projector();
+    let mut marks = Marks {
+        projector: &projector,
+        palette: &params.options.palette,
+        overlay: Overlay::default(),
+        labels: Vec::new(),
+    };
+    let shows_aids = !params.options.is_playing;
+    if shows_aids && let Some((retained, _)) = map {
+        add_guides(&mut marks, retained, params);
     }
-    if let Some(overlay) = shot.overlay {
+    if let Some(overlay) = params.overlay {
         marks.add_tool_overlay(overlay);
     }
-    if let Some(retained) = retained.filter(|_| !shot.options.is_playing) {
-        labels::add_names(&mut marks.labels, retained, shot, &projector);
+    if shows_aids && let Some((retained, assets)) = map {
+        entity_names::add_names(&mut marks.labels, retained, &assets.materials, params, &projector);
     }
-    if let Some(moment) = shot.moment.filter(|_| shot.viewpoint.is_some()) {
+    if params.viewpoint.is_some()
+        && let Some(moment) = params.moment
+    {
         marks.fade(moment.fade);
     }
-    let (instances, glows) = retained.map(|retained| gather(retained, shot)).unwrap_or_default();
+    let (instances, glows) =
+        map.map(|(retained, assets)| gather(retained, assets, params)).unwrap_or_default();
     let frame = Frame {
         camera: *projector.camera(),
-        size_pixels: shot.size_pixels(),
-        pixels_per_point: shot.pixels_per_point,
-        style: shot.style(),
+        size_pixels: params.size_pixels(),
+        pixels_per_point: params.pixels_per_point,
+        style: params.style(),
         instances: &instances,
         glows: &glows,
         overlay: &marks.overlay,
@@ -172,12 +190,13 @@ fn with_frame<T>(
     (consume(&frame), marks.labels)
 }
 
-fn add_guides(marks: &mut Marks, retained: &Retained, shot: &Shot) {
+fn add_guides(marks: &mut Marks, retained: &Retained, params: &ViewParams) {
     let centre = |id: EntityId| -> Option<DVec3> {
-        let figure = retained.figures.get(&id).filter(|_| !retained.hidden.contains(&id))?;
+        let visual = retained.visuals.get(&id).filter(|_| !retained.hidden.contains(&id))?;
         Some(
-            shot.world_from_drawn(Some(id), retained.selected.contains(&id))
-                .transform_point3(figure.bounds.center()),
+            params
+                .world_from_drawn(Some(id), retained.selected.contains(&id))
+                .transform_point3(visual.bounds.center()),
         )
     };
     for link in &retained.links {
@@ -186,17 +205,21 @@ fn add_guides(marks: &mut Marks, retained: &Retained, shot: &Shot) {
         }
     }
     for door in &retained.doors {
-        door.mark(marks, &shot.options, &shot.world_from_selection);
+        door.mark(marks, &params.options, &params.world_from_selection);
     }
 }
 
-fn gather<'a>(retained: &'a Retained, shot: &Shot) -> (Vec<Instance<'a>>, Vec<Glow>) {
-    let options = &shot.options;
+fn gather<'a>(
+    retained: &'a Retained,
+    assets: &'a GameAssets,
+    params: &ViewParams,
+) -> (Vec<Instance<'a>>, Vec<Glow>) {
+    let options = &params.options;
     let selection = options.palette.selection;
     let placed = |mesh, entity, is_selected: bool| {
         let is_marked = is_selected && !options.is_playing;
         Instance {
-            world_from_mesh: shot.world_from_drawn(entity, is_selected),
+            world_from_mesh: params.world_from_drawn(entity, is_selected),
             tint: if is_marked { selection.faded(SELECTION_TINT) } else { Colour::CLEAR },
             highlight: is_marked.then_some(selection),
             ..Instance::new(mesh)
@@ -204,9 +227,9 @@ fn gather<'a>(retained: &'a Retained, shot: &Shot) -> (Vec<Instance<'a>>, Vec<Gl
     };
     let (mut instances, mut glows) = (Vec::new(), Vec::new());
     let surrounds_eye = |id| {
-        retained.figures.get(&id).is_some_and(|figure| figure.surrounds_eye(&shot.view.camera))
+        retained.visuals.get(&id).is_some_and(|visual| visual.surrounds_eye(&params.view.camera))
     };
-    let is_left_out = |id| surrounds_eye(id) || shot.hides(id);
+    let is_left_out = |id| surrounds_eye(id) || params.hides(id);
     let meshed =
         retained.chunks.iter().filter(|it| it.parts.iter().any(|part| part.mesh.is_some()));
     for chunk in meshed.filter(|chunk| !chunk.mover().is_some_and(is_left_out)) {
@@ -214,30 +237,31 @@ fn gather<'a>(retained: &'a Retained, shot: &Shot) -> (Vec<Instance<'a>>, Vec<Gl
             .mover()
             .filter(|_| !options.is_playing)
             .and_then(|id| retained.doors.iter().find(|door| door.entity == id));
-        for (part, standing) in chunk.parts.iter().zip(Standing::ALL) {
+        for (part, highlight) in chunk.parts.iter().zip(Highlight::ALL) {
             let Some(mesh) = &part.mesh else { continue };
-            let mut instance = placed(mesh, chunk.mover(), standing == Standing::Selected);
-            if standing == Standing::Locked && !options.is_playing {
+            let mut instance = placed(mesh, chunk.mover(), highlight == Highlight::Selected);
+            if highlight == Highlight::Locked && !options.is_playing {
                 instance.tint = options.palette.locked.faded(LOCKED_TINT);
             }
             instances.push(instance);
             instances.extend(door.map(|door| Instance {
                 mesh,
-                world_from_mesh: shot.world_from_selection * door.open_from_drawn(),
+                world_from_mesh: params.world_from_selection * door.open_from_drawn(),
                 tint: door.colour(options).faded(0.45),
                 opacity: GHOST_OPACITY,
                 highlight: Some(door.colour(options).faded(0.7)),
             }));
         }
     }
-    let projector = shot.projector();
+    let projector = params.projector();
     let may_show =
         |it: Aabb| projector.sees_box(it.center(), it.size() / 2.0 + retained.widest_reach);
-    for (id, figure) in retained.figures_near(shot, may_show).filter(|&(id, _)| !shot.hides(id)) {
+    for (id, visual) in retained.visuals_near(params, may_show).filter(|&(id, _)| !params.hides(id))
+    {
         let is_selected = retained.selected.contains(&id);
-        if let Some((key, drawn_from_model)) = &figure.model
-            && !figure.surrounds_eye(&shot.view.camera)
-            && let Some(mesh) = retained.models.mesh(key)
+        if let Some((key, drawn_from_model)) = &visual.model
+            && !visual.surrounds_eye(&params.view.camera)
+            && let Some(mesh) = assets.models.mesh(key)
         {
             let instance = placed(mesh, Some(id), is_selected);
             instances.push(Instance {
@@ -246,10 +270,10 @@ fn gather<'a>(retained: &'a Retained, shot: &Shot) -> (Vec<Instance<'a>>, Vec<Gl
             });
         }
         let moved =
-            |position| shot.world_from_drawn(Some(id), is_selected).transform_point3(position);
-        glows.extend(figure.glow.map(|glow| Glow { position: moved(glow.position), ..glow }));
+            |position| params.world_from_drawn(Some(id), is_selected).transform_point3(position);
+        glows.extend(visual.glow.map(|glow| Glow { position: moved(glow.position), ..glow }));
     }
-    glows.extend(shot.moment.iter().flat_map(|moment| &moment.lights).map(|light| Glow {
+    glows.extend(params.moment.iter().flat_map(|moment| &moment.lights).map(|light| Glow {
         position: light.position.as_dvec3(),
         radius: f64::from(light.radius),
         colour: Colour::from_unit(light.colour.into()),

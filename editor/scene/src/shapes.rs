@@ -5,7 +5,7 @@ use jamb_assets::models::Surface;
 use jamb_geometry::{Aabb, Axis, Brush, Patch};
 use jamb_render::{Colour, Corner, MeshBuilder, Paint};
 
-use crate::paints::{Look, Paints};
+use crate::materials::{MaterialCache, RenderMaterial};
 
 /// How far a facing arrow stands out of its box.
 pub(crate) const ARROW_REACH: f64 = 20.0;
@@ -13,17 +13,17 @@ pub(crate) const ARROW_REACH: f64 = 20.0;
 pub(crate) fn add_brush(
     mesh: &mut MeshBuilder,
     brush: &Brush,
-    paints: &Paints,
+    materials: &MaterialCache,
     edge_colour: Option<Colour>,
 ) {
     let mut last = None;
     for (index, face) in brush.visible_faces() {
         let name = face.surface.material;
-        let look: Look = last
+        let material: RenderMaterial = last
             .filter(|&(known, _)| known == name)
-            .map_or_else(|| paints.look(name), |(_, look)| look);
-        last = Some((name, look));
-        let uv_map = face.uv_map(look.picture_size);
+            .map_or_else(|| materials.get(name), |(_, material)| material);
+        last = Some((name, material));
+        let uv_map = face.uv_map(material.texture_size);
         let corners =
             brush.corner_indices(index).iter().map(|&corner| brush.vertices()[usize::from(corner)]);
         // Whole repeats are taken off, since `f32` would blur a texture far from the origin.
@@ -32,9 +32,9 @@ pub(crate) fn add_brush(
         let corners =
             corners.map(|corner| (corner.as_vec3(), (uv_map.uv(corner) - repeats).as_vec2()));
         let normal = face.plane().normal.as_vec3();
-        match look.is_reversed {
-            false => mesh.polygon(look.paint, normal, corners),
-            true => mesh.polygon(look.paint, -normal, corners.rev()),
+        match material.is_reversed {
+            false => mesh.polygon(material.paint, normal, corners),
+            true => mesh.polygon(material.paint, -normal, corners.rev()),
         }
     }
     let points = brush.vertices().iter().map(|vertex| vertex.as_vec3());
@@ -44,7 +44,7 @@ pub(crate) fn add_brush(
 pub(crate) fn add_patch(
     mesh: &mut MeshBuilder,
     patch: &Patch,
-    paints: &Paints,
+    materials: &MaterialCache,
     edge_colour: Option<Colour>,
 ) {
     let grid = patch.mesh();
@@ -54,7 +54,7 @@ pub(crate) fn add_patch(
         uv: vertex.uv.as_vec2(),
     });
     let triangles = grid.triangles().map(|triangle| triangle.map(|index| index as u32));
-    add_curved(mesh, paints.look(patch.material), corners, triangles);
+    add_curved(mesh, materials.get(patch.material), corners, triangles);
 
     // One line for each row and column of control points shows the curve without hiding it.
     let (columns, rows) = (grid.columns as u32, grid.rows as u32);
@@ -74,25 +74,29 @@ pub(crate) fn add_patch(
     );
 }
 
-pub(crate) fn add_model_surface(mesh: &mut MeshBuilder, surface: &Surface, look: Look) {
+pub(crate) fn add_model_surface(
+    mesh: &mut MeshBuilder,
+    surface: &Surface,
+    material: RenderMaterial,
+) {
     let corners = surface.vertices.iter().map(|vertex| Corner {
         position: vertex.position.into(),
         normal: vertex.normal.into(),
         uv: vertex.uv.into(),
     });
-    add_curved(mesh, look, corners, surface.triangles.iter().copied());
+    add_curved(mesh, material, corners, surface.triangles.iter().copied());
 }
 
 fn add_curved(
     mesh: &mut MeshBuilder,
-    look: Look,
+    material: RenderMaterial,
     corners: impl Iterator<Item = Corner>,
     triangles: impl Iterator<Item = [u32; 3]>,
 ) {
-    match look.is_reversed {
-        false => mesh.triangles(look.paint, corners, triangles),
+    match material.is_reversed {
+        false => mesh.triangles(material.paint, corners, triangles),
         true => mesh.triangles(
-            look.paint,
+            material.paint,
             corners.map(|corner| Corner { normal: -corner.normal, ..corner }),
             triangles.map(|[a, b, c]| [a, c, b]),
         ),

@@ -1,4 +1,4 @@
-//! Folds a sky box's six pictures into the one that the renderer takes.
+//! Folds a sky box's six images into the one that the renderer takes.
 
 use glam::{Vec2, Vec3};
 use jamb_assets::materials::Image;
@@ -6,7 +6,7 @@ use jamb_render::sky_box_direction;
 
 pub(crate) const SIDE: u32 = 1024;
 
-/// For each of `SKY_FACES`: the way to look at it, and the ways that its picture runs right and down.
+/// For each of `SKY_FACES`: the way to look at it, and the ways that its image runs right and down.
 const FRAMES: [[Vec3; 3]; 6] = [
     [Vec3::X, Vec3::NEG_Y, Vec3::NEG_Z],
     [Vec3::NEG_X, Vec3::Y, Vec3::NEG_Z],

@@ -9,10 +9,10 @@ use jamb_checks::sweep::{Clash, Leaf, NEIGHBOUR_REACH, Surroundings};
 use jamb_document::edit::DoorStyle;
 use jamb_document::{Document, EntityId, Selection, links, objects};
 use jamb_sim::{HingedDoor, Level};
+use jamb_view::overlay::{Ink, Overlay};
 
 use crate::Editor;
 use crate::command::Command;
-use crate::overlay::{Ink, Overlay};
 
 /// With more than this many, the marks would be clutter and a drag would be slow.
 pub(crate) const MOST_DOORS: usize = 8;

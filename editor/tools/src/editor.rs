@@ -8,8 +8,8 @@ use jamb_assets::Game;
 use jamb_document::edit::Edit;
 use jamb_document::{Document, History, ObjectId, ObjectIndex, Selection, State, objects};
 use jamb_geometry::{Aabb, Axis, MaterialName, TextureLock};
+use jamb_view::camera::{Camera, View};
 
-use crate::camera::{Camera, View};
 use crate::door_guides::DoorGuides;
 use crate::features::grouping;
 use crate::features::navigation::Navigation;

@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 use glam::{DVec2, DVec3};
 use jamb_geometry::tolerance::{SAME_VERTEX, UNBOUNDED};
 use jamb_geometry::{Aabb, Plane};
+use jamb_view::camera::{NEAR_DISTANCE, View};
+use jamb_view::overlay::{Ink, Overlay};
 
-use crate::camera::{NEAR_DISTANCE, View};
 use crate::features::selected_brushes;
 use crate::input::{GRAB_RADIUS, Modifiers, Pointer};
-use crate::overlay::{Ink, Overlay};
 use crate::tool::{Gesture, Hint};
 use crate::{Editor, Outcome};
 

@@ -3,13 +3,13 @@
 use glam::{DVec2, DVec3};
 use jamb_document::Selection;
 use jamb_geometry::Ray;
+use jamb_view::camera::View;
+use jamb_view::overlay::Overlay;
 
 use crate::Editor;
-use crate::camera::View;
 use crate::features::pasting::{self, PasteAlong};
 use crate::features::select_tool::SelectTool;
 use crate::features::{grouping, navigation, playing, selecting, snapping};
-use crate::overlay::Overlay;
 use crate::tool::{Gesture, Hint};
 
 /// A press that moves farther than this many points is a drag.

@@ -5,10 +5,8 @@
 //! and the mouse through [`Editor::handle_pointer`]. Each file in `features` declares its own
 //! commands, gestures and tools.
 
-pub mod camera;
 pub mod clipboard;
 pub mod command;
-pub mod door_arc;
 pub mod door_guides;
 mod editor;
 pub mod exporting;
@@ -18,7 +16,6 @@ mod handles;
 pub mod input;
 pub mod keymap;
 pub mod outline;
-pub mod overlay;
 mod picking;
 pub mod preview;
 pub mod scripting;

@@ -1,7 +1,7 @@
 //! What the shaping tools remember between uses.
 
 use glam::DVec3;
-use jamb_geometry::forms::{Form, Measures};
+use jamb_geometry::shapes::{ShapeKind, ShapeParams};
 use jamb_geometry::{Aabb, Axis, TextureLock};
 
 use crate::features::repeating::Run;
@@ -18,7 +18,7 @@ pub const HEADINGS: [(&str, Option<DVec3>); 5] = [
 #[derive(Clone, Debug)]
 pub struct Shaping {
     /// What a drag draws.
-    pub form: Form,
+    pub form: ShapeKind,
     pub options: FormOptions,
     /// Whether textures stretch with a vertex edit.
     pub uv_lock: TextureLock,
@@ -39,7 +39,7 @@ impl Default for Shaping {
             room_height: 192.0,
         };
         Self {
-            form: Form::Box,
+            form: ShapeKind::Box,
             options,
             uv_lock: TextureLock::Off,
             last_room: None,
@@ -48,7 +48,7 @@ impl Default for Shaping {
     }
 }
 
-/// See [`Measures`].
+/// See [`ShapeParams`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FormOptions {
     pub sides: usize,
@@ -62,16 +62,22 @@ pub struct FormOptions {
 
 impl FormOptions {
     /// How high a shape other than a box starts, since a drag on a floor gives it no height.
-    pub fn height_mut(&mut self, form: Form) -> &mut f64 {
-        if form == Form::Room { &mut self.room_height } else { &mut self.height }
+    pub fn height_mut(&mut self, form: ShapeKind) -> &mut f64 {
+        if form == ShapeKind::Room { &mut self.room_height } else { &mut self.height }
     }
 
     /// Without a heading of its own, a shape runs along the longer of the level sides that were
     /// dragged out, the way of `travel`.
-    pub(crate) fn measures(self, travel: DVec3) -> Measures {
+    pub(crate) fn measures(self, travel: DVec3) -> ShapeParams {
         let longer = Axis::nearest(travel.with_z(0.0)).unit();
         let dragged = if travel.dot(longer) < 0.0 { -longer } else { longer };
         let Self { sides, axis, thickness, step_height, .. } = self;
-        Measures { sides, axis, thickness, step_height, heading: self.heading.unwrap_or(dragged) }
+        ShapeParams {
+            sides,
+            axis,
+            thickness,
+            step_height,
+            heading: self.heading.unwrap_or(dragged),
+        }
     }
 }

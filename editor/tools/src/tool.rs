@@ -2,10 +2,11 @@
 
 use std::any::Any;
 
-use crate::camera::View;
+use jamb_view::camera::View;
+use jamb_view::overlay::Overlay;
+
 use crate::features::select_tool::SelectTool;
 use crate::input::Pointer;
-use crate::overlay::Overlay;
 use crate::{Editor, Outcome};
 
 /// One line of "what the mouse will do" for the status bar: the input, then its effect.

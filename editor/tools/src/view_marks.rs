@@ -2,10 +2,10 @@
 
 use glam::{DVec2, DVec3};
 use jamb_geometry::{Aabb, Axis};
+use jamb_view::camera::View;
+use jamb_view::overlay::{Fill, Ink, Overlay};
 
 use crate::Editor;
-use crate::camera::View;
-use crate::overlay::{Fill, Ink, Overlay};
 
 /// A wall starts to show at this distance, and its pattern reaches as far to each side.
 const BARRIER_REACH: f64 = 128.0;

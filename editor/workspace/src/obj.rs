@@ -10,7 +10,7 @@ use std::path::Path;
 use glam::{DVec2, DVec3};
 use jamb_assets::Game;
 use jamb_assets::materials::Blend;
-use jamb_document::objects::picture_size;
+use jamb_document::objects::texture_size;
 use jamb_document::{Document, Shape, links};
 use jamb_geometry::MaterialName;
 
@@ -71,7 +71,7 @@ fn pieces(game: &Game, shape: &Shape) -> Vec<Piece> {
         Shape::Brush(brush) => {
             let pieces = brush.visible_faces().map(|(index, face)| {
                 let (material, normal) = (face.surface.material, face.plane().normal);
-                let uv_map = face.uv_map(picture_size(game, material));
+                let uv_map = face.uv_map(texture_size(game, material));
                 let vertex = |position| Vertex { position, uv: uv_map.uv(position), normal };
                 let vertices: Vec<_> = brush.corners(index).map(vertex).collect();
                 Piece { material, polygons: vec![(0..vertices.len()).collect()], vertices }

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use glam::{DVec2, DVec3};
 use jamb_document::Selection;
-use jamb_scene::{Content, Gpu, Scene, Shot, Visibility, opening_camera};
+use jamb_scene::{Content, Gpu, Scene, SceneCache, ViewParams, Visibility, opening_camera};
 use jamb_sim::Timeline;
-use jamb_tools::camera::{Camera, View};
 use jamb_tools::command::parse_number;
-use jamb_tools::overlay::Overlay;
-use jamb_tools::preview::{Moment, Viewpoint, draw_run};
+use jamb_tools::preview::draw_run;
+use jamb_view::camera::{Camera, View};
+use jamb_view::moment::{Moment, Viewpoint};
+use jamb_view::overlay::Overlay;
 use jamb_workspace::{GameRequest, save_atomically};
 
 use super::simulate::{RunOptions, milliseconds};
@@ -78,15 +79,18 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     }
     let (document, game, size) = (&opened.document, &Arc::new(opened.game), options.size);
     let camera = options.camera.unwrap_or_else(|| opening_camera(document, game, size));
-    let mut shot = Shot { overlay: Some(&overlay), ..Shot::new(View { camera, size }).at(&moment) };
+    let mut shot = ViewParams {
+        overlay: Some(&overlay),
+        ..ViewParams::new(View { camera, size }).at(&moment)
+    };
     shot.options.is_playing = options.clean;
-    let shot = viewpoint.into_iter().fold(shot, Shot::through);
+    let shot = viewpoint.into_iter().fold(shot, ViewParams::through);
 
-    let mut scene = Scene::on(Gpu::headless()?.with_full_quality());
+    let mut scene = Scene::new(SceneCache::new(Gpu::headless()?.with_full_quality()));
     let selection = &Selection::default();
     scene.sync(&Content { document, game, selection, visibility: Visibility::ALL });
     let png = scene.render_image(&shot)?.to_png()?;
-    scene.picture_failures().iter().for_each(|failure| tell(format_args!("warning: {failure}")));
+    scene.texture_failures().iter().for_each(|failure| tell(format_args!("warning: {failure}")));
     save_atomically(&options.output, |out| out.write_all(&png)).map_err(plain)?;
     Ok(Verdict::Passed)
 }

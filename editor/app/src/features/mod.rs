@@ -34,9 +34,9 @@ pub(crate) mod welcome;
 mod window;
 
 use egui::{Rect, Ui};
-use jamb_scene::Shot;
+use jamb_scene::ViewParams;
 use jamb_tools::command::CommandTable;
-use jamb_tools::overlay::Overlay;
+use jamb_view::overlay::Overlay;
 
 use crate::{App, Command};
 
@@ -111,7 +111,7 @@ pub(crate) struct Feature {
     /// Adds to what all the views draw in the world.
     pub overlay: fn(&App, &mut Overlay),
     /// Changes what the view of this index is about to draw.
-    pub adjust_shot: fn(&App, usize, &mut Shot<'_>),
+    pub adjust_shot: fn(&App, usize, &mut ViewParams<'_>),
     /// Draws on top of the view of this index.
     pub over_view: fn(&mut App, &mut Ui, usize, Rect),
 }

@@ -191,9 +191,12 @@ impl Disk {
     }
 
     fn tell_picture_failures(&mut self, app: &mut App) {
-        let all = app.views.graphics.as_ref().map_or(&[][..], |it| it.scene.picture_failures());
+        let all =
+            app.views.graphics.as_ref().map_or_else(Vec::new, |it| it.scene.texture_failures());
         let told = std::mem::replace(&mut self.failures_told, all.len());
-        Vec::from(all.get(told..).unwrap_or(all)).into_iter().for_each(|failure| app.warn(failure));
+        for failure in all.get(told..).unwrap_or(&all) {
+            app.warn(failure);
+        }
     }
 }
 

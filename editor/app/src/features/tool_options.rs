@@ -6,7 +6,7 @@ use egui_material_icons::icons::*;
 use glam::DVec3;
 use jamb_document::format_vector;
 use jamb_geometry::Axis;
-use jamb_geometry::forms::Form;
+use jamb_geometry::shapes::ShapeKind;
 use jamb_tools::features::patches::has_patches;
 use jamb_tools::features::rotate_tool::RotateTool;
 use jamb_tools::features::ruler::Ruler;
@@ -32,7 +32,7 @@ pub(super) const FEATURE: Feature = Feature {
     ..Feature::NONE
 };
 
-/// In the order of [`Form::ALL`].
+/// In the order of [`ShapeKind::ALL`].
 const FORM_ICONS: [MaterialIcon; 10] = [
     ICON_DEPLOYED_CODE,
     ICON_HOME,
@@ -113,7 +113,7 @@ fn select(app: &mut App, ui: &mut Ui) {
     let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 0.0);
     // A selected patch needs the room for its own controls.
     if !has_patches(&app.editor) {
-        for (form, icon) in Form::ALL.into_iter().zip(FORM_ICONS) {
+        for (form, icon) in ShapeKind::ALL.into_iter().zip(FORM_ICONS) {
             widgets::command_button(app, ui, &format!("shape {}", form.name()), icon, 16.0);
         }
     }
@@ -130,7 +130,7 @@ fn select(app: &mut App, ui: &mut Ui) {
 }
 
 fn form_options(app: &mut App, ui: &mut Ui) {
-    use Form::*;
+    use ShapeKind::*;
     let (form, mut options) = (app.editor.shaping.form, app.editor.shaping.options);
     let is_round = matches!(form, Cylinder | Pipe | Cone | Sphere);
     ui.label(widgets::sentence(form.name()));

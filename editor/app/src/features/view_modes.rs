@@ -4,7 +4,7 @@ use egui::{Align2, FontId, Rect, Stroke, Ui, pos2, vec2};
 use glam::{DVec2, DVec3};
 use jamb_document::format_number;
 use jamb_geometry::Axis;
-use jamb_scene::{FaceMode, Shot};
+use jamb_scene::{FaceMode, ViewParams};
 use jamb_tools::Outcome;
 use jamb_workspace::Shading;
 
@@ -55,7 +55,7 @@ fn set_shading(app: &mut App, shading: Shading) -> Outcome {
     Ok(())
 }
 
-fn adjust_shot(app: &App, view: usize, shot: &mut Shot<'_>) {
+fn adjust_shot(app: &App, view: usize, shot: &mut ViewParams<'_>) {
     let is_walking = view == 0 && app.editor.preview.viewpoint().is_some();
     shot.options.faces = match app.settings.panes.shading {
         _ if is_walking => FaceMode::Textured,

@@ -8,11 +8,11 @@ mod tool_strip;
 use eframe::egui_wgpu::RenderState;
 use egui::{Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo};
 use glam::{DVec2, DVec3};
-use jamb_scene::{Content, Options, Shot, Visibility};
-use jamb_tools::camera::{Camera, View};
+use jamb_scene::{Content, Options, ViewParams, Visibility};
 use jamb_tools::features::navigation;
-use jamb_tools::overlay::Overlay;
-use jamb_tools::preview::Moment;
+use jamb_view::camera::{Camera, View};
+use jamb_view::moment::Moment;
+use jamb_view::overlay::Overlay;
 
 use self::picture::Graphics;
 use crate::App;
@@ -88,7 +88,7 @@ pub fn show(app: &mut App, ui: &mut Ui, rect: Rect) {
         app.editor.add_view_marks(view, &mut overlay);
         let mut shot = shot(app, view, &moment, &overlay);
         if let Some((viewpoint, marks)) = first_person.as_ref().filter(|_| view == 0) {
-            shot = Shot { overlay: Some(marks), ..shot.through(*viewpoint) };
+            shot = ViewParams { overlay: Some(marks), ..shot.through(*viewpoint) };
         }
         let mut ui = ui.new_child(UiBuilder::new().id_salt(NAMES[view]).max_rect(rect));
         ui.shrink_clip_rect(rect);
@@ -121,7 +121,7 @@ fn aim_at_first_sight(app: &mut App, view: usize) {
     }
 }
 
-fn shot<'a>(app: &App, view: usize, moment: &'a Moment, overlay: &'a Overlay) -> Shot<'a> {
+fn shot<'a>(app: &App, view: usize, moment: &'a Moment, overlay: &'a Overlay) -> ViewParams<'a> {
     let (grid, shown) = (&app.editor.grid, app.editor.views[view]);
     let options = Options {
         palette: app.theme().palette,
@@ -129,12 +129,12 @@ fn shot<'a>(app: &App, view: usize, moment: &'a Moment, overlay: &'a Overlay) ->
         far_clip: app.far_clip(),
         ..app.views.options
     };
-    let mut shot = Shot {
+    let mut shot = ViewParams {
         pixels_per_point: app.ctx.pixels_per_point(),
         options,
         world_from_selection: app.editor.sketched().unwrap_or_default(),
         overlay: Some(overlay),
-        ..Shot::new(shown).at(moment)
+        ..ViewParams::new(shown).at(moment)
     };
     FEATURES.iter().for_each(|feature| (feature.adjust_shot)(app, view, &mut shot));
     shot

@@ -6,10 +6,10 @@ use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::FilterMode;
 use egui::{Color32, FontId, Rect, TextureId, Ui, pos2, vec2};
 use glam::DAffine3;
-use jamb_scene::{Content, Label, Options, Scene, Shot, Target};
-use jamb_tools::camera::View;
-use jamb_tools::overlay::Overlay;
-use jamb_tools::preview::{Moment, Viewpoint};
+use jamb_scene::{Content, Gpu, Label, Options, Scene, SceneCache, Target, ViewParams};
+use jamb_view::camera::View;
+use jamb_view::moment::{Moment, Viewpoint};
+use jamb_view::overlay::Overlay;
 
 use crate::theme::{self, RADIUS};
 
@@ -31,18 +31,25 @@ struct Picture {
     texture: Option<TextureId>,
     labels: Vec<Label>,
     /// What the texture shows; `None` when the scene has changed since.
-    drawn: Option<Recipe>,
+    drawn: Option<ViewCacheKey>,
 }
 
-/// An owned copy of a [`Shot`].
+/// An owned copy of a [`ViewParams`].
 #[derive(PartialEq)]
-struct Recipe(View, f32, Options, DAffine3, (Option<Moment>, Option<Viewpoint>), Option<Overlay>);
+struct ViewCacheKey(
+    View,
+    f32,
+    Options,
+    DAffine3,
+    (Option<Moment>, Option<Viewpoint>),
+    Option<Overlay>,
+);
 
 impl Graphics {
     pub fn new(render_state: RenderState, ctx: &egui::Context) -> Self {
-        let mut scene = Scene::new(render_state.device.clone(), render_state.queue.clone());
+        let gpu = Gpu::new(render_state.device.clone(), render_state.queue.clone());
         let ctx = ctx.clone();
-        scene.set_waker(move || ctx.request_repaint());
+        let scene = Scene::new(SceneCache::new(gpu).with_waker(move || ctx.request_repaint()));
         Self { scene, render_state, pictures: Default::default(), has_drawn_map: false }
     }
 
@@ -57,14 +64,21 @@ impl Graphics {
         }
     }
 
-    pub fn paint(&mut self, ui: &Ui, view: usize, rect: Rect, shot: &Shot<'_>) {
-        let Shot { view: camera, pixels_per_point, options, world_from_selection, .. } = *shot;
+    pub fn paint(&mut self, ui: &Ui, view: usize, rect: Rect, shot: &ViewParams<'_>) {
+        let ViewParams { view: camera, pixels_per_point, options, world_from_selection, .. } =
+            *shot;
         let (run, overlay) = ((shot.moment.cloned(), shot.viewpoint), shot.overlay.cloned());
-        let recipe =
-            Some(Recipe(camera, pixels_per_point, options, world_from_selection, run, overlay));
-        if self.pictures[view].drawn != recipe {
+        let key = Some(ViewCacheKey(
+            camera,
+            pixels_per_point,
+            options,
+            world_from_selection,
+            run,
+            overlay,
+        ));
+        if self.pictures[view].drawn != key {
             self.draw(view, shot);
-            self.pictures[view].drawn = recipe;
+            self.pictures[view].drawn = key;
         }
         let Picture { texture: Some(texture), labels, .. } = &self.pictures[view] else { return };
         let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
@@ -72,9 +86,9 @@ impl Graphics {
         paint_labels(ui, rect, labels, theme::colour(options.palette.background));
     }
 
-    fn draw(&mut self, view: usize, shot: &Shot<'_>) {
+    fn draw(&mut self, view: usize, shot: &ViewParams<'_>) {
         if !std::mem::replace(&mut self.has_drawn_map, true) {
-            self.scene.load_pictures_within(shot, FIRST_PICTURES_PATIENCE);
+            self.scene.load_textures_within(shot, FIRST_PICTURES_PATIENCE);
         }
         let picture = &mut self.pictures[view];
         picture.labels = self.scene.draw(&mut picture.target, shot).labels;

@@ -9,7 +9,7 @@ use crate::{Context, Problem};
 pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
     let document = context.document;
     let mut copies = Vec::new();
-    for coinciding in context.survey.coinciding() {
+    for coinciding in context.brush_index.coinciding() {
         // Clip over a fence, or two triggers in one place, are meant: only a true twin is a copy.
         let mut originals = HashMap::new();
         for &id in coinciding {

@@ -15,7 +15,7 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
     let game = context.game;
     let mut missing = BTreeMap::<_, (&str, BTreeSet<PrimitiveId>)>::new();
     let mut unlisted = BTreeMap::<String, Vec<&str>>::new();
-    for (name, users) in &context.survey.users_of_material {
+    for (name, users) in &context.brush_index.users_of_material {
         let material = game.materials.get(name);
         if material.is_missing() {
             let entry = missing.entry(name.to_lowercase()).or_insert((name, BTreeSet::new()));

@@ -8,9 +8,9 @@ use jamb_assets::profile::{AreaPortal, MoverClass};
 use jamb_document::{Document, EntityId, Primitive, PrimitiveId, edit, links, objects};
 use jamb_geometry::{Aabb, Brush};
 
-use super::space::CellId;
+use super::bsp::CellId;
 use super::wall::is_portal_face;
-use super::{Seal, Space};
+use super::{BspTree, Seal};
 use crate::wording::describe;
 use crate::{Context, Mark, Problem};
 
@@ -70,7 +70,7 @@ struct Contact {
 }
 
 pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
-    let mut portals = context.survey.area_portals().peekable();
+    let mut portals = context.brush_index.area_portals().peekable();
     // Through a leak everything is one area, so nothing can be said yet.
     if portals.peek().is_none() || *context.seal != Seal::Sealed {
         return;
@@ -108,16 +108,16 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
 }
 
 fn contacts(context: &Context<'_>) -> BTreeMap<PrimitiveId, Contact> {
-    let space = context.space;
-    let areas = areas(space, context.occupants.iter().map(|occupant| occupant.cell));
+    let bsp = context.bsp;
+    let areas = areas(bsp, context.occupants.iter().map(|occupant| occupant.cell));
     let mut contacts = BTreeMap::<_, Contact>::new();
-    for passage in space.passages() {
-        let [first, second] = passage.cells;
+    for portal in bsp.portals() {
+        let [first, second] = portal.cells;
         for (inside, outside) in [(first, second), (second, first)] {
-            if let (Some(portal), Some(area)) = (space.portal_of(inside), areas[outside]) {
-                let contact = contacts.entry(portal).or_default();
+            if let (Some(brush), Some(area)) = (bsp.area_portal_of(inside), areas[outside]) {
+                let contact = contacts.entry(brush).or_default();
                 contact.areas.insert(area);
-                contact.openings.push(passage.bounds);
+                contact.openings.push(portal.bounds);
             }
         }
     }
@@ -125,9 +125,9 @@ fn contacts(context: &Context<'_>) -> BTreeMap<PrimitiveId, Contact> {
 }
 
 /// For each cell that can be reached and is in no portal, the first cell of its area.
-fn areas(space: &Space, starts: impl Iterator<Item = CellId>) -> Vec<Option<CellId>> {
-    let mut areas = vec![None; space.cell_limit()];
-    let mut is_seen = vec![false; space.cell_limit()];
+fn areas(bsp: &BspTree, starts: impl Iterator<Item = CellId>) -> Vec<Option<CellId>> {
+    let mut areas = vec![None; bsp.cell_limit()];
+    let mut is_seen = vec![false; bsp.cell_limit()];
     let mut seeds: Vec<_> = starts.collect();
     while let Some(seed) = seeds.pop() {
         let mut pending = vec![seed];
@@ -135,10 +135,10 @@ fn areas(space: &Space, starts: impl Iterator<Item = CellId>) -> Vec<Option<Cell
             if std::mem::replace(&mut is_seen[cell], true) {
                 continue;
             }
-            let is_plain = space.portal_of(cell).is_none();
+            let is_plain = bsp.area_portal_of(cell).is_none();
             areas[cell] = is_plain.then_some(seed);
-            for (_, next) in space.exits(cell) {
-                let is_same_area = is_plain && space.portal_of(next).is_none();
+            for (_, next) in bsp.exits(cell) {
+                let is_same_area = is_plain && bsp.area_portal_of(next).is_none();
                 if is_same_area { pending.push(next) } else { seeds.push(next) }
             }
         }

@@ -8,8 +8,8 @@ use jamb_assets::Game;
 use jamb_assets::profile::FloodFrom;
 use jamb_document::{Document, EntityId};
 
-use super::space::CellId;
-use super::{Hole, Space, hole};
+use super::bsp::CellId;
+use super::{BspTree, Hole, hole};
 use crate::wording::{describe, point};
 use crate::{Context, Mark, Problem, Severity};
 
@@ -48,7 +48,7 @@ pub(crate) struct Occupant {
 }
 
 /// Those that stand in open space.
-pub(crate) fn occupants(document: &Document, game: &Game, space: &Space) -> Vec<Occupant> {
+pub(crate) fn occupants(document: &Document, game: &Game, bsp: &BspTree) -> Vec<Occupant> {
     let rules = &game.profile.compiler;
     let floods = |id: EntityId| {
         let entity = &document[id];
@@ -67,36 +67,36 @@ pub(crate) fn occupants(document: &Document, game: &Game, space: &Space) -> Vec<
     let placed = document.entities().filter(|&(id, _)| floods(id));
     let occupants = placed.filter_map(|(entity, keys)| {
         let point = keys.origin() + START_OFFSET;
-        Some(Occupant { entity, point, cell: space.cell_at(point)? })
+        Some(Occupant { entity, point, cell: bsp.cell_at(point)? })
     });
     occupants.collect()
 }
 
-pub(crate) fn judge(document: &Document, space: &Space, occupants: &[Occupant]) -> Seal {
-    if !space.is_complete {
+pub(crate) fn judge(document: &Document, bsp: &BspTree, occupants: &[Occupant]) -> Seal {
+    if !bsp.is_complete {
         return Seal::Undecided;
     } else if occupants.is_empty() {
         return if document.primitive_count() == 0 { Seal::Empty } else { Seal::Unoccupied };
     }
-    let Some((entity, mut trail)) = way_out(space, occupants) else { return Seal::Sealed };
-    let Some((before, hole)) = hole::find(space, &trail) else {
-        return Seal::Leaking(Leak { entity, trail: straightened(space, &trail), hole: None });
+    let Some((entity, mut trail)) = way_out(bsp, occupants) else { return Seal::Sealed };
+    let Some((before, hole)) = hole::find(bsp, &trail) else {
+        return Seal::Leaking(Leak { entity, trail: straightened(bsp, &trail), hole: None });
     };
     trail.insert(before, hole.center);
-    let mut straight = straightened(space, &trail[..=before]);
-    straight.extend(&straightened(space, &trail[before..])[1..]);
+    let mut straight = straightened(bsp, &trail[..=before]);
+    straight.extend(&straightened(bsp, &trail[before..])[1..]);
     Seal::Leaking(Leak { entity, trail: straight, hole: Some(hole) })
 }
 
-/// The entity nearest to the void, and the middles of the passages on its way there.
-fn way_out(space: &Space, occupants: &[Occupant]) -> Option<(EntityId, Vec<DVec3>)> {
+/// The entity nearest to the void, and the middles of the portals on its way there.
+fn way_out(bsp: &BspTree, occupants: &[Occupant]) -> Option<(EntityId, Vec<DVec3>)> {
     #[derive(Clone, Copy)]
     struct Arrival {
         distance: f64,
         point: DVec3,
         from: Result<CellId, EntityId>,
     }
-    let mut arrivals = vec![None::<Arrival>; space.cell_limit()];
+    let mut arrivals = vec![None::<Arrival>; bsp.cell_limit()];
     // Distances are not negative, so their bits sort as they do.
     let mut queue = BinaryHeap::new();
     for &Occupant { entity, point, cell } in occupants.iter().rev() {
@@ -104,24 +104,24 @@ fn way_out(space: &Space, occupants: &[Occupant]) -> Option<(EntityId, Vec<DVec3
             queue.push(Reverse((0, cell)));
         }
     }
-    let mut is_done = vec![false; space.cell_limit()];
+    let mut is_done = vec![false; bsp.cell_limit()];
     loop {
         let Reverse((_, cell)) = queue.pop()?;
-        if cell == Space::VOID {
+        if cell == BspTree::VOID {
             break;
         } else if std::mem::replace(&mut is_done[cell], true) {
             continue;
         }
         let here = arrivals[cell]?;
-        for (passage, next) in space.exits(cell).filter(|&(_, next)| !is_done[next]) {
-            let distance = here.distance + here.point.distance(passage.center);
+        for (portal, next) in bsp.exits(cell).filter(|&(_, next)| !is_done[next]) {
+            let distance = here.distance + here.point.distance(portal.center);
             if arrivals[next].is_none_or(|known| distance < known.distance) {
-                arrivals[next] = Some(Arrival { distance, point: passage.center, from: Ok(cell) });
+                arrivals[next] = Some(Arrival { distance, point: portal.center, from: Ok(cell) });
                 queue.push(Reverse((distance.to_bits(), next)));
             }
         }
     }
-    let (mut trail, mut cell) = (Vec::new(), Space::VOID);
+    let (mut trail, mut cell) = (Vec::new(), BspTree::VOID);
     loop {
         let arrival = arrivals[cell]?;
         trail.push(arrival.point);
@@ -133,10 +133,10 @@ fn way_out(space: &Space, occupants: &[Occupant]) -> Option<(EntityId, Vec<DVec3
 }
 
 /// Without the points that a straight line can skip.
-fn straightened(space: &Space, trail: &[DVec3]) -> Vec<DVec3> {
+fn straightened(bsp: &BspTree, trail: &[DVec3]) -> Vec<DVec3> {
     let (mut kept, mut at) = (vec![trail[0]], 0);
     while at + 1 < trail.len() {
-        let farthest = (at + 2..trail.len()).rfind(|&to| space.is_clear(trail[at], trail[to]));
+        let farthest = (at + 2..trail.len()).rfind(|&to| bsp.is_clear(trail[at], trail[to]));
         at = farthest.unwrap_or(at + 1);
         kept.push(trail[at]);
     }

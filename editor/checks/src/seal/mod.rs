@@ -1,17 +1,17 @@
 //! Whether the map keeps the void out, worked out as a compiler does it.
 //!
 //! The brushes that seal are [walls](wall). They divide the world into convex [cells](cell), and
-//! the open ones, with the passages between them, are the [space]. A [leak] is a way through that
+//! the open ones, with the portals between them, are the [space]. A [leak] is a way through that
 //! space from an entity to the void, and the [hole] is the place on it to show the mapper.
 
 pub mod area_portals;
+mod bsp;
 mod cell;
 mod hole;
 pub mod leak;
-mod space;
 mod wall;
 
+pub(crate) use bsp::BspTree;
 pub use hole::Hole;
 pub use leak::{Leak, Seal};
-pub(crate) use space::Space;
 pub(crate) use wall::{Wall, brush_flags, face_flags};

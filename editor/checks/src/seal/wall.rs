@@ -8,7 +8,7 @@ use jamb_document::{Document, PrimitiveId, objects};
 use jamb_geometry::{Aabb, Brush, Face, FaceFlags, Plane};
 
 use super::area_portals;
-use super::space::NARROWEST;
+use super::bsp::NARROWEST;
 
 /// A portal that is one face is taken for a slab this thick.
 const PORTAL_FACE_THICKNESS: f64 = 0.5;

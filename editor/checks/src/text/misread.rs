@@ -23,7 +23,8 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
     if dialect.is_quake3() || dialect.is_idtech4() {
         return;
     }
-    for (name, users) in context.survey.users_of_material.iter().filter(|(it, _)| it.contains(' '))
+    for (name, users) in
+        context.brush_index.users_of_material.iter().filter(|(it, _)| it.contains(' '))
     {
         let message = format!(
             "The name \"{name}\" has a space, where this game's original compiler ends it."

@@ -14,7 +14,7 @@ use super::{
     place_hinge, set_stay, set_swing, set_swing_seconds,
 };
 use crate::links::FreshNames;
-use crate::objects::picture_size;
+use crate::objects::texture_size;
 use crate::{EntityId, PrimitiveId, Selection};
 
 const LEAF_THICKNESS: f64 = 8.0;
@@ -371,7 +371,7 @@ fn leaf_brush(
         }
         let mut surface = new_surface(edit, panel, normal);
         let center = axes * plan.bounds.center() + normal * size.z / 2.0;
-        let (plane, texels) = (Plane::through(center, normal), picture_size(edit.game, panel));
+        let (plane, texels) = (Plane::through(center, normal), texture_size(edit.game, panel));
         surface.projection = surface.projection.showing(&picture, plane, center, texels);
         surface
     })?;

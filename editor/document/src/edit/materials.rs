@@ -5,7 +5,7 @@ use jamb_assets::Game;
 use jamb_geometry::{FaceFlags, MaterialName, Patch, Projection, ProjectionKind, Surface};
 
 use super::{Edit, Outcome};
-use crate::objects::picture_size;
+use crate::objects::texture_size;
 use crate::surfaces::{self, SurfaceId};
 use crate::{FaceId, InvalidText, PrimitiveId};
 
@@ -13,7 +13,7 @@ use crate::{FaceId, InvalidText, PrimitiveId};
 pub fn new_surface(edit: &Edit<'_>, material: MaterialName, normal: DVec3) -> Surface {
     let (kind, profile) = (edit.document.projection_kind(), &edit.game.profile);
     let size =
-        if kind == ProjectionKind::Matrix { picture_size(edit.game, material) } else { DVec2::ONE };
+        if kind == ProjectionKind::Matrix { texture_size(edit.game, material) } else { DVec2::ONE };
     let projection = Projection::world_aligned(kind, normal, profile.default_texture_scale, size);
     let origin_contents =
         profile.origin_contents.filter(|_| edit.game.materials.get(&material).is_origin());
@@ -112,7 +112,7 @@ pub fn update_patch(
 /// Keeps the size of a texel, which a matrix would otherwise stretch to the new picture.
 pub(super) fn change_material(game: &Game, surface: &mut Surface, material: MaterialName) {
     if let Projection::Matrix([u_row, v_row]) = &mut surface.projection {
-        let ratio = picture_size(game, surface.material) / picture_size(game, material);
+        let ratio = texture_size(game, surface.material) / texture_size(game, material);
         (*u_row, *v_row) = (*u_row * ratio.x, *v_row * ratio.y);
     }
     surface.material = material;

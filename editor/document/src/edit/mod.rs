@@ -49,7 +49,7 @@ pub use patches::{
     set_patch_subdivisions, texture_patches_naturally, thicken_patches,
 };
 pub use shaping::{
-    Keep, add_form, add_hull, add_vertex, clip, extrude, intersect, merge, reshape, stamp,
+    Keep, add_hull, add_shape, add_vertex, clip, extrude, intersect, merge, reshape, stamp,
 };
 pub use texturing::{
     Swatch, Transfer, adjust_texture, adjust_textures, adjust_textures_as_one, paste_texture,

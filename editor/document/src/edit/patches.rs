@@ -7,7 +7,7 @@ use jamb_geometry::{Axis, Brush, CapSide, MaterialName, Patch, PatchShape};
 use super::caulk::caulk_material;
 use super::materials::{change_material, update_face};
 use super::{Edit, Outcome, Swatch, Transfer, new_surface, selected_surfaces};
-use crate::objects::{is_origin_brush, picture_size};
+use crate::objects::{is_origin_brush, texture_size};
 use crate::{FaceId, PrimitiveId, Selection};
 
 const MOST_SUBDIVISIONS: u32 = 32;
@@ -141,7 +141,7 @@ pub fn change_patches(
 
 fn natural(edit: &Edit<'_>, patch: &Patch) -> Patch {
     let scale = edit.game.profile.default_texture_scale;
-    patch.with_natural_texture(picture_size(edit.game, patch.material) * scale)
+    patch.with_natural_texture(texture_size(edit.game, patch.material) * scale)
 }
 
 pub fn texture_patches_naturally(edit: &mut Edit<'_>) -> Outcome {
@@ -188,7 +188,7 @@ pub fn cap_patches(edit: &mut Edit<'_>, side: Option<CapSide>) -> Outcome {
         let textured = |(cap, facing): (Patch, DVec3)| {
             let projection = new_surface(edit, cap.material, facing).projection;
             cap.with_projected_texture(
-                &projection.uv_map(facing, picture_size(edit.game, cap.material)),
+                &projection.uv_map(facing, texture_size(edit.game, cap.material)),
             )
         };
         patch.caps(side).into_iter().map(textured).collect()

@@ -1,7 +1,7 @@
 //! Making and reshaping brushes: ready-made forms, hulls, clips, extrusions and vertex edits.
 
 use glam::DVec3;
-use jamb_geometry::forms::{Form, Measures};
+use jamb_geometry::shapes::{ShapeKind, ShapeParams};
 use jamb_geometry::tolerance::tidy_point;
 use jamb_geometry::{
     Aabb, Brush, BrushError, Face, FaceFlags, MaterialName, Plane, Surface, TextureLock, csg, hull,
@@ -12,21 +12,21 @@ use super::{Edit, Outcome, new_surface};
 use crate::objects::is_origin_brush;
 use crate::{FaceId, PrimitiveId, Selection};
 
-/// Adds a form's brushes, and selects them.
-pub fn add_form(
+/// Adds a shape's brushes, and selects them.
+pub fn add_shape(
     edit: &mut Edit<'_>,
-    form: Form,
+    kind: ShapeKind,
     bounds: Aabb,
-    measures: Measures,
+    params: ShapeParams,
     material: MaterialName,
 ) -> Outcome {
     check_material_name(edit, material)?;
-    let made = form.brushes(bounds, measures, |normal| new_surface(edit, material, normal));
-    let brushes = made.map_err(|cause| match (form, cause) {
-        (Form::Pipe | Form::Arch, BrushError::Empty) => {
-            format!("that is too small for a thickness of {}", measures.thickness).into()
+    let made = kind.brushes(bounds, params, |normal| new_surface(edit, material, normal));
+    let brushes = made.map_err(|cause| match (kind, cause) {
+        (ShapeKind::Pipe | ShapeKind::Arch, BrushError::Empty) => {
+            format!("that is too small for a thickness of {}", params.thickness).into()
         }
-        (Form::Stairs, BrushError::TooComplex) => "that would be too many steps".into(),
+        (ShapeKind::Stairs, BrushError::TooComplex) => "that would be too many steps".into(),
         _ => super::Refusal::from(cause),
     })?;
     let container = edit.container;

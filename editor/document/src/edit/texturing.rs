@@ -4,13 +4,13 @@ use glam::{DVec2, DVec3};
 use jamb_assets::Game;
 use jamb_geometry::tolerance::{SAME_TEXELS, tidy};
 use jamb_geometry::{
-    Adjustment, AdjustmentError, Brush, Canvas, Face, FaceFlags, Patch, Projection, ProjectionKind,
-    Surface,
+    Adjustment, AdjustmentError, Brush, Face, FaceFlags, FaceUvFrame, Patch, Projection,
+    ProjectionKind, Surface,
 };
 
 use super::materials::{change_material, update_face, update_patch};
 use super::{Edit, Outcome, Refusal};
-use crate::objects::picture_size;
+use crate::objects::texture_size;
 use crate::surfaces::{self, SurfaceId, effective_flags};
 use crate::{Document, FaceId};
 
@@ -70,8 +70,8 @@ pub fn adjust_textures(edit: &mut Edit<'_>, adjustment: Adjustment) -> Outcome {
 pub fn adjust_textures_as_one(edit: &mut Edit<'_>, adjustment: Adjustment) -> Outcome {
     let selected = selected_surfaces(edit)?;
     let faces =
-        selected.iter().filter_map(|id| surfaces::canvas(&edit.document, edit.game, id.face()?));
-    let extent: Vec<_> = faces.flat_map(|canvas| canvas.corners).collect();
+        selected.iter().filter_map(|id| surfaces::uv_frame(&edit.document, edit.game, id.face()?));
+    let extent: Vec<_> = faces.flat_map(|uv_frame| uv_frame.corners).collect();
     selected.into_iter().try_for_each(|id| adjust_within(edit, id, adjustment, Some(&extent)))
 }
 
@@ -88,12 +88,14 @@ fn adjust_within(
     let game = edit.game;
     match id {
         SurfaceId::Patch(id) => update_patch(edit, id, |patch| {
-            Ok(patch.adjusted(adjustment, picture_size(game, patch.material))?)
+            Ok(patch.adjusted(adjustment, texture_size(game, patch.material))?)
         }),
         SurfaceId::Face(id) => {
-            let canvas = surfaces::canvas(&edit.document, game, id);
-            let Some(canvas) = canvas.filter(|it| !it.corners.is_empty()) else { return Ok(()) };
-            let projection = canvas.adjusted(adjustment, extent.unwrap_or(&canvas.corners))?;
+            let uv_frame = surfaces::uv_frame(&edit.document, game, id);
+            let Some(uv_frame) = uv_frame.filter(|it| !it.corners.is_empty()) else {
+                return Ok(());
+            };
+            let projection = uv_frame.adjusted(adjustment, extent.unwrap_or(&uv_frame.corners))?;
             update_face(edit, id, |surface| match adjustment {
                 Adjustment::Set(..) | Adjustment::Step(..) => surface.projection = projection,
                 _ => set_projection(game, surface, projection),
@@ -106,7 +108,7 @@ fn adjust_within(
 /// Takes whole repeats off a shift that changed, so that the numbers stay small. That needs the
 /// picture's true size, and a matrix keeps them for the sake of materials that do not repeat.
 fn set_projection(game: &Game, surface: &mut Surface, mut projection: Projection) {
-    let size = picture_size(game, surface.material);
+    let size = texture_size(game, surface.material);
     let old = surface.projection.alignment(size).shift;
     if let Projection::Legacy { offset, .. } | Projection::Valve { offset, .. } = &mut projection
         && !game.materials.get(&surface.material).is_missing()
@@ -130,19 +132,19 @@ pub enum Transfer {
 #[derive(Clone, Debug)]
 pub struct Swatch {
     pub surface: Surface,
-    canvas: Canvas,
+    uv_frame: FaceUvFrame,
 }
 
 impl Swatch {
     pub fn of(document: &Document, game: &Game, id: FaceId) -> Option<Self> {
-        let canvas = surfaces::canvas(document, game, id)?;
-        Some(Self { surface: surfaces::surface(document, id)?, canvas })
+        let uv_frame = surfaces::uv_frame(document, game, id)?;
+        Some(Self { surface: surfaces::surface(document, id)?, uv_frame })
     }
 
     /// The patch with this picture on it.
     pub(super) fn on_patch(&self, game: &Game, patch: &Patch, transfer: Transfer) -> Patch {
-        let Canvas { plane, center, projection, .. } = self.canvas;
-        let map = projection.uv_map(plane.normal, picture_size(game, self.surface.material));
+        let FaceUvFrame { plane, center, projection, .. } = self.uv_frame;
+        let map = projection.uv_map(plane.normal, texture_size(game, self.surface.material));
         let mut patch = match transfer {
             Transfer::Projected => patch.with_projected_texture(&map),
             Transfer::Wrapped => patch.with_wrapped_texture(&map, plane, center),
@@ -167,22 +169,22 @@ pub fn paste_texture(
             return update_patch(edit, id, |patch| Ok(swatch.on_patch(game, patch, transfer)));
         }
     };
-    let Some(canvas) = surfaces::canvas(&edit.document, game, id) else { return Ok(()) };
+    let Some(uv_frame) = surfaces::uv_frame(&edit.document, game, id) else { return Ok(()) };
     if transfer == Transfer::NameOnly {
         update_face(edit, id, |surface| change_material(game, surface, swatch.surface.material));
         return Ok(());
     }
-    let mut source = swatch.canvas.clone();
-    let (kind, size) = (canvas.projection.kind(), source.picture_size);
+    let mut source = swatch.uv_frame.clone();
+    let (kind, size) = (uv_frame.projection.kind(), source.texture_size);
     source.projection = source.projection.converted(kind, source.plane, source.center, size);
-    let projected = source.projected_onto(&canvas).filter(|_| transfer == Transfer::Projected);
+    let projected = source.projected_onto(&uv_frame).filter(|_| transfer == Transfer::Projected);
     let projection = projected.unwrap_or_else(|| {
-        let wanted = source.wrapped_onto(&canvas);
-        let shown = source.projection.showing(&wanted, canvas.plane, canvas.center, size);
-        let map = shown.uv_map(canvas.plane.normal, size);
+        let wanted = source.wrapped_onto(&uv_frame);
+        let shown = source.projection.showing(&wanted, uv_frame.plane, uv_frame.center, size);
+        let map = shown.uv_map(uv_frame.plane.normal, size);
         let slips =
             |&corner: &DVec3| ((map.uv(corner) - wanted.uv(corner)) * size).length() > SAME_TEXELS;
-        if kind == ProjectionKind::Legacy && canvas.corners.iter().any(slips) {
+        if kind == ProjectionKind::Legacy && uv_frame.corners.iter().any(slips) {
             edit.note(CANNOT_SHEAR);
         }
         shown

@@ -28,7 +28,7 @@ fn every_compiled_vertex_has_the_coordinates_that_jamb_draws() {
         let faces = Vec::from_iter(
             drawn
                 .filter_map(SurfaceId::face)
-                .map(|id| surfaces::canvas(&document, &game, id).unwrap()),
+                .map(|id| surfaces::uv_frame(&document, &game, id).unwrap()),
         );
         let mut met = BTreeSet::new();
         for line in read("uv").lines() {
@@ -40,8 +40,8 @@ fn every_compiled_vertex_has_the_coordinates_that_jamb_draws() {
             });
             let face = &faces[index.unwrap_or_else(|| panic!("{name}: no face has {line}"))];
             let repeats =
-                face.texels().uv(place) / face.picture_size - DVec2::from_slice(&numbers[6..]);
-            let slip = ((repeats - repeats.round()) * face.picture_size).length();
+                face.texels().uv(place) / face.texture_size - DVec2::from_slice(&numbers[6..]);
+            let slip = ((repeats - repeats.round()) * face.texture_size).length();
             assert!(slip < SAME_TEXELS, "{name}: {slip} texels off at {line}");
             met.insert(index);
         }

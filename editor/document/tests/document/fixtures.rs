@@ -4,7 +4,7 @@ use glam::DVec3;
 use jamb_assets::Game;
 use jamb_document::edit::{Edit, Outcome};
 use jamb_document::*;
-use jamb_geometry::forms::{Form, Measures};
+use jamb_geometry::shapes::{ShapeKind, ShapeParams};
 use jamb_geometry::{Aabb, Axis, MaterialName};
 
 pub const CUBE: &str = "{
@@ -67,9 +67,14 @@ pub fn edited<T>(
 }
 
 pub fn add_box(edit: &mut Edit<'_>, bounds: Aabb, material: MaterialName) -> Outcome {
-    let unused =
-        Measures { sides: 4, axis: Axis::Z, thickness: 1.0, step_height: 1.0, heading: DVec3::X };
-    edit::add_form(edit, Form::Box, bounds, unused, material)
+    let unused = ShapeParams {
+        sides: 4,
+        axis: Axis::Z,
+        thickness: 1.0,
+        step_height: 1.0,
+        heading: DVec3::X,
+    };
+    edit::add_shape(edit, ShapeKind::Box, bounds, unused, material)
 }
 
 pub fn entity(document: &Document, number: usize) -> EntityId {

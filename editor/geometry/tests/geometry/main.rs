@@ -1,8 +1,8 @@
 //! Seeded properties of brushes, cuts, transforms and projections.
 
 mod brushes;
-mod canvases;
 mod patches;
 mod projections;
 mod random;
 mod shaping;
+mod uv_frames;

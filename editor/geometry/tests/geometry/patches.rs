@@ -38,7 +38,7 @@ fn stock_shapes_fill_their_box_and_face_outward_even_when_mirrored() {
     for (shape, axis) in CURVED.into_iter().flat_map(|shape| Axis::ALL.map(|axis| (shape, axis))) {
         let patch = stock(shape, axis);
         assert_eq!(patch.bounds(), BOX);
-        assert!(!patch.picture_frame(DVec2::ONE).unwrap().is_mirrored);
+        assert!(!patch.texture_frame(DVec2::ONE).unwrap().is_mirrored);
         for patch in [patch.transformed(&Transform::flip(Axis::X, DVec3::ZERO)), patch] {
             let faces_out = |it: &PatchVertex| it.normal.dot(it.position) > 0.0;
             assert!(patch.mesh().vertices.iter().all(faces_out), "{shape:?} {axis}");
@@ -110,7 +110,7 @@ fn a_picture_on_a_patch_turns_anticlockwise_mirrored_or_not() {
     for patch in [plain.adjusted(Adjustment::flip(0), size).unwrap(), plain] {
         let turned =
             patch.adjusted(Adjustment::Rotate { degrees: 90.0, about: None }, size).unwrap();
-        let [before, after] = [patch, turned].map(|it| it.picture_frame(size).unwrap().steps[0]);
+        let [before, after] = [patch, turned].map(|it| it.texture_frame(size).unwrap().steps[0]);
         assert!(DVec3::Z.cross(before).abs_diff_eq(after, 1e-6));
     }
 }

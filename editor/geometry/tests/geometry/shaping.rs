@@ -1,21 +1,21 @@
 //! Hulls, ready-made forms, clips and vertex edits.
 
 use glam::{DVec2, DVec3};
-use jamb_geometry::forms::{Form, Measures};
+use jamb_geometry::shapes::{ShapeKind, ShapeParams};
 use jamb_geometry::*;
 use proptest::prelude::*;
 
 use crate::random::*;
 
 const LEGACY: ProjectionKind = ProjectionKind::Legacy;
-const MEASURES: Measures =
-    Measures { sides: 8, axis: Axis::Z, thickness: 16.0, step_height: 16.0, heading: DVec3::X };
+const MEASURES: ShapeParams =
+    ShapeParams { sides: 8, axis: Axis::Z, thickness: 16.0, step_height: 16.0, heading: DVec3::X };
 
 fn hull_of(points: &[DVec3]) -> Result<Brush, BrushError> {
     hull::around(points, &[], |plane| surface(LEGACY, plane.normal))
 }
 
-fn made(form: Form, size: [f64; 3], measures: Measures) -> Vec<Brush> {
+fn made(form: ShapeKind, size: [f64; 3], measures: ShapeParams) -> Vec<Brush> {
     let bounds = Aabb::new(DVec3::ZERO, size.into());
     form.brushes(bounds, measures, |normal| surface(LEGACY, normal)).unwrap()
 }
@@ -48,21 +48,21 @@ fn a_hull_ignores_inner_points_and_refuses_flat_ones() {
 fn forms_have_the_volumes_of_their_shapes() {
     let size = [256.0, 256.0, 128.0];
     let block = 256.0 * 256.0 * 128.0;
-    assert_eq!(volume(&made(Form::Room, size, MEASURES)), 288.0 * 288.0 * 160.0 - block);
-    assert!((volume(&made(Form::Wedge, size, MEASURES)) - block / 2.0).abs() < 1e-6);
-    assert_eq!(volume(&made(Form::Stairs, size, MEASURES)), block * 9.0 / 16.0);
-    let fine = Measures { sides: 64, ..MEASURES };
+    assert_eq!(volume(&made(ShapeKind::Room, size, MEASURES)), 288.0 * 288.0 * 160.0 - block);
+    assert!((volume(&made(ShapeKind::Wedge, size, MEASURES)) - block / 2.0).abs() < 1e-6);
+    assert_eq!(volume(&made(ShapeKind::Stairs, size, MEASURES)), block * 9.0 / 16.0);
+    let fine = ShapeParams { sides: 64, ..MEASURES };
     let disc = std::f64::consts::FRAC_PI_4;
     let band = disc * (1.0 - (224.0_f64 / 256.0).powi(2));
     // A sphere stops at 16 sides.
     let half_side = std::f64::consts::PI / 16.0;
     let shares = [
-        (Form::Cylinder, disc),
-        (Form::Cone, disc / 3.0),
-        (Form::Sphere, 4.0 * half_side.tan() * half_side.cos().powi(2) * 2.0 / 3.0),
-        (Form::Pipe, band),
-        (Form::Arch, band),
-        (Form::Vault, 1.0 - disc),
+        (ShapeKind::Cylinder, disc),
+        (ShapeKind::Cone, disc / 3.0),
+        (ShapeKind::Sphere, 4.0 * half_side.tan() * half_side.cos().powi(2) * 2.0 / 3.0),
+        (ShapeKind::Pipe, band),
+        (ShapeKind::Arch, band),
+        (ShapeKind::Vault, 1.0 - disc),
     ];
     for (form, share) in shares {
         let measured = volume(&made(form, size, fine)) / block;
@@ -72,9 +72,9 @@ fn forms_have_the_volumes_of_their_shapes() {
 
 #[test]
 fn round_forms_of_usual_size_have_whole_corners_and_all_their_sides() {
-    let column = &made(Form::Cylinder, [32.0, 32.0, 128.0], MEASURES)[0];
+    let column = &made(ShapeKind::Cylinder, [32.0, 32.0, 128.0], MEASURES)[0];
     assert_eq!(column.faces().len(), 10);
-    let arch = made(Form::Arch, [128.0, 16.0, 160.0], MEASURES);
+    let arch = made(ShapeKind::Arch, [128.0, 16.0, 160.0], MEASURES);
     assert_eq!(arch.len(), 10);
     assert!(arch.iter().chain([column]).flat_map(Brush::vertices).all(|it| it.round() == *it));
 }
@@ -111,7 +111,7 @@ fn with_uv_lock_corners_keep_their_texels() {
 
 #[test]
 fn a_cut_that_grazes_a_corner_is_watertight_or_refused() {
-    let cone = &made(Form::Cone, [64.0; 3], MEASURES)[0];
+    let cone = &made(ShapeKind::Cone, [64.0; 3], MEASURES)[0];
     let mut refused = 0;
     for step in 0..400 {
         let normal = DVec2::from_angle(f64::from(step)).extend(0.1).normalize();
@@ -161,16 +161,16 @@ proptest! {
 
     #[test]
     fn every_form_fills_its_box_with_sound_brushes_that_do_not_overlap(
-        form in prop::sample::select(&Form::ALL[..]), corner in point(4096), size in point(300), sides in 3..20_usize, axis in axis(),
+        form in prop::sample::select(&ShapeKind::ALL[..]), corner in point(4096), size in point(300), sides in 3..20_usize, axis in axis(),
         heading in prop::sample::select(vec![DVec3::X, DVec3::NEG_X, DVec3::Y, DVec3::NEG_Y]),
     ) {
         let bounds = Aabb::new(corner, corner + size.abs() + 40.0);
-        let measures = Measures { sides, axis, heading, thickness: 8.0, ..MEASURES };
+        let measures = ShapeParams { sides, axis, heading, thickness: 8.0, ..MEASURES };
         let brushes = form.brushes(bounds, measures, |normal| surface(LEGACY, normal)).unwrap();
         let filled = Aabb::enclosing(brushes.iter().map(Brush::bounds)).unwrap();
-        let expected = if form == Form::Room { bounds.grown(8.0) } else { bounds };
+        let expected = if form == ShapeKind::Room { bounds.grown(8.0) } else { bounds };
         prop_assert!(filled.max.abs_diff_eq(expected.max, 1e-3) && expected.grown(1e-3).contains(filled));
-        prop_assert!(form == Form::Vault || filled.min.abs_diff_eq(expected.min, 1e-3));
+        prop_assert!(form == ShapeKind::Vault || filled.min.abs_diff_eq(expected.min, 1e-3));
         for (index, brush) in brushes.iter().enumerate() {
             assert_closed_and_convex(brush);
             prop_assert!(brushes[..index].iter().all(|other| csg::intersect(brush, other) == Ok(None)));

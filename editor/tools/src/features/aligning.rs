@@ -2,10 +2,10 @@
 
 use glam::DVec2;
 use jamb_document::edit;
-use jamb_geometry::{Adjustment, AlignmentField, PictureFrame};
+use jamb_geometry::{Adjustment, AlignmentField, TextureFrame};
+use jamb_view::camera::Camera;
 
 use super::has_surfaces;
-use crate::camera::Camera;
 use crate::command::{Arguments, Command, Scope};
 use crate::{Editor, Outcome};
 
@@ -366,14 +366,14 @@ fn in_view(
     let camera = editor.view().camera;
     editor.edit_in_run(label, |edit| {
         edit::selected_surfaces(edit)?.into_iter().try_for_each(|id| {
-            let frame = id.picture_frame(&edit.document, edit.game);
+            let frame = id.texture_frame(&edit.document, edit.game);
             let axes = frame.map_or([(0, 1.0), (1, -1.0)], |frame| screen_axes(&camera, frame));
             edit::adjust_texture(edit, id, adjustment(axes))
         })
     })
 }
 
-fn screen_axes(camera: &Camera, frame: PictureFrame) -> ScreenAxes {
+fn screen_axes(camera: &Camera, frame: TextureFrame) -> ScreenAxes {
     // In perspective a step away from the eye also slides towards the middle of the view.
     let sight = frame.center - camera.position;
     let depth = sight.dot(camera.forward());

@@ -4,13 +4,13 @@ use glam::DVec3;
 use jamb_document::edit::{self, Keep};
 use jamb_document::format_vector;
 use jamb_geometry::{Axis, Face, Plane, csg};
+use jamb_view::overlay::{Ink, Overlay};
 
 use super::select_tool::selected_point_under;
 use super::{has_primitives, selected_brushes, selecting};
 use crate::command::{Arguments, Command, Scope};
 use crate::handles::{self, Spot};
 use crate::input::Pointer;
-use crate::overlay::{Ink, Overlay};
 use crate::tool::{Gesture, Hint, Tool};
 use crate::{Editor, Outcome};
 

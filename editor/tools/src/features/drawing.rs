@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use jamb_document::{Selection, edit};
-use jamb_geometry::forms::{Form, SIDES};
+use jamb_geometry::shapes::{SIDES, ShapeKind};
 use jamb_geometry::{Aabb, Axis};
 
 use super::moving::DragPlane;
@@ -17,13 +17,13 @@ use crate::{Editor, Outcome};
 macro_rules! shape {
     ($form:ident, $name:literal, $keys:expr, $help:literal) => {
         Command::new(concat!("shape ", $name), concat!("Draw ", $name), |editor, arguments| {
-            choose_form(editor, Form::$form, arguments)
+            choose_form(editor, ShapeKind::$form, arguments)
         })
         .help($help)
         .usage("[sides N] [axis A] [thickness T] [step S] [height H] [towards +x|-x|+y|-y|drag]")
         .menu("Brush/Shape")
         .keys($keys)
-        .checked_when(|editor| editor.shaping.form == Form::$form)
+        .checked_when(|editor| editor.shaping.form == ShapeKind::$form)
     };
 }
 
@@ -42,13 +42,13 @@ pub(super) const SHAPES: &[Command] = &[
 
 pub(super) const COMMANDS: &[Command] = &[
     Command::new("box", "Add a box by its corners", |editor, arguments| {
-        add_typed(editor, Form::Box, arguments)
+        add_typed(editor, ShapeKind::Box, arguments)
     })
     .help("Adds a world brush between two corners, and selects it.")
     .usage("X0 Y0 Z0 X1 Y1 Z1 [MATERIAL]")
     .menu("Brush"),
     Command::new("room", "Add a room by its corners", |editor, arguments| {
-        add_typed(editor, Form::Room, arguments)
+        add_typed(editor, ShapeKind::Room, arguments)
     })
     .help("Builds a floor, walls and a ceiling around the space between two corners.")
     .usage("X0 Y0 Z0 X1 Y1 Z1 [MATERIAL]"),
@@ -63,7 +63,7 @@ pub(super) const COMMANDS: &[Command] = &[
 /// The depth of a brush drawn in 2D before anything has been selected.
 const FIRST_DEPTH: f64 = 64.0;
 
-fn choose_form(editor: &mut Editor, form: Form, arguments: &mut Arguments) -> Outcome {
+fn choose_form(editor: &mut Editor, form: ShapeKind, arguments: &mut Arguments) -> Outcome {
     let mut options = editor.shaping.options;
     let length = |arguments: &mut Arguments| -> Outcome<f64> {
         Some(arguments.number()?).filter(|&it| it > 0.0).ok_or("a size must be above 0".into())
@@ -96,18 +96,18 @@ fn choose_form(editor: &mut Editor, form: Form, arguments: &mut Arguments) -> Ou
     Ok(())
 }
 
-fn add_typed(editor: &mut Editor, form: Form, arguments: &mut Arguments) -> Outcome {
+fn add_typed(editor: &mut Editor, form: ShapeKind, arguments: &mut Arguments) -> Outcome {
     let (from, to) = (arguments.vector()?, arguments.vector()?);
     let material = arguments.optional_word().map_or(editor.material, |name| name.as_str().into());
     arguments.end()?;
     let bounds = Aabb::new(from, to);
     let measures = editor.shaping.options.measures(to - from);
-    editor.edit(label(form), |edit| edit::add_form(edit, form, bounds, measures, material))
+    editor.edit(label(form), |edit| edit::add_shape(edit, form, bounds, measures, material))
 }
 
-fn label(form: Form) -> &'static str {
+fn label(form: ShapeKind) -> &'static str {
     match form {
-        Form::Box => "Draw brush",
+        ShapeKind::Box => "Draw brush",
         _ => SHAPES[form as usize].about.label,
     }
 }
@@ -129,7 +129,7 @@ struct DraggedBounds {
 
 impl DraggedBounds {
     /// A box is drawn along a wall. The other shapes stand upright, and are drawn from above.
-    fn new(editor: &mut Editor, pointer: &Pointer, form: Form) -> Self {
+    fn new(editor: &mut Editor, pointer: &Pointer, form: ShapeKind) -> Self {
         let (start, normal) = editor.surface_under(pointer);
         let depth = pointer.view.camera.flat_axis().map(Axis::index).map(|axis| {
             let last = editor.last_selection_bounds().filter(|bounds| bounds.size()[axis] > 0.0);
@@ -137,7 +137,7 @@ impl DraggedBounds {
             let last = last.map(|bounds| Grid { snaps: false, ..editor.grid }.enclose(bounds));
             (axis, last.map_or([0.0, FIRST_DEPTH], |bounds| [bounds.min[axis], bounds.max[axis]]))
         });
-        let is_on_wall = form == Form::Box && normal.z.abs() < 0.5;
+        let is_on_wall = form == ShapeKind::Box && normal.z.abs() < 0.5;
         let across = if is_on_wall || depth.is_some() { Axis::nearest(normal) } else { Axis::Z };
         let plane = DragPlane::across(across, start, pointer);
         Self { start, normal, plane, across, depth, lift: 0.0, travel: DVec3::ZERO }
@@ -188,7 +188,7 @@ impl DraggedBounds {
 }
 
 pub struct Draw {
-    form: Form,
+    form: ShapeKind,
     dragged: DraggedBounds,
     drawn: Option<Aabb>,
 }
@@ -200,7 +200,7 @@ impl Draw {
             (DraggedBounds::new(editor, pointer, form), *options.height_mut(form));
         let has_depth = editor.last_selection_bounds().is_some();
         match &mut dragged.depth {
-            Some((axis, ends)) if form != Form::Room => {
+            Some((axis, ends)) if form != ShapeKind::Room => {
                 // What is drawn after a room goes inside it, and not through its walls.
                 let inside = editor
                     .shaping
@@ -208,11 +208,11 @@ impl Draw {
                     .filter(|(outside, _)| Some(*outside) == editor.last_selection_bounds());
                 if let Some((_, inside)) = inside {
                     *ends = [inside.min[*axis], inside.max[*axis]];
-                } else if !has_depth && form != Form::Box {
+                } else if !has_depth && form != ShapeKind::Box {
                     *ends = [0.0, height];
                 }
             }
-            None if form == Form::Box => {}
+            None if form == ShapeKind::Box => {}
             None => dragged.raise(height),
             Some((_, ends)) if has_depth => *ends = room_depth(*ends, options.thickness, height),
             Some((_, ends)) => *ends = [0.0, height],
@@ -237,7 +237,7 @@ impl Gesture for Draw {
 
     fn update(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
         let mut bounds = self.dragged.update(editor, pointer);
-        if self.form == Form::Sphere && self.dragged.depth.is_none() {
+        if self.form == ShapeKind::Sphere && self.dragged.depth.is_none() {
             bounds.max.z = bounds.min.z + bounds.size().truncate().min_element();
         }
         if self.drawn.replace(bounds) == Some(bounds) {
@@ -245,11 +245,11 @@ impl Gesture for Draw {
         }
         let (form, material) = (self.form, editor.material);
         let measures = editor.shaping.options.measures(self.dragged.travel);
-        editor.draft(|edit| edit::add_form(edit, form, bounds, measures, material))
+        editor.draft(|edit| edit::add_shape(edit, form, bounds, measures, material))
     }
 
     fn finish(&mut self, editor: &mut Editor) -> Outcome {
-        if self.form == Form::Room {
+        if self.form == ShapeKind::Room {
             editor.shaping.last_room = editor.selection_bounds().zip(self.drawn);
         }
         Ok(())

@@ -5,10 +5,10 @@ use jamb_assets::Game;
 use jamb_assets::profile::{LightFalloff, read_number, read_vector};
 use jamb_document::{Entity, EntityId, Selection, edit, format_number, objects};
 use jamb_geometry::{Aabb, Axis, Plane, Transform};
+use jamb_view::camera::View;
+use jamb_view::overlay::{Ink, Overlay, ring};
 
-use crate::camera::View;
 use crate::input::{GRAB_RADIUS, Pointer};
-use crate::overlay::{Ink, Overlay, ring};
 use crate::tool::{Gesture, Hint};
 use crate::{Editor, Outcome};
 

@@ -2,11 +2,11 @@
 
 use jamb_document::{EntityId, ObjectId, Selection, edit, hierarchy, objects};
 use jamb_geometry::Aabb;
+use jamb_view::overlay::{Ink, Overlay};
 
 use super::has_objects;
 use super::layers::unused_name;
 use crate::command::{Arguments, Command};
-use crate::overlay::{Ink, Overlay};
 use crate::{Editor, Notice, Outcome};
 
 pub(super) const COMMANDS: &[Command] = &[

@@ -5,14 +5,14 @@ use jamb_assets::profile::Swing;
 use jamb_document::{ObjectId, PrimitiveId, Selection, edit, format_vector, objects};
 use jamb_geometry::tolerance::SAME_DIRECTION;
 use jamb_geometry::{Axis, Plane};
+use jamb_view::door_arc::DoorArc;
+use jamb_view::overlay::{Ink, Overlay};
 
 use super::doors::hinge_on_edge;
 use super::selecting;
 use crate::command::Command;
-use crate::door_arc::DoorArc;
 use crate::door_guides::MOST_DOORS;
 use crate::input::{GRAB_RADIUS, Pointer};
-use crate::overlay::{Ink, Overlay};
 use crate::tool::{Gesture, Hint, Tool};
 use crate::{Editor, Outcome};
 

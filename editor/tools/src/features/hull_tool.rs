@@ -4,12 +4,12 @@ use glam::DVec3;
 use jamb_document::edit;
 use jamb_geometry::tolerance::{SAME_VERTEX, tidy_point};
 use jamb_geometry::{Axis, Plane, Projection, Surface, hull, polygon};
+use jamb_view::overlay::{Ink, Overlay};
 
 use super::pushing::NormalDrag;
 use crate::command::{Arguments, Command, Scope};
 use crate::handles::Spot;
 use crate::input::Pointer;
-use crate::overlay::{Ink, Overlay};
 use crate::tool::{Gesture, Hint, Tool};
 use crate::{Editor, Outcome};
 

@@ -3,12 +3,12 @@
 use glam::DVec3;
 use jamb_document::{EntityId, ObjectId, edit, links, objects};
 use jamb_geometry::Aabb;
+use jamb_view::overlay::{Ink, Overlay};
 
 use super::has_objects;
 use super::select_tool::SelectTool;
 use crate::command::{Arguments, Command};
 use crate::input::Pointer;
-use crate::overlay::{Ink, Overlay};
 use crate::tool::{Gesture, Hint, Tool};
 use crate::{Editor, Outcome};
 

@@ -3,13 +3,13 @@
 use glam::DVec3;
 use jamb_document::{edit, format_vector};
 use jamb_geometry::{Axis, Plane, Transform};
+use jamb_view::camera::Camera;
+use jamb_view::overlay::{Ink, Overlay};
 
 use super::repeating::{self, Step};
 use super::{has_objects, vertices};
-use crate::camera::Camera;
 use crate::command::{Arguments, Command};
 use crate::input::Pointer;
-use crate::overlay::{Ink, Overlay};
 use crate::tool::{Gesture, Hint};
 use crate::{Editor, Outcome};
 

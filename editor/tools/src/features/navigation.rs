@@ -3,8 +3,8 @@
 use glam::{DVec2, DVec3};
 use jamb_document::{Selection, objects};
 use jamb_geometry::Aabb;
+use jamb_view::camera::Camera;
 
-use crate::camera::Camera;
 use crate::command::{Arguments, Command};
 use crate::input::{Button, Pointer};
 use crate::keymap::Preset;

@@ -6,13 +6,13 @@ use glam::DVec3;
 use jamb_document::{Document, PrimitiveId, edit};
 use jamb_geometry::Patch;
 use jamb_geometry::tolerance::tidy_point;
+use jamb_view::overlay::{Ink, Overlay};
 
 use super::moving::{DragPlane, ViewAxes, draw_trace};
 use super::selecting;
 use crate::command::{Arguments, Command, Scope};
 use crate::handles::{self, Lasso, PointSet, Rectangle};
 use crate::input::Pointer;
-use crate::overlay::{Ink, Overlay};
 use crate::tool::{Gesture, Hint, Tool};
 use crate::{Editor, Outcome};
 

@@ -7,10 +7,10 @@ use jamb_checks::{Checker, Leak, Mark, Problem, Report, Seal};
 use jamb_document::{ObjectId, Selection, objects};
 use jamb_formats::compiled::Portal;
 use jamb_geometry::{Aabb, Ray};
+use jamb_view::camera::Camera;
+use jamb_view::overlay::{Ink, Overlay};
 
-use crate::camera::Camera;
 use crate::command::{Arguments, Command};
-use crate::overlay::{Ink, Overlay};
 use crate::{Editor, Notice, Outcome};
 
 pub(super) const COMMANDS: &[Command] = &[

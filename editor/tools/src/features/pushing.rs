@@ -3,12 +3,12 @@
 use glam::DVec3;
 use jamb_document::{FaceId, edit};
 use jamb_geometry::tolerance::SAME_DIRECTION;
+use jamb_view::overlay::{Ink, Overlay, format_rounded};
 
 use super::{has_faces, selected_brushes, vertex_tool};
 use crate::command::{Arguments, Command};
 use crate::grid::Grid;
 use crate::input::Pointer;
-use crate::overlay::{Ink, Overlay, format_rounded};
 use crate::tool::{Gesture, Hint};
 use crate::{Editor, Outcome};
 

@@ -3,16 +3,16 @@
 use glam::DVec3;
 use jamb_document::format_number;
 use jamb_geometry::{Aabb, Axis, Transform};
+use jamb_view::camera::View;
+use jamb_view::overlay::{Ink, Line, Overlay, ring};
 
 use super::hinge_tool::{on_turning_plane, wound_on};
 use super::moving::{DragPlane, Move};
 use super::repeating::{self, Step};
 use super::select_tool::selected_point_under;
 use super::{has_objects, selecting, turning};
-use crate::camera::View;
 use crate::command::Command;
 use crate::input::{GRAB_RADIUS, Pointer};
-use crate::overlay::{Ink, Line, Overlay, ring};
 use crate::tool::{Gesture, Hint, Tool};
 use crate::{Editor, Outcome};
 

@@ -2,17 +2,17 @@
 
 use glam::DVec3;
 use jamb_geometry::Axis;
+use jamb_view::overlay::{Ink, Overlay, format_rounded};
 
 use crate::command::Command;
 use crate::handles::Spot;
 use crate::input::Pointer;
-use crate::overlay::{Ink, Overlay, format_rounded};
 use crate::tool::{Gesture, Hint, Tool};
 use crate::{Editor, Outcome};
 
 pub(super) const TOOL: Command =
     Command::new("tool ruler", "Ruler", |editor, _| editor.toggle_tool(Ruler::default()))
-        .help("Measures the distance between two corners or grid points.")
+        .help("ShapeParams the distance between two corners or grid points.")
         .menu("Tools")
         .keys(&["M"])
         .checked_when(|editor| editor.tool::<Ruler>().is_some());

@@ -2,8 +2,10 @@
 
 use glam::DVec3;
 use jamb_document::FaceId;
-use jamb_geometry::forms::Form;
+use jamb_geometry::shapes::ShapeKind;
 use jamb_geometry::{Aabb, Axis};
+use jamb_view::camera::View;
+use jamb_view::overlay::{Ink, Overlay, format_rounded};
 
 use super::drawing::Draw;
 use super::entity_handles;
@@ -12,10 +14,8 @@ use super::pasting::{self, PasteAlong};
 use super::pushing;
 use super::radiant_mouse;
 use super::selecting::{self, Paint};
-use crate::camera::View;
 use crate::command::{Arguments, Command};
 use crate::input::{Button, Modifiers, Pointer};
-use crate::overlay::{Ink, Overlay, format_rounded};
 use crate::tool::{Gesture, Hint, Tool};
 use crate::{Editor, Outcome};
 
@@ -152,7 +152,7 @@ impl Tool for SelectTool {
                 ("Click", "select"),
                 (
                     "Drag",
-                    if editor.shaping.form == Form::Box {
+                    if editor.shaping.form == ShapeKind::Box {
                         "draw a brush"
                     } else {
                         "draw the shape"

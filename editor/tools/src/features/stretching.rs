@@ -2,17 +2,17 @@
 
 use glam::{DMat3, DVec3};
 use jamb_geometry::{Aabb, Axis, Transform};
+use jamb_view::camera::View;
+use jamb_view::overlay::{Ink, Line, Overlay};
 
 use super::moving::{DragPlane, Move, draw_trace};
 use super::pushing::NormalDrag;
 use super::repeating::{self, Step};
 use super::select_tool::{draw_sizes, selected_point_under};
 use super::{has_objects, selecting, turning};
-use crate::camera::View;
 use crate::command::{Arguments, Command};
 use crate::handles;
 use crate::input::Pointer;
-use crate::overlay::{Ink, Line, Overlay};
 use crate::tool::{Gesture, Hint, Tool};
 use crate::{Editor, Outcome};
 

@@ -6,12 +6,12 @@ use glam::DVec3;
 use jamb_document::{FaceId, edit};
 use jamb_geometry::tolerance::tidy_point;
 use jamb_geometry::{Axis, Brush, TextureLock};
+use jamb_view::overlay::{Ink, Overlay};
 
 use super::moving::{DragPlane, draw_trace};
 use super::{has_primitives, selected_brushes, selecting};
 use crate::handles::{self, Lasso, PointSet, Spot};
 use crate::input::{Modifiers, Pointer};
-use crate::overlay::{Ink, Overlay};
 use crate::tool::{Gesture, Hint, Tool};
 use crate::{Editor, Outcome};
 

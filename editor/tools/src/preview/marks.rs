@@ -3,11 +3,12 @@
 use glam::DVec3;
 use jamb_geometry::Aabb;
 use jamb_sim::{LEG_LENGTH, LogKind, Timeline};
+use jamb_view::camera::Camera;
+use jamb_view::moment::Viewpoint;
+use jamb_view::overlay::{Ink, Overlay};
 
-use super::{Preview, Viewpoint};
+use super::Preview;
 use crate::Editor;
-use crate::camera::Camera;
-use crate::overlay::{Ink, Overlay};
 use crate::view_marks::draw_barrier;
 
 const PULSE_MS: i32 = 900;

@@ -5,7 +5,7 @@
 
 mod log;
 mod marks;
-mod moment;
+
 mod run;
 mod tracks;
 mod transport;
@@ -19,10 +19,10 @@ use jamb_assets::Game;
 use jamb_document::{Document, EntityId, hierarchy};
 use jamb_script::Compilation;
 use jamb_sim::{Level, MoverView, Timeline};
+use jamb_view::moment::{Moment, Viewpoint};
 
 pub use self::log::Weight;
 pub use self::marks::draw_run;
-pub use self::moment::{Moment, Viewpoint};
 use self::run::Kind;
 pub use self::run::Run;
 pub use self::tracks::{Curve, Track, Unit};

@@ -10,10 +10,10 @@ use jamb_assets::profile::MoverKind;
 use jamb_document::{EntityId, State, objects};
 use jamb_geometry::Aabb;
 use jamb_sim::{LEG_LENGTH, Level, Player, Travel};
+use jamb_view::camera::Camera;
+use jamb_view::overlay::{Ink, Overlay, format_rounded};
 
 use super::Preview;
-use crate::camera::Camera;
-use crate::overlay::{Ink, Overlay, format_rounded};
 
 /// With more selected than this, travel would only be clutter.
 const MOST_OBJECTS: usize = 1024;

@@ -30,7 +30,7 @@ pub(super) struct Drag {
 impl Drag {
     pub fn new(grip: Grip, start: DVec2, pivot: DVec2, sheet: Sheet) -> Self {
         let lever = |axis: usize, repeat: f64| {
-            repeat * sheet.picture_size[axis] - sheet.texels.transform_point2(pivot)[axis]
+            repeat * sheet.texture_size[axis] - sheet.texels.transform_point2(pivot)[axis]
         };
         // Nothing can be scaled by a line that runs through the pivot.
         let grip = match grip {
@@ -72,7 +72,7 @@ impl Drag {
             Grip::TileLine { axis, repeat, shears: true } => {
                 let at = self.texels(self.sheet.snapped(place, reach));
                 let lever = (at - self.texels(self.pivot))[1 - axis];
-                let factor = (repeat * self.sheet.picture_size[axis] - at[axis]) / lever;
+                let factor = (repeat * self.sheet.texture_size[axis] - at[axis]) / lever;
                 (
                     Adjustment::Shear { factors: DVec2::AXES[axis] * factor, about },
                     format!("{factor:.2}"),
@@ -109,7 +109,7 @@ impl Drag {
             if is_locked && axis != moved.abs().max_position() {
                 return 0.0;
             }
-            let size = self.sheet.picture_size[axis];
+            let size = self.sheet.texture_size[axis];
             let onto_corners = self.sheet.points.iter().map(|&corner| {
                 let texel = self.texels(corner)[axis];
                 texel - ((texel - moved[axis]) / size).round() * size
@@ -120,7 +120,7 @@ impl Drag {
 
     fn stretch(&self, axis: usize, repeat: f64, place: DVec2, reach: f64) -> f64 {
         let (pivot, at) = (self.texels(self.pivot)[axis], self.texels(place)[axis]);
-        let factor = |to: f64| (to - pivot) / (repeat * self.sheet.picture_size[axis] - pivot);
+        let factor = |to: f64| (to - pivot) / (repeat * self.sheet.texture_size[axis] - pivot);
         let corners = self.sheet.points.iter().map(|&corner| self.texels(corner)[axis]);
         let free = (factor(at) / FINEST_FACTOR).round() * FINEST_FACTOR;
         self.pull(axis, at, reach, corners).map_or(free, factor).max(FINEST_FACTOR)
@@ -146,7 +146,7 @@ impl Drag {
         } else {
             along_edges.find(|it| (it - dragged).abs() < EDGE_PULL).unwrap_or(dragged.round())
         };
-        let frame = self.sheet.id.picture_frame(editor.document(), editor.game());
+        let frame = self.sheet.id.texture_frame(editor.document(), editor.game());
         let turns_against = self.sheet.is_patch() && frame.is_some_and(|it| !it.is_mirrored);
         if turns_against { -degrees + 0.0 } else { degrees + 0.0 }
     }
@@ -159,7 +159,7 @@ impl Drag {
         place: DVec2,
         reach: f64,
     ) -> Outcome<String> {
-        let (size, grabbed) = (self.sheet.picture_size, self.sheet.points[index]);
+        let (size, grabbed) = (self.sheet.texture_size, self.sheet.points[index]);
         let to = grabbed + place - self.start;
         let to = DVec2::from([0, 1].map(|axis| {
             let border = (to[axis] / size[axis]).round() * size[axis];

@@ -81,7 +81,7 @@ impl UvEditor {
             self.center = low.midpoint(high);
             self.zoom = (size.max(DVec2::ONE) * FILL / (high - low).max(DVec2::ONE)).min_element();
         }
-        let uv = DAffine2::from_scale(sheet.picture_size.recip()) * sheet.texels * self.to_sheet();
+        let uv = DAffine2::from_scale(sheet.texture_size.recip()) * sheet.texels * self.to_sheet();
         let point = |index: usize| self.to_panel(sheet.points[index]);
         let shown_points = if sheet.is_patch() { sheet.points.len() } else { 0 };
         Some(Drawing {

@@ -3,16 +3,16 @@
 
 use glam::{DAffine2, DVec2, DVec3};
 use jamb_document::ObjectId;
-use jamb_document::objects::picture_size;
+use jamb_document::objects::texture_size;
 use jamb_document::surfaces::{self, SurfaceId};
-use jamb_geometry::{Canvas, MaterialName, Patch, span};
+use jamb_geometry::{FaceUvFrame, MaterialName, Patch, span};
 
 use crate::Editor;
 
 pub(super) struct Sheet {
     pub id: SurfaceId,
     pub material: MaterialName,
-    pub picture_size: DVec2,
+    pub texture_size: DVec2,
     pub texels: DAffine2,
     /// Corners or control points.
     pub points: Vec<DVec2>,
@@ -26,42 +26,43 @@ impl Sheet {
     pub fn of_selection(editor: &Editor) -> Option<Self> {
         let (document, game, selection) = (editor.document(), editor.game(), editor.selection());
         if let Some(&face) = selection.faces().first() {
-            let (id, canvas) = (SurfaceId::Face(face), surfaces::canvas(document, game, face)?);
-            return (!canvas.corners.is_empty()).then_some(Self::of_face(
+            let (id, uv_frame) = (SurfaceId::Face(face), surfaces::uv_frame(document, game, face)?);
+            return (!uv_frame.corners.is_empty()).then_some(Self::of_face(
                 id,
                 id.material(document)?,
-                &canvas,
+                &uv_frame,
             ));
         }
         let ObjectId::Primitive(id) = selection.first()? else { return None };
         let patch = document[id].patch()?;
-        Some(Self::of_patch(SurfaceId::Patch(id), patch, picture_size(game, patch.material)))
+        Some(Self::of_patch(SurfaceId::Patch(id), patch, texture_size(game, patch.material)))
     }
 
-    fn of_face(id: SurfaceId, material: MaterialName, canvas: &Canvas) -> Self {
-        let (origin, [right, up], map) = (canvas.center, canvas.plane.tangents(), canvas.texels());
+    fn of_face(id: SurfaceId, material: MaterialName, uv_frame: &FaceUvFrame) -> Self {
+        let (origin, [right, up], map) =
+            (uv_frame.center, uv_frame.plane.tangents(), uv_frame.texels());
         let flat =
             |corner: &DVec3| DVec2::new((corner - origin).dot(right), (origin - corner).dot(up));
         let step = |along: DVec3| DVec2::from(map.gradients.map(|it| it.dot(along)));
-        let count = canvas.corners.len();
+        let count = uv_frame.corners.len();
         Self {
             id,
             material,
-            picture_size: canvas.picture_size,
+            texture_size: uv_frame.texture_size,
             texels: DAffine2::from_cols(step(right), step(-up), map.uv(origin)),
-            points: canvas.corners.iter().map(flat).collect(),
+            points: uv_frame.corners.iter().map(flat).collect(),
             edges: (0..count).map(|index| [index, (index + 1) % count]).collect(),
             in_world: Some([origin, right, -up]),
         }
     }
 
-    fn of_patch(id: SurfaceId, patch: &Patch, picture_size: DVec2) -> Self {
+    fn of_patch(id: SurfaceId, patch: &Patch, texture_size: DVec2) -> Self {
         Self {
             id,
             material: patch.material,
-            picture_size,
+            texture_size,
             texels: DAffine2::IDENTITY,
-            points: patch.points().iter().map(|point| point.uv * picture_size).collect(),
+            points: patch.points().iter().map(|point| point.uv * texture_size).collect(),
             edges: patch.net().collect(),
             in_world: None,
         }

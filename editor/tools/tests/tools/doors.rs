@@ -5,7 +5,7 @@ use jamb_checks::Checker;
 use jamb_document::edit::{self, Stay};
 use jamb_geometry::{Aabb, csg};
 use jamb_sim::{HingedDoor, Level};
-use jamb_tools::overlay::Ink;
+use jamb_view::overlay::Ink;
 
 use crate::mapper::*;
 
@@ -294,7 +294,7 @@ fn d10_a_leaf_shows_one_whole_picture_which_stays_put_when_the_hinge_moves() {
                 .iter()
                 .find(|it| it.plane().normal == DVec3::NEG_Y)
                 .unwrap();
-            let map = face.uv_map(jamb_document::objects::picture_size(
+            let map = face.uv_map(jamb_document::objects::texture_size(
                 mapper.editor.game(),
                 face.surface.material,
             ));

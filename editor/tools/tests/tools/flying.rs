@@ -1,6 +1,6 @@
 use glam::DVec3;
 use jamb_tools::features::navigation::fly;
-use jamb_tools::overlay::Overlay;
+use jamb_view::overlay::Overlay;
 
 use crate::mapper::*;
 

@@ -1,7 +1,7 @@
 use glam::DVec3;
 use jamb_sim::MoverState;
-use jamb_tools::door_arc::DoorArc;
 use jamb_tools::input::PointerEvent;
+use jamb_view::door_arc::DoorArc;
 
 use crate::mapper::*;
 

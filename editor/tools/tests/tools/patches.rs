@@ -68,16 +68,16 @@ fn an_arch_and_a_patched_face_carry_on_the_brush_s_picture() {
     for line in ["select brush 0 0; patch arch", "patch faces"] {
         let mut mapper = Mapper::new("box 0 0 96 128 16 160; select face 0 0 2; texture rotate 30");
         let face = *mapper.editor.selection().faces().first().unwrap();
-        let canvas =
-            surfaces::canvas(mapper.editor.document(), mapper.editor.game(), face).unwrap();
+        let uv_frame =
+            surfaces::uv_frame(mapper.editor.document(), mapper.editor.game(), face).unwrap();
         mapper.run(line);
         let mut in_front = patches(mapper.editor.document());
         in_front.retain(|patch| patch.bounds().max.y == 0.0);
         assert!(!in_front.is_empty());
         for vertex in in_front.iter().flat_map(|patch| patch.mesh().vertices) {
             assert!(
-                (vertex.uv * canvas.picture_size)
-                    .abs_diff_eq(canvas.texels().uv(vertex.position), 0.01)
+                (vertex.uv * uv_frame.texture_size)
+                    .abs_diff_eq(uv_frame.texels().uv(vertex.position), 0.01)
             );
             assert!(vertex.normal.abs_diff_eq(DVec3::NEG_Y, 1e-6));
         }

@@ -10,8 +10,8 @@ use jamb_sim::{Cause, LogKind, Simulation, parse_events, stated_length_ms};
 use jamb_tools::Editor;
 use jamb_tools::input::{Button, PointerEvent};
 use jamb_tools::keymap::Keymap;
-use jamb_tools::overlay::Ink;
 use jamb_tools::preview::Controls;
+use jamb_view::overlay::Ink;
 
 use crate::mapper::*;
 

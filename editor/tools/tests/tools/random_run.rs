@@ -10,13 +10,13 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3};
 use jamb_assets::{Game, samples};
 use jamb_document::{Document, Selection};
-use jamb_geometry::forms::Form;
+use jamb_geometry::shapes::ShapeKind;
 use jamb_geometry::tolerance::SAME_VERTEX;
 use jamb_geometry::{Aabb, Brush};
 use jamb_tools::Editor;
 use jamb_tools::clipboard::Placing;
 use jamb_tools::input::{Button, Modifiers, PointerEvent};
-use jamb_tools::overlay::Overlay;
+use jamb_view::overlay::Overlay;
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
@@ -139,7 +139,7 @@ impl Monkey {
                 self.run(&format!("tool {tool}"));
             }
             8 => {
-                let form = Form::ALL[self.below(Form::ALL.len())];
+                let form = ShapeKind::ALL[self.below(ShapeKind::ALL.len())];
                 self.run(&format!("shape {} axis A thickness 4", form.name()));
             }
             9 => {

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, dvec2};
 use jamb_document::FaceId;
 use jamb_document::surfaces;
-use jamb_geometry::{Alignment, Canvas, FaceFlags, Surface};
+use jamb_geometry::{Alignment, FaceFlags, FaceUvFrame, Surface};
 use jamb_tools::input::{Button, Modifiers, PointerEvent};
 use jamb_tools::uv_editor::{Grip, UvEditor};
 
@@ -28,20 +28,20 @@ impl Mapper {
         surfaces::surface(self.editor.document(), self.face(brush, face)).unwrap()
     }
 
-    fn canvas(&self, brush: usize, face: usize) -> Canvas {
-        surfaces::canvas(self.editor.document(), self.editor.game(), self.face(brush, face))
+    fn uv_frame(&self, brush: usize, face: usize) -> FaceUvFrame {
+        surfaces::uv_frame(self.editor.document(), self.editor.game(), self.face(brush, face))
             .unwrap()
     }
 
     fn numbers(&self, face: usize) -> Alignment {
-        let canvas = self.canvas(0, face);
-        canvas.projection.alignment(canvas.picture_size)
+        let uv_frame = self.uv_frame(0, face);
+        uv_frame.projection.alignment(uv_frame.texture_size)
     }
 
     /// Whether two faces show the same texel at a place, give or take whole repeats.
     fn agree_at(&self, faces: [(usize, usize); 2], place: [i32; 3]) -> bool {
-        let [a, b] = faces.map(|(brush, face)| self.canvas(brush, face));
-        let repeats = (a.texels().uv(point(place)) - b.texels().uv(point(place))) / a.picture_size;
+        let [a, b] = faces.map(|(brush, face)| self.uv_frame(brush, face));
+        let repeats = (a.texels().uv(point(place)) - b.texels().uv(point(place))) / a.texture_size;
         repeats.abs_diff_eq(repeats.round(), 1e-6)
     }
 }
@@ -67,10 +67,10 @@ fn keys_move_the_picture_the_way_it_looks_on_screen() {
                     if face == TOP && setup.ends_with("200") {
                         continue;
                     }
-                    let before = mapper.canvas(0, face);
+                    let before = mapper.uv_frame(0, face);
                     mapper.press_key(key);
                     let change = before.texels().uv(before.center)
-                        - mapper.canvas(0, face).texels().uv(before.center);
+                        - mapper.uv_frame(0, face).texels().uv(before.center);
                     let [across, down] = before.frame().unwrap().steps;
                     let seen = |at: DVec3| mapper.editor.view().project(at).unwrap();
                     let moved = seen(before.center + across * change.x + down * change.y)
@@ -93,7 +93,7 @@ fn turning_flipping_fitting_and_resetting_by_key() {
     assert_eq!(mapper.text(), plain);
     mapper.press_key("Shift+F");
     mapper.press_key("Ctrl+F");
-    let size = mapper.canvas(0, SOUTH).picture_size;
+    let size = mapper.uv_frame(0, SOUTH).texture_size;
     assert_eq!(
         mapper.numbers(SOUTH),
         Alignment { shift: DVec2::ZERO, scale: dvec2(-96.0, 48.0) / size, rotation: 0.0 }
@@ -109,12 +109,12 @@ fn fitting_together_spreads_one_picture_over_several_faces() {
     );
     assert!(mapper.agree_at([(0, SOUTH), (1, SOUTH)], [32, 0, 20]));
     assert_eq!(
-        mapper.numbers(SOUTH).scale * mapper.canvas(0, SOUTH).picture_size,
+        mapper.numbers(SOUTH).scale * mapper.uv_frame(0, SOUTH).texture_size,
         dvec2(128.0, 64.0)
     );
     mapper.run("texture fit 2 1");
     assert_eq!(
-        mapper.numbers(SOUTH).scale * mapper.canvas(0, SOUTH).picture_size,
+        mapper.numbers(SOUTH).scale * mapper.uv_frame(0, SOUTH).texture_size,
         dvec2(16.0, 64.0)
     );
 }
@@ -140,7 +140,7 @@ fn alt_clicks_paste_projected_wrapped_or_by_name() {
         );
         mapper.holding(Modifiers::ALT, |it| it.click([48, 32, 48]));
         assert!(
-            mapper.canvas(0, TOP).frame().is_some()
+            mapper.uv_frame(0, TOP).frame().is_some()
                 && mapper.surface(0, TOP).material == "jamb/wood_planks"
         );
         assert_eq!(Vec::from_iter(mapper.editor.selection().faces()), [&mapper.face(0, SOUTH)]);
@@ -265,10 +265,10 @@ fn the_uv_editor_shifts_scales_turns_and_shears_under_the_pointer() {
     let start = || Mapper::in_game("halflife", &format!("{CRATE}; texture fit 2 2"));
     let texel = |mapper: &Mapper, place| {
         mapper
-            .canvas(0, SOUTH)
+            .uv_frame(0, SOUTH)
             .texels()
             .uv(point(place))
-            .rem_euclid(mapper.canvas(0, SOUTH).picture_size)
+            .rem_euclid(mapper.uv_frame(0, SOUTH).texture_size)
     };
     let cases = [
         (Modifiers::NONE, [30, 36], [42, 30]),
@@ -280,7 +280,7 @@ fn the_uv_editor_shifts_scales_turns_and_shears_under_the_pointer() {
         let mut mapper = start();
         let grip = drag_uv(&mut mapper, modifiers, from.map(f64::from), to.map(f64::from));
         let gap = (texel(&start(), [from[0], 0, from[1]]) - texel(&mapper, [to[0], 0, to[1]]))
-            / mapper.canvas(0, SOUTH).picture_size;
+            / mapper.uv_frame(0, SOUTH).texture_size;
         assert!(gap.abs_diff_eq(gap.round(), 1e-4), "{grip:?} {gap}");
         assert_eq!(mapper.steps(), start().steps() + 1);
         grip

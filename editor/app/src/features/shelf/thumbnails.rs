@@ -9,8 +9,8 @@ use glam::{DVec2, DVec3};
 use jamb_assets::Game;
 use jamb_document::{Document, Entity, Selection, objects};
 use jamb_geometry::Aabb;
-use jamb_scene::{Content, Gpu, Options, Palette, Scene, Shot, Visibility};
-use jamb_tools::camera::{Camera, Lens, View};
+use jamb_scene::{Content, Gpu, Options, Palette, Scene, SceneCache, ViewParams, Visibility};
+use jamb_view::camera::{Camera, Lens, View};
 
 use super::Ware;
 use crate::App;
@@ -59,7 +59,7 @@ impl Studio {
         let (jobs, wanted) = mpsc::channel::<(Ware, mpsc::Sender<_>)>();
         let own_game = game.clone();
         let worker = std::thread::spawn(move || {
-            let mut scene = Scene::new(device, queue);
+            let mut scene = Scene::new(SceneCache::new(Gpu::new(device, queue)));
             for (ware, reply) in wanted {
                 draw(&mut scene, &own_game, palette, &ware).map(|picture| reply.send(picture));
                 drop(reply);
@@ -144,7 +144,8 @@ fn draw(scene: &mut Scene, game: &Arc<Game>, palette: Palette, ware: &Ware) -> O
     camera.lens = Lens::Orthographic { units_per_point: side / SIDE_PIXELS };
     let options =
         Options { palette, grid_step: None, label_distance: 0.0, is_playing, ..Options::default() };
-    let shot = Shot { options, ..Shot::new(View { camera, size: DVec2::splat(SIDE_PIXELS) }) };
+    let shot =
+        ViewParams { options, ..ViewParams::new(View { camera, size: DVec2::splat(SIDE_PIXELS) }) };
     let image = scene.render_image(&shot).ok()?;
     Some(ColorImage::from_rgba_unmultiplied([SIDE_PIXELS as usize; 2], &image.rgba))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use jamb_document::objects::picture_size;
+use jamb_document::objects::texture_size;
 use jamb_document::surfaces::{self, SurfaceId, effective_flags};
 use jamb_document::{Document, Selection};
 use jamb_geometry::{AlignmentField, MaterialName};
@@ -95,7 +95,7 @@ impl Summary {
                 summary.faces += 1;
                 let size = sizes
                     .entry(surface.material)
-                    .or_insert_with(|| picture_size(game, surface.material));
+                    .or_insert_with(|| texture_size(game, surface.material));
                 let alignment = surface.projection.alignment(*size);
                 for (number, field) in summary.numbers.iter_mut().zip(FIELDS) {
                     number.add((alignment.field(field) * 1e6).round() / 1e6 + 0.0);

@@ -6,13 +6,13 @@ use glam::{DVec2, DVec3};
 use jamb_document::edit::{self, DoorKind, DoorStyle, Doorway};
 use jamb_document::{Document, Hit, ObjectId, objects};
 use jamb_geometry::{Axis, polygon};
+use jamb_view::door_arc::turned;
+use jamb_view::overlay::{Ink, Overlay, format_rounded};
 
 use self::survey::{Anchor, Survey, doorway_in_box};
 use super::selecting;
 use crate::command::{Arguments, Command, Scope};
-use crate::door_arc::turned;
 use crate::input::Pointer;
-use crate::overlay::{Ink, Overlay, format_rounded};
 use crate::tool::{Gesture, Hint, Tool};
 use crate::{Editor, Outcome};
 

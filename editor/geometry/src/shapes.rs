@@ -15,7 +15,7 @@ const MOST_SPHERE_SIDES: usize = 16;
 const MOST_STEPS: f64 = 256.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Form {
+pub enum ShapeKind {
     #[default]
     Box,
     /// Six brushes around the box, which is its inside.
@@ -32,12 +32,12 @@ pub enum Form {
     Vault,
 }
 
-/// Each form reads only the measures that it has a use for.
+/// Each kind reads only the parameters that it has a use for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Measures {
-    /// Of a round form, or the pieces of an arch.
+pub struct ShapeParams {
+    /// Of a round shape, or the pieces of an arch.
     pub sides: usize,
-    /// What a round form turns about.
+    /// What a round shape turns about.
     pub axis: Axis,
     /// Of a room's walls, a pipe and an arch.
     pub thickness: f64,
@@ -47,7 +47,7 @@ pub struct Measures {
     pub heading: DVec3,
 }
 
-impl Form {
+impl ShapeKind {
     pub const ALL: [Self; 10] = [
         Self::Box,
         Self::Room,
@@ -80,30 +80,30 @@ impl Form {
     pub fn brushes(
         self,
         bounds: Aabb,
-        measures: Measures,
+        params: ShapeParams,
         surface: impl Fn(DVec3) -> Surface,
     ) -> Result<Vec<Brush>, BrushError> {
         let block = Brush::cuboid(bounds, &surface)?;
-        let sides = measures.sides.clamp(*SIDES.start(), *SIDES.end());
-        let ([across, up], along) = (upright_pair(measures.axis), measures.axis.unit());
+        let sides = params.sides.clamp(*SIDES.start(), *SIDES.end());
+        let ([across, up], along) = (upright_pair(params.axis), params.axis.unit());
         let round = Frame::new(bounds, [across, up, along]);
-        let heading = measures.heading;
+        let heading = params.heading;
         let level = Frame::new(bounds, [heading, DVec3::Z, heading.cross(DVec3::Z)]);
         let size = level.size.truncate();
         let pieces = match self {
             Self::Box => return Ok(vec![block]),
-            Self::Room => return room(&block, measures.thickness, &surface),
+            Self::Room => return room(&block, params.thickness, &surface),
             Self::Wedge => level.prisms([vec![DVec2::ZERO, size * DVec2::X, size]]),
-            Self::Stairs => level.prisms(stairs(size, measures.step_height)?),
+            Self::Stairs => level.prisms(stairs(size, params.step_height)?),
             Self::Cylinder => round.prisms([ring(round.size.truncate(), sides)]),
-            Self::Pipe => round.prisms(pipe(round.size.truncate(), sides, measures.thickness)?),
+            Self::Pipe => round.prisms(pipe(round.size.truncate(), sides, params.thickness)?),
             Self::Cone => {
                 let apex = round.place(round.size.truncate() / 2.0, round.size.z);
                 let base = ring(round.size.truncate(), sides);
                 vec![base.into_iter().map(|it| round.place(it, 0.0)).chain([apex]).collect()]
             }
             Self::Sphere => vec![sphere(&round, sides.min(MOST_SPHERE_SIDES))],
-            Self::Arch => level.prisms(arch(size, sides, measures.thickness)?),
+            Self::Arch => level.prisms(arch(size, sides, params.thickness)?),
             Self::Vault => level.prisms(vault(size, sides)),
         };
         pieces.iter().map(|points| hull::around(points, &[], |it| surface(it.normal))).collect()

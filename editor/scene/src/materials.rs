@@ -1,4 +1,4 @@
-//! How each material of the map is painted, and which texture slot its picture has.
+//! How each material of the map is painted, and which texture slot its texture has.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -12,33 +12,33 @@ use rayon::prelude::*;
 use crate::sky;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Look {
+pub(crate) struct RenderMaterial {
     pub paint: Paint,
     /// The size that texture coordinates are measured against.
-    pub picture_size: DVec2,
+    pub texture_size: DVec2,
     /// Only the back of a face shows.
     pub is_reversed: bool,
 }
 
 #[derive(Default)]
-pub(crate) struct Paints {
-    looks: HashMap<MaterialName, Look>,
+pub(crate) struct MaterialCache {
+    by_name: HashMap<MaterialName, RenderMaterial>,
     by_slot: HashMap<TextureSlot, MaterialName>,
 }
 
-impl Paints {
-    pub fn knows(&self, name: MaterialName) -> bool {
-        self.looks.contains_key(&name)
+impl MaterialCache {
+    pub fn contains(&self, name: MaterialName) -> bool {
+        self.by_name.contains_key(&name)
     }
 
     /// Reads the materials' scripts and image headers, and decodes no pixels.
-    pub fn learn(&mut self, game: &Game, textures: &mut Textures, names: BTreeSet<MaterialName>) {
+    pub fn load(&mut self, game: &Game, textures: &mut Textures, names: BTreeSet<MaterialName>) {
         let names: Vec<MaterialName> =
-            names.into_iter().filter(|&name| !self.knows(name)).collect();
+            names.into_iter().filter(|&name| !self.contains(name)).collect();
         let sizes: Vec<[u32; 2]> = names.par_iter().map(|name| game.materials.size(name)).collect();
         for (name, size) in names.into_iter().zip(sizes) {
             let material = game.materials.get(&name);
-            // Labels and skies are scaled as a small picture, or as none, and have a larger one.
+            // Labels and skies are scaled as a small texture, or as none, and have a larger one.
             let least_side = if material.sky_box.is_some() {
                 sky::SIDE
             } else if material.is_sky() {
@@ -56,23 +56,23 @@ impl Paints {
                 is_two_sided: material.sides == Sides::Both && !material.is_sky(),
                 is_aid: material.is_tool() && !material.is_sky(),
             };
-            let picture_size = DVec2::from(size.map(f64::from));
-            self.looks.insert(
+            let texture_size = DVec2::from(size.map(f64::from));
+            self.by_name.insert(
                 name,
-                Look { paint, picture_size, is_reversed: material.sides == Sides::Back },
+                RenderMaterial { paint, texture_size, is_reversed: material.sides == Sides::Back },
             );
             self.by_slot.insert(texture, name);
         }
     }
 
-    /// A material that was never learnt is plain white.
-    pub fn look(&self, name: MaterialName) -> Look {
-        let plain = || Look {
+    /// A material that was never loaded is plain white.
+    pub fn get(&self, name: MaterialName) -> RenderMaterial {
+        let plain = || RenderMaterial {
             paint: Paint::plain(Colour::WHITE),
-            picture_size: DVec2::ONE,
+            texture_size: DVec2::ONE,
             is_reversed: false,
         };
-        self.looks.get(&name).copied().unwrap_or_else(plain)
+        self.by_name.get(&name).copied().unwrap_or_else(plain)
     }
 
     pub fn material_in(&self, slot: TextureSlot) -> Option<MaterialName> {

@@ -1,4 +1,4 @@
-//! The room that the walls leave: a tree of convex cells, and the passages between open ones.
+//! The room that the walls leave: a tree of convex cells, and the portals between open ones.
 //!
 //! Crowded cells are halved along an axis, and the rest are cut by their walls' own planes. Each
 //! doubt is settled in favour of solid, so rounding can close a crack but never open one.
@@ -45,19 +45,19 @@ enum Node {
 
 /// A polygon that two open cells share.
 #[derive(Debug)]
-pub(crate) struct Passage {
+pub(crate) struct Portal {
     pub cells: [CellId; 2],
     pub center: DVec3,
     pub bounds: Aabb,
 }
 
 #[derive(Debug)]
-pub(crate) struct Space {
+pub(crate) struct BspTree {
     /// False when there were too many cells, and some were taken for solid unseen.
     pub is_complete: bool,
     nodes: Vec<Node>,
-    passages: Vec<Passage>,
-    /// For each node, its places in `passages`.
+    portals: Vec<Portal>,
+    /// For each node, its places in `portals`.
     exits: Vec<Vec<u32>>,
 }
 
@@ -69,7 +69,7 @@ enum Overlap {
     Part(Plane),
 }
 
-impl Space {
+impl BspTree {
     /// Everything beyond the walls' bounds. It is in no tree.
     pub const VOID: CellId = 0;
     const ROOT: usize = 1;
@@ -116,23 +116,23 @@ impl Space {
             pending.push((front + 1, behind, walls, portal));
         }
 
-        let mut space = Self {
+        let mut bsp = Self {
             is_complete: pending.is_empty(),
             exits: vec![Vec::new(); nodes.len()],
             nodes,
-            passages: Vec::new(),
+            portals: Vec::new(),
         };
         for (sides, border) in borders {
             if cancel.load(Ordering::Relaxed) {
                 return None;
             }
-            space.add_passages(sides, border);
+            bsp.add_portals(sides, border);
         }
-        Some(space)
+        Some(bsp)
     }
 
     /// Cuts the border between two subtrees into the pieces that have one cell on each side.
-    fn add_passages(&mut self, sides: [usize; 2], border: Vec<DVec3>) {
+    fn add_portals(&mut self, sides: [usize; 2], border: Vec<DVec3>) {
         let mut pending = vec![(sides, border)];
         while let Some(([near, far], corners)) = pending.pop() {
             let (plane, front, other) = match (self.nodes[near], self.nodes[far]) {
@@ -140,7 +140,7 @@ impl Space {
                 (Node::Split { plane, front }, _) => (plane, front, far),
                 (_, Node::Split { plane, front }) => (plane, front, near),
                 (Node::Open { .. }, Node::Open { .. }) => {
-                    self.add_passage([near, far], &corners);
+                    self.add_portal([near, far], &corners);
                     continue;
                 }
             };
@@ -161,12 +161,12 @@ impl Space {
         }
     }
 
-    fn add_passage(&mut self, cells: [CellId; 2], corners: &[DVec3]) {
+    fn add_portal(&mut self, cells: [CellId; 2], corners: &[DVec3]) {
         if is_wide(corners) {
             let bounds = Aabb::from_points(corners.iter().copied());
-            cells.into_iter().for_each(|cell| self.exits[cell].push(self.passages.len() as u32));
+            cells.into_iter().for_each(|cell| self.exits[cell].push(self.portals.len() as u32));
             let center = corners.iter().sum::<DVec3>() / corners.len() as f64;
-            self.passages.push(Passage { cells, center, bounds });
+            self.portals.push(Portal { cells, center, bounds });
         }
     }
 
@@ -190,18 +190,18 @@ impl Space {
     }
 
     /// The area portal that a cell lies in.
-    pub fn portal_of(&self, cell: CellId) -> Option<PrimitiveId> {
+    pub fn area_portal_of(&self, cell: CellId) -> Option<PrimitiveId> {
         if let Node::Open { portal } = self.nodes[cell] { portal } else { None }
     }
 
-    pub fn passages(&self) -> &[Passage] {
-        &self.passages
+    pub fn portals(&self) -> &[Portal] {
+        &self.portals
     }
 
     /// Each way out of a cell, with the cell that it leads to.
-    pub fn exits(&self, cell: CellId) -> impl Iterator<Item = (&Passage, CellId)> {
-        let passages = self.exits[cell].iter().map(|&index| &self.passages[index as usize]);
-        passages.map(move |passage| (passage, passage.cells[usize::from(passage.cells[0] == cell)]))
+    pub fn exits(&self, cell: CellId) -> impl Iterator<Item = (&Portal, CellId)> {
+        let portals = self.exits[cell].iter().map(|&index| &self.portals[index as usize]);
+        portals.map(move |portal| (portal, portal.cells[usize::from(portal.cells[0] == cell)]))
     }
 
     /// How far a ray gets before it meets a wall; `None` when it meets none.

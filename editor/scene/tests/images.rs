@@ -7,10 +7,13 @@ use jamb_assets::materials::Image;
 use jamb_assets::{Game, samples};
 use jamb_document::{Document, Entity, EntityId, FaceId, ObjectId, Selection};
 use jamb_geometry::{TextureLock, Transform};
-use jamb_scene::{Content, Error, Label, Palette, Scene, Shot, Target, Visibility, opening_camera};
+use jamb_scene::{
+    Content, Error, Label, Palette, Scene, SceneCache, Target, ViewParams, Visibility,
+    opening_camera,
+};
 use jamb_sim::Level;
-use jamb_tools::camera::{Camera, View};
-use jamb_tools::preview::Moment;
+use jamb_view::camera::{Camera, View};
+use jamb_view::moment::Moment;
 
 const SIZE: DVec2 = DVec2::new(320.0, 200.0);
 /// On the left leaf of the entrance.
@@ -21,7 +24,7 @@ struct Manor {
     document: Document,
     game: Arc<Game>,
     selection: Selection,
-    shot: Shot<'static>,
+    params: ViewParams<'static>,
     left_leaf: EntityId,
 }
 
@@ -32,7 +35,8 @@ fn manor_and_game() -> (Document, Arc<Game>) {
 impl Manor {
     fn new() -> Self {
         let (document, game) = manor_and_game();
-        let shot = Shot::new(View { camera: opening_camera(&document, &game, SIZE), size: SIZE });
+        let params =
+            ViewParams::new(View { camera: opening_camera(&document, &game, SIZE), size: SIZE });
         let left_leaf =
             document.entities().find(|(_, entity)| entity.get("team").is_some()).unwrap().0;
         Self {
@@ -40,7 +44,7 @@ impl Manor {
             document,
             game,
             selection: Selection::default(),
-            shot,
+            params,
             left_leaf,
         }
     }
@@ -56,16 +60,16 @@ impl Manor {
 
     fn picture(&mut self) -> Image {
         self.sync(Visibility::ALL);
-        self.scene.render_image(&self.shot).unwrap()
+        self.scene.render_image(&self.params).unwrap()
     }
 
     fn labels(&mut self) -> Vec<Label> {
         self.sync(Visibility::ALL);
-        self.scene.draw(&mut Target::default(), &self.shot).labels
+        self.scene.draw(&mut Target::default(), &self.params).labels
     }
 
     fn pixel_at(&self, picture: &Image, place: DVec3) -> [u8; 4] {
-        let point = self.shot.view.project(place).unwrap();
+        let point = self.params.view.project(place).unwrap();
         picture.pixel(point.x as u32, point.y as u32)
     }
 
@@ -151,16 +155,16 @@ fn following_edits_shows_what_a_fresh_scene_would() {
 #[ignore = "needs a graphics adapter"]
 fn a_drag_meshes_only_what_it_moves_and_a_transform_previews_it() {
     let mut manor = Manor::new();
-    manor.shot.options.grid_step = None;
+    manor.params.options.grid_step = None;
     manor.selection = Selection::of_entity(&manor.document, manor.left_leaf);
     let before = manor.picture();
     assert!(!manor.sync(Visibility::ALL), "nothing to do when nothing changed");
     let (meshed, offset) = (manor.scene.objects_meshed(), DVec3::new(-128.0, 0.0, 16.0));
 
-    manor.shot.world_from_selection = DAffine3::from_translation(offset);
+    manor.params.world_from_selection = DAffine3::from_translation(offset);
     let previewed = manor.picture();
     assert_eq!(manor.scene.objects_meshed(), meshed);
-    manor.shot.world_from_selection = DAffine3::IDENTITY;
+    manor.params.world_from_selection = DAffine3::IDENTITY;
     manor.move_selection(offset);
     let moved = manor.picture();
     assert_eq!(manor.scene.objects_meshed(), meshed + manor.selection.objects().len());
@@ -174,7 +178,7 @@ fn a_pose_opens_a_door_just_as_hiding_it_does() {
     let shut = manor.picture();
     let door = Level::compile(&manor.document, &manor.game).hinged_door(manor.left_leaf).unwrap();
     let (moment, meshed) = (posing(door.id, door.open_from_drawn), manor.scene.objects_meshed());
-    let open = manor.scene.render_image(&manor.shot.at(&moment)).unwrap();
+    let open = manor.scene.render_image(&manor.params.at(&moment)).unwrap();
     assert_eq!(manor.scene.objects_meshed(), meshed);
 
     let document = manor.document.clone();
@@ -183,7 +187,7 @@ fn a_pose_opens_a_door_just_as_hiding_it_does() {
         is_shown: &|object: ObjectId| document.owner(object) != Some(door.id),
         revision: 1,
     });
-    let hidden = manor.scene.render_image(&manor.shot).unwrap();
+    let hidden = manor.scene.render_image(&manor.params).unwrap();
     assert_ne!(manor.pixel_at(&open, ON_LEAF), manor.pixel_at(&shut, ON_LEAF));
     assert_eq!(manor.pixel_at(&open, ON_LEAF), manor.pixel_at(&hidden, ON_LEAF));
 }
@@ -201,7 +205,7 @@ fn a_selected_door_shows_its_hinge_and_angle_except_in_play() {
     manor.document.update_entity(manor.left_leaf, |entity| entity.set("distance", "72.5")).unwrap();
     assert!(manor.labels().iter().any(|label| label.text == "72.5°"));
 
-    manor.shot.options.is_playing = true;
+    manor.params.options.is_playing = true;
     let playing = manor.picture();
     assert_eq!(manor.labels(), []);
     manor.selection = Selection::default();
@@ -219,12 +223,12 @@ fn a_door_glows_in_its_colour_and_its_model_swings_with_it() {
     std::fs::write(folder.join("models/knob.obj"), model).unwrap();
     let mut manor = Manor::new();
     manor.game = Arc::new(Game::load(manor.game.profile.clone(), &[folder], &[]).unwrap());
-    manor.shot.options.is_playing = true;
+    manor.params.options.is_playing = true;
     let door = Level::compile(&manor.document, &manor.game).hinged_door(manor.left_leaf).unwrap();
     let moment = posing(door.id, door.world_from_drawn(45.0));
     let pictures = |manor: &mut Manor, key, value| {
         manor.document.update_entity(door.id, |entity| entity.set(key, value)).unwrap();
-        [manor.picture(), manor.scene.render_image(&manor.shot.at(&moment)).unwrap()]
+        [manor.picture(), manor.scene.render_image(&manor.params.at(&moment)).unwrap()]
     };
     let plain = pictures(&mut manor, "wait", "3");
     let modelled = pictures(&mut manor, "model2", "models/knob.obj");
@@ -268,7 +272,7 @@ fn a_selected_face_is_tinted() {
 fn names_do_not_show_through_walls() {
     let mut manor = Manor::new();
     let mut names_trapdoor = |position| {
-        manor.shot.view.camera = Camera::perspective(position, 270.0, 20.0);
+        manor.params.view.camera = Camera::perspective(position, 270.0, 20.0);
         manor.labels().iter().any(|label| label.text == "func_door_rotating (trapdoor)")
     };
     assert!(names_trapdoor(DVec3::new(-24.0, -450.0, 100.0)), "from the study");
@@ -280,11 +284,12 @@ fn names_do_not_show_through_walls() {
 fn pictures_arrive_in_the_background_and_another_game_reloads_them() {
     let mut manor = Manor::new();
     let (sender, woken) = mpsc::channel();
-    manor.scene.set_waker(move || sender.send(()).unwrap_or_default());
+    let cache = SceneCache::new(manor.scene.gpu().clone());
+    manor.scene = Scene::new(cache.with_waker(move || sender.send(()).unwrap_or_default()));
     manor.sync(Visibility::ALL);
     assert_eq!(manor.scene.progress(), None, "nothing is decoded before it is shown");
     let waiting = |manor: &mut Manor| {
-        manor.scene.draw(&mut Target::default(), &manor.shot).report.waiting.len()
+        manor.scene.draw(&mut Target::default(), &manor.params).report.waiting.len()
     };
     let wanted = waiting(&mut manor);
     assert!(wanted > 5 && manor.scene.progress().unwrap().total == wanted);
@@ -302,8 +307,8 @@ fn pictures_arrive_in_the_background_and_another_game_reloads_them() {
 fn an_impossible_size_is_refused() {
     let mut manor = Manor::new();
     for size in [DVec2::new(0.0, 10.0), DVec2::new(10.0, 1e6)] {
-        manor.shot.view.size = size;
-        assert!(matches!(manor.scene.render_image(&manor.shot), Err(Error::BadSize { .. })));
+        manor.params.view.size = size;
+        assert!(matches!(manor.scene.render_image(&manor.params), Err(Error::BadSize { .. })));
     }
 }
 
@@ -319,4 +324,34 @@ fn an_entitys_name_moves_back_when_it_loses_a_brush() {
     assert_ne!(manor.labels(), before);
     manor.document.remove_primitive(added);
     assert_eq!(manor.labels(), before);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn scenes_of_one_game_share_its_textures_until_the_last_is_dropped() {
+    let mut manor = Manor::new();
+    let cache = SceneCache::new(manor.scene.gpu().clone());
+    let waiting = |manor: &mut Manor| {
+        manor.scene.draw(&mut Target::default(), &manor.params).report.waiting.len()
+    };
+    let new_scene = |manor: &mut Manor| {
+        let old = std::mem::replace(&mut manor.scene, Scene::new(cache.clone()));
+        manor.sync(Visibility::ALL);
+        old
+    };
+    new_scene(&mut manor);
+    let mut first = new_scene(&mut manor);
+    let image = manor.picture();
+    let (document, game, selection) = (&manor.document, &manor.game, &manor.selection);
+    let content = Content { document, game, selection, visibility: Visibility::ALL };
+    assert!(first.sync(&content), "textures that another scene loaded are news to this one");
+    drop(first);
+
+    new_scene(&mut manor);
+    assert_eq!(waiting(&mut manor), 0);
+    assert_eq!(differing(&image, &manor.picture()), 0);
+
+    manor.scene.clear();
+    manor.sync(Visibility::ALL);
+    assert!(waiting(&mut manor) > 5);
 }

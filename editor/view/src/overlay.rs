@@ -116,7 +116,7 @@ impl Overlay {
 }
 
 /// The path of a circle about an axis.
-pub(crate) fn ring(center: DVec3, axis: Axis, radius: f64) -> Vec<DVec3> {
+pub fn ring(center: DVec3, axis: Axis, radius: f64) -> Vec<DVec3> {
     const SEGMENTS: u32 = 64;
     let [first, second] = axis.others().map(|it| it.unit() * radius);
     let angles = (0..=SEGMENTS).map(|step| TAU * f64::from(step) / f64::from(SEGMENTS));

@@ -1,4 +1,4 @@
-//! Decodes the pictures that views ask for, on worker threads.
+//! Decodes the textures that views ask for, on worker threads.
 
 use std::collections::{HashSet, VecDeque};
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -13,7 +13,7 @@ use jamb_render::{MipChain, Renderer, TextureSlot};
 /// Called from a worker thread when there is something new to draw.
 pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
 
-/// How far the pictures that were asked for have got.
+/// How far the textures that were asked for have got.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Progress {
     pub done: usize,
@@ -31,9 +31,10 @@ struct Queue {
     workers: usize,
 }
 
-/// The pictures of one game. Dropping it abandons those not yet begun.
-pub(crate) struct Pictures {
+/// The textures of one game. Dropping it abandons those not yet begun.
+pub(crate) struct TextureLoader {
     game: Arc<Game>,
+    waker: Option<Waker>,
     asked: HashSet<TextureSlot>,
     progress: Progress,
     queue: Arc<Mutex<Queue>>,
@@ -41,58 +42,78 @@ pub(crate) struct Pictures {
     /// In a mutex only so that mesh builders can share the scene.
     receiver: Mutex<Receiver<Decoded>>,
     pub failures: Vec<String>,
+    /// How many have been uploaded so far, so that each scene can tell when there are new ones.
+    pub uploaded: usize,
 }
 
-impl Pictures {
-    pub fn new(game: Arc<Game>) -> Self {
+impl TextureLoader {
+    pub fn new(game: Arc<Game>, waker: Option<Waker>) -> Self {
         let (sender, receiver) = channel();
-        let (asked, progress, queue, failures) = Default::default();
-        Self { game, asked, progress, queue, sender, receiver: receiver.into(), failures }
+        Self {
+            game,
+            waker,
+            asked: HashSet::new(),
+            progress: Progress::default(),
+            queue: Arc::default(),
+            sender,
+            receiver: receiver.into(),
+            failures: Vec::new(),
+            uploaded: 0,
+        }
     }
 
     pub fn progress(&self) -> Option<Progress> {
         (self.progress.total > 0).then_some(self.progress)
     }
 
-    pub fn ask(&mut self, slot: TextureSlot, name: MaterialName, waker: Option<&Waker>) {
+    pub fn request(&mut self, slot: TextureSlot, name: MaterialName) {
         if !self.asked.insert(slot) {
             return;
         }
         self.progress.total += 1;
         let mut queue = lock(&self.queue);
         queue.jobs.push_back((slot, name));
-        // Threads of their own, so that an edit never waits behind pictures in the pool that builds meshes.
+        // Threads of their own, so that an edit never waits behind textures in the pool that builds meshes.
         if queue.workers < rayon::current_num_threads() {
             queue.workers += 1;
-            let (game, queue, sender, waker) =
-                (self.game.clone(), self.queue.clone(), self.sender.clone(), waker.cloned());
+            let game = self.game.clone();
+            let queue = self.queue.clone();
+            let sender = self.sender.clone();
+            let waker = self.waker.clone();
             std::thread::spawn(move || {
                 while let Some((slot, name)) = next_job(&queue) {
                     if sender.send(decode(&game, slot, name)).is_err() {
                         return;
                     }
-                    waker.iter().for_each(|wake| wake());
+                    if let Some(wake) = &waker {
+                        wake();
+                    }
                 }
             });
         }
     }
 
-    /// Uploads the pictures that are ready, or become so within `patience`. Returns whether there were any.
-    pub fn receive(&mut self, renderer: &mut Renderer, patience: Duration) -> bool {
-        let (done_before, start) = (self.progress.done, Instant::now());
+    /// Uploads the textures that are ready, or become so within `patience`.
+    pub fn receive(&mut self, renderer: &mut Renderer, patience: Duration) {
+        let start = Instant::now();
         let receiver = self.receiver.get_mut().unwrap_or_else(PoisonError::into_inner);
         while self.progress.done < self.progress.total {
-            let next = receiver.recv_timeout(patience.saturating_sub(start.elapsed())).ok();
-            let Some(decoded) = next else { return self.progress.done > done_before };
-            decoded.pixels.iter().for_each(|pixels| renderer.textures.fill(pixels));
+            let Ok(decoded) = receiver.recv_timeout(patience.saturating_sub(start.elapsed()))
+            else {
+                return;
+            };
+            if let Some(pixels) = &decoded.pixels {
+                renderer.textures.fill(pixels);
+            }
             if !patience.is_zero() {
-                // Or every picture would be held twice until the next frame.
+                // Or every texture would be held twice until the next frame.
                 renderer.gpu().flush();
             }
             self.failures.extend(decoded.failure);
             self.progress.done += 1;
+            self.uploaded += 1;
         }
-        std::mem::take(&mut self.progress).done > done_before
+        self.progress = Progress::default();
     }
 }
 
@@ -108,7 +129,7 @@ fn next_job(queue: &Mutex<Queue>) -> Option<(TextureSlot, MaterialName)> {
     job
 }
 
-fn picture(game: &Game, name: &str) -> Result<Image, AssetError> {
+fn texture(game: &Game, name: &str) -> Result<Image, AssetError> {
     let material = game.materials.get(name);
     match material.sky_box.as_ref().filter(|_| material.is_sky()) {
         Some(paths) => {
@@ -122,11 +143,11 @@ fn picture(game: &Game, name: &str) -> Result<Image, AssetError> {
 
 fn decode(game: &Game, slot: TextureSlot, name: MaterialName) -> Decoded {
     // A decoder that panics on a damaged file must not leave a blocking render waiting for ever.
-    let picture = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| picture(game, &name)));
-    let (mut image, failure) = match picture {
+    let texture = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| texture(game, &name)));
+    let (mut image, failure) = match texture {
         Ok(Ok(image)) => (image, None),
         Ok(Err(cause)) => (placeholder(), Some(cause.to_string())),
-        Err(_) => (placeholder(), Some(format!("the picture of {name} could not be decoded"))),
+        Err(_) => (placeholder(), Some(format!("the texture of {name} could not be decoded"))),
     };
     // The renderer cuts at a half, whatever the material's own threshold is.
     if let Some(threshold) = game.materials.get(&name).cutout {

@@ -11,13 +11,13 @@ use jamb_assets::materials::SurfaceFlags;
 use jamb_document::{Document, PrimitiveId, Shape};
 use jamb_geometry::MaterialName;
 
-use crate::seal::{Space, Wall, brush_flags};
+use crate::seal::{BspTree, Wall, brush_flags};
 
 /// Corners that round to the same multiple of this are in the same place.
 const SAME_PLACE: f64 = 1.0 / 64.0;
 
 #[derive(Default)]
-pub(crate) struct Survey {
+pub(crate) struct BrushIndex {
     pub users_of_material: BTreeMap<MaterialName, BTreeSet<PrimitiveId>>,
     pub brushes: BTreeSet<PrimitiveId>,
     pub fog_brushes: BTreeSet<PrimitiveId>,
@@ -25,10 +25,10 @@ pub(crate) struct Survey {
     shared_forms: BTreeSet<u64>,
     walls: BTreeMap<PrimitiveId, Wall>,
     /// `None` when a wall has changed since it was made.
-    space: Option<Arc<Space>>,
+    bsp: Option<Arc<BspTree>>,
 }
 
-impl Survey {
+impl BrushIndex {
     /// Notes what has become of one primitive since the revision `before`.
     pub fn update(
         &mut self,
@@ -45,7 +45,7 @@ impl Survey {
         }
         let wall = Wall::of(document, game, id);
         if wall.as_ref() != self.walls.get(&id) {
-            self.space = None;
+            self.bsp = None;
             match wall {
                 Some(wall) => self.walls.insert(id, wall),
                 None => self.walls.remove(&id),
@@ -98,11 +98,11 @@ impl Survey {
     }
 
     /// Made again only after a structural edit. `None` when that was cancelled.
-    pub fn space(&mut self, cancel: &AtomicBool) -> Option<Arc<Space>> {
-        if self.space.is_none() {
-            self.space = Space::new(self.walls.values().collect(), cancel).map(Arc::new);
+    pub fn bsp(&mut self, cancel: &AtomicBool) -> Option<Arc<BspTree>> {
+        if self.bsp.is_none() {
+            self.bsp = BspTree::new(self.walls.values().collect(), cancel).map(Arc::new);
         }
-        self.space.clone()
+        self.bsp.clone()
     }
 }
 

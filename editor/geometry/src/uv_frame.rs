@@ -1,20 +1,20 @@
-//! Moving a picture about on a face or a patch: shifting, fitting, justifying and the like.
+//! Moving a texture about on a face or a patch: shifting, fitting, justifying and the like.
 
 use glam::{DMat2, DVec2, DVec3};
 
 use crate::tolerance::{SAME_TEXELS, tidy};
 use crate::{AlignmentField, Brush, Plane, Projection, ProjectionKind, UvMap};
 
-/// An axis is 0 across the picture and 1 down it. `about` is the point that keeps its place in
-/// the picture; without it, the middle does.
+/// An axis is 0 across the texture and 1 down it. `about` is the point that keeps its place in
+/// the texture; without it, the middle does.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Adjustment {
     Set(AlignmentField, f64),
     /// Adds to one of the numbers, so that surfaces which differ go on differing.
     Step(AlignmentField, f64),
-    /// Moves the picture along its own axes, in texels.
+    /// Moves the texture along its own axes, in texels.
     Shift(DVec2),
-    /// Enlarges the picture. A negative factor mirrors it.
+    /// Enlarges the texture. A negative factor mirrors it.
     Scale {
         factors: DVec2,
         about: Option<DVec3>,
@@ -31,12 +31,12 @@ pub enum Adjustment {
     },
     /// Repeats along each axis. An axis with none keeps in proportion to the other.
     Fit([Option<f64>; 2]),
-    /// Brings the same part of the picture and of the surface together: 0 the start, 1 the end.
+    /// Brings the same part of the texture and of the surface together: 0 the start, 1 the end.
     Justify {
         axis: usize,
         share: f64,
     },
-    /// Stands the picture on the next edge, going anticlockwise.
+    /// Stands the texture on the next edge, going anticlockwise.
     AlignToEdge,
     /// Upright and unshifted, lying in the face or else along the world's axes.
     Reset {
@@ -59,9 +59,9 @@ pub enum AdjustmentError {
 const SCALES: std::ops::RangeInclusive<f64> = 1e-4..=1e5;
 const LARGEST_SHIFT: f64 = 1e10;
 
-/// Where a picture lies and how it runs there.
+/// Where a texture lies and how it runs there.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct PictureFrame {
+pub struct TextureFrame {
     pub center: DVec3,
     /// The step on the surface that one texel across makes, and one down.
     pub steps: [DVec3; 2],
@@ -80,12 +80,12 @@ impl Adjustment {
         Self::Scale { factors: DVec2::ONE - 2.0 * DVec2::AXES[axis], about: None }
     }
 
-    /// For a surface that covers `low` to `high`, in texels. `None` for whatever turns the picture.
+    /// For a surface that covers `low` to `high`, in texels. `None` for whatever turns the texture.
     pub(crate) fn remap(
         self,
         [low, high]: [DVec2; 2],
         pivot: impl FnOnce(Option<DVec3>) -> DVec2,
-        picture_size: DVec2,
+        texture_size: DVec2,
     ) -> Option<Remap> {
         Some(match self {
             Self::Shift(texels) => Remap { factors: DVec2::ONE, shift: -texels },
@@ -96,7 +96,7 @@ impl Adjustment {
             Self::Fit(repeats) => {
                 let fitted = |axis: usize| {
                     let covered = Some((high - low)[axis]).filter(|&it| it > SAME_TEXELS)?;
-                    Some(repeats[axis]? * picture_size[axis] / covered)
+                    Some(repeats[axis]? * texture_size[axis] / covered)
                 };
                 let factors = DVec2::from(
                     [0, 1].map(|axis| fitted(axis).or(fitted(1 - axis)).unwrap_or(1.0)),
@@ -104,7 +104,7 @@ impl Adjustment {
                 Remap { factors, shift: -low * factors }
             }
             Self::Justify { axis, share } => {
-                let gap = picture_size * share - low.lerp(high, share);
+                let gap = texture_size * share - low.lerp(high, share);
                 Remap { factors: DVec2::ONE, shift: gap * DVec2::AXES[axis] }
             }
             _ => return None,
@@ -118,25 +118,25 @@ pub fn span(points: impl IntoIterator<Item = DVec2>) -> [DVec2; 2] {
     points.into_iter().fold(empty, |[low, high], point| [low.min(point), high.max(point)])
 }
 
-/// A face as a place to put a picture.
+/// A face as a place to put a texture.
 #[derive(Clone, Debug)]
-pub struct Canvas {
+pub struct FaceUvFrame {
     pub plane: Plane,
     /// Anticlockwise seen from the front.
     pub corners: Vec<DVec3>,
     pub center: DVec3,
     pub projection: Projection,
-    pub picture_size: DVec2,
+    pub texture_size: DVec2,
 }
 
-impl Canvas {
-    pub fn new(brush: &Brush, face: usize, picture_size: DVec2) -> Self {
+impl FaceUvFrame {
+    pub fn new(brush: &Brush, face: usize, texture_size: DVec2) -> Self {
         Self {
             plane: brush.faces()[face].plane(),
             corners: brush.corners(face).collect(),
             center: brush.face_center(face),
             projection: brush.faces()[face].surface.projection,
-            picture_size,
+            texture_size,
         }
     }
 
@@ -146,14 +146,14 @@ impl Canvas {
     }
 
     fn texels_of(&self, projection: Projection) -> UvMap {
-        projection.uv_map(self.plane.normal, self.picture_size).scaled(self.picture_size)
+        projection.uv_map(self.plane.normal, self.texture_size).scaled(self.texture_size)
     }
 
-    /// `None` when the picture is seen edge on, and so drawn as streaks.
-    pub fn frame(&self) -> Option<PictureFrame> {
+    /// `None` when the texture is seen edge on, and so drawn as streaks.
+    pub fn frame(&self) -> Option<TextureFrame> {
         let steps = self.texels().steps_on(self.plane)?;
         let is_mirrored = steps[0].cross(steps[1]).dot(self.plane.normal) > 0.0;
-        Some(PictureFrame { center: self.center, steps, is_mirrored })
+        Some(TextureFrame { center: self.center, steps, is_mirrored })
     }
 
     /// `extent` is what is fitted or justified: the face's corners, or those of several faces.
@@ -162,7 +162,7 @@ impl Canvas {
         adjustment: Adjustment,
         extent: &[DVec3],
     ) -> Result<Projection, AdjustmentError> {
-        let (size, texels) = (self.picture_size, self.texels());
+        let (size, texels) = (self.texture_size, self.texels());
         let covered = span(extent.iter().map(|&corner| texels.uv(corner)));
         let middle = covered[0].midpoint(covered[1]);
         let pivot = |about: Option<DVec3>| about.map_or(middle, |it| texels.uv(it));
@@ -207,19 +207,19 @@ impl Canvas {
     }
 
     fn turned(&self, change: f64) -> Projection {
-        let mut numbers = self.projection.alignment(self.picture_size);
+        let mut numbers = self.projection.alignment(self.texture_size);
         numbers.rotation = tidy(numbers.rotation + change).rem_euclid(360.0);
-        self.projection.with_alignment(numbers, self.picture_size)
+        self.projection.with_alignment(numbers, self.texture_size)
     }
 
     /// Shifted so that `point` shows `texel`.
     fn pinned(&self, projection: Projection, point: DVec3, texel: DVec2) -> Projection {
-        let mut numbers = projection.alignment(self.picture_size);
+        let mut numbers = projection.alignment(self.texture_size);
         numbers.shift += texel - self.texels_of(projection).uv(point);
-        projection.with_alignment(numbers, self.picture_size)
+        projection.with_alignment(numbers, self.texture_size)
     }
 
-    /// Starts at the edge nearest the picture's foot, unless the picture already stands on it.
+    /// Starts at the edge nearest the texture's foot, unless the texture already stands on it.
     fn aligned_to_next_edge(&self) -> Projection {
         let (count, normal, texels) = (self.corners.len(), self.plane.normal, self.texels());
         let edge = |index: usize| [index, index + 1].map(|end| self.corners[end % count]);
@@ -228,7 +228,7 @@ impl Canvas {
         let lowest =
             (0..count).max_by(|&a, &b| down.dot(outward(a)).total_cmp(&down.dot(outward(b))));
         let Some(lowest) = lowest else { return self.projection };
-        let size = self.picture_size;
+        let size = self.texture_size;
         let [low, high] = span(edge(lowest).map(|end| texels.uv(end)));
         let is_standing = high.y - low.y < SAME_TEXELS
             && (low - (low / size).round() * size).length() < SAME_TEXELS;
@@ -245,7 +245,7 @@ impl Canvas {
 
     fn reset(&self, scale: f64, to_world: bool) -> Projection {
         let plain =
-            |kind| Projection::world_aligned(kind, self.plane.normal, scale, self.picture_size);
+            |kind| Projection::world_aligned(kind, self.plane.normal, scale, self.texture_size);
         match plain(self.projection.kind()) {
             Projection::Valve { offset, rotation, scale, .. } if !to_world => {
                 let [right, up] = self.plane.tangents();
@@ -260,7 +260,7 @@ impl Canvas {
                 ProjectionKind::Matrix,
                 self.plane,
                 self.center,
-                self.picture_size,
+                self.texture_size,
             ),
             plain => plain,
         }

@@ -43,7 +43,7 @@ impl Moment {
     }
 
     /// Like [`ObjectIndex::hits`], with brushes found where this moment shows them.
-    pub(crate) fn hits(&self, index: &ObjectIndex, game: &Game, ray: Ray) -> Vec<Hit> {
+    pub fn hits(&self, index: &ObjectIndex, game: &Game, ray: Ray) -> Vec<Hit> {
         let (document, mut hits) = (index.document(), index.hits(game, ray));
         let is_away = |(id, pose): &(&EntityId, &DAffine3)| {
             !pose.abs_diff_eq(DAffine3::IDENTITY, ON_PLANE)

@@ -6,11 +6,11 @@ use jamb_assets::profile::spawn_angles;
 use jamb_document::{Document, EntityId};
 use jamb_geometry::Aabb;
 use jamb_render::{Colour, FaceMode, GridStyle, Projector, Style};
-use jamb_tools::camera::{Camera, Lens, View};
-use jamb_tools::overlay::Overlay;
-use jamb_tools::preview::{Moment, Viewpoint};
+use jamb_view::camera::{Camera, Lens, View};
+use jamb_view::moment::{Moment, Viewpoint};
+use jamb_view::overlay::Overlay;
 
-use crate::Palette;
+use crate::palette::Palette;
 
 /// Edges over faces fade out at this distance in a 3D view.
 const EDGE_DISTANCE: f64 = 2048.0;
@@ -48,7 +48,7 @@ impl Default for Options {
 }
 
 #[derive(Clone, Copy)]
-pub struct Shot<'a> {
+pub struct ViewParams<'a> {
     /// The camera, and the size in points.
     pub view: View,
     pub pixels_per_point: f32,
@@ -62,7 +62,7 @@ pub struct Shot<'a> {
     pub overlay: Option<&'a Overlay>,
 }
 
-impl<'a> Shot<'a> {
+impl<'a> ViewParams<'a> {
     /// The map as it is drawn, at one pixel to a point.
     pub fn new(view: View) -> Self {
         let world_from_selection = DAffine3::IDENTITY;
@@ -84,7 +84,8 @@ impl<'a> Shot<'a> {
 
     /// What the player or a script's camera sees.
     pub fn through(mut self, viewpoint: Viewpoint) -> Self {
-        (self.view.camera, self.viewpoint) = (viewpoint.camera, Some(viewpoint));
+        self.view.camera = viewpoint.camera;
+        self.viewpoint = Some(viewpoint);
         self.options.is_playing = true;
         self.options.faces = FaceMode::Textured;
         self

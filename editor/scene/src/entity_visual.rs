@@ -7,7 +7,7 @@ use jamb_document::objects::{self, axes};
 use jamb_document::{Document, Entity, EntityId};
 use jamb_geometry::Aabb;
 use jamb_render::{Colour, Glow};
-use jamb_tools::camera::Camera;
+use jamb_view::camera::Camera;
 
 use crate::models::ModelKey;
 use crate::palette::UNKNOWN_CLASS;
@@ -16,7 +16,7 @@ const ROOMY_HEIGHT: f64 = 48.0;
 const DEFAULT_GLOW_RADIUS: f64 = 100.0;
 
 /// An entity other than the world and its groups, as it is drawn, before any pose.
-pub(crate) struct Figure {
+pub(crate) struct EntityVisual {
     pub is_point: bool,
     /// A box the size of a player, such as a start. A view from inside leaves it out.
     pub is_roomy: bool,
@@ -29,7 +29,7 @@ pub(crate) struct Figure {
     pub glow: Option<Glow>,
 }
 
-impl Figure {
+impl EntityVisual {
     pub fn new(document: &Document, game: &Game, id: EntityId) -> Option<Self> {
         let entity = document.entity(id).filter(|_| !document.is_world_or_group(id))?;
         let class = game.definitions.class(entity.class());
