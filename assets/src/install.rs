@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use jamb_formats::image::Image;
 use jamb_formats::shader;
-use jamb_formats::text::{decode, line_end_of};
+use jamb_formats::text::{Stored, line_end_of};
 use rayon::prelude::*;
 
 use crate::art::{self, Tool};
@@ -161,7 +161,7 @@ fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 fn append_lines(path: &Path, lines: &[String]) -> io::Result<()> {
     let mut file = File::options().append(true).create(true).open(path)?;
-    let (old, encoding) = decode(fs::read(path)?);
+    let Stored { text: old, encoding } = Stored::read(&fs::read(path)?).map_err(io::Error::other)?;
     let line_end = line_end_of(&old);
     let gap = if old.is_empty() || old.ends_with(['\n', '\r']) { "" } else { line_end };
     file.write_all(&encoding.encode(&format!("{gap}{}{line_end}", lines.join(line_end))))

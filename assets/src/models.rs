@@ -49,7 +49,7 @@ impl Models {
         let read_beside = |name: &str| self.files.read(&format!("{folder}{name}")).ok();
         let model = Model::parse(file.read()?, extension, read_beside);
         let mut model = model.map_err(|cause| AssetError::unusable(file, cause))?;
-        let skin = decode(self.files.read(&format!("{stem}_default.skin")).unwrap_or_default()).0;
+        let skin = decode(&self.files.read(&format!("{stem}_default.skin")).unwrap_or_default());
         for surface in &mut model.surfaces {
             let from_skin = skin.lines().filter_map(|line| line.split_once(','));
             let from_skin =

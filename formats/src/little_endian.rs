@@ -20,9 +20,5 @@ pub(crate) fn records<const SIZE: usize>(
 
 /// A fixed-width name, which ends at its first NUL and may have rubbish after that.
 pub(crate) fn name_in(field: &[u8]) -> String {
-    let name = &field[..memchr::memchr(0, field).unwrap_or(field.len())];
-    match std::str::from_utf8(name) {
-        Ok(name) => name.to_owned(),
-        Err(_) => name.iter().copied().map(char::from).collect(),
-    }
+    crate::text::decode(&field[..memchr::memchr(0, field).unwrap_or(field.len())])
 }

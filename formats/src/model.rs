@@ -58,8 +58,8 @@ impl Model {
     ) -> Result<Self, ModelError> {
         let mut surfaces = match extension.to_ascii_lowercase().as_str() {
             "md3" => md3::parse(&bytes)?,
-            "ase" => ase::parse(&decode(bytes).0)?,
-            "obj" => obj::parse(&decode(bytes).0, &read_beside)?,
+            "ase" => ase::parse(&decode(&bytes))?,
+            "obj" => obj::parse(&decode(&bytes), &read_beside)?,
             other => return Err(ModelError::Unsupported(other.to_owned())),
         };
         surfaces.retain(|surface| !surface.triangles.is_empty());

@@ -87,5 +87,5 @@ pub(crate) fn read_text(file: GameFile<'_>) -> Result<String, AssetError> {
         let cause = format!("it is longer than the limit of {} MiB", MAX_SCRIPT_BYTES >> 20);
         return Err(AssetError::unusable(file, cause));
     }
-    Ok(decode(bytes).0)
+    Ok(decode(&bytes))
 }

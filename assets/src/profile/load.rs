@@ -77,7 +77,7 @@ impl Source {
         let path = folder.join(name_or_path);
         let is_bare_word = name_or_path.extension().is_none() && name_or_path.iter().count() <= 1;
         match read_limited(&path, MAX_FILE_BYTES) {
-            Ok(bytes) => Ok(Self { path, text: with_line_feeds(&decode(bytes).0) }),
+            Ok(bytes) => Ok(Self { path, text: with_line_feeds(&decode(&bytes)) }),
             Err(_) if is_bare_word => {
                 Err(ProfileError::Unknown(name_or_path.display().to_string()))
             }

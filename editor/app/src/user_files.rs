@@ -12,7 +12,7 @@ const MAX_TEXT_BYTES: u64 = 256 << 20;
 pub fn read_text(path: &Path) -> Outcome<String> {
     let bytes = read_limited(path, MAX_TEXT_BYTES)
         .map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
-    Ok(text::decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(text::decode(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// Refuses to write `what`, such as "an export", over the map that it is made from.

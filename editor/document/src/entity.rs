@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use jamb_assets::profile::{KeyChange, read_number, read_vector};
 use jamb_formats::map::Number;
+use jamb_formats::text::is_kept_byte;
 use jamb_geometry::tolerance::tidy;
 
 use crate::PrimitiveId;
@@ -39,6 +40,10 @@ pub enum InvalidText {
     ControlCharacter,
     #[error("a key needs a name")]
     EmptyKey,
+    #[error("this text came from bytes that are not UTF-8: save its file as UTF-8")]
+    Unreadable,
+    #[error("this text has bytes of an 8-bit character set, which cannot mix with UTF-8: type all of it again")]
+    TwoCharacterSets,
 }
 
 impl InvalidText {
@@ -52,8 +57,27 @@ impl InvalidText {
         }
     }
 
+    /// What the `old` text held already is let through, so that the rest of it can be edited.
+    fn check_change(old: &str, new: &str) -> Result<(), Self> {
+        Self::check(new)?;
+        if new.is_ascii() {
+            return Ok(());
+        }
+        let is_added = |character: char| !character.is_ascii() && !old.contains(character);
+        let is_mixed = |text: &str| {
+            text.contains(is_kept_byte) && text.contains(|it: char| !it.is_ascii() && !is_kept_byte(it))
+        };
+        if new.contains(char::REPLACEMENT_CHARACTER) && is_added(char::REPLACEMENT_CHARACTER) {
+            Err(Self::Unreadable)
+        } else if is_mixed(new) && (new.contains(is_added) || !is_mixed(old)) {
+            Err(Self::TwoCharacterSets)
+        } else {
+            Ok(())
+        }
+    }
+
     fn check_key(key: &str) -> Result<(), Self> {
-        if key.trim().is_empty() { Err(Self::EmptyKey) } else { Self::check(key) }
+        if key.trim().is_empty() { Err(Self::EmptyKey) } else { Self::check_change("", key) }
     }
 }
 
@@ -175,7 +199,7 @@ impl Entity {
             return self.set_value_at(index, value);
         }
         InvalidText::check_key(key)?;
-        InvalidText::check(value)?;
+        InvalidText::check_change("", value)?;
         // Before any primitive: some editors drop a later key, and Doom 3 needs `origin` first.
         let index = self.properties.partition_point(|property| property.follows().is_none());
         self.properties.insert(index, Property::new(key, value, None));
@@ -183,7 +207,7 @@ impl Entity {
     }
 
     pub fn set_value_at(&mut self, index: usize, value: &str) -> Result<(), InvalidText> {
-        InvalidText::check(value)?;
+        InvalidText::check_change(&self.properties[index].value, value)?;
         value.clone_into(&mut self.properties[index].value);
         Ok(())
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use jamb_formats::file::read_limited;
 use jamb_formats::map::{self, EntityOutline, MAX_FILE_BYTES, Outline, PrimitiveOutline};
-use jamb_formats::text::{self, Diagnostic};
+use jamb_formats::text::{self, Diagnostic, Encoding, Stored};
 use rayon::prelude::*;
 
 use crate::source::{EntitySource, FileSource, PrimitiveSource, PropertySource, Span};
@@ -35,7 +35,16 @@ impl Document {
     /// Fails only when this is no map at all. Damaged parts are kept, and listed by
     /// [`Self::damage`] and [`Primitive::broken`].
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self, Diagnostic> {
-        let (text, encoding) = text::decode(bytes.into());
+        let stored = Stored::read(&bytes.into())?;
+        Self::from_stored(stored)
+    }
+
+    /// Reads what [`Self::to_text`] or another editor has put on the clipboard.
+    pub fn from_text(text: String) -> Result<Self, Diagnostic> {
+        Self::from_stored(Stored { text, encoding: Encoding::default() })
+    }
+
+    fn from_stored(Stored { text, encoding }: Stored) -> Result<Self, Diagnostic> {
         let text = Arc::new(text);
         let mut outline = map::outline(&text)?;
         let first_comments = outline.entities.first().map(|first| &text[first.open.clone()]);

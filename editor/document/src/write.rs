@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use glam::DVec3;
 use jamb_formats::map::Printer;
+use jamb_formats::text::Stored;
 
 use crate::source::FileSource;
 use crate::{Document, Entity, EntityId, Primitive, Property, radiant_layers, syntax};
@@ -14,7 +15,7 @@ const BUFFER_BYTES: usize = 256 << 10;
 impl Document {
     /// Buffers by itself.
     pub fn write_to(&self, out: &mut dyn Write) -> io::Result<()> {
-        out.write_all(self.file.encoding.byte_order_mark())?;
+        out.write_all(&self.file.encoding.byte_order_mark())?;
         let mut writer = Writer {
             document: self,
             file: &self.file,
@@ -36,6 +37,11 @@ impl Document {
         let mut bytes = Vec::new();
         self.write_to(&mut bytes).expect("writing to memory cannot fail");
         bytes
+    }
+
+    /// For the clipboard. [`Self::from_text`] reads it back with every byte.
+    pub fn to_text(&self) -> String {
+        Stored::read(&self.to_bytes()).expect("what was just encoded is sound").text
     }
 }
 

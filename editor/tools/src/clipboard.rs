@@ -1,7 +1,6 @@
 //! Copying and pasting as `.map` text, which other editors read and write too.
 
 use jamb_document::{Document, edit, objects};
-use jamb_formats::text;
 use jamb_geometry::Transform;
 
 use crate::{Editor, Outcome};
@@ -23,7 +22,7 @@ impl Editor {
     }
 
     pub fn copy(&self) -> Outcome<String> {
-        Ok(text::decode(self.copy_as_map()?.to_bytes()).0)
+        Ok(self.copy_as_map()?.to_text())
     }
 
     pub fn paste(&mut self, text: &str, placing: Placing) -> Outcome {
@@ -63,6 +62,6 @@ fn read(text: &str) -> Outcome<Document> {
     let is_bare = ["{(", "{brushDef", "{patchDef"].iter().any(|it| start.starts_with(it));
     let text =
         if is_bare { format!("{{ \"classname\" \"worldspawn\" {text}\n}}\n") } else { text.into() };
-    Document::from_bytes(text)
+    Document::from_text(text)
         .map_err(|cause| format!("the clipboard does not hold .map text: line {cause}").into())
 }

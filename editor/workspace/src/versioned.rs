@@ -32,7 +32,7 @@ pub fn read<T: Versioned>(path: &Path) -> Result<Option<T>, String> {
         Ok(length) if length as u64 > MAX_BYTES => return Err(format!("{name}: too large")),
         Ok(_) => {}
     }
-    let text = with_line_feeds(&decode(bytes).0);
+    let text = with_line_feeds(&decode(&bytes));
     let describe = |error: toml::de::Error| {
         let offset = error.span().map_or(0, |span| span.start);
         format!("{name}:{}", Diagnostic::at(&text, offset, error.message()))

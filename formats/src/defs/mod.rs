@@ -72,7 +72,7 @@ impl Reader {
         if bytes.len() > MAX_FILE_BYTES {
             return Err(Error::TooLarge(path.into()));
         }
-        let text = with_line_feeds(&decode(bytes).0);
+        let text = with_line_feeds(&decode(&bytes));
         let read_items = reader_for(&text).ok_or_else(|| Error::WrongKind(path.into()))?;
         let mut source = Source::new(path.display().to_string(), &text);
         read_items(&mut source);

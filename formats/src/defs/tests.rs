@@ -331,11 +331,12 @@ fn files_as_people_save_them_read_as_the_clean_file() {
             format!("\u{FEFF}{sample}").into_bytes(),
             format!("\u{FEFF}{windows}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
             sample.replace('\n', "\r").into_bytes(),
-            sample.trim_end().chars().map(|latin1| latin1 as u8).collect(),
         ];
         for bytes in saved {
             assert_eq!(load(bytes).classes, load(sample).classes);
         }
+        let latin1: Vec<_> = sample.trim_end().chars().map(|latin1| latin1 as u8).collect();
+        assert_eq!(load(latin1).classes, load(sample.replace('é', "\u{FFFD}")).classes);
     }
 }
 

@@ -23,7 +23,7 @@ pub(super) fn parse(
 ) -> Result<Vec<Surface>, ModelError> {
     let mut images = HashMap::new();
     for (.., name) in records(text).filter(|record| record.1 == "mtllib").take(MAX_LIBRARIES) {
-        read_library(&decode(read_beside(name).unwrap_or_default()).0, &mut images);
+        read_library(&decode(&read_beside(name).unwrap_or_default()), &mut images);
     }
     let mut pools = Pools::default();
     let mut builder = SurfaceBuilder::default();

@@ -124,7 +124,7 @@ fn a_damaged_script_reports_only_lines_that_exist() {
     for (sound, parse) in [(SHADERS, shader::parse as fn(&str) -> _), (MATERIALS, material::parse)]
     {
         for_mutations_of(sound.as_bytes(), |bytes| {
-            let text = decode(bytes).0;
+            let text = decode(&bytes);
             let file = parse(&text);
             let lines = file.warnings.iter().map(|warning| warning.line);
             let last = lines.chain(file.declarations.iter().map(|declared| declared.line)).max();

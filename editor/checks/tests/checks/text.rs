@@ -20,7 +20,7 @@ fn a_value_that_the_compiler_would_misread_is_warned_of() {
         assert!(check(&with_value(value)).the("misread-text").message.contains(said), "{value}");
     }
     assert_eq!(check(&with_value(r"cafés // at c:\maps\")).codes(), [""; 0]);
-    let utf16: Vec<_> = with_value("a").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<_> = format!("\u{FEFF}{}", with_value("a")).encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert!(check_as("quake3", utf16).the("misread-text").message.contains("UTF-16"));
 }
 

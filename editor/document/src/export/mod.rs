@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use jamb_assets::Game;
 use jamb_formats::map::Dialect;
+use jamb_formats::text::Encoding;
 pub use region::Region;
 
 use crate::edit::Outcome;
@@ -67,7 +68,7 @@ impl Export {
         export.convert(game, dialect.unwrap_or(map.dialect()))?;
         export.dissolve_containers()?;
         let file = Arc::make_mut(&mut export.document.file);
-        file.encoding = file.encoding.for_compilers();
+        file.encoding = Encoding::default();
         Ok(export)
     }
 

@@ -1,6 +1,7 @@
 //! Loading, saving and editing, judged by the text that comes out.
 
 mod awkward;
+mod character_sets;
 mod compiled;
 mod damage;
 mod dialects;

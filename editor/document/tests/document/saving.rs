@@ -13,13 +13,12 @@ fn a_map_reads_the_same_and_saves_unchanged_however_it_was_stored() {
     let utf16 = |text: &str| {
         [0xFEFF].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
     };
-    let stored: [Vec<u8>; 7] = [
+    let stored: [Vec<u8>; 6] = [
         clean.clone().into(),
         clean.replace('\n', "\r\n").into(),
         clean.replace('\n', "\r").into(),
         clean.replace(") (", ")\t(").into(),
         format!("\u{FEFF}{clean}").into(),
-        clean.chars().map(|character| character as u8).collect(),
         utf16(&clean.replace('\n', "\r\n")),
     ];
     for bytes in stored {

@@ -77,7 +77,7 @@ impl OutputReader {
 
 /// Without colour codes, control characters and trailing blanks.
 fn plain_text(bytes: &[u8]) -> String {
-    let text = String::from_utf8_lossy(bytes);
+    let text = jamb_formats::text::decode(bytes);
     let mut pieces = text.split("\x1B[");
     let first = pieces.next().unwrap_or_default();
     let rest =

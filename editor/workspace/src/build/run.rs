@@ -285,6 +285,6 @@ impl Runner {
         let bytes = ["lin", "pts"]
             .iter()
             .find_map(|extension| fs::read(self.plan.work_file(extension)).ok());
-        bytes.and_then(|bytes| read_leak_trail(&decode(bytes).0).ok()).unwrap_or_default()
+        bytes.and_then(|bytes| read_leak_trail(&decode(&bytes)).ok()).unwrap_or_default()
     }
 }

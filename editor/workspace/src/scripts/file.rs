@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use jamb_formats::text::{Encoding, decode, line_end_of, with_line_feeds};
+use jamb_formats::text::{Encoding, Stored, line_end_of, with_line_feeds};
 use jamb_script::{ScriptText, SourceFile};
 use jamb_sim::idtech4::read_script_bytes;
 
@@ -52,7 +52,8 @@ impl ScriptFile {
     }
 
     pub(super) fn read(path: &Path) -> io::Result<Self> {
-        let (stored, encoding) = decode(read_script_bytes(path)?);
+        let Stored { text: stored, encoding } =
+ Stored::read(&read_script_bytes(path)?).map_err(io::Error::other)?;
         let text = with_line_feeds(&stored);
         Ok(Self { stored, encoding, ..Self::unsaved(Some(path.into()), &text, &text) })
     }
@@ -146,11 +147,10 @@ impl ScriptFile {
             }
             let (stored, encoding) = (with_line_ends_of(&self.stored, &self.text), self.encoding);
             save_atomically(&path, |out| {
-                out.write_all(encoding.byte_order_mark())?;
+                out.write_all(&encoding.byte_order_mark())?;
                 out.write_all(&encoding.encode(&stored))
             })?;
-            // As it will read back, since an 8-bit file cannot hold every character.
-            self.stored = Self::read(&path).map_or(stored, |on_disk| on_disk.stored);
+            self.stored = stored;
             (self.kept, self.has_conflict) = (self.text.as_str().into(), false);
         }
         self.applied = self.text.as_str().into();

@@ -24,7 +24,7 @@ pub fn read_script(path: &Path) -> io::Result<ScriptText> {
 }
 
 fn script_text(name: String, bytes: Vec<u8>) -> ScriptText {
-    ScriptText { name, text: with_line_feeds(&decode(bytes).0).into() }
+    ScriptText { name, text: with_line_feeds(&decode(&bytes)).into() }
 }
 
 /// The file as it is stored. An error names it.
