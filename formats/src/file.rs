@@ -1,8 +1,8 @@
-//! Reads a whole file, unless it is larger than any real one of its kind.
+//! Finds a file as Windows would, and reads it unless it is larger than any real one of its kind.
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Fails with [`io::ErrorKind::FileTooLarge`] past `max_bytes`, which is a whole number of MiB.
 pub fn read_limited(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
@@ -19,4 +19,23 @@ pub fn read_limited(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
     }
     Ok(bytes)
+}
+
+/// The path as the disk spells it. Each part that does not exist gives way to one that differs
+/// only in letter case, if there is one.
+pub fn in_any_case(path: &Path) -> PathBuf {
+    let mut found = PathBuf::new();
+    for part in path {
+        if found.join(part).exists() {
+            found.push(part);
+            continue;
+        }
+        let entries = Path::new(".").join(&found).read_dir().into_iter().flatten().flatten();
+        let names = entries.map(|entry| entry.file_name());
+        match names.filter(|name| name.eq_ignore_ascii_case(part)).min() {
+            Some(name) => found.push(name),
+            None => return path.to_owned(),
+        }
+    }
+    found
 }

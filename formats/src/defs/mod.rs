@@ -23,7 +23,7 @@ pub use class::{Choice, ClassKind, EntityClass, Flag, Key, KeyType, Place, Warni
 pub use quaked::write_quaked;
 use source::{Declaration, Item, Source};
 
-use crate::file::read_limited;
+use crate::file::{in_any_case, read_limited};
 use crate::text::{decode, with_line_feeds};
 
 /// The largest real files are under 1 MiB.
@@ -39,6 +39,10 @@ pub enum Error {
     TooLarge(PathBuf),
     #[error("{}:1: no entity definitions here; expected QUAKED comments, Radiant XML, FGD or entityDef", .0.display())]
     WrongKind(PathBuf),
+    #[error("{} includes itself; skipped", .0.display())]
+    IncludesItself(PathBuf),
+    #[error("includes nest deeper than {MAX_INCLUDE_DEPTH}; skipped")]
+    NestedTooDeep,
 }
 
 /// Gives the bytes of a file, by the path that was read or included.
@@ -52,9 +56,9 @@ pub struct Reader {
 }
 
 impl Reader {
-    /// Reads a file from disk, with those it includes.
+    /// Reads a file from disk, with those it includes, in whatever letter case they are named.
     pub fn read_file(&mut self, path: &Path) -> Result<(), Error> {
-        self.read(path, &|path| read_limited(path, MAX_FILE_BYTES as u64))
+        self.read(path, &|path| read_limited(&in_any_case(path), MAX_FILE_BYTES as u64))
     }
 
     /// Reads a file from wherever `open` looks, with those it includes.
@@ -86,8 +90,8 @@ impl Reader {
                 Item::Class(declaration) => self.declarations.push(*declaration),
                 Item::Include { name, place } => {
                     let included = path.with_file_name("").join(name.replace('\\', "/"));
-                    if let Err(message) = self.include(&included, open, includes) {
-                        self.warnings.push(Warning { place, message });
+                    if let Err(cause) = self.include(&included, open, includes) {
+                        self.warnings.push(Warning { place, message: cause.to_string() });
                     }
                 }
             }
@@ -96,16 +100,16 @@ impl Reader {
         Ok(())
     }
 
-    fn include(&mut self, path: &Path, open: Open, includes: &mut Includes) -> Result<(), String> {
+    fn include(&mut self, path: &Path, open: Open, includes: &mut Includes) -> Result<(), Error> {
         let identity = without_dots(path);
         if includes.open.contains(&identity) {
-            Err(format!("{} includes itself; skipped", path.display()))
+            Err(Error::IncludesItself(path.into()))
         } else if includes.open.len() > MAX_INCLUDE_DEPTH {
-            Err(format!("includes nest deeper than {MAX_INCLUDE_DEPTH}; skipped"))
+            Err(Error::NestedTooDeep)
         } else if includes.seen.contains(&identity) {
             Ok(())
         } else {
-            self.read_nested(path, open, includes).map_err(|error| error.to_string())
+            self.read_nested(path, open, includes)
         }
     }
 

@@ -106,7 +106,9 @@ fn read_header(source: &mut Source, mut header: Cursor, class: &mut Declaration)
 }
 
 fn is_placeholder(word: &str) -> bool {
-    matches!(word, "-" | "x" | "?") || word.to_ascii_lowercase().starts_with("unused")
+    word.chars().all(|it| matches!(it, '-' | '.'))
+        || matches!(word, "x" | "?")
+        || word.to_ascii_lowercase().starts_with("unused")
 }
 
 /// `base("other"); model(...); choice "key" ( (0, "a") (1, "b") );`

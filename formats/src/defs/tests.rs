@@ -340,6 +340,31 @@ fn files_as_people_save_them_read_as_the_clean_file() {
     }
 }
 
+#[test]
+fn dots_hold_the_place_of_unused_flags() {
+    let loaded = load("/*QUAKED a (0 0 1) ? ONE . ... EIGHT\n*/");
+    let flags = loaded.classes[0].flags.iter().map(|flag| (flag.name.as_str(), flag.mask));
+    assert_eq!(Vec::from_iter(flags), [("ONE", 1), ("EIGHT", 8)]);
+}
+
+#[test]
+fn an_include_is_found_in_any_letter_case() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("Sub")).unwrap();
+    for (name, text) in [
+        ("game.fgd", "@include \"sub\\common.fgd\"\n@PointClass base(Lit) = lamp []"),
+        ("Sub/Common.FGD", "@include \"../SUB/LIT.fgd\""),
+        ("Sub/lit.fgd", "@BaseClass = Lit [ light(integer) : \"Brightness\" ]"),
+    ] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let mut reader = Reader::default();
+    reader.read_file(&folder.path().join("game.fgd")).unwrap();
+    let (classes, warnings) = reader.finish();
+    assert!(warnings.is_empty(), "{warnings:?}");
+    assert!(classes[0].key("light").is_some());
+}
+
 proptest! {
     #![proptest_config(Config { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
