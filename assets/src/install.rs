@@ -161,7 +161,8 @@ fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 fn append_lines(path: &Path, lines: &[String]) -> io::Result<()> {
     let mut file = File::options().append(true).create(true).open(path)?;
-    let Stored { text: old, encoding } = Stored::read(&fs::read(path)?).map_err(io::Error::other)?;
+    let Stored { text: old, encoding } =
+        Stored::read(&fs::read(path)?).map_err(io::Error::other)?;
     let line_end = line_end_of(&old);
     let gap = if old.is_empty() || old.ends_with(['\n', '\r']) { "" } else { line_end };
     file.write_all(&encoding.encode(&format!("{gap}{}{line_end}", lines.join(line_end))))

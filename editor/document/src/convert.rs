@@ -11,6 +11,7 @@ use jamb_geometry::{Brush, FaceFlags, MaterialName, Patch, ProjectionKind};
 
 use crate::document::{new_header, projection_kind};
 use crate::objects::texture_size;
+use crate::source::Tails;
 use crate::{Document, InvalidText, PrimitiveId, Shape};
 
 const WAD_NAME_BYTES: usize = 15;
@@ -60,6 +61,10 @@ impl<'a> Conversion<'a> {
                 if needs_size { texture_size(self.game, surface.material) } else { DVec2::ONE };
             if needs_size && self.game.materials.get(&surface.material).is_missing() {
                 self.lose("scales textures by their size, and 64 by 64 was assumed for missing ones; faces");
+            }
+            // Only the compilers of Quake and Quake II read QuArK's marks.
+            if self.to.is_quake3() {
+                surface.projection = surface.projection.without_quark();
             }
             surface.projection =
                 surface.projection.converted(kind, face.plane(), old.face_center(index), size);
@@ -131,7 +136,9 @@ impl Document {
             return Ok((document, Vec::new()));
         }
         document.set_dialect(dialect);
-        Arc::make_mut(&mut document.file).header = self.converted_header(dialect);
+        let file = Arc::make_mut(&mut document.file);
+        file.header = self.converted_header(dialect);
+        file.tails = Tails::AsTheDialectHas;
         for (id, primitive) in self.primitives() {
             match conversion.shape(primitive.shape()) {
                 Some(shape) => document.set_shape(id, shape),
@@ -176,6 +183,27 @@ impl Document {
             self.set_shape(id, unified);
         }
         conversion.losses()
+    }
+
+    /// Takes Quake III's three numbers off a brush that an edit gave them to, in a file that has
+    /// none. Returns whether any flags were lost.
+    pub(crate) fn drop_unwanted_tails(&mut self, id: PrimitiveId) -> bool {
+        if !self.dialect().is_quake3() || self.file.tails == Tails::AsTheDialectHas {
+            return false;
+        }
+        let Some(mut brush) = self.primitive(id).and_then(|it| it.brush()).cloned() else {
+            return false;
+        };
+        let mut has_lost_flags = false;
+        for surface in brush.surfaces_mut() {
+            let has_flags = surface.flags.is_some_and(|flags| flags != FaceFlags::default());
+            if !has_flags || !self.has_face_flags() {
+                surface.flags = None;
+                has_lost_flags |= has_flags;
+            }
+        }
+        self.set_shape(id, brush);
+        has_lost_flags
     }
 
     fn converted_header(&self, dialect: Dialect) -> String {

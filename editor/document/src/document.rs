@@ -8,7 +8,7 @@ use jamb_formats::map::{Dialect, FaceSyntax, header_value};
 use jamb_formats::text::{Diagnostic, Encoding};
 use jamb_geometry::{Aabb, ProjectionKind};
 
-use crate::source::FileSource;
+use crate::source::{FileSource, Tails};
 use crate::table::Table;
 use crate::{Entity, EntityId, ObjectId, Primitive, PrimitiveId, Shape, hierarchy};
 
@@ -57,6 +57,7 @@ impl Document {
             line_end: "\n",
             numbers_objects: true,
             damage: Vec::new(),
+            tails: Tails::AsTheDialectHas,
         };
         let mut document = Self::without_entities(Some(dialect), file);
         document.add_world();
@@ -115,6 +116,17 @@ impl Document {
     /// Which of a repeated key the compiler reads.
     fn last_key_wins(&self) -> bool {
         !self.dialect().has_face_flags()
+    }
+
+    /// Whether a face can be given contents, flags and a value.
+    pub fn has_face_flags(&self) -> bool {
+        let dialect = self.dialect();
+        dialect.is_quake2() || (dialect.is_quake3() && self.file.tails != Tails::Never)
+    }
+
+    /// Whether a face without flags ends in three zeros.
+    pub(crate) fn always_has_tail(&self) -> bool {
+        self.dialect().always_has_tail() && self.file.tails == Tails::AsTheDialectHas
     }
 
     /// The form that new faces must have.
@@ -264,7 +276,8 @@ impl Document {
         if entity.has_same_keys(&self[id]) {
             return Ok(());
         }
-        let (old_origin, children) = (self.file_origin(id), Arc::clone(&self[id].children));
+        let old_origin = self.file_origin(id);
+        let children = Arc::clone(&self[id].children);
         self.hierarchy.update(id, self.entities.get(id.0).map(Arc::as_ref), Some(&entity));
         self.entities.replace(id.0, Entity { children: Arc::clone(&children), ..entity });
         self.world_is_implied &= id != self.world;
@@ -280,7 +293,9 @@ impl Document {
             && let Some(entity) = self.entities.remove(id.0)
         {
             self.hierarchy.update(id, Some(&entity), None);
-            entity.children.iter().for_each(|child| drop(self.primitives.remove(child.0)));
+            for child in entity.children.iter() {
+                self.primitives.remove(child.0);
+            }
         }
     }
 
@@ -322,8 +337,10 @@ impl Document {
     }
 
     /// Has the primitive printed over its text at the next save.
-    pub(crate) fn outdate_text(&mut self, id: PrimitiveId) {
-        self.primitives.get_mut(id.0).into_iter().for_each(outdate_text);
+    pub fn outdate_text(&mut self, id: PrimitiveId) {
+        if let Some(primitive) = self.primitives.get_mut(id.0) {
+            outdate_text(primitive);
+        }
     }
 
     /// Its entity stays, even if it is now empty.

@@ -42,7 +42,9 @@ pub enum InvalidText {
     EmptyKey,
     #[error("this text came from bytes that are not UTF-8: save its file as UTF-8")]
     Unreadable,
-    #[error("this text has bytes of an 8-bit character set, which cannot mix with UTF-8: type all of it again")]
+    #[error(
+        "this text has bytes of an 8-bit character set, which cannot mix with UTF-8: type all of it again"
+    )]
     TwoCharacterSets,
 }
 
@@ -65,7 +67,8 @@ impl InvalidText {
         }
         let is_added = |character: char| !character.is_ascii() && !old.contains(character);
         let is_mixed = |text: &str| {
-            text.contains(is_kept_byte) && text.contains(|it: char| !it.is_ascii() && !is_kept_byte(it))
+            text.contains(is_kept_byte)
+                && text.contains(|it: char| !it.is_ascii() && !is_kept_byte(it))
         };
         if new.contains(char::REPLACEMENT_CHARACTER) && is_added(char::REPLACEMENT_CHARACTER) {
             Err(Self::Unreadable)

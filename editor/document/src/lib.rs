@@ -30,7 +30,7 @@ pub use entity::{Entity, InvalidText, Property, format_number, format_vector};
 pub use history::{History, State};
 pub use index::{Hit, ObjectIndex};
 pub use load::LoadError;
-pub use primitive::{Broken, Primitive, Shape};
+pub use primitive::{Broken, Flaw, Primitive, Shape};
 pub use selection::{FaceId, Selection};
 pub use table::{EntityId, ObjectId, PrimitiveId};
 pub use visibility::{Filter, Visibility};

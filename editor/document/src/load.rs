@@ -6,11 +6,14 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use jamb_formats::file::read_limited;
-use jamb_formats::map::{self, EntityOutline, MAX_FILE_BYTES, Outline, PrimitiveOutline};
+use jamb_formats::map::{
+    self, Dialect, EntityOutline, FaceSyntax, MAX_FILE_BYTES, Outline, PrimitiveOutline,
+};
 use jamb_formats::text::{self, Diagnostic, Encoding, Stored};
+use jamb_geometry::Brush;
 use rayon::prelude::*;
 
-use crate::source::{EntitySource, FileSource, PrimitiveSource, PropertySource, Span};
+use crate::source::{EntitySource, FileSource, PrimitiveSource, PropertySource, Span, Tails};
 use crate::{
     Broken, Document, Entity, EntityId, Primitive, PrimitiveId, Property, Shape, radiant_layers,
     syntax,
@@ -55,6 +58,7 @@ impl Document {
             line_end: text::line_end_of(&text),
             numbers_objects: first_comments.is_none_or(|comments| comments.contains("// entity")),
             damage: std::mem::take(&mut outline.diagnostics),
+            tails: Tails::AsTheDialectHas,
         };
         let mut document = Self::without_entities(map::guess_dialect(&text, &outline), file);
         let pending = document.add_entities(&text, &outline);
@@ -63,7 +67,24 @@ impl Document {
         for primitive in primitives {
             document.push_primitive(primitive);
         }
+        Arc::make_mut(&mut document.file).tails = document.habit_of_tails();
         Ok(document)
+    }
+
+    fn habit_of_tails(&self) -> Tails {
+        let brushes = self.primitives().filter_map(|(_, primitive)| primitive.brush());
+        let mut faces = brushes.flat_map(Brush::faces);
+        if self.dialect().face_syntax() != FaceSyntax::Valve
+            || faces.any(|it| it.surface.flags.is_some())
+        {
+            Tails::AsTheDialectHas
+        } else if map::header_value(&self.file.header, "Format")
+            == Dialect::Valve220.header_format()
+        {
+            Tails::Never
+        } else {
+            Tails::WhereNeeded
+        }
     }
 
     fn add_entities<'o>(
@@ -170,10 +191,10 @@ impl PendingPrimitive<'_> {
             diagnostic.line += self.line as usize - 1;
             Shape::Broken(Box::new(Broken { kind: self.outline.kind, is_syntax_error, diagnostic }))
         };
-        let shape = match map::parse_primitive(body) {
+        let (shape, flaw) = match map::parse_primitive(body) {
             Ok(parsed) => syntax::to_shape(&parsed, self.origin)
-                .unwrap_or_else(|cause| broken(0, cause, false)),
-            Err(error) => broken(error.offset, error.message, true),
+                .unwrap_or_else(|cause| (broken(0, cause.to_string(), false), None)),
+            Err(error) => (broken(error.offset, error.message, true), None),
         };
         let span = Span::new(text, self.outline.span.clone());
         let source = PrimitiveSource {
@@ -182,6 +203,7 @@ impl PendingPrimitive<'_> {
             line: self.line,
             is_current: true,
             unclosed_braces: self.outline.unclosed,
+            flaw,
         };
         Primitive {
             owner: self.owner,

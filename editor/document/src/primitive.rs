@@ -33,7 +33,21 @@ pub struct Broken {
     pub diagnostic: Diagnostic,
 }
 
+/// A fault in a primitive's text that leaves its shape sound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flaw {
+    /// A face has no plane, and is left out.
+    DegenerateFace,
+    /// A texture's number is `nan` or `inf`, and is read as 0.
+    NotANumber,
+}
+
 impl Primitive {
+    /// `None` once it has been edited, since the flaw is then printed over.
+    pub fn flaw(&self) -> Option<Flaw> {
+        self.source.as_ref().filter(|source| source.is_current)?.flaw
+    }
+
     pub fn owner(&self) -> EntityId {
         self.owner
     }
@@ -100,6 +114,20 @@ impl Shape {
             Self::Broken(_) => (&[][..], None),
         };
         faces.iter().map(|face| face.surface.material).chain(patch_material)
+    }
+
+    /// Whether a compiler would read every number of it. Planes are finite, or there is no brush.
+    pub(crate) fn is_finite(&self) -> bool {
+        match self {
+            Self::Brush(brush) => brush.faces().iter().all(|face| {
+                face.surface.projection.is_finite()
+                    && face.surface.flags.is_none_or(|flags| flags.value.is_finite())
+            }),
+            Self::Patch(patch) => patch.points().iter().all(|point| {
+                point.position.as_vec3().is_finite() && point.uv.as_vec2().is_finite()
+            }),
+            Self::Broken(_) => true,
+        }
     }
 
     /// About how much memory it holds.

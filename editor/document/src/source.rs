@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use jamb_formats::text::{Diagnostic, Encoding};
 
-use crate::PrimitiveId;
+use crate::{Flaw, PrimitiveId};
 
 /// A piece of a file's text. It keeps that text alive, so undo works across a save.
 #[derive(Clone)]
@@ -43,6 +43,18 @@ pub(crate) struct FileSource {
     /// Whether objects have comments such as `// brush 3` over them.
     pub numbers_objects: bool,
     pub damage: Vec<Diagnostic>,
+    pub tails: Tails,
+}
+
+/// Whether Quake III's three numbers end a face. A Valve 220 map whose materials are in folders
+/// looks like Quake III's, but may be for a program that stops at them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tails {
+    AsTheDialectHas,
+    /// The file has none, so only a face that is given flags gets them.
+    WhereNeeded,
+    /// The file has none, and its header names a format without them.
+    Never,
 }
 
 #[derive(Clone, Debug)]
@@ -72,4 +84,5 @@ pub(crate) struct PrimitiveSource {
     /// Whether the text still says what the primitive is. If not, it is printed over.
     pub is_current: bool,
     pub unclosed_braces: u8,
+    pub flaw: Option<Flaw>,
 }

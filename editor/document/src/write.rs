@@ -19,7 +19,11 @@ impl Document {
         let mut writer = Writer {
             document: self,
             file: &self.file,
-            printer: Printer { dialect: self.dialect(), line_end: self.file.line_end },
+            printer: Printer {
+                dialect: self.dialect(),
+                line_end: self.file.line_end,
+                always_has_tail: self.always_has_tail(),
+            },
             out,
             text: self.file.header.clone(),
             unclosed_braces: 0,

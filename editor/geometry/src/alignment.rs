@@ -43,7 +43,8 @@ impl Projection {
     pub fn alignment(&self, texture_size: DVec2) -> Alignment {
         match *self {
             Self::Legacy { offset, rotation, scale }
-            | Self::Valve { offset, rotation, scale, .. } => {
+            | Self::Valve { offset, rotation, scale, .. }
+            | Self::Quark { offset, rotation, scale, .. } => {
                 Alignment { shift: offset, scale: usable(scale), rotation }
             }
             Self::Matrix(rows) => {
@@ -81,6 +82,9 @@ impl Projection {
                 let axes = axes.map(|axis| settle_vector(turn * axis, axis));
                 Self::Valve { axes, offset, rotation, scale }
             }
+            Self::Quark { .. } => {
+                self.without_quark().with_alignment(new, picture_size).into_quark()
+            }
             Self::Matrix(rows) => {
                 let (sine, cosine) = sin_cos_degrees(turn);
                 let (stretch, shift) = (old.scale / usable(new.scale), new.shift / texture_size);
@@ -96,7 +100,7 @@ impl Projection {
     pub(crate) fn turning_axis(&self, normal: DVec3) -> DVec3 {
         let [first, second] = match *self {
             Self::Legacy { .. } => legacy_axes(normal).0,
-            Self::Valve { axes, .. } => axes,
+            Self::Valve { axes, .. } | Self::Quark { axes, .. } => axes,
             Self::Matrix(_) => matrix_axes(normal),
         };
         second.cross(first).normalize_or(normal)

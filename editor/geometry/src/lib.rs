@@ -15,6 +15,7 @@ mod patch_texture;
 mod plane;
 pub mod polygon;
 mod projection;
+mod quark;
 mod ray;
 mod reshape;
 pub mod shapes;

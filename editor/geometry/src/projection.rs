@@ -1,4 +1,4 @@
-//! How a texture lies on a face: the three forms that maps store, and the affine map they share.
+//! How a texture lies on a face: the forms that maps store, and the affine map they share.
 
 use glam::{DMat2, DVec2, DVec3};
 
@@ -13,6 +13,8 @@ pub enum Projection {
     Legacy { offset: DVec2, rotation: f64, scale: DVec2 },
     /// Valve 220: free axes. `rotation` is only a label.
     Valve { axes: [DVec3; 2], offset: DVec2, rotation: f64, scale: DVec2 },
+    /// Free axes too, on a face in the legacy syntax: the file keeps them in its three points.
+    Quark { axes: [DVec3; 2], offset: DVec2, rotation: f64, scale: DVec2 },
     /// brushDef: in the plane of the face, and in repeats, so the texture's size plays no part.
     Matrix([DVec3; 2]),
 }
@@ -90,9 +92,25 @@ impl Projection {
         }
     }
 
+    /// Whether every number stays finite in a compiler, which reads 32-bit floats.
+    pub fn is_finite(&self) -> bool {
+        let fits = |number: f64| (number as f32).is_finite();
+        match *self {
+            Self::Legacy { offset, rotation, scale } => {
+                [offset.x, offset.y, rotation, scale.x, scale.y].into_iter().all(fits)
+            }
+            Self::Valve { axes, offset, rotation, scale }
+            | Self::Quark { axes, offset, rotation, scale } => {
+                axes.iter().flat_map(DVec3::to_array).all(fits)
+                    && Self::Legacy { offset, rotation, scale }.is_finite()
+            }
+            Self::Matrix(rows) => rows.iter().flat_map(DVec3::to_array).all(fits),
+        }
+    }
+
     pub fn kind(&self) -> ProjectionKind {
         match self {
-            Self::Legacy { .. } => ProjectionKind::Legacy,
+            Self::Legacy { .. } | Self::Quark { .. } => ProjectionKind::Legacy,
             Self::Valve { .. } => ProjectionKind::Valve,
             Self::Matrix(_) => ProjectionKind::Matrix,
         }
@@ -110,7 +128,9 @@ impl Projection {
                 let (sine, cosine) = sin_cos_degrees(rotation);
                 in_texels([a * cosine - b * sine, a * sine + b * cosine], offset, scale)
             }
-            Self::Valve { axes, offset, scale, .. } => in_texels(axes, offset, scale),
+            Self::Valve { axes, offset, scale, .. } | Self::Quark { axes, offset, scale, .. } => {
+                in_texels(axes, offset, scale)
+            }
             Self::Matrix(rows) => {
                 let [s, t] = matrix_axes(normal);
                 UvMap {
@@ -152,6 +172,9 @@ impl Projection {
                     scale,
                 }
             }
+            Self::Quark { .. } => {
+                self.without_quark().showing(map, plane, anchor, texture_size).into_quark()
+            }
             Self::Matrix(old_rows) => {
                 let [s, t] = matrix_axes(plane.normal);
                 let offset = map.uv(plane.normal * plane.distance);
@@ -176,6 +199,9 @@ impl Projection {
     ) -> Self {
         if kind == self.kind() {
             return *self;
+        }
+        if matches!(self, Self::Quark { .. }) {
+            return self.without_quark().converted(kind, plane, anchor, texture_size);
         }
         let template = match (*self, Self::world_aligned(kind, plane.normal, 1.0, texture_size)) {
             (Self::Legacy { rotation, scale, .. }, Self::Valve { axes, offset, .. }) => {

@@ -68,12 +68,12 @@ impl Brush {
 impl Surface {
     /// For a face that looks another way: the same, unless that would smear the texture.
     pub fn facing(mut self, normal: DVec3) -> Self {
-        let upright = Projection::world_aligned(self.projection.kind(), normal, 1.0, DVec2::ONE);
-        if let (Projection::Valve { axes, rotation, .. }, Projection::Valve { axes: fresh, .. }) =
-            (&mut self.projection, upright)
+        if let Projection::Valve { axes, rotation, .. } | Projection::Quark { axes, rotation, .. } =
+            &mut self.projection
             && axes[0].cross(axes[1]).normalize_or_zero().dot(normal).abs() < LEAST_FACING
         {
-            (*axes, *rotation) = (fresh, 0.0);
+            *axes = crate::projection::legacy_axes(normal).0;
+            *rotation = 0.0;
         }
         self
     }

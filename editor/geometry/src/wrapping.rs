@@ -3,7 +3,7 @@
 use glam::{DMat3, DQuat, DVec3};
 
 use crate::tolerance::SAME_DIRECTION;
-use crate::{FaceUvFrame, Plane, Projection, ProjectionKind, Transform, UvMap};
+use crate::{FaceUvFrame, Plane, Projection, Transform, UvMap};
 
 /// A texture projected at a more glancing angle than this cosine is only streaks.
 const GLANCING: f64 = 0.05;
@@ -38,9 +38,9 @@ impl FaceUvFrame {
     pub fn projected_onto(&self, target: &Self) -> Option<Projection> {
         let map = self.projection.uv_map(self.plane.normal, self.texture_size);
         let beam = map.gradients[0].cross(map.gradients[1]).normalize_or_zero();
-        match self.projection.kind() {
+        match self.projection {
             // These choose their own axis on each face, so they never graze.
-            ProjectionKind::Legacy => Some(self.projection),
+            Projection::Legacy { .. } => Some(self.projection),
             _ if beam.dot(target.plane.normal).abs() < GLANCING => None,
             _ => {
                 Some(self.projection.showing(&map, target.plane, target.center, self.texture_size))

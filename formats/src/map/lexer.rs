@@ -122,6 +122,23 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// Moves past what C libraries print for NaN or infinity, such as `-nan(ind)` or `1.#INF00`.
+    pub fn eat_non_finite(&mut self) -> bool {
+        self.peek();
+        let rest = self.rest();
+        let word = rest.split(|&byte| ends_word(byte)).next().unwrap_or_default();
+        let unsigned = word.strip_prefix(b"-").or(word.strip_prefix(b"+")).unwrap_or(word);
+        let is_non_finite = unsigned.starts_with(b"1.#")
+            || fast_float2::parse::<f64, _>(word).is_ok_and(|number| !number.is_finite());
+        if is_non_finite {
+            self.at += word.len();
+            let payloads = [&b"(ind)"[..], b"(snan)"];
+            let payload = payloads.into_iter().find(|it| self.rest().starts_with(it));
+            self.at += payload.map_or(0, <[u8]>::len);
+        }
+        is_non_finite
+    }
+
     /// A material name, which may start with anything. Returns it and its range with any quotes.
     pub fn name(&mut self) -> (&'a str, Range<usize>) {
         self.skip_while(|byte| is_space(byte) && !is_line_end(byte));

@@ -42,6 +42,35 @@ pub struct Face<'a> {
     pub material: &'a str,
     pub texture: FaceTexture,
     pub tail: Option<FaceTail>,
+    pub quark_mark: Option<QuarkMark>,
+}
+
+/// A comment that has compilers take a face's texture from its three points, not its numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum QuarkMark {
+    /// The third point lies across the texture from the first, and the second up it.
+    Tx1,
+    /// The second lies across it, and the third up it.
+    Tx2,
+}
+
+impl QuarkMark {
+    pub const ALL: [Self; 2] = [Self::Tx1, Self::Tx2];
+
+    fn comment(self) -> &'static str {
+        match self {
+            Self::Tx1 => "//TX1",
+            Self::Tx2 => "//TX2",
+        }
+    }
+
+    /// Turns a file's order of points into first, across, up; and that order back again.
+    pub fn reorder<T>(self, [first, second, third]: [T; 3]) -> [T; 3] {
+        match self {
+            Self::Tx1 => [first, third, second],
+            Self::Tx2 => [first, second, third],
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,6 +81,7 @@ pub enum FacePlane {
     Equation([f64; 4]),
 }
 
+/// A number that is written as `nan` or `inf` is read as NaN, here and in a patch's `u` and `v`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FaceTexture {
     Legacy { offset: [f64; 2], rotation: f64, scale: [f64; 2] },

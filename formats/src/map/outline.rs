@@ -60,12 +60,18 @@ pub struct PrimitiveOutline {
 pub fn outline(text: &str) -> Result<Outline<'_>, Diagnostic> {
     let mut reader = Reader { lexer: Lexer::new(text), taken: 0, outline: Outline::default() };
     reader.read_file();
-    let outline = reader.outline;
+    let mut outline = reader.outline;
+    // The lexer passes over zeros as space. They are what a crash leaves of unwritten text.
+    let first_zero = memchr::memchr(0, text.as_bytes());
+    if let Some(at) = first_zero {
+        let message = "the file holds zero bytes from here: the text that stood there is lost";
+        outline.diagnostics.insert(0, Diagnostic::at(text, at, message));
+    }
     let has_content = outline.entities.iter().any(|entity| {
         entity.properties.iter().any(|property| property.key.eq_ignore_ascii_case("classname"))
     });
     match outline.diagnostics.first() {
-        Some(first) if !has_content => Err(match memchr::memchr(0, text.as_bytes()) {
+        Some(first) if !has_content => Err(match first_zero {
             Some(at) => Diagnostic::at(text, at, "this is a binary file, not a .map source"),
             None => {
                 Diagnostic { message: format!("not a map: {}", first.message), ..first.clone() }

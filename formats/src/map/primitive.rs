@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::lexer::Lexer;
 use super::{
     Face, FacePlane, FaceSyntax, FaceTail, FaceTexture, MAX_BRUSH_FACES, MAX_PATCH_SIDE, Patch,
-    Primitive,
+    Primitive, QuarkMark,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,6 +34,8 @@ pub(super) struct FaceLayout {
     pub texture: Range<usize>,
     /// With the space before it.
     pub tail: Range<usize>,
+    /// With the space before it. Empty, at the end of the tail, when there is none.
+    pub quark_mark: Range<usize>,
 }
 
 /// Reads the text of a [`super::PrimitiveOutline`] from its brace on.
@@ -82,6 +84,15 @@ impl<'a> Parser<'a, '_> {
         self.lexer.number().map_or_else(|| self.expected("a number"), Ok)
     }
 
+    /// Compilers read on past a `nan` here, and the shape does not depend on it.
+    fn texture_number(&mut self) -> Result<f64, SyntaxError> {
+        match self.lexer.number() {
+            Some(number) => Ok(number),
+            None if self.lexer.eat_non_finite() => Ok(f64::NAN),
+            None => self.expected("a number"),
+        }
+    }
+
     fn numbers<const N: usize>(&mut self) -> Result<[f64; N], SyntaxError> {
         let mut numbers = [0.0; N];
         for number in &mut numbers {
@@ -90,12 +101,27 @@ impl<'a> Parser<'a, '_> {
         Ok(numbers)
     }
 
-    fn bracketed<const N: usize>(
+    fn texture_numbers<const N: usize>(&mut self) -> Result<[f64; N], SyntaxError> {
+        let mut numbers = [0.0; N];
+        for number in &mut numbers {
+            *number = self.texture_number()?;
+        }
+        Ok(numbers)
+    }
+
+    fn plane_numbers<const N: usize>(&mut self) -> Result<[f64; N], SyntaxError> {
+        self.expect(b'(')?;
+        let numbers = self.numbers()?;
+        self.expect(b')')?;
+        Ok(numbers)
+    }
+
+    fn texture_row<const N: usize>(
         &mut self,
         [open, close]: &[u8; 2],
     ) -> Result<[f64; N], SyntaxError> {
         self.expect(*open)?;
-        let numbers = self.numbers()?;
+        let numbers = self.texture_numbers()?;
         self.expect(*close)?;
         Ok(numbers)
     }
@@ -159,13 +185,9 @@ impl<'a> Parser<'a, '_> {
     fn face(&mut self, syntax: FaceSyntax, lines_start: usize) -> Result<Face<'a>, SyntaxError> {
         let plane_start = self.lexer.at;
         let plane = if syntax == FaceSyntax::BrushDef3 {
-            FacePlane::Equation(self.bracketed(b"()")?)
+            FacePlane::Equation(self.plane_numbers()?)
         } else {
-            FacePlane::Points([
-                self.bracketed(b"()")?,
-                self.bracketed(b"()")?,
-                self.bracketed(b"()")?,
-            ])
+            FacePlane::Points([self.plane_numbers()?, self.plane_numbers()?, self.plane_numbers()?])
         };
         let plane_range = plane_start..self.lexer.at;
 
@@ -177,31 +199,43 @@ impl<'a> Parser<'a, '_> {
 
         let tail_start = self.lexer.at;
         let tail = self.tail();
+        let end = self.lexer.at;
+        let is_legacy = matches!(texture, FaceTexture::Legacy { .. });
+        let quark_mark = if is_legacy { self.quark_mark() } else { None };
         if let Some(layout) = &mut self.layout {
-            let end = self.lexer.at;
             layout.faces.push(FaceLayout {
                 lines: lines_start..Lexer { text: self.lexer.text, at: end }.finish_line(),
                 plane: plane_range,
                 material: material_range,
                 texture: texture_range,
                 tail: tail_start..end,
+                quark_mark: end..quark_mark.map_or(end, |(_, mark_end)| mark_end),
             });
         }
-        Ok(Face { plane, material, texture, tail })
+        Ok(Face { plane, material, texture, tail, quark_mark: quark_mark.map(|(mark, _)| mark) })
+    }
+
+    /// The mark that follows on this line, and where it ends. The cursor stays.
+    fn quark_mark(&self) -> Option<(QuarkMark, usize)> {
+        let rest = self.lexer.rest();
+        let start = rest.iter().position(|byte| !matches!(byte, b' ' | b'\t'))?;
+        let is_next = |mark: &QuarkMark| rest[start..].starts_with(mark.comment().as_bytes());
+        let mark = QuarkMark::ALL.into_iter().find(is_next)?;
+        Some((mark, self.lexer.at + start + mark.comment().len()))
     }
 
     fn axial_texture(&mut self) -> Result<FaceTexture, SyntaxError> {
         if self.lexer.peek() != Some(b'[') {
-            let [offset_u, offset_v, rotation, scale_u, scale_v] = self.numbers()?;
+            let [offset_u, offset_v, rotation, scale_u, scale_v] = self.texture_numbers()?;
             return Ok(FaceTexture::Legacy {
                 offset: [offset_u, offset_v],
                 rotation,
                 scale: [scale_u, scale_v],
             });
         }
-        let [u_axis @ .., offset_u] = self.bracketed::<4>(b"[]")?;
-        let [v_axis @ .., offset_v] = self.bracketed::<4>(b"[]")?;
-        let [rotation, scale @ ..] = self.numbers::<3>()?;
+        let [u_axis @ .., offset_u] = self.texture_row::<4>(b"[]")?;
+        let [v_axis @ .., offset_v] = self.texture_row::<4>(b"[]")?;
+        let [rotation, scale @ ..] = self.texture_numbers::<3>()?;
         Ok(FaceTexture::Valve {
             axes: [u_axis, v_axis],
             offset: [offset_u, offset_v],
@@ -212,7 +246,7 @@ impl<'a> Parser<'a, '_> {
 
     fn matrix(&mut self) -> Result<FaceTexture, SyntaxError> {
         self.expect(b'(')?;
-        let rows = [self.bracketed(b"()")?, self.bracketed(b"()")?];
+        let rows = [self.texture_row(b"()")?, self.texture_row(b"()")?];
         self.expect(b')')?;
         Ok(FaceTexture::Matrix(rows))
     }
@@ -221,11 +255,11 @@ impl<'a> Parser<'a, '_> {
     fn tail(&mut self) -> Option<FaceTail> {
         // Through i64, so that bit 31 reads the same written signed or unsigned.
         let bits = |number: f64| number as i64 as u32;
-        let tail = FaceTail {
-            contents: bits(self.lexer.number()?),
-            flags: bits(self.lexer.number()?),
-            value: self.lexer.number()? as f32,
-        };
+        let contents = bits(self.lexer.number()?);
+        let flags = bits(self.lexer.number()?);
+        let value =
+            self.lexer.number().or_else(|| self.lexer.eat_non_finite().then_some(f64::NAN))?;
+        let tail = FaceTail { contents, flags, value: value as f32 };
         while self.lexer.number().is_some() {}
         Some(tail)
     }
@@ -273,7 +307,7 @@ impl<'a> Parser<'a, '_> {
         let [x, y, z] = self.numbers()?;
         let position = position_start..self.lexer.at;
         let uv_start = self.next_start();
-        let [u, v] = self.numbers()?;
+        let [u, v] = self.texture_numbers()?;
         if let Some(layout) = &mut self.layout {
             layout.patch_points.push([position, uv_start..self.lexer.at]);
         }

@@ -4,7 +4,9 @@ use std::fmt::{self, Write as _};
 use std::ops::Range;
 
 use super::primitive::{FaceLayout, Layout, parse_with_layout};
-use super::{Dialect, Face, FacePlane, FaceSyntax, FaceTail, FaceTexture, Patch, Primitive};
+use super::{
+    Dialect, Face, FacePlane, FaceSyntax, FaceTail, FaceTexture, Patch, Primitive, QuarkMark,
+};
 
 /// Entity-relative planes go to world space and back, which costs their last digits.
 const SAME_EQUATION: f64 = 1e-9;
@@ -31,6 +33,8 @@ type Replacement = (Range<usize>, String);
 pub struct Printer {
     pub dialect: Dialect,
     pub line_end: &'static str,
+    /// Whether a face that has no flags ends in `0 0 0` all the same.
+    pub always_has_tail: bool,
 }
 
 impl Printer {
@@ -46,11 +50,15 @@ impl Printer {
                     Some(FaceSyntax::BrushDef3) => Some("brushDef3"),
                     _ => None,
                 };
-                out.extend(
-                    keyword.into_iter().flat_map(|keyword| [keyword, line_end, "{", line_end]),
-                );
-                faces.iter().for_each(|face| self.print_face(out, face));
-                out.extend(keyword.into_iter().flat_map(|_| ["}", line_end]));
+                if let Some(keyword) = keyword {
+                    out.extend([keyword, line_end, "{", line_end]);
+                }
+                for face in faces {
+                    self.print_face(out, face);
+                }
+                if keyword.is_some() {
+                    out.extend(["}", line_end]);
+                }
             }
         }
         out.push('}');
@@ -129,23 +137,30 @@ impl Printer {
             changes
                 .push((layout.material.clone(), printed(|out| self.print_name(out, new.material))));
         }
-        if old.texture != new.texture {
+        // No compiler reads the numbers of a marked face, so they stay while its points do.
+        let keeps_mark = new.quark_mark.is_some() && new.quark_mark == old.quark_mark && !has_moved;
+        if old.texture != new.texture && !keeps_mark {
             changes.push((layout.texture.clone(), printed(|out| print_texture(out, new.texture))));
         }
         // Hexen II's lone number is only in the text, so its coming or going shows nowhere else.
         let has_lone_number = !layout.tail.is_empty();
         let is_lone_number_wrong = new.tail.is_none()
-            && !self.dialect.always_has_tail()
+            && !self.always_has_tail
             && has_lone_number != (self.dialect == Dialect::Hexen2);
         if old.tail != new.tail || is_lone_number_wrong {
             changes.push((layout.tail.clone(), printed(|out| self.print_tail(out, new.tail))));
         }
-        // QuArK's mark has compilers take the texture from the three points, as they were written.
-        let comment = text[layout.tail.end..layout.lines.end].trim_end();
-        if (has_moved || old.texture != new.texture)
-            && matches!(comment.trim_start(), "//TX1" | "//TX2")
-        {
-            changes.push((layout.tail.end..layout.tail.end + comment.len(), String::new()));
+        if old.quark_mark != new.quark_mark {
+            let mut mark = printed(|out| print_quark_mark(out, new.quark_mark));
+            let rest = text[layout.quark_mark.end..].trim_start_matches([' ', '\t']);
+            if new.quark_mark.is_none() && !rest.starts_with(['\n', '\r']) {
+                // What followed the mark was a part of its comment.
+                mark.push_str(" //");
+            } else if old.quark_mark.is_none() && !rest.starts_with(['\n', '\r']) {
+                // The mark must not turn the rest of the line into a comment.
+                mark.push_str(self.line_end);
+            }
+            changes.push((layout.quark_mark.clone(), mark));
         }
         changes.sort_by_key(|(range, _)| range.start);
         changes
@@ -182,6 +197,7 @@ impl Printer {
             print_texture(out, face.texture);
         }
         self.print_tail(out, face.tail);
+        print_quark_mark(out, face.quark_mark);
         out.push_str(self.line_end);
     }
 
@@ -199,7 +215,7 @@ impl Printer {
     }
 
     fn print_tail(self, out: &mut String, tail: Option<FaceTail>) {
-        match tail.or(self.dialect.always_has_tail().then(FaceTail::default)) {
+        match tail.or(self.always_has_tail.then(FaceTail::default)) {
             Some(FaceTail { contents, flags, value }) => {
                 let _ = write!(out, " {} {} {value}", contents.cast_signed(), flags.cast_signed());
             }
@@ -275,6 +291,12 @@ fn print_rows<const N: usize>(out: &mut String, before: &str, rows: &[[f64; N]],
         out.push_str(" )");
     }
     out.push_str(after);
+}
+
+fn print_quark_mark(out: &mut String, mark: Option<QuarkMark>) {
+    if let Some(mark) = mark {
+        out.extend([" ", mark.comment()]);
+    }
 }
 
 fn print_plane(out: &mut String, plane: FacePlane) {

@@ -56,7 +56,9 @@ fn with_kept_bytes(text: &str, mut bytes: &[u8]) -> String {
         };
         let (own, rest) = bytes.split_at(length);
         if is_replacement || is_kept_byte(character) {
-            kept.extend(own.iter().filter_map(|&byte| char::from_u32(KEPT_BYTES + u32::from(byte))));
+            kept.extend(
+                own.iter().filter_map(|&byte| char::from_u32(KEPT_BYTES + u32::from(byte))),
+            );
         } else {
             kept.push(character);
         }
@@ -94,7 +96,8 @@ impl Encoding {
     pub fn encode(self, text: &str) -> Cow<'_, [u8]> {
         if self.is_utf16() {
             // `encoding_rs` has no encoder for UTF-16.
-            let to_bytes = if self.charset == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
+            let to_bytes =
+                if self.charset == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
             return text.encode_utf16().flat_map(to_bytes).collect();
         }
         if text.is_ascii() {

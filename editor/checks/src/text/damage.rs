@@ -1,6 +1,6 @@
 //! Text that could not be read, and brushes whose planes make no solid. Both are kept on saving.
 
-use jamb_document::{Primitive, PrimitiveId};
+use jamb_document::{Flaw, Primitive, PrimitiveId};
 use jamb_formats::map::PrimitiveKind;
 
 use crate::{Context, Problem};
@@ -17,6 +17,9 @@ pub fn check_primitive(
     primitive: &Primitive,
     problems: &mut Vec<Problem>,
 ) {
+    if let Some(flaw) = primitive.flaw() {
+        problems.push(problem_of_flaw(id, flaw));
+    }
     let Some(broken) = primitive.broken() else { return };
     let cause = &broken.diagnostic;
     let problem = match broken.kind {
@@ -29,4 +32,23 @@ pub fn check_primitive(
             .with_removal("Delete it", id),
     };
     problems.push(problem.on(id).at_line(cause.line, Some(cause.column)));
+}
+
+fn problem_of_flaw(id: PrimitiveId, flaw: Flaw) -> Problem {
+    let (code, message, fix) = match flaw {
+        Flaw::DegenerateFace => (
+            "degenerate-face",
+            "A face of this brush has no plane. The others close it, but some compilers stop at it.",
+            "Remove the face",
+        ),
+        Flaw::NotANumber => (
+            "bad-number",
+            "A texture's number here is `nan` or `inf`. Jamb draws it as 0.",
+            "Write 0",
+        ),
+    };
+    Problem::warning(code, message).on(id).with_fix(fix, move |edit| {
+        edit.document.outdate_text(id);
+        Ok(())
+    })
 }

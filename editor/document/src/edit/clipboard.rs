@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::containers::copy_entities;
 use super::copies::rename_copies;
+use super::soundness::is_second_world;
 use super::{Edit, Outcome};
 use crate::{Conversion, Document, EntityId, ObjectId, Selection, hierarchy, links};
 
@@ -37,7 +38,7 @@ pub fn paste(edit: &mut Edit<'_>, from: &Document) -> Outcome {
         let has_content = filled.contains(&id)
             || (from.is_point_entity(id) && !from[id].class().is_empty())
             || hierarchy::is_group(from, id);
-        has_content && id != from.world() && !hierarchy::is_layer(from, id)
+        has_content && !is_second_world(from, id) && !hierarchy::is_layer(from, id)
     };
     let entities: BTreeSet<_> = from.entities().map(|(id, _)| id).filter(is_wanted).collect();
     let has_clash = !names(edit, from).is_disjoint(&names(edit, &edit.document));

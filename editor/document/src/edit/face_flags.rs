@@ -26,9 +26,9 @@ pub enum FlagChange {
 }
 
 pub fn change_face_flags(edit: &mut Edit<'_>, change: FlagChange) -> Outcome {
-    let (game, dialect) = (edit.game, edit.document.dialect());
-    if !dialect.has_face_flags() {
-        return Err(format!("{dialect} maps have no face flags").into());
+    let game = edit.game;
+    if !edit.document.has_face_flags() {
+        return Err("this map's format has no face flags".into());
     }
     let mut faces: BTreeSet<_> =
         selected_surfaces(edit)?.iter().filter_map(|id| id.face()).collect();
@@ -60,10 +60,9 @@ pub fn change_face_flags(edit: &mut Edit<'_>, change: FlagChange) -> Outcome {
 
 /// Makes the selected brushes detail, which does not split or seal the world, or structural.
 pub fn set_detail(edit: &mut Edit<'_>, is_detail: bool) -> Outcome {
-    let dialect = edit.document.dialect();
-    if !dialect.has_face_flags() {
+    if !edit.document.has_face_flags() {
         let advice = "make the brushes an entity, such as func_detail";
-        return Err(format!("{dialect} maps have no detail flag: {advice}").into());
+        return Err(format!("this map's format has no detail flag: {advice}").into());
     }
     edit.selected_brushes()?;
     change_face_flags(edit, FlagChange::Contents { mask: FaceFlags::DETAIL, is_on: is_detail })

@@ -5,7 +5,6 @@
 
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::hash::{BuildHasher, RandomState};
 
 use glam::{DAffine3, DMat4};
 use jamb_assets::profile::read_number;
@@ -25,7 +24,26 @@ const PROTECTED_KEY: &str = "_tb_protected_properties";
 const SAME_PLACE: f64 = 0.05;
 
 fn link_of(document: &Document, id: EntityId) -> Option<&str> {
-    document.entity(id)?.get(LINK_KEY).filter(|_| hierarchy::is_group(document, id))
+    if hierarchy::is_group(document, id) { document[id].get(LINK_KEY) } else { None }
+}
+
+/// The groups of each link, in the order of their numbers.
+fn groups_by_link(document: &Document) -> HashMap<&str, Vec<EntityId>> {
+    let mut groups = HashMap::<_, Vec<_>>::new();
+    for id in hierarchy::containers(document) {
+        if let Some(link) = link_of(document, id) {
+            groups.entry(link).or_default().push(id);
+        }
+    }
+    groups
+}
+
+/// Whether a group lies within a copy of itself, which no edit could keep alike.
+fn is_inside_itself(document: &Document, id: EntityId) -> bool {
+    link_of(document, id).is_some_and(|link| {
+        hierarchy::ancestors(document, id.into())
+            .any(|outer| link_of(document, outer) == Some(link))
+    })
 }
 
 /// The other groups that are linked to this one.
@@ -46,14 +64,8 @@ pub(super) fn linked_among(
     document: &Document,
     groups: impl IntoIterator<Item = EntityId>,
 ) -> BTreeSet<EntityId> {
-    let copies = LazyCell::new(|| {
-        let mut copies = HashMap::<_, usize>::new();
-        for link in hierarchy::containers(document).filter_map(|id| link_of(document, id)) {
-            *copies.entry(link).or_default() += 1;
-        }
-        copies
-    });
-    let is_shared = |link: &str| copies.get(link).is_some_and(|&count| count > 1);
+    let copies = LazyCell::new(|| groups_by_link(document));
+    let is_shared = |link: &str| copies.get(link).is_some_and(|groups| groups.len() > 1);
     groups.into_iter().filter(|&id| link_of(document, id).is_some_and(is_shared)).collect()
 }
 
@@ -86,17 +98,8 @@ pub(super) fn move_placements(edit: &mut Edit<'_>, extent: &Extent, by: &Transfo
 
 /// A random UUID, as TrenchBroom writes one.
 fn new_link() -> String {
-    let [high, low] = [(); 2].map(|()| RandomState::new().hash_one(()));
-    let digits = format!("{high:016x}{low:016x}");
-    let part = |from, to| &digits[from..to];
-    format!(
-        "{{{}-{}-4{}-a{}-{}}}",
-        part(0, 8),
-        part(8, 12),
-        part(13, 16),
-        part(17, 20),
-        part(20, 32)
-    )
+    let random = fastrand::u128(..).to_le_bytes();
+    uuid::Builder::from_random_bytes(random).into_uuid().braced().to_string()
 }
 
 /// Copies the selected group in place, linked to it. Names and teams stay each copy's own.
@@ -126,18 +129,22 @@ pub fn duplicate_linked(edit: &mut Edit<'_>) -> Outcome {
     Ok(())
 }
 
-/// Makes the selected groups ordinary ones.
+/// Makes the outermost selected linked groups ordinary ones. Those inside them keep their links.
 pub fn separate_linked(edit: &mut Edit<'_>) -> Outcome {
     let groups = linked_among(&edit.document, edit.selected_groups());
     if groups.is_empty() {
         return Err("select a linked group first".into());
     }
-    groups.into_iter().try_for_each(|id| {
-        edit.document.update_entity(id, |group| {
-            forget_link(group);
-            Ok(())
-        })
-    })
+    let before = edit.document.clone();
+    for &id in &groups {
+        if !hierarchy::ancestors(&before, id.into()).any(|outer| groups.contains(&outer)) {
+            edit.document.update_entity(id, |group| -> Outcome {
+                forget_link(group);
+                Ok(())
+            })?;
+        }
+    }
+    Ok(())
 }
 
 fn protected_keys(entity: &Entity) -> impl Iterator<Item = &str> {
@@ -170,9 +177,8 @@ impl Parts {
     }
 }
 
-/// The linked groups whose insides changed, innermost first. One that is new, or was moved
-/// whole, is not among them.
-fn edited_groups(edit: &Edit<'_>, changes: &Changes) -> Vec<EntityId> {
+/// The linked groups whose insides changed. One that is new, or was moved whole, is not among them.
+fn edited_groups(edit: &Edit<'_>, changes: &Changes) -> BTreeSet<EntityId> {
     let mut groups = BTreeSet::new();
     for document in [edit.before, &edit.document] {
         let present = changes.objects().filter(|&id| document.contains(id));
@@ -185,9 +191,7 @@ fn edited_groups(edit: &Edit<'_>, changes: &Changes) -> Vec<EntityId> {
         link_of(edit.before, id).is_some_and(|link| link_of(&edit.document, id) == Some(link))
             && placement(&edit.before[id]) == placement(&edit.document[id])
     });
-    let mut groups = Vec::from_iter(linked_among(&edit.document, groups));
-    groups.sort_by_key(|&id| usize::MAX - hierarchy::ancestors(&edit.document, id.into()).count());
-    groups
+    linked_among(&edit.document, groups)
 }
 
 /// Repeats in each linked copy what was done inside one of them. Returns all the changes.
@@ -195,37 +199,74 @@ pub(super) fn update_copies(edit: &mut Edit<'_>, mut changes: Changes) -> Outcom
     if !hierarchy::containers(edit.before).any(|id| link_of(edit.before, id).is_some()) {
         return Ok(changes);
     }
-    let (mut done, mut edited) = (BTreeSet::new(), edited_groups(edit, &changes));
-    while let Some(&source) = edited.iter().find(|id| !done.contains(*id)) {
-        done.insert(source);
-        let name = hierarchy::name(&edit.document, source).to_owned();
-        for copy in Vec::from_iter(linked_copies(&edit.document, source)) {
-            done.insert(copy);
-            let [from, to] = [source, copy].map(|id| placement(&edit.document[id]));
-            let by = Transform::from_affine(to * from.inverse());
-            let was_alike = edit.before.entity(copy).is_some()
-                && Parts::of(edit.before, source).outline == Parts::of(edit.before, copy).outline;
-            if !was_alike || !by.is_invertible() {
-                edit.note(format!(
-                    "a linked copy of {name} differed already, and is left as it is"
-                ));
-            } else if !edited.contains(&copy) {
-                repeat_changes(edit, [source, copy], &by)?;
-                // Opening a group says so once; an edit that reached in another way says it here.
-                if !hierarchy::is_within(&edit.document, edit.container.into(), source) {
-                    edit.note(format!("the linked copies of {name} were changed too"));
-                }
-            } else if !are_alike(&edit.document, [source, copy], &by) {
-                return Err(format!(
-                    "that would change linked copies of {name} in different ways: edit one, or separate them"
-                )
-                .into());
+    refuse_nesting_in_itself(edit, &changes)?;
+    let mut done = BTreeSet::new();
+    // Innermost first, a depth at a time: updating a copy edits the groups around it in turn.
+    loop {
+        let edited = edited_groups(edit, &changes);
+        let document = edit.document.clone();
+        let depth = |id: EntityId| hierarchy::ancestors(&document, id.into()).count();
+        let Some(deepest) = edited.difference(&done).map(|&id| depth(id)).max() else {
+            return Ok(changes);
+        };
+        let copies = groups_by_link(&document);
+        for &source in edited.iter().filter(|&&id| depth(id) == deepest) {
+            if !done.insert(source) {
+                continue;
+            }
+            let link = link_of(&document, source).unwrap_or_default();
+            for &copy in copies[link].iter().filter(|&&id| id != source) {
+                done.insert(copy);
+                update_copy(edit, [source, copy], edited.contains(&copy))?;
             }
         }
         changes = edit.document.changes_since(edit.before);
-        edited = edited_groups(edit, &changes);
     }
-    Ok(changes)
+}
+
+fn refuse_nesting_in_itself(edit: &Edit<'_>, changes: &Changes) -> Outcome {
+    let document = &edit.document;
+    if !changes.entities.iter().any(|&id| hierarchy::is_group(document, id)) {
+        return Ok(());
+    }
+    let is_new_fault =
+        |&id: &EntityId| is_inside_itself(document, id) && !is_inside_itself(edit.before, id);
+    match hierarchy::containers(document).find(is_new_fault) {
+        Some(id) => {
+            let name = hierarchy::name(document, id);
+            Err(format!(
+                "{name} cannot go inside a linked copy of itself: separate one of them first"
+            )
+            .into())
+        }
+        None => Ok(()),
+    }
+}
+
+fn update_copy(edit: &mut Edit<'_>, [source, copy]: [EntityId; 2], is_edited_too: bool) -> Outcome {
+    if edit.document.entity(source).is_none() || edit.document.entity(copy).is_none() {
+        return Ok(());
+    }
+    let name = hierarchy::name(&edit.document, source).to_owned();
+    let [from, to] = [source, copy].map(|id| placement(&edit.document[id]));
+    let by = Transform::from_affine(to * from.inverse());
+    let was_alike = edit.before.entity(copy).is_some()
+        && Parts::of(edit.before, source).outline == Parts::of(edit.before, copy).outline;
+    if !was_alike || !by.is_invertible() {
+        edit.note(format!("a linked copy of {name} differed already, and is left as it is"));
+    } else if !is_edited_too {
+        repeat_changes(edit, [source, copy], &by)?;
+        // Opening a group says so once; an edit that reached in another way says it here.
+        if !hierarchy::is_within(&edit.document, edit.container.into(), source) {
+            edit.note(format!("the linked copies of {name} were changed too"));
+        }
+    } else if !are_alike(&edit.document, [source, copy], &by) {
+        return Err(format!(
+            "that would change linked copies of {name} in different ways: edit one, or separate them"
+        )
+        .into());
+    }
+    Ok(())
 }
 
 fn are_alike(document: &Document, groups: [EntityId; 2], by: &Transform) -> bool {
@@ -304,6 +345,8 @@ fn repeat_keys(
             entity.set(LINK_KEY, link)?;
             entity.set(PLACEMENT_KEY, new.get(PLACEMENT_KEY).unwrap_or_default())?;
             move_placement(entity, by)?;
+        } else {
+            forget_link(entity);
         }
         for key in differing_keys(&old, &new) {
             let is_own = protected_keys(entity).chain(protected_keys(&new)).any(|own| own == key);

@@ -19,6 +19,7 @@ mod linking;
 mod materials;
 mod patches;
 mod shaping;
+mod soundness;
 mod texturing;
 mod transform;
 
@@ -39,7 +40,7 @@ pub use hinge::{
 };
 use jamb_assets::Game;
 use jamb_assets::profile::SwingRefusal;
-use jamb_geometry::{Aabb, Brush, BrushError, TextureLock};
+use jamb_geometry::{Brush, BrushError, TextureLock};
 pub use keys::{remove_key, rename_key, set_flags, set_key};
 pub use linked::{duplicate_linked, is_linked, linked_copies, separate_linked};
 pub use linking::{link, link_selected, rename, retarget};
@@ -143,9 +144,8 @@ impl<'a> Edit<'a> {
             .selection
             .primitives()
             .filter_map(|id| Some((id, self.document[id].brush()?.clone())));
-        Some(brushes.collect::<Vec<_>>())
-            .filter(|brushes| !brushes.is_empty())
-            .ok_or_else(|| "select a brush first".into())
+        let brushes: Vec<_> = brushes.collect();
+        if brushes.is_empty() { Err("select a brush first".into()) } else { Ok(brushes) }
     }
 
     /// Refuses when it is empty.
@@ -160,33 +160,16 @@ impl<'a> Edit<'a> {
         let changes = self.document.changes_since(self.before);
         containers::remove_emptied(&mut self.document, self.before, &changes);
         for &id in &changes.primitives {
-            let losses = self.document.unify_face_syntax(self.game, id);
-            losses.into_iter().for_each(|loss| self.note(loss));
+            for loss in self.document.unify_face_syntax(self.game, id) {
+                self.note(loss);
+            }
+            if self.document.drop_unwanted_tails(id) {
+                self.note("this map's format has no face flags, so some were left out");
+            }
         }
         let changes = linked::update_copies(&mut self, changes)?;
-        let half_size = self.game.profile.world_half_size;
-        let is_outside = |document: &Document, id| {
-            place(document, id).is_some_and(|it| {
-                it.min.min_element() < -half_size || it.max.max_element() > half_size
-            })
-        };
-        // What was already outside may still be edited, or it could never be brought back.
-        if changes
-            .objects()
-            .any(|id| is_outside(&self.document, id) && !is_outside(self.before, id))
-        {
-            return Err(format!("that would leave the world, which ends at ±{half_size}").into());
-        }
+        soundness::check(self.before, &self.document, self.game, &changes)?;
         self.selection.prune(&self.document);
         Ok((State { document: self.document, selection: self.selection }, self.notes))
-    }
-}
-
-fn place(document: &Document, id: ObjectId) -> Option<Aabb> {
-    match id {
-        ObjectId::Entity(id) => {
-            document.is_point_entity(id).then(|| Aabb::from_points([document[id].origin()]))
-        }
-        ObjectId::Primitive(id) => document.primitive(id)?.bounds(),
     }
 }

@@ -1,5 +1,7 @@
 //! Making and reshaping brushes: ready-made forms, hulls, clips, extrusions and vertex edits.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use glam::DVec3;
 use jamb_geometry::shapes::{ShapeKind, ShapeParams};
 use jamb_geometry::tolerance::tidy_point;
@@ -69,13 +71,54 @@ fn replace_all(edit: &mut Edit<'_>, old: &[(PrimitiveId, Brush)], brush: Brush) 
     edit.selection = Selection::of([old[0].0]);
 }
 
-/// Replaces the selected brushes with their hull, or adds the hull of the selected faces.
+/// The material that every one of these has; of several, the one that covers the most.
+fn common_material(parts: &[Vec<(MaterialName, f64)>]) -> Option<MaterialName> {
+    let mut totals = BTreeMap::<MaterialName, (usize, f64)>::new();
+    for part in parts {
+        for material in part.iter().map(|&(material, _)| material).collect::<BTreeSet<_>>() {
+            totals.entry(material).or_default().0 += 1;
+        }
+        for &(material, area) in part {
+            totals.entry(material).or_default().1 += area;
+        }
+    }
+    let common = totals.into_iter().filter(|&(_, (users, _))| users == parts.len());
+    common.max_by(|(_, (_, one)), (_, (_, other))| one.total_cmp(other)).map(|(name, _)| name)
+}
+
+fn material_and_area(brush: &Brush, face: usize) -> (MaterialName, f64) {
+    (brush.faces()[face].surface.material, brush.face_area(face))
+}
+
+/// Adds the hull of the selected faces. It joins their entity, if they all have the same one.
+fn bridge(edit: &mut Edit<'_>, material: MaterialName) -> Outcome {
+    let document = edit.document.clone();
+    let selected = edit.selection.faces().iter();
+    let faces: Vec<_> =
+        selected.filter_map(|&id| Some((id, document[id.brush].brush()?))).collect();
+    let &(first, first_brush) = faces.first().ok_or("select some faces")?;
+    let parts: Vec<_> =
+        faces.iter().map(|(id, brush)| vec![material_and_area(brush, id.face)]).collect();
+    let material = common_material(&parts).unwrap_or(material);
+    check_material_name(edit, material)?;
+    let points: Vec<_> = faces.iter().flat_map(|(id, brush)| brush.corners(id.face)).collect();
+    let brush =
+        match hull::around(&points, &[], |it| surface_in(edit, first_brush, material, it.normal)) {
+            Err(BrushError::Empty) => return Err("those faces all lie in one plane".into()),
+            made => made?,
+        };
+    let owner = document[first.brush].owner();
+    let is_shared = faces.iter().all(|(id, _)| document[id.brush].owner() == owner);
+    let owner = if is_shared { owner } else { edit.container };
+    edit.selection = Selection::of([edit.document.add_primitive_like(first.brush, owner, brush)]);
+    Ok(())
+}
+
+/// Replaces the selected brushes with their hull, or adds the hull of the selected faces. New faces
+/// get the material that those have in common, and `material` if there is none.
 pub fn merge(edit: &mut Edit<'_>, material: MaterialName) -> Outcome {
     if !edit.selection.faces().is_empty() {
-        let faces = edit.selection.faces().iter();
-        let corners =
-            faces.filter_map(|id| Some(edit.document[id.brush].brush()?.corners(id.face)));
-        return add_hull(edit, &corners.flatten().collect::<Vec<_>>(), material);
+        return bridge(edit, material);
     }
     let old = selected_solids(edit)?;
     if old.len() < 2 {
@@ -83,6 +126,10 @@ pub fn merge(edit: &mut Edit<'_>, material: MaterialName) -> Outcome {
     }
     let points: Vec<_> = old.iter().flat_map(|(_, brush)| brush.vertices()).copied().collect();
     let faces: Vec<_> = old.iter().flat_map(|(_, brush)| brush.faces()).copied().collect();
+    let painted = |(_, brush): &(PrimitiveId, Brush)| {
+        brush.visible_faces().map(|(index, _)| material_and_area(brush, index)).collect()
+    };
+    let material = common_material(&Vec::from_iter(old.iter().map(painted))).unwrap_or(material);
     let mut merged =
         hull::around(&points, &faces, |it| surface_in(edit, &old[0].1, material, it.normal))?;
     let contents = old[0].1.faces()[0].surface.flags.unwrap_or_default().contents;
@@ -177,14 +224,17 @@ fn add_from_faces(
     faces: &[FaceId],
     make: impl Fn(&Brush, usize) -> Outcome<(Option<Brush>, Brush)>,
 ) -> Outcome {
-    let (before, mut added) = (edit.document.clone(), Vec::new());
+    let before = edit.document.clone();
+    let mut added = Vec::new();
     for &FaceId { brush: id, face } in faces {
         let Some(brush) = before[id].brush() else { continue };
         let (rest, new) = make(brush, face)?;
         if rest.is_some() && edit.document[id].brush() != Some(brush) {
             return Err("a brush can be split from one face at a time".into());
         }
-        rest.into_iter().for_each(|rest| edit.document.set_shape(id, rest));
+        if let Some(rest) = rest {
+            edit.document.set_shape(id, rest);
+        }
         added.push(edit.document.add_primitive_like(id, before[id].owner(), new));
     }
     edit.selection = Selection::of(added);

@@ -110,7 +110,9 @@ fn adjust_within(
 fn set_projection(game: &Game, surface: &mut Surface, mut projection: Projection) {
     let size = texture_size(game, surface.material);
     let old = surface.projection.alignment(size).shift;
-    if let Projection::Legacy { offset, .. } | Projection::Valve { offset, .. } = &mut projection
+    if let Projection::Legacy { offset, .. }
+    | Projection::Valve { offset, .. }
+    | Projection::Quark { offset, .. } = &mut projection
         && !game.materials.get(&surface.material).is_missing()
     {
         *offset = DVec2::select(offset.cmpeq(old), old, (*offset % size).map(tidy));

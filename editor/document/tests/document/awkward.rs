@@ -8,12 +8,12 @@ use jamb_geometry::{Axis, Transform};
 
 use crate::fixtures::*;
 
-fn world(header: &str, brushes: &str) -> String {
+pub fn world(header: &str, brushes: &str) -> String {
     format!("{header}{{\n\"classname\" \"worldspawn\"\n{brushes}}}\n")
 }
 
 /// A 64-unit cube from `x`, with this text after each face's points.
-fn cube(x: i32, surface: &str) -> String {
+pub fn cube(x: i32, surface: &str) -> String {
     let far = x + 64;
     let planes = [
         format!("( {x} 0 0 ) ( {x} 1 0 ) ( {x} 0 1 )"),
@@ -154,20 +154,6 @@ fn making_detail_keeps_the_flags_that_a_face_had_from_its_texture() {
         edit::set_detail(edit, true)
     });
     assert_eq!(text(&after), world("", &cube(0, "e1u1/a 0 0 0 1 1 134217760 1 300")));
-}
-
-#[test]
-fn quarks_mark_outlasts_a_new_material_but_not_new_points() {
-    let (game, before) = (game("quake"), world("", &cube(0, "a 0 0 0 1 1 //TX1")));
-    let painted = edited(&game, &open(&before), |edit| {
-        edit.selection = Selection::all(&edit.document);
-        edit::apply_material(edit, "b".into())
-    });
-    assert_eq!(text(&painted), before.replace(" a ", " b "));
-    let turned = edited(&game, &painted, |edit| {
-        edit::transform(edit, &Transform::rotation(Axis::Z, 30.0, DVec3::NEG_ONE))
-    });
-    assert!(!text(&turned).contains("TX1"), "{}", text(&turned));
 }
 
 #[test]

@@ -7,5 +7,8 @@ mod damage;
 mod dialects;
 mod doors;
 mod fixtures;
+mod linked;
+mod quark;
 mod saving;
+mod soundness;
 mod texture_lock;

@@ -53,7 +53,7 @@ impl ScriptFile {
 
     pub(super) fn read(path: &Path) -> io::Result<Self> {
         let Stored { text: stored, encoding } =
- Stored::read(&read_script_bytes(path)?).map_err(io::Error::other)?;
+            Stored::read(&read_script_bytes(path)?).map_err(io::Error::other)?;
         let text = with_line_feeds(&stored);
         Ok(Self { stored, encoding, ..Self::unsaved(Some(path.into()), &text, &text) })
     }
