@@ -60,7 +60,7 @@ fn lines_of(name: &str) -> Vec<String> {
     }
     let words = name.split(|letter: char| !letter.is_ascii_alphanumeric());
     let lines = words.flat_map(|word| word.as_bytes().chunks(MAX_LINE_LETTERS));
-    lines.take(MAX_LINES).map(|line| String::from_utf8_lossy(line).into_owned()).collect()
+    lines.take(MAX_LINES).map(jamb_formats::text::decode).collect()
 }
 
 fn lettered(lines: &[String], background: impl Fn(usize, usize) -> [u8; 3]) -> Image {

@@ -15,7 +15,9 @@ use std::path::PathBuf;
 use jamb_formats::map::Dialect;
 use serde::{Deserialize, Deserializer};
 
-pub use self::compiler::{CompilerRules, FloodFrom, Limits};
+pub use self::compiler::{
+    CompilerRules, ContentNames, ExemptValue, FloodExemption, FloodFrom, GroupOrigin, Limits,
+};
 pub use self::keys::{KeyChange, axes_of_angles, read_number, read_vector, spawn_angles};
 pub use self::load::ProfileError;
 pub use self::mover::{

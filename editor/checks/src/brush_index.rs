@@ -11,7 +11,7 @@ use jamb_assets::materials::SurfaceFlags;
 use jamb_document::{Document, PrimitiveId, Shape};
 use jamb_geometry::MaterialName;
 
-use crate::seal::{BspTree, Wall, brush_flags};
+use crate::seal::{BspTree, Wall, assumed_materials, brush_flags};
 
 /// Corners that round to the same multiple of this are in the same place.
 const SAME_PLACE: f64 = 1.0 / 64.0;
@@ -24,6 +24,8 @@ pub(crate) struct BrushIndex {
     by_form: HashMap<u64, BTreeSet<PrimitiveId>>,
     shared_forms: BTreeSet<u64>,
     walls: BTreeMap<PrimitiveId, Wall>,
+    /// The walls that seal only if these materials, which are missing, are solid.
+    assumed: BTreeMap<MaterialName, BTreeSet<PrimitiveId>>,
     /// `None` when a wall has changed since it was made.
     bsp: Option<Arc<BspTree>>,
 }
@@ -44,6 +46,13 @@ impl BrushIndex {
             self.learn(game, id, new.shape());
         }
         let wall = Wall::of(document, game, id);
+        if wall.as_ref().is_some_and(|wall| wall.portal.is_none())
+            && let Some(brush) = document[id].brush()
+        {
+            for material in assumed_materials(game, brush) {
+                self.assumed.entry(material).or_default().insert(id);
+            }
+        }
         if wall.as_ref() != self.walls.get(&id) {
             self.bsp = None;
             match wall {
@@ -71,9 +80,11 @@ impl BrushIndex {
 
     fn forget(&mut self, id: PrimitiveId, shape: &Shape) {
         for material in shape.materials() {
-            let users = self.users_of_material.get_mut(&material);
-            if users.is_some_and(|users| users.remove(&id) && users.is_empty()) {
-                self.users_of_material.remove(&material);
+            for table in [&mut self.users_of_material, &mut self.assumed] {
+                let users = table.get_mut(&material);
+                if users.is_some_and(|users| users.remove(&id) && users.is_empty()) {
+                    table.remove(&material);
+                }
             }
         }
         self.brushes.remove(&id);
@@ -91,6 +102,10 @@ impl BrushIndex {
     /// The sets of primitives that have the same shape in the same place.
     pub fn coinciding(&self) -> impl Iterator<Item = &BTreeSet<PrimitiveId>> {
         self.shared_forms.iter().map(|form| &self.by_form[form])
+    }
+
+    pub fn assumed_materials(&self) -> Vec<MaterialName> {
+        self.assumed.keys().copied().collect()
     }
 
     pub fn area_portals(&self) -> impl Iterator<Item = PrimitiveId> {

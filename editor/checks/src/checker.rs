@@ -10,32 +10,9 @@ use jamb_document::{Document, EntityId, ObjectId, ObjectIndex, PrimitiveId, expo
 use jamb_script::Compilation;
 
 use crate::brush_index::BrushIndex;
-use crate::seal::{Seal, leak};
+use crate::seal::{Seal, leak, world_keys_matter};
 use crate::wording::point;
-use crate::{Context, MAP_CHECKS, PRIMITIVE_CHECKS, Problem, Severity};
-
-/// The verdict on one revision.
-#[derive(Clone, Debug)]
-pub struct Report {
-    pub document: Document,
-    pub seal: Seal,
-    /// Errors first, then by code, then in the order that their check found them.
-    pub problems: Vec<Problem>,
-}
-
-impl Report {
-    /// For a run that panicked, so that a stale verdict is never left standing.
-    pub(crate) fn of_failure(document: &Document) -> Self {
-        let message = "The checks stopped on a fault in Jamb, so this map has no verdict. \
-            They run again after the next edit.";
-        let problems = vec![Problem::warning("checks-failed", message)];
-        Self { document: document.clone(), seal: Seal::Undecided, problems }
-    }
-
-    pub fn count(&self, severity: Severity) -> usize {
-        self.problems.iter().filter(|problem| problem.severity == severity).count()
-    }
-}
+use crate::{Context, MAP_CHECKS, PRIMITIVE_CHECKS, Problem, Report};
 
 /// Checks revisions of one map. Make a new one when the game or the map's path changes.
 pub struct Checker {
@@ -112,17 +89,21 @@ impl Checker {
         }
         fill_in_places(whole, &mut problems);
         problems.sort_by_key(|problem| (problem.severity, problem.code));
-        Some(Report { document: whole.clone(), seal, problems })
+        let assumed_materials =
+            if seal == Seal::Sealed { self.brush_index.assumed_materials() } else { Vec::new() };
+        Some(Report { document: whole.clone(), seal, assumed_materials, problems })
     }
 
     /// Moves on to `document`, at the cost of what differs from the last revision.
     fn follow(&mut self, document: &Document) {
         let before = self.index.as_ref().map(ObjectIndex::document);
         let changed = match before {
-            Some(before) => changed_primitives(before, document),
+            Some(before) => changed_primitives(&self.game, before, document),
             None => document.primitives().map(|(id, _)| id).collect(),
         };
-        changed.iter().for_each(|&id| self.brush_index.update(&self.game, before, document, id));
+        for &id in &changed {
+            self.brush_index.update(&self.game, before, document, id);
+        }
         self.outdated.extend(changed);
         let index = self.index.get_or_insert_with(|| ObjectIndex::new(document, &self.game));
         index.follow(document, &self.game);
@@ -130,13 +111,20 @@ impl Checker {
 }
 
 /// Those that differ, and those whose entity has other keys.
-fn changed_primitives(before: &Document, document: &Document) -> BTreeSet<PrimitiveId> {
+fn changed_primitives(
+    game: &Game,
+    before: &Document,
+    document: &Document,
+) -> BTreeSet<PrimitiveId> {
     let changes = document.changes_since(before);
     let has_other_keys = |&id: &EntityId| {
         before.entity(id).zip(document.entity(id)).is_some_and(|(old, new)| !old.has_same_keys(new))
     };
-    let owners = changes.entities.into_iter().filter(|&id| id != document.world());
-    let members = owners.filter(has_other_keys).flat_map(|id| document.primitives_of(id));
+    let mut owners: BTreeSet<_> = changes.entities.into_iter().filter(has_other_keys).collect();
+    if owners.remove(&document.world()) && world_keys_matter(game) {
+        owners.extend(document.entities().filter(|(_, it)| it.is_group()).map(|(id, _)| id));
+    }
+    let members = owners.into_iter().flat_map(|id| document.primitives_of(id));
     members.map(|(id, _)| id).chain(changes.primitives).collect()
 }
 

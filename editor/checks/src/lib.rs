@@ -12,17 +12,19 @@ mod entities;
 mod limits;
 mod live;
 mod problem;
+mod report;
 mod script;
 mod seal;
 pub mod sweep;
 mod text;
 mod wording;
 
-pub use checker::{Checker, Report};
+pub use checker::Checker;
 pub use context::Context;
 use jamb_document::{Primitive, PrimitiveId};
 pub use live::LiveChecker;
 pub use problem::{Fix, Mark, Place, Problem, Severity};
+pub use report::Report;
 pub use script::check_script_file;
 pub use seal::{Hole, Leak, Seal};
 

@@ -9,7 +9,8 @@ use jamb_document::Document;
 use jamb_job::{Job, Wake};
 use jamb_script::Compilation;
 
-use crate::checker::{Checker, Report};
+use crate::checker::Checker;
+use crate::report::Report;
 
 /// On a huge map, a check waits to see whether a run of edits goes on, which it would slow down.
 const PAUSE_PER_PRIMITIVE: Duration = Duration::from_micros(1);

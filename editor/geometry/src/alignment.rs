@@ -83,7 +83,7 @@ impl Projection {
                 Self::Valve { axes, offset, rotation, scale }
             }
             Self::Quark { .. } => {
-                self.without_quark().with_alignment(new, picture_size).into_quark()
+                self.without_quark().with_alignment(new, texture_size).into_quark()
             }
             Self::Matrix(rows) => {
                 let (sine, cosine) = sin_cos_degrees(turn);

@@ -39,11 +39,20 @@ fn first_path(mut program: &[Token<'_>]) -> Option<String> {
 fn read_material(block: &Block<'_>) -> Declaration {
     let (name, line) = (block.name.text.to_owned(), block.name.line);
     let mut material = Declaration { name, line, ..Declaration::default() };
-    let (mut is_drawn, mut is_forced_opaque) = (false, false);
+    let mut has_stages = false;
+    let mut is_lit = false;
+    let mut has_gui = false;
+    let mut is_forced_opaque = false;
     for (is_stage, words) in blocks::sections(&block.body) {
         if is_stage {
-            is_drawn = true;
-            material.stages.extend(read_stage(words));
+            has_stages = true;
+            match read_stage(words) {
+                Some(stage) => {
+                    is_lit |= stage.is_diffuse;
+                    material.stages.push(stage);
+                }
+                None => is_lit = true,
+            }
             continue;
         }
         for (keyword, rest) in keywords(words) {
@@ -55,36 +64,37 @@ fn read_material(block: &Block<'_>) -> Declaration {
                 "diffusemap" => {
                     let image = first_path(rest);
                     material.stages.push(Stage { image, is_diffuse: true, ..Stage::default() });
-                    is_drawn = true;
+                    is_lit = true;
                 }
-                "bumpmap" | "specularmap" | "guisurf" => is_drawn = true,
+                "bumpmap" | "specularmap" => is_lit = true,
+                "guisurf" => has_gui = true,
                 "twosided" => material.sides = Sides::Both,
                 "backsided" => material.sides = Sides::Back,
-                "forceopaque" => is_forced_opaque = true,
+                "forceopaque" | "mirror" => is_forced_opaque = true,
                 "foglight" => material.flags |= SurfaceFlags::FOG,
                 "portalsky" => material.flags |= SurfaceFlags::SKY,
                 word => material.flags |= flags_of(word),
             }
         }
     }
-    if !is_drawn {
+    has_stages |= is_lit;
+    if !has_stages && !has_gui {
         material.flags |= SurfaceFlags::NO_DRAW;
     }
     if is_forced_opaque {
         material.flags.remove(SurfaceFlags::TRANSLUCENT);
-    } else if !is_drawn || shows_what_is_behind(&material.stages) {
+    } else if !has_stages || shows_what_is_behind(&material.stages, is_lit) {
         material.flags |= SurfaceFlags::TRANSLUCENT;
     }
     material
 }
 
-fn shows_what_is_behind(stages: &[Stage]) -> bool {
-    let is_lit = stages.iter().any(|stage| stage.is_diffuse);
+fn shows_what_is_behind(stages: &[Stage], is_lit: bool) -> bool {
     stages.iter().any(|stage| stage.alpha_test.is_some())
         || (!is_lit && stages.first().is_some_and(|stage| stage.blend != Blend::Opaque))
 }
 
-/// Unlike Quake III's, the clip words leave a brush solid.
+/// Unlike Quake III's, the clip words leave a brush solid, and contents never decide what is opaque.
 fn flags_of(word: &str) -> SurfaceFlags {
     match word {
         "translucent" => SurfaceFlags::TRANSLUCENT,
@@ -93,12 +103,13 @@ fn flags_of(word: &str) -> SurfaceFlags {
         "monsterclip" => SurfaceFlags::MONSTER_CLIP,
         "water" => SurfaceFlags::WATER | SurfaceFlags::NON_SOLID,
         "nonsolid" | "areaportal" | "trigger" | "slick" => {
-            SurfaceFlags::from_surface_parameter(word)
+            SurfaceFlags::from_surface_parameter(word) - SurfaceFlags::TRANSLUCENT
         }
         _ => SurfaceFlags::empty(),
     }
 }
 
+/// `None` for a bump or specular stage, which shows no picture of its own.
 fn read_stage(words: &[Token<'_>]) -> Option<Stage> {
     let mut stage = Stage::default();
     for (keyword, rest) in keywords(words) {

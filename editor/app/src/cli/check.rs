@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
+use jamb_assets::Game;
 use jamb_assets::profile::Profile;
-use jamb_checks::{Checker, Place, Problem, Seal, Severity, check_script_file};
+use jamb_checks::{Checker, Place, Problem, Report, Seal, Severity, check_script_file};
 use jamb_workspace::{GameRequest, load_game, open_map};
 use serde_json::{Value, json};
 
@@ -31,7 +32,8 @@ pub struct Options {
 pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     let path = &options.file;
     let is_script = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("script"));
-    let (mut seal, mut silenced) = (None, 0);
+    let mut leaks = None;
+    let mut silenced = 0;
     let problems = if is_script {
         let profile = Profile::load(request.game.as_deref().unwrap_or(SCRIPT_GAME))?;
         let game = load_game(profile, None, request, None, &mut Vec::new()).map_err(plain)?;
@@ -42,14 +44,15 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
         {
             tell(format_args!("warning: {warning}"));
         }
-        let mut checker = Checker::new(Arc::new(opened.game), Some(path.clone()));
+        let game = Arc::new(opened.game);
+        let mut checker = Checker::new(game.clone(), Some(path.clone()));
         let mut report = checker.check(&opened.document);
         let is_silenced = |problem: &mut Problem| {
             let mut rules = opened.side_file.silenced.iter();
             !options.all && rules.any(|rule| rule.covers(problem.code, problem.subject.as_deref()))
         };
         silenced = report.problems.extract_if(.., is_silenced).count();
-        seal = Some(report.seal);
+        leaks = Some((leak_fields(&report, &game), report.verdict()));
         report.problems
     };
     let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
@@ -57,24 +60,33 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     let file = path.display().to_string();
     let printed = if options.json {
         let problems = problems.iter().map(|problem| to_json(problem, &file));
-        let mut report = json!({ "problems": Vec::from_iter(problems) });
-        if let Some(seal) = &seal {
-            report["sealed"] = (*seal == Seal::Sealed).into();
-        }
-        if let Some(Seal::Leaking(leak)) = &seal {
-            report["leak_trail"] = leak.trail.iter().map(|point| point.to_array()).collect();
-        }
+        let mut report = leaks.map_or_else(|| json!({}), |(fields, _)| fields);
+        report["problems"] = problems.collect();
+        report["silenced"] = silenced.into();
         super::print_json(&report)
     } else {
         let mut summary = format!("errors: {errors}, warnings: {}", problems.len() - errors);
         summary.extend((silenced > 0).then(|| format!(", silenced: {silenced}")));
-        summary.extend((seal == Some(Seal::Sealed)).then_some("; the map is sealed"));
+        summary.extend(leaks.map(|(_, verdict)| format!("; {verdict}")));
         print(&problems, &file, options.all, &summary).map_err(Into::into)
     };
     // The status must tell the verdict even to a reader that has stopped listening.
     printed
         .map(|()| verdict)
         .or_else(|error| super::is_closed_pipe(&error).then_some(verdict).ok_or(error))
+}
+
+fn leak_fields(report: &Report, game: &Game) -> Value {
+    let mut fields =
+        json!({ "sealed": report.seal.is_sealed(game), "verdict": report.seal.name() });
+    if !report.assumed_materials.is_empty() {
+        fields["assumed_materials"] =
+            report.assumed_materials.iter().map(|it| it.as_str()).collect();
+    }
+    if let Seal::Leaking(leak) = &report.seal {
+        fields["leak_trail"] = leak.trail.iter().map(|point| point.to_array()).collect();
+    }
+    fields
 }
 
 fn to_json(problem: &Problem, map: &str) -> Value {

@@ -5,17 +5,12 @@ use std::collections::BinaryHeap;
 
 use glam::DVec3;
 use jamb_assets::Game;
-use jamb_assets::profile::FloodFrom;
 use jamb_document::{Document, EntityId};
 
 use super::bsp::CellId;
-use super::{BspTree, Hole, hole};
+use super::{BspTree, Hole, hole, rules};
 use crate::wording::{describe, point};
 use crate::{Context, Mark, Problem, Severity};
-
-/// Compilers start a unit above the origin. The rest settles a point that lies on a face the
-/// way q3map2 does: it counts as being on the side with the higher coordinate.
-const START_OFFSET: DVec3 = DVec3::new(1e-3, 1e-3, 1.001);
 
 /// The compiler's verdict.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +23,29 @@ pub enum Seal {
     Undecided,
     Sealed,
     Leaking(Leak),
+}
+
+impl Seal {
+    /// As `jamb check --json` gives it.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Empty => "empty",
+            Self::Unoccupied => "unoccupied",
+            Self::Undecided => "undecided",
+            Self::Sealed => "sealed",
+            Self::Leaking(_) => "leaking",
+        }
+    }
+
+    /// `None` when there is no verdict. Some compilers take a map with no entity inside for a leak.
+    pub fn is_sealed(&self, game: &Game) -> Option<bool> {
+        match self {
+            Self::Sealed => Some(true),
+            Self::Leaking(_) => Some(false),
+            Self::Unoccupied if game.profile.compiler.needs_open_entity => Some(false),
+            Self::Empty | Self::Unoccupied | Self::Undecided => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,24 +67,8 @@ pub(crate) struct Occupant {
 
 /// Those that stand in open space.
 pub(crate) fn occupants(document: &Document, game: &Game, bsp: &BspTree) -> Vec<Occupant> {
-    let rules = &game.profile.compiler;
-    let floods = |id: EntityId| {
-        let entity = &document[id];
-        let is_placed = match rules.flood_from {
-            FloodFrom::PointEntities => document.is_point_entity(id),
-            FloodFrom::PlacedPointEntities => {
-                document.is_point_entity(id) && entity.origin() != DVec3::ZERO
-            }
-            FloodFrom::Origins => !document.is_world_or_group(id) && entity.get("origin").is_some(),
-        };
-        let exemption = rules.no_flood_key.as_ref().and_then(|key| entity.number(key));
-        is_placed
-            && exemption.is_none_or(|value| value == 0.0)
-            && !rules.unflooded_classes.iter().any(|it| it.eq_ignore_ascii_case(entity.class()))
-    };
-    let placed = document.entities().filter(|&(id, _)| floods(id));
-    let occupants = placed.filter_map(|(entity, keys)| {
-        let point = keys.origin() + START_OFFSET;
+    let occupants = document.entities().filter_map(|(entity, _)| {
+        let point = rules::flood_start(document, game, entity)?;
         Some(Occupant { entity, point, cell: bsp.cell_at(point)? })
     });
     occupants.collect()
@@ -152,7 +154,11 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
             "The structural brushes cut space into too many pieces to look for leaks, and the \
              compiler will fail too. Make the small and slanted ones detail.",
         )),
-        Seal::Unoccupied if !rules.needs_open_entity => {}
+        Seal::Unoccupied if !rules.needs_open_entity => problems.push(Problem::warning(
+            "no-verdict",
+            "No entity stands in open space, so there is no telling whether the map leaks. Place a \
+             player start.",
+        )),
         Seal::Unoccupied => problems.push(Problem::error(
             "leak",
             "No entity stands in open space, so the compiler cannot tell inside from outside and \
@@ -170,8 +176,12 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
             let key = rules.ignore_leaks_key.as_ref();
             let is_ignored = key.and_then(|key| document[document.world()].number(key)) > Some(0.0);
             let severity = if is_ignored { Severity::Warning } else { Severity::Error };
-            let detail = "Only structural, opaque brushes of the world seal. Patches, models, doors, \
-                          detail, liquids and clip do not.";
+            let detail = if rules.detail_seals {
+                "Only solid brushes of the world and of func_detail seal. Doors, liquids and clip do not."
+            } else {
+                "Only structural, opaque brushes of the world seal. Patches, models, doors, \
+                 detail, liquids and clip do not."
+            };
             let problem = Problem::new("leak", severity, message).with_detail(detail);
             problems.push(problem.on(*entity).with_mark(Mark::Path(trail.clone())));
         }

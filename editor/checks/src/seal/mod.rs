@@ -1,7 +1,7 @@
 //! Whether the map keeps the void out, worked out as a compiler does it.
 //!
-//! The brushes that seal are [walls](wall). They divide the world into convex [cells](cell), and
-//! the open ones, with the portals between them, are the [space]. A [leak] is a way through that
+//! The brushes that seal, by its [rules], are [walls](wall). They divide the world into convex [cells](cell), and
+//! the open ones, with the portals between them, make the [tree](bsp). A [leak] is a way through that
 //! space from an entity to the void, and the [hole] is the place on it to show the mapper.
 
 pub mod area_portals;
@@ -9,9 +9,11 @@ mod bsp;
 mod cell;
 mod hole;
 pub mod leak;
+mod rules;
 mod wall;
 
 pub(crate) use bsp::BspTree;
 pub use hole::Hole;
 pub use leak::{Leak, Seal};
-pub(crate) use wall::{Wall, brush_flags, face_flags};
+pub(crate) use rules::{brush_flags, face_flags, world_keys_matter};
+pub(crate) use wall::{Wall, assumed_materials};

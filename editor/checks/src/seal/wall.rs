@@ -3,12 +3,13 @@
 use glam::DVec3;
 use jamb_assets::Game;
 use jamb_assets::materials::SurfaceFlags;
-use jamb_assets::profile::{AreaPortal, Pivot};
-use jamb_document::{Document, PrimitiveId, objects};
-use jamb_geometry::{Aabb, Brush, Face, FaceFlags, Plane};
+use jamb_assets::profile::AreaPortal;
+use jamb_document::{Document, PrimitiveId};
+use jamb_geometry::{Aabb, Brush, Face, MaterialName, Plane};
 
 use super::area_portals;
 use super::bsp::NARROWEST;
+use super::rules::{self, face_flags};
 
 /// A portal that is one face is taken for a slab this thick.
 const PORTAL_FACE_THICKNESS: f64 = 0.5;
@@ -25,25 +26,18 @@ impl Wall {
     /// `None` for whatever neither seals nor divides areas.
     pub fn of(document: &Document, game: &Game, id: PrimitiveId) -> Option<Self> {
         let primitive = document.primitive(id)?;
-        let (brush, owner, profile) = (primitive.brush()?, primitive.owner(), &game.profile);
+        let brush = primitive.brush()?;
+        let owner = primitive.owner();
+        let profile = &game.profile;
         let is_portal = area_portals::is_working_portal(document, game, owner, brush);
-        let seals = || {
-            let mut flags = brush_flags(game, brush);
-            let mut is_in_world = document.is_world_or_group(owner);
-            if profile.compiler.detail_seals {
-                flags.remove(SurfaceFlags::DETAIL);
-                is_in_world |= document[owner].class().eq_ignore_ascii_case("func_detail");
-            }
-            let is_dropped = profile.compiler.is_strict
-                && !Aabb::around(DVec3::ZERO, DVec3::splat(profile.world_half_size))
-                    .contains(brush.bounds());
-            is_in_world && flags.seals() && !is_dropped && !is_film(brush)
-        };
-        if !is_portal && !seals() {
+        let world = Aabb::around(DVec3::ZERO, DVec3::splat(profile.world_half_size));
+        let is_dropped = profile.compiler.is_strict && !world.contains(brush.bounds());
+        if !is_portal
+            && (is_dropped || !rules::seals(document, game, owner, brush) || is_film(brush))
+        {
             return None;
         }
-        let is_displaced = document[owner].is_group() && profile.pivot != Pivot::OriginKey;
-        let offset = if is_displaced { document[owner].origin() } else { DVec3::ZERO };
+        let offset = rules::displacement(game, &document[owner]);
         let mut planes: Vec<_> = brush.visible_faces().map(|(_, face)| face.plane()).collect();
         if is_portal && profile.area_portal == AreaPortal::WorldFace {
             let (_, face) = brush.visible_faces().find(|(_, face)| is_portal_face(game, face))?;
@@ -59,36 +53,16 @@ impl Wall {
     }
 }
 
+/// The missing materials of a brush that seals. Each is taken for solid, and may not be.
+pub(crate) fn assumed_materials(game: &Game, brush: &Brush) -> impl Iterator<Item = MaterialName> {
+    let assumed = brush.faces().iter().filter(|face| rules::is_assumed_solid(game, face));
+    assumed.map(|face| face.surface.material)
+}
+
 fn is_film(brush: &Brush) -> bool {
     brush.visible_faces().any(|(_, face)| -brush.reach(face.plane()).0 < NARROWEST)
 }
 
 pub(super) fn is_portal_face(game: &Game, face: &Face) -> bool {
     face_flags(game, face).contains(SurfaceFlags::AREA_PORTAL)
-}
-
-/// What the compiler makes of a face, from its material and from its own flags.
-pub(crate) fn face_flags(game: &Game, face: &Face) -> SurfaceFlags {
-    if game.profile.origin_contents.is_some() {
-        return objects::face_flags(&game.materials, true, face);
-    }
-    let mut flags = game.materials.get(&face.surface.material).compiler_flags();
-    let contents = face.surface.flags.unwrap_or_default().contents;
-    if contents & FaceFlags::DETAIL != 0 && game.profile.dialect.has_face_flags() {
-        flags |= SurfaceFlags::DETAIL;
-    }
-    flags
-}
-
-pub(crate) fn brush_flags(game: &Game, brush: &Brush) -> SurfaceFlags {
-    let faces = brush.faces().iter().map(|face| face_flags(game, face));
-    if !game.profile.compiler.first_face_decides {
-        return faces.collect();
-    }
-    // A skipped face has no say, and one of glass makes a window wherever it stands.
-    let first = faces.clone().find(|flags| !flags.contains(SurfaceFlags::SKIP));
-    faces
-        .filter(|flags| first.is_none() || !flags.contains(SurfaceFlags::NON_SOLID))
-        .chain(first)
-        .collect()
 }

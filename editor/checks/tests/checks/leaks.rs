@@ -13,14 +13,14 @@ use proptest::prelude::*;
 
 use crate::fixture::*;
 
-const EAST_WALL: [i32; 6] = [256, -272, 0, 272, 272, 256];
+pub const EAST_WALL: [i32; 6] = [256, -272, 0, 272, 272, 256];
 
 fn start() -> String {
     entity("info_player_deathmatch", &[("origin", "-128 -128 32")], "")
 }
 
 /// The room without its east wall, and with these world brushes and entities.
-fn open_room(brushes: &str, entities: &str) -> String {
+pub fn open_room(brushes: &str, entities: &str) -> String {
     room(brushes, entities).replacen(&brush(EAST_WALL, STONE), "", 1)
 }
 
@@ -44,7 +44,7 @@ fn leak_of(checked: &Checked) -> Leak {
     leak
 }
 
-fn leaks(game: &str, text: &str) -> bool {
+pub fn leaks(game: &str, text: &str) -> bool {
     check_as(game, text).codes().contains(&"leak")
 }
 
@@ -84,7 +84,7 @@ fn only_structural_opaque_brushes_of_the_world_seal() {
 fn other_games_have_their_own_contents() {
     let wall = brush(EAST_WALL, STONE);
     let detail = wall.replace("0.5 0 0 0", "0.5 134217728 0 0");
-    assert!(!leaks("quake2", &open_room(&detail, "")));
+    assert!(leaks("quake2", &open_room(&detail, "")));
     let last_face_clip = wall.replace("0.5 0 0 0\n}", "0.5 65536 0 0\n}");
     assert!(!leaks("quake2", &open_room(&last_face_clip, "")));
     assert!(leaks("quake2", &open_room(&wall.replacen("0.5 0 0 0", "0.5 65536 0 0", 1), "")));

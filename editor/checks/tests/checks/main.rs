@@ -1,6 +1,7 @@
 //! Each check, on small maps written out as text.
 
 mod area_portals;
+mod compilers;
 mod doors;
 mod export;
 mod fixture;

@@ -49,7 +49,7 @@ fn problems_come_and_go_with_the_edits() {
 
 #[test]
 fn past_the_world_is_an_error_only_where_the_compiler_drops_the_brush() {
-    let far = room(&brush([70000, 0, 0, 70064, 64, 64], STONE), "");
+    let far = room(&brush([140_000, 0, 0, 140_064, 64, 64], STONE), "");
     assert_eq!(check(&far).the("out-of-bounds").severity, Severity::Error);
     assert_eq!(check_as("quake2", &far).the("out-of-bounds").severity, Severity::Warning);
 }
