@@ -12,7 +12,7 @@ use crate::{Editor, Outcome};
 
 pub(super) const TOOL: Command =
     Command::new("tool ruler", "Ruler", |editor, _| editor.toggle_tool(Ruler::default()))
-        .help("ShapeParams the distance between two corners or grid points.")
+        .help("Measures the distance between two corners or grid points.")
         .menu("Tools")
         .keys(&["M"])
         .checked_when(|editor| editor.tool::<Ruler>().is_some());
