@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use jamb_formats::defs::ScaleRule;
+use serde::{Deserialize, Deserializer};
 
 /// How the name on a face leads to a picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -20,7 +21,7 @@ pub enum MaterialStyle {
 }
 
 /// A game's data conventions. The default is Quake III's.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct AssetLayout {
     pub style: MaterialStyle,
@@ -32,6 +33,9 @@ pub struct AssetLayout {
     pub loose_files_win: bool,
     /// The game file that holds the colours of 8-bit textures.
     pub palette: Option<String>,
+    /// The scale of a model whose class gives none, as an expression of its entity's keys.
+    #[serde(deserialize_with = "scale_rule")]
+    pub model_scale: Option<ScaleRule>,
     /// The folders that hold the game's own data, such as `baseq3`. Later ones win.
     pub base_folders: Vec<String>,
     /// Usual parents of a base folder. `~` is the home folder and `{steam}` Steam's library.
@@ -46,10 +50,17 @@ impl Default for AssetLayout {
             archives: vec!["pk3".to_owned(), "pk3dir".to_owned()],
             loose_files_win: true,
             palette: None,
+            model_scale: None,
             base_folders: Vec::new(),
             install_folders: Vec::new(),
         }
     }
+}
+
+fn scale_rule<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<ScaleRule>, D::Error> {
+    let rule = ScaleRule::parse(&String::deserialize(deserializer)?);
+    let expected = || serde::de::Error::custom("expected an expression such as \"[scale, 32]\"");
+    rule.map(Some).ok_or_else(expected)
 }
 
 const STEAM_LIBRARIES: [&str; 5] = [

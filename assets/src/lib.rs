@@ -3,6 +3,7 @@
 mod art;
 pub mod build;
 pub mod definitions;
+mod entity_model;
 pub mod files;
 mod game;
 pub mod install;
@@ -12,5 +13,6 @@ pub mod models;
 pub mod profile;
 pub mod samples;
 
+pub use entity_model::EntityModel;
 pub use files::AssetError;
 pub use game::Game;

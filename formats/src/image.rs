@@ -1,6 +1,7 @@
 //! Image files to RGBA pixels, and their sizes from the header alone.
 
 mod dds;
+mod indexed;
 mod paletted;
 
 use std::io::Cursor;
@@ -8,6 +9,7 @@ use std::io::Cursor;
 use ::image::codecs::{png::PngEncoder, tga::TgaEncoder};
 use ::image::{ExtendedColorType, ImageEncoder, ImageFormat, ImageReader};
 
+pub(crate) use indexed::IndexedImage;
 pub use paletted::{Palette, WalHeader};
 
 /// The longest side that is decoded.
@@ -114,16 +116,12 @@ impl ImageKind {
 
     /// Width and height. `start` need only reach to the end of the header.
     pub fn size(self, start: &[u8]) -> Result<[u32; 2], ImageError> {
-        let [width, height] = match self {
+        checked_size(match self {
             Self::Wal => WalHeader::parse(start)?.size,
             Self::Miptex => paletted::miptex_size(start)?,
             _ if start.starts_with(dds::MAGIC) => dds::size(start)?,
             _ => self.reader(start).into_dimensions()?.into(),
-        };
-        if [width, height].iter().any(|side| !(1..=MAX_SIDE_PIXELS).contains(side)) {
-            return Err(ImageError::BadSize(width, height));
-        }
-        Ok([width, height])
+        })
     }
 
     /// `palette` colours the 8-bit kinds that carry none; without it they get stand-in colours.
@@ -152,4 +150,11 @@ impl ImageKind {
         let signed = ::image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
         ImageReader::with_format(Cursor::new(bytes), signed.unwrap_or(named))
     }
+}
+
+fn checked_size([width, height]: [u32; 2]) -> Result<[u32; 2], ImageError> {
+    if [width, height].iter().any(|side| !(1..=MAX_SIDE_PIXELS).contains(side)) {
+        return Err(ImageError::BadSize(width, height));
+    }
+    Ok([width, height])
 }

@@ -18,7 +18,7 @@ const FILES: &[(&str, &str)] = embed![
     "idtech3-keys.fgd", "idtech3.def", "quake3.def", "rotating-door.def", "team-arena.fgd",
     "openarena.fgd", "padman.fgd", "tremulous.fgd", "unvanquished.fgd", "reaction.fgd",
     "smokinguns.fgd", "et.fgd", "classic.fgd", "quake.fgd", "quake2.fgd", "halflife.fgd",
-    "idtech4.fgd", "darkmod.def"
+    "idtech4.fgd", "darkmod.def", "quake-models.fgd", "quake2-models.fgd", "halflife-models.fgd"
 ];
 
 /// A reader that holds the profile's files. A name that is not built in earns a warning.

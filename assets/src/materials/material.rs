@@ -1,9 +1,10 @@
 //! What one material is to the editor, the compiler and the game.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use jamb_formats::image::WalHeader;
 use jamb_formats::material::{Blend, Sides, SurfaceFlags};
+use jamb_formats::model::Texture;
 
 use super::picture::Picture;
 
@@ -70,6 +71,20 @@ impl Material {
             size_sources: Vec::new(),
             size: OnceLock::new(),
         }
+    }
+
+    /// For a texture that a model brings along in the file at `location`.
+    pub(super) fn of_model(name: &str, location: String, texture: Arc<Texture>) -> Self {
+        let uses_alpha = texture.cutout.is_some() || texture.blend == Blend::Alpha;
+        let mut material = Self::plain(name);
+        material.blend = texture.blend;
+        material.cutout = texture.cutout;
+        material.sides = texture.sides;
+        material.alpha = if uses_alpha { AlphaUse::Keep } else { AlphaUse::Ignore };
+        material.image_file = Some(location.clone());
+        material.picture = Picture::InModel { location, texture };
+        material.size_sources.push(material.picture.clone());
+        material
     }
 
     fn is(&self, any_of: SurfaceFlags) -> bool {

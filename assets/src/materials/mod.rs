@@ -16,6 +16,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 pub use jamb_formats::image::Image;
 use jamb_formats::image::{ImageKind, Palette};
 pub use jamb_formats::material::{Blend, Sides, SurfaceFlags};
+use jamb_formats::model::Texture;
 
 use self::material::AlphaUse;
 pub use self::material::{Material, SKY_FACES};
@@ -43,6 +44,8 @@ pub struct Materials {
     named_tools: Vec<(String, &'static Tool)>,
     warnings: Vec<String>,
     state: RwLock<State>,
+    /// The textures inside the models that have been loaded.
+    of_models: RwLock<HashMap<String, Arc<Material>>>,
 }
 
 /// What depends on the map's WADs.
@@ -72,6 +75,7 @@ impl Materials {
             named_tools: tool_names.iter().filter_map(named_tool).collect(),
             warnings,
             state: RwLock::default(),
+            of_models: RwLock::default(),
             files,
         }
     }
@@ -105,12 +109,26 @@ impl Materials {
             return material.clone();
         }
         drop(state);
+        if let Some(material) =
+            self.of_models.read().unwrap_or_else(PoisonError::into_inner).get(name)
+        {
+            return material.clone();
+        }
         let mut state = self.state.write().unwrap_or_else(PoisonError::into_inner);
         let State { map_wads, by_name } = &mut *state;
         by_name
             .entry(name.to_owned())
             .or_insert_with(|| self.resolve(name, map_wads).into())
             .clone()
+    }
+
+    /// Makes a texture of the model file at `location` a material, and returns its name.
+    pub(crate) fn add_model_texture(&self, location: &str, texture: Arc<Texture>) -> String {
+        let name = format!("{location}#{}", texture.number);
+        let mut of_models = self.of_models.write().unwrap_or_else(PoisonError::into_inner);
+        let material = || Material::of_model(&name, location.to_owned(), texture).into();
+        of_models.entry(name.clone()).or_insert_with(material);
+        name
     }
 
     /// The size in pixels that the compiler scales the material by, from image headers alone.

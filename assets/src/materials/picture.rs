@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use jamb_formats::image::{Image, ImageKind, Palette};
+use jamb_formats::model;
 
 use super::wads::Wad;
 use crate::art::{self, Texture};
@@ -21,6 +22,10 @@ pub(super) enum Picture {
         wad: Arc<Wad>,
         entry: usize,
     },
+    InModel {
+        location: String,
+        texture: Arc<model::Texture>,
+    },
     BuiltIn(&'static Texture),
     /// A tool's label, for an invisible material that has no image.
     Label {
@@ -36,6 +41,7 @@ impl Picture {
         match self {
             Self::File { path, .. } => files.find(path).map(|file| file.to_string()),
             Self::InWad { wad, entry } => Some(wad.describe(*entry)),
+            Self::InModel { location, .. } => Some(location.clone()),
             _ => None,
         }
     }
@@ -52,6 +58,7 @@ impl Picture {
             Self::InWad { wad, entry } => {
                 from_header(ImageKind::Miptex, &|bytes| wad.read_start(*entry, bytes).ok())
             }
+            Self::InModel { texture, .. } => texture.size().ok(),
             Self::BuiltIn(_) => Some([art::TEXTURE_SIDE; 2]),
             Self::Label { .. } | Self::Colour(_) | Self::Missing => None,
         }
@@ -63,6 +70,7 @@ impl Picture {
             Self::InWad { wad, entry } => {
                 ImageKind::Miptex.decode(&wad.read_start(*entry, u64::MAX)?, palette)
             }
+            Self::InModel { texture, .. } => texture.decode(palette),
             Self::BuiltIn(texture) => Ok(texture.paint()),
             Self::Label { text, colour } => Ok(art::label(text, *colour)),
             &Self::Colour([red, green, blue]) => {

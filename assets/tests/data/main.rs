@@ -4,6 +4,7 @@ mod built_in;
 mod files;
 mod install;
 mod materials;
+mod models;
 
 use std::fs;
 use std::io::{Cursor, Write};

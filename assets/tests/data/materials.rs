@@ -1,7 +1,5 @@
 //! From a name to its meaning, size and picture, in each style of game data.
 
-use std::sync::Arc;
-
 use jamb_assets::materials::{Blend, placeholder};
 
 use crate::{folder, load, numbers, padded, tga, zip};
@@ -169,23 +167,4 @@ fn a_wal_says_what_it_is() {
     let pool = materials.get("e1u1/pool");
     assert!(pool.is_liquid() && !pool.blocks_player() && pool.blend == Blend::Alpha);
     assert_eq!(materials.size("e1u1/pool"), [2, 1]);
-}
-
-#[test]
-fn a_models_materials_resolve_from_the_root_or_beside_it() {
-    let surfaces = ["textures/t/wall", "models/peg/shader", "skin.psd"];
-    let faces = surfaces.map(|name| format!("usemtl {name}\nf 1 2 3\n")).concat();
-    let root = folder(&[
-        ("models/peg/peg.obj", format!("v 0 0 0\nv 1 0 0\nv 0 1 0\n{faces}").into()),
-        ("models/peg/skin.tga", tga(3)),
-        ("textures/t/wall.tga", tga(1)),
-        ("gfx/shine.tga", tga(2)),
-        ("scripts/peg.shader", "models/peg/shader.tga { { map gfx/shine } }".into()),
-    ]);
-    let game = load("quake3", &[root.path()]);
-    let model = game.models.get("models\\peg\\PEG.obj").unwrap();
-    let widths = model.surfaces.iter().map(|surface| game.materials.size(&surface.material)[0]);
-    assert_eq!(widths.collect::<Vec<_>>(), [1, 2, 3]);
-    assert!(Arc::ptr_eq(&model, &game.models.get("models/peg/peg.obj").unwrap()));
-    assert!(game.models.get("models/gone.md3").is_err());
 }

@@ -1,8 +1,9 @@
 //! How each entity is shown: its box, colour, facing, model and glow.
 
 use glam::{DAffine3, DMat3, DVec3};
-use jamb_assets::Game;
+use jamb_assets::models::ModelRequest;
 use jamb_assets::profile::Engine;
+use jamb_assets::{EntityModel, Game};
 use jamb_document::objects::{self, axes};
 use jamb_document::{Document, Entity, EntityId};
 use jamb_geometry::Aabb;
@@ -36,7 +37,7 @@ impl EntityVisual {
         let colour = class.map_or(UNKNOWN_CLASS, |class| Colour::from_unit(class.color));
         if document.is_point_entity(id) {
             let own_box = objects::class_bounds(game, entity.class());
-            let path = entity.get("model").or(class.and_then(|class| class.model.as_deref()));
+            let model = EntityModel::of(game, entity.class(), &entity.keys());
             let is_start = game
                 .profile
                 .player_starts
@@ -48,7 +49,9 @@ impl EntityVisual {
                 bounds: own_box.translated(entity.origin()),
                 colour,
                 facing: facing(entity).or(is_start.then_some(DVec3::X)),
-                model: path.map(|path| (ModelKey::new(path, entity), world_from_model(entity))),
+                model: model.map(|EntityModel { request, scale }| {
+                    (ModelKey::new(request, entity), world_from_model(entity, scale))
+                }),
                 glow: None,
             });
         }
@@ -57,8 +60,9 @@ impl EntityVisual {
             game.profile.engine == Engine::Quake3 && game.profile.mover(entity.class()).is_some();
         let mover_key = |key| entity.get(key).filter(|_| is_mover);
         let pivot = || objects::drawn_pivot(document, game, id).unwrap_or_default();
-        let model = mover_key("model2")
-            .map(|path| (ModelKey::new(path, entity), DAffine3::from_translation(pivot())));
+        let model = mover_key("model2").map(|path| {
+            (ModelKey::new(ModelRequest::new(path), entity), DAffine3::from_translation(pivot()))
+        });
         let glow = mover_key("light").or(mover_key("color")).map(|_| Glow {
             position: pivot(),
             radius: entity.number("light").unwrap_or(DEFAULT_GLOW_RADIUS),
@@ -87,9 +91,7 @@ fn facing(entity: &Entity) -> Option<DVec3> {
     }
 }
 
-fn world_from_model(entity: &Entity) -> DAffine3 {
-    let uniform = entity.number("modelscale").filter(|&scale| scale != 0.0).unwrap_or(1.0);
-    let scale = entity.vector("modelscale_vec").unwrap_or(DVec3::splat(uniform));
+fn world_from_model(entity: &Entity, scale: DVec3) -> DAffine3 {
     DAffine3::from_mat3_translation(axes(entity) * DMat3::from_diagonal(scale), entity.origin())
 }
 
@@ -105,14 +107,9 @@ mod tests {
 
     #[test]
     fn a_model_lands_where_the_compiler_bakes_it() {
-        let keys = [
-            ("origin", "0 0 100"),
-            ("angles", "90 90 0"),
-            ("angle", "45"),
-            ("modelscale", "7"),
-            ("modelscale_vec", "2 1 1"),
-        ];
-        let placed = world_from_model(&entity(&keys)).transform_point3(DVec3::new(1.0, -3.0, 2.0));
+        let keys = [("origin", "0 0 100"), ("angles", "90 90 0"), ("angle", "45")];
+        let placed = world_from_model(&entity(&keys), DVec3::new(2.0, 1.0, 1.0))
+            .transform_point3(DVec3::new(1.0, -3.0, 2.0));
         assert!(placed.abs_diff_eq(DVec3::new(3.0, 2.0, 98.0), 1e-9), "{placed}");
     }
 

@@ -2,10 +2,13 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use glam::{DAffine3, DMat3, DVec3};
 use jamb_assets::Game;
+use jamb_assets::models::{Format, ModelRequest, SpriteFacing};
 use jamb_document::Entity;
-use jamb_geometry::MaterialName;
+use jamb_geometry::{Aabb, MaterialName};
 use jamb_render::{Mesh, MeshBuilder, Renderer};
+use jamb_view::camera::Camera;
 use rayon::prelude::*;
 
 use crate::materials::MaterialCache;
@@ -13,18 +16,18 @@ use crate::shapes;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct ModelKey {
-    path: String,
+    request: ModelRequest,
     /// The entity's `_remap` keys: an ending of a material's name, or `*`, and what replaces it.
     remaps: Vec<(String, String)>,
 }
 
 impl ModelKey {
-    pub fn new(path: &str, entity: &Entity) -> Self {
+    pub fn new(request: ModelRequest, entity: &Entity) -> Self {
         let remaps =
             entity.properties().iter().filter(|property| property.key().starts_with("_remap"));
         let remaps = remaps.filter_map(|property| property.value().split_once(';'));
         Self {
-            path: path.to_owned(),
+            request,
             remaps: remaps.map(|(from, to)| (from.to_lowercase(), to.to_owned())).collect(),
         }
     }
@@ -38,14 +41,60 @@ impl ModelKey {
     }
 }
 
+pub(crate) struct ModelMesh {
+    pub mesh: Mesh,
+    /// [`SpriteFacing::Fixed`] for whatever is not a sprite.
+    facing: SpriteFacing,
+}
+
+impl ModelMesh {
+    /// Where it is drawn, given where its entity puts it: a sprite turns with the view.
+    pub fn as_seen(&self, world_from_model: DAffine3, camera: &Camera) -> DAffine3 {
+        turned_to_view(self.facing, world_from_model, camera)
+    }
+
+    /// The box that it may fill, however it is seen.
+    pub fn bounds(&self, world_from_model: &DAffine3) -> Aabb {
+        let [min, max] = self.mesh.bounds();
+        if self.facing == SpriteFacing::Fixed {
+            return Aabb { min, max }.transformed(world_from_model);
+        }
+        let reach = world_from_model.transform_vector3(min.abs().max(max.abs())).length();
+        Aabb::around(world_from_model.translation, DVec3::splat(reach))
+    }
+}
+
+fn turned_to_view(facing: SpriteFacing, world_from_model: DAffine3, camera: &Camera) -> DAffine3 {
+    let DAffine3 { matrix3: axes, translation } = world_from_model;
+    let upright = |forward: DVec3| DMat3::from_cols(forward, DVec3::Z.cross(forward), DVec3::Z);
+    let parallel = DMat3::from_cols(camera.forward(), -camera.right(), camera.up());
+    let turn = match facing {
+        SpriteFacing::Fixed => return world_from_model,
+        SpriteFacing::Parallel => parallel,
+        SpriteFacing::ParallelRolled => {
+            let roll = axes.y_axis.normalize_or_zero().z.atan2(axes.z_axis.normalize_or_zero().z);
+            parallel * DMat3::from_rotation_x(-roll)
+        }
+        // From above, an upright one would be a line.
+        _ if camera.flat_axis().is_some() => parallel,
+        SpriteFacing::Upright => upright(camera.level_forward()),
+        SpriteFacing::UprightToEye => {
+            let from_eye = (translation - camera.position).with_z(0.0);
+            upright(from_eye.normalize_or(camera.level_forward()))
+        }
+    };
+    let scale = DVec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length());
+    DAffine3::from_mat3_translation(turn * DMat3::from_diagonal(scale), translation)
+}
+
 #[derive(Default)]
 pub(crate) struct Models {
     /// `None` for one that cannot be loaded; its entity is shown as a box.
-    meshes: HashMap<ModelKey, Option<Mesh>>,
+    meshes: HashMap<ModelKey, Option<ModelMesh>>,
 }
 
 impl Models {
-    pub fn mesh(&self, key: &ModelKey) -> Option<&Mesh> {
+    pub fn mesh(&self, key: &ModelKey) -> Option<&ModelMesh> {
         self.meshes.get(key)?.as_ref()
     }
 
@@ -58,31 +107,62 @@ impl Models {
     ) {
         let keys: Vec<&ModelKey> =
             keys.into_iter().filter(|key| !self.meshes.contains_key(key)).collect();
-        let models: Vec<_> = keys
-            .into_par_iter()
-            .map(|key| (key, game.models.get(&key.path).unwrap_or_default()))
-            .collect();
-        let names = models.iter().flat_map(|(key, model)| {
-            model.surfaces.iter().map(|surface| key.material(game, &surface.material))
-        });
-        materials.load(game, &mut renderer.textures, names.collect());
+        let models: Vec<_> =
+            keys.into_par_iter().map(|key| (key, game.models.load(&key.request).ok())).collect();
         for (key, model) in models {
-            let mut mesh = MeshBuilder::default();
-            for surface in &model.surfaces {
-                shapes::add_model_surface(
-                    &mut mesh,
-                    surface,
-                    materials.get(key.material(game, &surface.material)),
-                );
-            }
-            self.meshes.insert(key.clone(), mesh.finish(renderer.gpu()));
+            let mesh = model.and_then(|model| {
+                let surfaces =
+                    model.surfaces.iter().map(|it| (it, key.material(game, &it.material)));
+                let drawn = Vec::from_iter(surfaces.filter(|(_, name)| is_drawn(game, name)));
+                let names = drawn.iter().map(|&(_, name)| name).collect();
+                materials.load(game, &mut renderer.textures, names);
+                let mut mesh = MeshBuilder::default();
+                for (surface, name) in drawn {
+                    shapes::add_model_surface(&mut mesh, surface, materials.get(name));
+                }
+                let facing = match model.format {
+                    Format::Sprite(facing) => facing,
+                    _ => SpriteFacing::Fixed,
+                };
+                Some(ModelMesh { mesh: mesh.finish(renderer.gpu())?, facing })
+            });
+            self.meshes.insert(key.clone(), mesh);
         }
     }
+}
+
+/// Models carry hulls for collision and shadows, which would hide the rest.
+fn is_drawn(game: &Game, name: &str) -> bool {
+    let material = game.materials.get(name);
+    let is_unknown_tool =
+        material.is_missing() && name.trim_start_matches("textures/").starts_with("common/");
+    !material.is_tool() && !is_unknown_tool
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn each_kind_of_sprite_turns_as_the_game_turns_it() {
+        // The eye looks north and 45° down, at a sprite that stands to its north-east.
+        let camera = Camera::perspective(DVec3::ZERO, 90.0, 45.0);
+        let rolled = DMat3::from_rotation_x(90_f64.to_radians()) * 2.0;
+        let placed = DAffine3::from_mat3_translation(rolled, DVec3::new(64.0, 64.0, 0.0));
+        let diagonal = DVec3::new(1.0, -1.0, 0.0).normalize();
+        for (facing, right, up) in [
+            (SpriteFacing::Fixed, DVec3::NEG_Z, DVec3::NEG_Y),
+            (SpriteFacing::Upright, DVec3::X, DVec3::Z),
+            (SpriteFacing::UprightToEye, diagonal, DVec3::Z),
+            (SpriteFacing::Parallel, DVec3::X, camera.up()),
+            (SpriteFacing::ParallelRolled, camera.up(), DVec3::NEG_X),
+        ] {
+            let seen = turned_to_view(facing, placed, &camera);
+            assert!(seen.matrix3.y_axis.abs_diff_eq(right * -2.0, 1e-9), "{facing:?}: {seen}");
+            assert!(seen.matrix3.z_axis.abs_diff_eq(up * 2.0, 1e-9), "{facing:?}: {seen}");
+            assert_eq!(seen.translation, placed.translation);
+        }
+    }
 
     #[test]
     fn the_longest_remap_wins_and_a_star_takes_the_rest() {
@@ -94,7 +174,10 @@ mod tests {
         ] {
             entity.set(key, value).unwrap();
         }
-        let (key, game) = (ModelKey::new("tree.md3", &entity), Game::built_in("quake3").unwrap());
+        let (key, game) = (
+            ModelKey::new(ModelRequest::new("tree.md3"), &entity),
+            Game::built_in("quake3").unwrap(),
+        );
         let remapped = ["models/tree/oak", "models/bush/oak", "models/tree/elm"]
             .map(|own| key.material(&game, own));
         assert_eq!(remapped.map(|name| name.as_str()), ["long", "short", "any"]);

@@ -239,8 +239,7 @@ impl Retained {
         );
         for visual in entities.iter().filter_map(|id| self.visuals.get(id)) {
             let model = visual.model.as_ref().and_then(|(key, world_from_model)| {
-                let [min, max] = assets.models.mesh(key)?.bounds();
-                Some(Aabb { min, max }.transformed(world_from_model))
+                Some(assets.models.mesh(key)?.bounds(world_from_model))
             });
             let glow = visual.glow.map(|it| Aabb::around(it.position, DVec3::splat(it.radius)));
             for Aabb { min, max } in model.into_iter().chain(glow) {

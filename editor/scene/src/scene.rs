@@ -261,11 +261,12 @@ fn gather<'a>(
         let is_selected = retained.selected.contains(&id);
         if let Some((key, drawn_from_model)) = &visual.model
             && !visual.surrounds_eye(&params.view.camera)
-            && let Some(mesh) = assets.models.mesh(key)
+            && let Some(model) = assets.models.mesh(key)
         {
-            let instance = placed(mesh, Some(id), is_selected);
+            let instance = placed(&model.mesh, Some(id), is_selected);
+            let world_from_model = instance.world_from_mesh * *drawn_from_model;
             instances.push(Instance {
-                world_from_mesh: instance.world_from_mesh * *drawn_from_model,
+                world_from_mesh: model.as_seen(world_from_model, &params.view.camera),
                 ..instance
             });
         }

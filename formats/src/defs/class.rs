@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::model_rule::ModelRule;
+
 /// What a definition file says about one `classname`, with inheritance resolved.
 #[derive(Clone, Debug, PartialEq)]
 pub struct EntityClass {
@@ -19,6 +21,11 @@ pub struct EntityClass {
     pub flags: Vec<Flag>,
     /// The model to draw when the entity names none itself, as a game path.
     pub model: Option<String>,
+    /// The Doom 3 skin to draw it in when the entity names none itself.
+    pub skin: Option<String>,
+    /// Choose a model from an entity's keys. The first that applies beats `model` and the
+    /// entity's own key; the class's own come before the inherited ones.
+    pub model_rules: Vec<ModelRule>,
     /// Keys and values that a newly made entity gets.
     pub initial_keys: Vec<(String, String)>,
     /// True when menus should not offer the class.

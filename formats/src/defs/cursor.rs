@@ -57,6 +57,14 @@ impl<'a> Cursor<'a> {
         found
     }
 
+    pub fn eat_text(&mut self, wanted: &str) -> bool {
+        let found = self.rest().starts_with(wanted);
+        if found {
+            self.at += wanted.len();
+        }
+        found
+    }
+
     /// A run of characters up to a blank, a quote, a comment or one of `stops`.
     pub fn word(&mut self, stops: &str) -> Option<&'a str> {
         let rest = self.rest();

@@ -116,6 +116,7 @@ pub fn interpret(lineage: &[&Declaration]) -> Declaration {
         color: value_of("editor_color").and_then(|text| color(text, 1.0)),
         bounds,
         model: model.map(String::from),
+        skin: value_of("skin").map(String::from),
         help: lineage
             .iter()
             .map(|class| usage(class))

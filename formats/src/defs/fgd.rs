@@ -2,6 +2,7 @@
 
 use super::cursor::{Cursor, sections};
 use super::infer::{declared_type, type_by_name};
+use super::model_rule::ModelRule;
 use super::source::{Declaration, Source, bounds, color, numbers};
 use super::{Choice, ClassKind, Flag, Key, KeyType};
 
@@ -114,43 +115,17 @@ fn read_attribute(
                 source.warn(start, "size() takes three or six numbers; skipped");
             }
         }
-        "model" | "studio" | "sprite" | "iconsprite" => {
-            class.model = class.model.take().or_else(|| model_path(inside))
+        attribute @ ("model" | "studio" | "studioprop" | "sprite" | "iconsprite") => {
+            match ModelRule::parse(attribute, inside) {
+                Some(rule) => class.model_rules.push(rule),
+                None => {
+                    source.warn(start, format!("{attribute}() has no valid expression; skipped"))
+                }
+            }
         }
         _ => {}
     }
     Ok(())
-}
-
-/// The file that a model expression shows when no key is set: its unconditional case, else its first.
-pub fn model_path(expression: &str) -> Option<String> {
-    let mut cursor = Cursor::new(expression, 0);
-    let case_depth = if cursor.rest().starts_with("{{") { 2 } else { 0 };
-    let (mut depth, mut is_conditional, mut first) = (0_i32, false, None);
-    while let Some(next) = cursor.peek() {
-        if let Some(text) = cursor.string() {
-            let is_file = text.rsplit_once('.').is_some_and(|(stem, extension)| {
-                !stem.is_empty() && extension.starts_with(char::is_alphabetic)
-            });
-            let path = text.trim_start_matches(':');
-            if is_file && !cursor.rest().starts_with("->") {
-                if !is_conditional {
-                    return Some(path.into());
-                }
-                first.get_or_insert(path);
-            }
-            continue;
-        }
-        match next {
-            '{' | '[' | '(' => depth += 1,
-            '}' | ']' | ')' => depth -= 1,
-            ',' if depth == case_depth => is_conditional = false,
-            '-' if cursor.rest().starts_with("->") => is_conditional = true,
-            _ => {}
-        }
-        cursor.eat(next);
-    }
-    first.map(String::from)
 }
 
 /// Reads entries up to the closing `]`. One that cannot be read costs its own line.

@@ -135,7 +135,12 @@ fn merge(lineage: &[&Declaration]) -> EntityClass {
             .unwrap_or_default(),
         keys,
         flags,
-        model: sources().find_map(|class| class.model.clone()),
+        model: sources().find_map(|class| {
+            let for_no_keys = class.model_rules.iter().find_map(|rule| rule.choose(&|_| None));
+            for_no_keys.map(|choice| choice.path).or(class.model.clone())
+        }),
+        skin: from_pairs.skin.clone(),
+        model_rules: sources().flat_map(|class| class.model_rules.iter().cloned()).collect(),
         initial_keys: initial_keys.cloned().collect(),
         is_hidden: from_pairs.is_hidden,
         declared_at: own.place.clone(),

@@ -7,9 +7,11 @@ mod class;
 mod cursor;
 mod ent;
 mod entity_def;
+mod expression;
 mod fgd;
 mod infer;
 mod inherit;
+mod model_rule;
 mod prose;
 mod quaked;
 mod source;
@@ -20,6 +22,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use class::{Choice, ClassKind, EntityClass, Flag, Key, KeyType, Place, Warning};
+pub use expression::Keys;
+pub use model_rule::{ModelChoice, ModelRule, ScaleRule};
 pub use quaked::write_quaked;
 use source::{Declaration, Item, Source};
 

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use super::cursor::Cursor;
+use super::model_rule::ModelRule;
 use super::source::{Declaration, Source, bounds, color, numbers};
-use super::{Choice, ClassKind, EntityClass, Flag, Key, KeyType, fgd, prose};
+use super::{Choice, ClassKind, EntityClass, Flag, Key, KeyType, prose};
 
 pub const OPENER: &str = "/*QUAKED";
 
@@ -119,7 +120,9 @@ fn read_block(inside: &str, class: &mut Declaration) -> Option<()> {
             "base" => {
                 class.parents.push(Cursor::new(block.bracketed('(', ')')?, 0).string()?.into())
             }
-            "model" => class.model = fgd::model_path(block.bracketed('(', ')')?),
+            "model" => {
+                class.model_rules.push(ModelRule::parse("model", block.bracketed('(', ')')?)?)
+            }
             "choice" => {
                 let name = block.string()?;
                 let mut list = Cursor::new(block.bracketed('(', ')')?, 0);

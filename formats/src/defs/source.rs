@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::model_rule::ModelRule;
 use super::{ClassKind, Flag, Key, Place, Warning};
 
 /// Past this many, more warnings about one file tell nobody anything.
@@ -20,6 +21,8 @@ pub struct Declaration {
     pub keys: Vec<Key>,
     pub flags: Vec<Flag>,
     pub model: Option<String>,
+    pub skin: Option<String>,
+    pub model_rules: Vec<ModelRule>,
     pub initial_keys: Vec<(String, String)>,
     pub is_hidden: bool,
     pub parents: Vec<String>,

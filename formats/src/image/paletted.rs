@@ -15,6 +15,22 @@ impl Palette {
         Self::at(bytes, bytes.len().checked_sub(768)?)
     }
 
+    /// From RGB triples. Colours past the last one are black.
+    pub(crate) fn from_colours(bytes: &[u8]) -> Self {
+        let colours = bytes.as_chunks().0;
+        Self(std::array::from_fn(|index| colours.get(index).copied().unwrap_or_default()))
+    }
+
+    pub(super) fn quake_stand_in() -> Self {
+        Self::stand_in(|ramp| !(8..14).contains(&ramp))
+    }
+
+    /// The last index gets no alpha; whether that shows is for the material to say.
+    pub(super) fn rgba(&self, index: u8) -> [u8; 4] {
+        let [red, green, blue] = self.0[usize::from(index)];
+        [red, green, blue, if index == CLEAR_INDEX { 0 } else { 255 }]
+    }
+
     fn at(bytes: &[u8], offset: usize) -> Option<Self> {
         records(bytes, offset, 256)?.try_into().ok().map(Self)
     }
@@ -67,8 +83,7 @@ pub(super) fn decode_miptex(
     // WAD3 follows the four mip levels with a colour count and the colours.
     let after_levels = offset.saturating_add(size[0] as usize * size[1] as usize * 85 / 64);
     let own = Palette::at(bytes, after_levels.saturating_add(2));
-    let stand_in = Palette::stand_in(|ramp| !(8..14).contains(&ramp));
-    colour(bytes, offset, size, own.as_ref().or(palette).unwrap_or(&stand_in))
+    colour(bytes, offset, size, own.as_ref().or(palette).unwrap_or(&Palette::quake_stand_in()))
 }
 
 pub(super) fn decode_wal(
@@ -80,7 +95,6 @@ pub(super) fn decode_wal(
     colour(bytes, offset, size, palette.unwrap_or(&Palette::stand_in(|ramp| ramp == 0)))
 }
 
-/// The last index gets no alpha; whether that shows is for the material to say.
 fn colour(
     bytes: &[u8],
     offset: usize,
@@ -88,10 +102,7 @@ fn colour(
     palette: &Palette,
 ) -> Result<Image, ImageError> {
     let indices = records(bytes, offset, width as usize * height as usize);
-    let to_rgba = |&[index]: &[u8; 1]| {
-        let [red, green, blue] = palette.0[usize::from(index)];
-        [red, green, blue, if index == CLEAR_INDEX { 0 } else { 255 }]
-    };
+    let to_rgba = |&[index]: &[u8; 1]| palette.rgba(index);
     let rgba = indices.ok_or(ImageError::Truncated)?.iter().flat_map(to_rgba).collect();
     Ok(Image { width, height, rgba })
 }

@@ -78,6 +78,10 @@ impl<'a> Iterator for Tokens<'a> {
     }
 }
 
+pub(crate) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
+    Tokens { text, offset: 0, line: 1 }
+}
+
 fn word_length(bytes: &[u8]) -> usize {
     let ends_word = |at: &usize| match bytes[*at..] {
         [..=b' ' | b'}' | b'(' | b')' | b',', ..] | [b'/', b'/' | b'*', ..] => true,
@@ -100,7 +104,7 @@ pub(crate) fn for_each<'a>(text: &'a str, mut each: impl FnMut(Block<'a>)) -> Ve
     let mut header: [Option<Token<'a>>; 2] = [None; 2];
     let mut open: Option<Block<'a>> = None;
     let mut depth = 0_usize;
-    for token in (Tokens { text, offset: 0, line: 1 }) {
+    for token in tokens(text) {
         if token.kind == Kind::Open
             && let Some(mut block) = open.take_if(|block| ends_with_header(&block.body, depth))
         {

@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::{
-    MAX_ELEMENTS, ModelError, Surface, SurfaceBuilder, Vertex, area_normal, material_name,
-    numbered_lines, numbers, unit_or_up,
-};
+use glam::Vec3;
+
+use super::builder::{ModelBuilder, area_normal, material_name};
+use super::error::{MAX_ELEMENTS, ModelError, at_most};
+use super::mesh::{Counts, Format, Model, Vertex};
+use super::words::{numbered_lines, numbers};
 
 #[derive(Default)]
 struct Material<'a> {
@@ -40,7 +42,7 @@ struct Scene<'a> {
     blocks: Vec<&'a str>,
 }
 
-pub(super) fn parse(text: &str) -> Result<Vec<Surface>, ModelError> {
+pub(super) fn parse(text: &str) -> Result<Model, ModelError> {
     const MAX_NESTING: usize = 64;
     let mut scene = Scene::default();
     for (line, record) in numbered_lines(text) {
@@ -55,15 +57,16 @@ pub(super) fn parse(text: &str) -> Result<Vec<Surface>, ModelError> {
         if scene.blocks.len() > MAX_NESTING {
             return Err(ModelError::Syntax { line, cause: "blocks are nested too deeply" });
         }
-        if scene.objects.len().max(scene.materials.len()) > MAX_ELEMENTS {
-            return Err(ModelError::TooLarge);
-        }
+        at_most(MAX_ELEMENTS, "objects", scene.objects.len().max(scene.materials.len()))?;
     }
-    let mut builder = SurfaceBuilder::default();
+    if scene.blocks.contains(&"*GEOMOBJECT") {
+        return Err(ModelError::CutShort);
+    }
+    let mut builder = ModelBuilder::default();
     for object in &scene.objects {
         add_object(&mut builder, object, scene.materials.get(object.material))?;
     }
-    Ok(builder.surfaces)
+    builder.finish(Format::Ase, Counts::ONE)
 }
 
 impl<'a> Scene<'a> {
@@ -130,27 +133,28 @@ impl Object {
 
 /// Normals come from the smoothing groups: exporters disagree on the space of the written ones.
 fn add_object(
-    builder: &mut SurfaceBuilder,
+    builder: &mut ModelBuilder,
     object: &Object,
     material: Option<&Material<'_>>,
 ) -> Result<(), ModelError> {
-    let mut smooth_normals = HashMap::<(usize, usize), [f32; 3]>::new();
+    let mut smooth_normals = HashMap::<(usize, usize), Vec3>::new();
     for face in object.faces.iter().filter(|face| face.smoothing_group != 0) {
         let normal = area_normal(object.corner_positions(face)?);
         for corner in face.corners {
-            let sum = smooth_normals.entry((corner, face.smoothing_group)).or_default();
-            *sum = std::array::from_fn(|axis| sum[axis] + normal[axis]);
+            *smooth_normals.entry((corner, face.smoothing_group)).or_default() += normal;
         }
     }
     let mut surface_of_part = HashMap::new();
     for (face_index, face) in object.faces.iter().enumerate() {
-        let surface = *surface_of_part.entry(face.material_part).or_insert_with(|| {
+        let surface = surface_of_part.entry(face.material_part).or_insert_with(|| {
             let used = material.map(|whole| match whole.parts.len() {
                 0 => whole,
                 count => &whole.parts[face.material_part % count],
             });
-            builder.surface(used.map_or_else(String::new, |m| material_name(m.name, m.image)))
+            let name = used.map(|used| material_name(used.name, used.image));
+            builder.surface(String::new(), name.unwrap_or_default())
         });
+        let surface = surface.clone()?;
         let positions = object.corner_positions(face)?;
         let flat = area_normal(positions);
         let vertex = |at: usize| {
@@ -158,7 +162,7 @@ fn add_object(
             let uv = object.uv_faces.get(face_index).and_then(|uvs| object.uvs.get(uvs[at]));
             Vertex {
                 position: positions[at],
-                normal: unit_or_up(*smooth.unwrap_or(&flat)),
+                normal: smooth.unwrap_or(&flat).to_array(),
                 uv: uv.copied().unwrap_or_default(),
             }
         };

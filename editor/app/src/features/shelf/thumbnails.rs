@@ -6,7 +6,8 @@ use std::thread::JoinHandle;
 
 use egui::{ColorImage, TextureHandle};
 use glam::{DVec2, DVec3};
-use jamb_assets::Game;
+use jamb_assets::models::Format;
+use jamb_assets::{EntityModel, Game};
 use jamb_document::{Document, Entity, Selection, objects};
 use jamb_geometry::Aabb;
 use jamb_scene::{Content, Gpu, Options, Palette, Scene, SceneCache, ViewParams, Visibility};
@@ -109,18 +110,27 @@ impl Drop for Studio {
 fn stage_entity(game: &Game, class: &str, model: Option<&str>) -> Option<(Document, Aabb, bool)> {
     let (mut document, mut entity) =
         (Document::new(game.profile.dialect, None), Entity::new(class).ok()?);
-    let path = model.or_else(|| game.definitions.class(class)?.model.as_deref());
-    let loaded = path.and_then(|path| game.models.get(path).ok());
-    let vertices = loaded.iter().flat_map(|model| &model.surfaces).flat_map(|it| &it.vertices);
-    let shape = Aabb::from_points(vertices.map(|it| DVec3::from(it.position.map(f64::from))));
-    entity.set("model", path.unwrap_or_default()).ok()?;
-    document.add_entity(entity);
-    match shape.is_empty() {
-        true => model
-            .is_none()
-            .then(|| (document, objects::class_bounds(game, class).grown(6.0), false)),
-        false => Some((document, shape, true)),
+    if let Some(path) = model {
+        entity.set("model", path).ok()?;
     }
+    let shape = EntityModel::of(game, class, &entity.keys()).and_then(|it| model_bounds(game, &it));
+    document.add_entity(entity);
+    match shape {
+        Some(shape) => Some((document, shape, true)),
+        None if model.is_some() => None,
+        None => Some((document, objects::class_bounds(game, class).grown(6.0), false)),
+    }
+}
+
+fn model_bounds(game: &Game, chosen: &EntityModel) -> Option<Aabb> {
+    let model = game.models.load(&chosen.request).ok()?;
+    let corners = model.bounds().map(|corner| DVec3::from(corner.map(f64::from)) * chosen.scale);
+    if let Format::Sprite(_) = model.format {
+        // It turns about its origin to face the view.
+        let reach = corners[0].abs().max(corners[1].abs()).max_element();
+        return Some(Aabb::around(DVec3::ZERO, DVec3::splat(reach)));
+    }
+    Some(Aabb::from_points(corners))
 }
 
 fn draw(scene: &mut Scene, game: &Arc<Game>, palette: Palette, ware: &Ware) -> Option<ColorImage> {
