@@ -2,6 +2,7 @@
 
 mod compiling;
 mod editing;
+mod models;
 mod reports;
 mod running;
 mod shell;

@@ -9,6 +9,7 @@ mod desktop;
 mod edit;
 mod export;
 mod info;
+mod model;
 mod reference;
 mod render;
 mod simulate;
@@ -49,6 +50,8 @@ enum Job {
     Info(info::Options),
     /// Say what entity definition files declare
     Defs(defs::Options),
+    /// Say what is in a model or a sprite
+    Model(model::Options),
     /// List the problems in a map or a script
     Check(check::Options),
     /// Run editor commands on a map, then save it
@@ -117,6 +120,7 @@ impl Job {
         match self {
             Self::Info(options) => info::run(options, request),
             Self::Defs(options) => defs::run(options),
+            Self::Model(options) => model::run(options),
             Self::Check(options) => check::run(options, request),
             Self::Export(options) => export::run(options, request),
             Self::Build(options) => build::run(options, request),
