@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use jamb_formats::defs::{Place, Reader, Warning};
+use jamb_formats::defs::{EntityClass, Place, Reader, Warning};
 
 use crate::profile::Profile;
 
@@ -21,6 +21,14 @@ const FILES: &[(&str, &str)] = embed![
     "idtech4.fgd", "darkmod.def", "quake-models.fgd", "quake2-models.fgd", "halflife-models.fgd"
 ];
 
+/// Stands before the files' names in messages.
+const FOLDER: &str = "built-in";
+
+/// Whether no file of the game or the user has declared the class again.
+pub(super) fn declares(class: &EntityClass) -> bool {
+    Path::new(&class.declared_at.file).starts_with(FOLDER)
+}
+
 /// A reader that holds the profile's files. A name that is not built in earns a warning.
 pub(super) fn read(profile: &Profile, warnings: &mut Vec<Warning>) -> Reader {
     let open = |path: &Path| {
@@ -30,7 +38,7 @@ pub(super) fn read(profile: &Profile, warnings: &mut Vec<Warning>) -> Reader {
     };
     let mut reader = Reader::default();
     for name in &profile.definitions {
-        if reader.read(&Path::new("built-in").join(name), &open).is_err() {
+        if reader.read(&Path::new(FOLDER).join(name), &open).is_err() {
             let names: Vec<_> = FILES.iter().map(|(name, _)| *name).collect();
             warnings.push(Warning {
                 place: Place { file: format!("{}.toml", profile.name), line: 1 },

@@ -60,6 +60,7 @@ impl Definitions {
     fn for_game(profile: &Profile, reader: Reader, mut warnings: Vec<Warning>) -> Self {
         let (mut classes, reader_warnings) = reader.finish();
         warnings.extend(reader_warnings);
+        classes.retain(|class| !(profile.server.lacks(&class.name) && built_in::declares(class)));
         for class in &mut classes {
             if let Some(mover) = profile.mover(&class.name) {
                 warnings.extend(game_rules::apply(class, mover, &profile.title));

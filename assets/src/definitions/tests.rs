@@ -127,3 +127,24 @@ fn a_missing_file_is_named() {
         Profile { definitions: vec!["typo.def".into()], ..Profile::built_in("quake").unwrap() };
     assert!(Definitions::built_in(&profile).warnings()[0].message.contains("typo.def"));
 }
+
+#[test]
+fn the_games_built_on_quake3_have_their_own_classes_and_flags() {
+    let of = |game| Definitions::built_in(&Profile::built_in(game).unwrap());
+    for (game, lacked, own) in [
+        ("et", "target_score", "trigger_once"),
+        ("reaction", "shooter_rocket", "target_activate"),
+        ("smokinguns", "trigger_teleport", "trigger_escape"),
+        ("padman", "team_CTF_redspawn", "shooter_betty"),
+        ("unvanquished", "target_laser", "ctrl_relay"),
+    ] {
+        assert!(of("quake3").class(lacked).is_some() && of(game).class(lacked).is_none(), "{game}");
+        assert!(of("quake3").class(own).is_none() && of(game).class(own).is_some(), "{game}");
+    }
+    let reaction = of("reaction");
+    let door = reaction.class("func_door").unwrap();
+    let wanted =
+        [("START_OPEN", 1), ("CRUSHER", 2), ("AUTO_OPEN", 4), ("TOGGLE", 8), ("LOOK_AT", 64)];
+    assert_eq!(flags(door), wanted);
+    assert!(door.key("wait").unwrap().help.contains("for good"));
+}

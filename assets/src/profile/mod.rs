@@ -2,9 +2,11 @@
 
 mod compiler;
 mod keys;
+mod links;
 mod load;
 mod mover;
 mod rules;
+mod server;
 mod swing;
 #[cfg(test)]
 mod tests;
@@ -19,11 +21,13 @@ pub use self::compiler::{
     CompilerRules, ContentNames, ExemptValue, FloodExemption, FloodFrom, GroupOrigin, Limits,
 };
 pub use self::keys::{KeyChange, axes_of_angles, read_number, read_vector, spawn_angles};
+pub use self::links::Links;
 pub use self::load::ProfileError;
 pub use self::mover::{
     AngleKeys, AnglesKey, Effect, Flag, MoverClass, MoverKind, NumberKey, Switch,
 };
 pub use self::rules::*;
+pub use self::server::{PlayerSize, ServerRules, UseKey, UseKeyReach};
 pub use self::swing::{Swing, SwingRefusal};
 use crate::build::BuildSetup;
 use crate::layout::AssetLayout;
@@ -70,6 +74,8 @@ pub struct Profile {
     pub build: BuildSetup,
     #[serde(default)]
     pub compiler: CompilerRules,
+    #[serde(default)]
+    pub server: ServerRules,
     pub pivot: Pivot,
     pub links: Links,
     #[serde(default)]
@@ -162,24 +168,6 @@ pub enum LightFalloff {
     #[default]
     Linear,
     Square,
-}
-
-/// The keys that tie entities together.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Links {
-    /// The key that names an entity: `targetname` or `name`.
-    pub name_key: String,
-    /// The key that names what an entity fires.
-    pub target_key: String,
-    /// Whether `target0`, `target1` and so on fire too.
-    #[serde(default)]
-    pub numbered_targets: bool,
-    /// Whether every entity needs a name of its own, which a brush entity repeats in `model`.
-    #[serde(default)]
-    pub unique_names: bool,
-    /// Keys that join doors in a team, the preferred one first. With none, doors share a name.
-    pub team_keys: Vec<String>,
 }
 
 /// How an id Tech 4 game arranges and starts its map scripts.

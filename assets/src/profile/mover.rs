@@ -50,6 +50,10 @@ pub struct MoverClass {
     /// In place of `swing`: a key that holds the turn in pitch, yaw and roll.
     pub swing_angles: Option<AnglesKey>,
     pub speed: Option<NumberKey>,
+    /// The speed of the way back, where that is not 0.
+    pub close_speed: Option<NumberKey>,
+    /// Swings a second of a pendulum, in place of what its length gives.
+    pub frequency: Option<NumberKey>,
     /// Seconds.
     pub wait: Option<NumberKey>,
     pub lip: Option<NumberKey>,
@@ -125,12 +129,27 @@ pub enum Effect {
     /// Never closes.
     StayOpen,
     OpenOnApproach,
+    OpenOnTouch,
     OpenByUseKey,
     TriggerOnly,
     OpenAway,
     OneWay,
     /// A use in mid-swing does nothing.
     Uninterruptible,
+    /// A player must look at it to work it.
+    NeedsAim,
+    /// Refuses every use until something activates it.
+    Inactive,
+    /// A train stands at its first corner until it is used.
+    StartOff,
+    /// Meeting a player who does not stand on it is a block.
+    NeverPushes,
+    /// A train that is blocked stops until it is used.
+    StopsWhenBlocked,
+    /// A train turns to face along each leg.
+    FacesPath,
+    /// A plat sinks even while a player stands on it.
+    IgnoresRider,
     NotSolid,
     Silent,
     /// Works in the game, on something that the preview does not have.

@@ -33,6 +33,128 @@ pub struct DoorRules {
     /// Whether a named plat stays up, and a named train at its first corner, until it is used.
     pub named_waits_for_use: bool,
     pub train_anchor: TrainAnchor,
+    pub team: TeamMotion,
+    pub toggle_closes: ToggleClose,
+    /// Whether, of the negative waits that would keep it open, only -1 does.
+    pub only_minus_one_stays_open: bool,
+    /// Whether the use key and a firing that has a user fail while it is locked, moving or busy.
+    /// One that succeeds makes it busy until it closes, and fires its targets at once.
+    pub is_tried: bool,
+    /// Whether a change of state leaves its angles as they are until it next moves.
+    pub angles_lag: bool,
+    /// Whether a door that stays open by a flag never arrives, and so counts as moving for good.
+    pub stay_open_never_arrives: bool,
+    /// Whether a swing goes the short way round.
+    pub swings_short_way: bool,
+    /// Whether firing passes it by unless a flag makes it trigger-only.
+    pub fired_only_by_flag: bool,
+    /// Whether a toggle door gets no field, and keeps the timer that would have made one.
+    pub toggle_skips_set_up: bool,
+    /// Whether setting the timer of a mover that never returns stops the server.
+    pub idle_timer_stops_server: bool,
+    /// As [`crate::profile::Effect::NeverPushes`], with no flag asking for it.
+    pub never_pushes: bool,
+    pub shots: Shots,
+    pub when_blocked: WhenBlocked,
+    pub when_used: WhenUsed,
+    /// Whether `func` `sin` makes a rotating mover sway by `delta` at `freq`.
+    pub may_sway: bool,
+    pub train_turn: TrainTurn,
+    pub corner_halt: CornerHalt,
+    /// Whether a train's path may loop back to a corner other than its first.
+    pub loops_to_any_corner: bool,
+}
+
+/// How the members of a team keep together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum TeamMotion {
+    /// They move only while the leader does, so a slower one freezes.
+    #[default]
+    FollowsLeader,
+    /// They are posed in every frame, but arrive only while the leader moves.
+    AlwaysPosed,
+    /// Each moves and arrives by itself, and the team closes once all are open.
+    Independent,
+}
+
+/// When an open toggle door that is used starts to close.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ToggleClose {
+    /// It is closing at once, and moves after the usual delay.
+    #[default]
+    Delayed,
+    AtOnce,
+    /// It stays open for that delay.
+    ByTimer,
+}
+
+/// Which shots work a mover that has `health`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Shots {
+    #[default]
+    AtRest,
+    /// A toggle also takes them in any other state.
+    AlsoToggle,
+    UnlessNamed,
+    Never,
+}
+
+/// What a mover does to a player who has no room.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum WhenBlocked {
+    /// A door or plat turns back, a bobbing mover or pendulum kills, and the rest press on.
+    #[default]
+    Usual,
+    PressesOn,
+    TurnsBack,
+    Kills,
+    /// It kills if its damage is above 0, and else presses on.
+    KillsIfHarmful,
+}
+
+/// What a use does to a train or a rotating mover.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum WhenUsed {
+    /// It is taken for a door: a train goes back along its leg, and the rest jump to 0 0 0.
+    #[default]
+    Usual,
+    /// A rotating mover starts for good, at the angle that it would have reached.
+    Starts,
+    /// It stops where it is, or goes on from there.
+    Switches,
+    /// A train heads for the corner that the firing entity's `pathtarget` names.
+    GoesToCorner,
+}
+
+/// What turns a train as it goes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum TrainTurn {
+    #[default]
+    None,
+    /// A corner's bit 1 turns it by `rotate` over the next leg, and bit 2 by the bend in the path.
+    CornerRotate,
+    /// From one corner's `angles` to the next one's, at `aspeed`.
+    CornerAngles,
+}
+
+/// What makes a train stand at a corner.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CornerHalt {
+    #[default]
+    None,
+    /// A `wait` of -1, until a use.
+    MinusOneWait,
+    /// Any negative `wait`.
+    NegativeWait,
+    /// The corner's bit 1, until a use.
+    Flag,
 }
 
 /// The point of a train that follows its path.
@@ -53,6 +175,8 @@ pub enum Reversal {
     InPlace,
     /// It jumps to the end that it was heading for, and swings all the way back.
     Snap,
+    /// Each leaf reverses by its own times, and one that is not opening opens.
+    EachLeaf,
     /// Nothing; nor does a use prolong the wait of an open door.
     Ignored,
 }
@@ -76,6 +200,8 @@ pub enum NegativeSpeed {
     SetsReverse,
     /// The direction is negated.
     Reverses,
+    /// The default speed is used.
+    Default,
 }
 
 /// What a door does once it is open.
@@ -125,6 +251,8 @@ pub struct Field {
     /// How long it rests after a touch.
     #[serde(default)]
     pub interval_ms: u16,
+    #[serde(default)]
+    pub ignored_while_closing: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

@@ -6,7 +6,7 @@ use super::keys::{
     KeyChange, axes_of_angles, read_number, read_vector, spawn_angles, write_number,
 };
 use super::mover::{AngleKeys, AnglesKey, Effect, MoverClass, MoverKind, NumberKey, spawnflags};
-use super::rules::NegativeSpeed;
+use super::rules::{Away, NegativeSpeed};
 
 /// Unit vectors closer than this are the same axis.
 const SAME_AXIS: f64 = 1e-4;
@@ -72,6 +72,25 @@ impl MoverClass {
         }
     }
 
+    /// Whether a door that chooses its direction by the player has keys that make it choose wrong.
+    pub fn opens_into_player<'a>(&self, keys: &impl Fn(&str) -> Option<&'a str>) -> bool {
+        match self.rules.away {
+            Away::WholeTeam => false,
+            Away::EachLeaf => self.sign(keys) < 0.0,
+            Away::FirstLeaf | Away::Facing => {
+                self.swing(keys).is_some_and(|swing| short_way(swing.degrees) < 0.0)
+            }
+        }
+    }
+
+    /// Whether the sign of its swing says "away" or "towards", and not which way it turns.
+    fn sign_means_towards_player<'a>(&self, keys: &impl Fn(&str) -> Option<&'a str>) -> bool {
+        self.rules.away == Away::FirstLeaf
+            && self.rules.opens_away
+            && !self.has(Effect::OneWay, keys)
+            && keys("team").is_none()
+    }
+
     /// Which of X, Y and Z (0, 1, 2) the axis flags choose.
     pub fn axis_index<'a>(&self, keys: &impl Fn(&str) -> Option<&'a str>) -> usize {
         [Effect::XAxis, Effect::YAxis].iter().position(|&flag| self.has(flag, keys)).unwrap_or(2)
@@ -91,7 +110,10 @@ impl MoverClass {
         }
         let turn_key = self.turn_key().ok_or(SwingRefusal::DoesNotTurn)?;
         let (mut edit, axis_sign) = self.edit_for_axis(keys, wanted.axis)?;
-        let degrees = wanted.degrees * axis_sign;
+        let mut degrees = wanted.degrees * axis_sign;
+        if self.sign_means_towards_player(keys) && wanted.axis.z != 0.0 {
+            degrees = degrees.copysign(turn_key.read(keys));
+        }
         if turn_key.whole && (degrees - degrees.round()).abs() > SAME_ANGLE {
             return Err(SwingRefusal::NotWhole { key: turn_key.key.clone(), degrees });
         }
@@ -191,7 +213,7 @@ impl MoverClass {
         let is_reversed = match self.negative_speed(keys) {
             Some(NegativeSpeed::SetsReverse) => true,
             Some(NegativeSpeed::Reverses) => !flagged,
-            Some(NegativeSpeed::Instant) | None => flagged,
+            Some(NegativeSpeed::Instant | NegativeSpeed::Default) | None => flagged,
         };
         if is_reversed { -1.0 } else { 1.0 }
     }

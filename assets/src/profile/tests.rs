@@ -92,7 +92,16 @@ fn any_door_can_be_given_any_axial_swing() {
                         keys.extend(change.value.map(|value| (change.key, value)));
                     }
                     let got = class.swing(&lookup(&keys)).unwrap();
-                    assert_eq!(got.axis * got.degrees, axis * degrees, "{} {keys:?}", game.name);
+                    // A two-way door of Smokin' Guns has no direction of its own.
+                    let is_two_way =
+                        game.name == "smokinguns" && !class.has(Effect::OneWay, &lookup(&keys));
+                    let turn = got.axis * got.degrees;
+                    let turn = if is_two_way {
+                        turn.with_z(turn.z.copysign(axis.z * degrees))
+                    } else {
+                        turn
+                    };
+                    assert_eq!(turn, axis * degrees, "{} {keys:?}", game.name);
                     assert_eq!(class.keys_for_swing(&lookup(&keys), wanted), Ok(Vec::new()));
                 }
             }

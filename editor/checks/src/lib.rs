@@ -11,6 +11,7 @@ mod doors;
 mod entities;
 mod limits;
 mod live;
+mod movers;
 mod problem;
 mod report;
 mod script;
@@ -50,6 +51,7 @@ const MAP_CHECKS: &[MapCheck] = &[
     text::misread::check,
     script::check,
     doors::check,
+    movers::check,
 ];
 
 #[rustfmt::skip]

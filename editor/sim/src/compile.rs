@@ -44,13 +44,17 @@ impl Level {
         let keys_of = |id| if is_omitted(id) { &blank } else { &document[id] };
         let mut entities: Vec<_> =
             ids.into_iter().map(|id| compiler.entity(id, keys_of(id))).collect();
+        for entity in &mut entities {
+            entity.spawn_class = rules.spawn_class(entity, &profile);
+        }
         let gravity = rules.gravity(&document[document.world()], &profile);
         let mut classes = BTreeMap::new();
         let mut movers = Vec::new();
         for (number, entity) in entities.iter_mut().enumerate().filter(|(_, it)| it.has_model) {
-            if let Some(class) = profile.mover(&entity.class) {
-                let class =
-                    classes.entry(entity.class.clone()).or_insert_with(|| Arc::new(class.clone()));
+            if let Some(class) = profile.mover(&entity.spawn_class) {
+                let class = classes
+                    .entry(entity.spawn_class.clone())
+                    .or_insert_with(|| Arc::new(class.clone()));
                 entity.mover = Some(movers.len());
                 let mut mover = Mover::new(movers.len(), number, entity, class, &profile, gravity);
                 rules.finish_mover(&mut mover, entity);

@@ -3,6 +3,8 @@
 //! The simulation owns the clock, the player and collision. An engine owns its entities' state,
 //! adds their bodies to the [`World`] when it spawns, and moves them in its frames.
 
+use std::sync::Arc;
+
 use crate::log::Cause;
 use crate::math::Pose;
 use crate::player::{Contacts, Hull, Player, STEP_MS};
@@ -22,6 +24,13 @@ pub trait Engine: Send + Sync {
 
     /// Activates an entity, as a trigger would.
     fn use_entity(&mut self, world: &mut World, entity: usize, cause: Cause);
+
+    /// Fires a name, as an entity's target would.
+    fn fire(&mut self, world: &mut World, name: &str) {
+        for &entity in Arc::clone(&world.level).named(name) {
+            self.use_entity(world, entity, Cause::Event);
+        }
+    }
 
     fn shoot(&mut self, world: &mut World, entity: usize);
 

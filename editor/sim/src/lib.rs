@@ -24,7 +24,7 @@ mod world;
 
 pub use engines::idtech4;
 pub use events::{Action, Event, LONGEST_RUN_MS, parse_events, stated_length_ms, write_events};
-pub use level::{Level, LevelEntity, Mover};
+pub use level::{Level, LevelEntity, Mover, TrainPath};
 pub use log::{Cause, Cue, LogEntry, LogKind, Refusal, Sound};
 pub use math::Pose;
 pub use mover_state::MoverState;

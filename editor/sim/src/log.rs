@@ -93,6 +93,12 @@ pub enum Refusal {
     StaysOpen,
     NotTeamLeader,
     AlreadyStarted,
+    Locked,
+    Busy,
+    Inactive,
+    NeedsAim,
+    IgnoresFiring,
+    OriginTooNear,
 }
 
 type Label<'a> = &'a dyn Fn(usize) -> String;
@@ -212,6 +218,12 @@ impl Refusal {
             Self::NotAtRest => "it is not back at rest",
             Self::StaysOpen => "once open, it stays open",
             Self::AlreadyStarted => "a use only starts it, and it has been started",
+            Self::Locked => "it is locked",
+            Self::Busy => "it was opened this way, and has not closed since",
+            Self::Inactive => "it is inactive",
+            Self::NeedsAim => "the player must be looking at it",
+            Self::IgnoresFiring => "firing passes it by in this game",
+            Self::OriginTooNear => "the use key fails while its origin is within reach",
             Self::NotTeamLeader => "only the first door of its team can be used",
         }
     }

@@ -101,11 +101,7 @@ impl Simulation {
             }
             Action::Use(entity) => engine.use_entity(world, entity, Cause::Event),
             Action::Shoot(entity) => engine.shoot(world, entity),
-            Action::Fire(ref name) => {
-                for &entity in Arc::clone(&world.level).named(name) {
-                    engine.use_entity(world, entity, Cause::Event);
-                }
-            }
+            Action::Fire(ref name) => engine.fire(world, name),
             Action::Place { origin, yaw } => self.enter(self.new_player(origin, yaw)),
             Action::Spawn { origin, yaw } => {
                 let mut player = self.new_player(origin, yaw);

@@ -19,6 +19,8 @@ pub struct Body {
     pub state: Option<MoverState>,
     pub is_solid: bool,
     pub is_visible: bool,
+    /// Whether it collides with its angles cut to whole degrees.
+    pub has_whole_angles: bool,
     pose: Pose,
     local_bounds: Bounds,
     world_box: Bounds,
@@ -27,6 +29,14 @@ pub struct Body {
 impl Body {
     pub fn pose(&self) -> Pose {
         self.pose
+    }
+
+    fn solid_pose(&self) -> Pose {
+        if self.has_whole_angles {
+            Pose { angles: self.pose.angles.trunc(), ..self.pose }
+        } else {
+            self.pose
+        }
     }
 
     /// Jumps there, whatever is in the way. [`World::push_body`] minds the player.
@@ -64,6 +74,7 @@ impl World {
             state,
             is_solid: true,
             is_visible: true,
+            has_whole_angles: false,
             pose,
             local_bounds,
             world_box,
@@ -92,7 +103,7 @@ impl World {
         for body in
             self.bodies.iter().filter(|body| body.world_box.touches(&region) && body.is_solid)
         {
-            let hit = self.level.entities[body.entity].shape.sweep(body.pose, sweep);
+            let hit = self.level.entities[body.entity].shape.sweep(body.solid_pose(), sweep);
             if hit.fraction < nearest.fraction {
                 nearest = Hit { entity: body.entity, ..hit };
             }

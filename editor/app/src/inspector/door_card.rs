@@ -162,7 +162,8 @@ impl Card<'_> {
 
     fn openers(&self, app: &mut App, ui: &mut Ui) {
         if self.door.openers.is_empty() {
-            ui.colored_label(app.theme().warning, "nothing: no entity fires it");
+            let why = if self.door.is_locked { "it is locked" } else { "no entity fires it" };
+            ui.colored_label(app.theme().warning, format!("nothing: {why}"));
         }
         let document = app.editor.document().clone();
         for (index, &opener) in self.door.openers.iter().enumerate() {
@@ -206,6 +207,9 @@ impl Card<'_> {
             (self.door.opens_away, "It swings either way, to open away from the player."),
         ];
         notes.iter().filter(|(applies, _)| *applies).for_each(|(_, note)| drop(ui.weak(*note)));
+        for note in &self.door.notes {
+            ui.weak(*note);
+        }
         let clashes = self.team.iter().filter_map(|&id| app.editor.doors.clashes_of(id).first());
         let Some(first) =
             clashes.min_by(|a, b| a.degrees.abs().total_cmp(&b.degrees.abs())).cloned()

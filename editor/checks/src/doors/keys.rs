@@ -135,8 +135,12 @@ fn ignored_angle(door: &Door) -> Option<Problem> {
 
 fn never_opens(door: &Door) -> Option<Problem> {
     let (document, game, id) = (door.map.document, door.map.game, door.id());
-    let name = links::name(game, door.entity()).filter(|_| door.in_game.openers.is_empty())?;
-    let key = game.profile.links.name_key.clone();
+    if !door.in_game.openers.is_empty() || door.in_game.is_locked {
+        return None;
+    }
+    let name = links::name(game, door.entity())?;
+    let key =
+        game.profile.links.name_keys().find(|key| door.entity().get(key).is_some())?.to_owned();
     // Mods fire through keys that no definition lists, and Half-Life's multi_manager by a key's name.
     let mentions = |pair: &Property| {
         let is_link =

@@ -1,24 +1,18 @@
 //! Leaves that should move as one, and do not.
 
-use jamb_assets::profile::{Away, Engine, Swing};
+use jamb_assets::profile::{Away, StartOpen, Swing};
 use jamb_document::edit;
 
 use super::Door;
 use crate::Problem;
-
-/// Quake III notices an arrival only at a frame.
-const FRAME_MS: u32 = 50;
 
 /// In Quake III a team moves only while its leader does.
 pub(super) fn check_pace(door: &Door, doors: &[Door], problems: &mut Vec<Problem>) {
     let Some(leader) = doors.iter().find(|it| Some(&it.id()) == door.in_game.team.first()) else {
         return;
     };
-    let [own_ms, leaders_ms] = [door, leader].map(|it| it.in_game.duration_ms.unsigned_abs());
-    let moving_ms = leaders_ms.next_multiple_of(FRAME_MS);
-    if door.map.game.profile.engine != Engine::Quake3 || own_ms <= moving_ms {
-        return;
-    }
+    let Some(moving_ms) = door.in_game.freezes_after_ms else { return };
+    let [own_ms, leaders_ms] = [door, leader].map(|it| it.in_game.duration_ms);
     let (id, seconds) = (door.id(), f64::from(leaders_ms) / 1000.0);
     let complaint = format!(
         "freezes at {:.0}° of its {}°: it needs {} s, and stops when its team's first leaf arrives after {seconds} s",
@@ -40,7 +34,9 @@ pub(super) fn check_pair(door: &Door, doors: &[Door], problems: &mut Vec<Problem
     };
     let (own, others, id) = (door.in_game, other.in_game, door.id());
     let has_teams = !door.map.game.profile.links.team_keys.is_empty();
-    if has_teams && !door.map.move_together(own, others) {
+    // Where only a team's first leaf reads the axis flags, hatches cannot be teamed.
+    let can_team = door.class.rules.start_open != StartOpen::YawOnly || own.axis.z != 0.0;
+    if has_teams && can_team && !door.map.move_together(own, others) {
         let pair = [other.id(), id];
         problems.push(
             door.warning(
@@ -53,7 +49,7 @@ pub(super) fn check_pair(door: &Door, doors: &[Door], problems: &mut Vec<Problem
     }
     // Some games choose the direction of each leaf as they open it.
     let chooses_each =
-        own.opens_away && matches!(door.class.rules.away, Away::EachLeaf | Away::Facing);
+        (own.opens_away || others.opens_away) && door.class.rules.away != Away::WholeTeam;
     if (own.axis * own.degrees).dot(others.axis * others.degrees) > 0.0 && !chooses_each {
         // A leaf is more likely meant to open to the side that its hinge is on.
         let opens_to_hinge = |it: &Door| it.leaf.bounds.center().y * it.in_game.degrees < 0.0;

@@ -10,3 +10,4 @@ mod objects;
 mod script;
 mod sweep;
 mod text;
+mod traps;

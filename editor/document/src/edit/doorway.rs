@@ -2,13 +2,14 @@
 
 use glam::{DMat3, DVec2, DVec3};
 use jamb_assets::Game;
-use jamb_assets::profile::{AreaPortal, Effect, Swing, WhenOpen};
+use jamb_assets::profile::{AreaPortal, Away, Effect, Swing, WhenOpen};
 use jamb_geometry::tolerance::{SAME_DIRECTION, tidy_point};
 use jamb_geometry::{
     Aabb, Brush, Face, MaterialName, Plane, Surface, TextureLock, Transform, UvMap, csg,
 };
 
 use super::carve::subtract_from;
+use super::hinge::make_one_way;
 use super::{
     Edit, Outcome, Stay, USUAL_DEGREES, join_team, make_entity, make_hinged_door, new_surface,
     place_hinge, set_stay, set_swing, set_swing_seconds,
@@ -208,9 +209,11 @@ impl Doorway {
             false => (spare / 2.0).floor(),
         };
         let back = opening.min.z + from_back;
+        let is_one_way = self.is_level()
+            || is_drawbridge
+            || self.is_double(style.kind) && class.rules.away == Away::FirstLeaf;
         // On the face that it opens to, as butt hinges are, unless it swings both ways.
-        let hinge_side =
-            if class.rules.opens_away && !self.is_level() && !is_drawbridge { 0.0 } else { side };
+        let hinge_side = if class.rules.opens_away && !is_one_way { 0.0 } else { side };
         let hinge_depth = back + thickness * (1.0 + hinge_side) / 2.0;
 
         let lies_lengthwise = self.is_level() && self.size().x > self.size().y;
@@ -264,6 +267,8 @@ pub fn fit_door(
         );
     }
     cut_opening(edit, doorway)?;
+    let class = edit.game.profile.hinged_class()?.1;
+    let only_leader_chooses = class.rules.away == Away::FirstLeaf;
     let mut doors = Vec::new();
     for plan in &plans {
         let leaf = leaf_brush(edit, doorway, plan, style.kind, material)?;
@@ -275,11 +280,18 @@ pub fn fit_door(
             door,
             from + (to - from).normalize() * (from.distance(to) / 2.0).round(),
         )?;
+        if only_leader_chooses && plans.len() > 1 {
+            make_one_way(edit, door, class)?;
+        }
         set_swing(edit, door, plan.swing)?;
         set_timing(edit, door, style.kind)?;
         doors.push(door);
     }
-    if doors.len() > 1
+    if doors.len() > 1 && only_leader_chooses && plans[0].swing.axis.z == 0.0 {
+        edit.note(
+            "each leaf opens by itself, since this game turns a team's other leaves only about Z",
+        );
+    } else if doors.len() > 1
         && let Err(refusal) = join_team(edit, &doors)
     {
         edit.note(format!("each leaf opens by itself, since {refusal}"));

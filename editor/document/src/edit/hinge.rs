@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use jamb_assets::Game;
-use jamb_assets::profile::{Pivot, Swing};
+use jamb_assets::profile::{Away, Effect, MoverClass, Pivot, Swing};
 use jamb_geometry::{Aabb, Brush, TextureLock, Transform};
 
 use super::{Edit, Outcome, make_entity, new_surface};
@@ -102,8 +102,19 @@ pub fn place_hinge(edit: &mut Edit<'_>, id: EntityId, point: DVec3) -> Outcome {
 pub fn set_swing(edit: &mut Edit<'_>, id: EntityId, wanted: Swing) -> Outcome {
     let class =
         edit.game.profile.mover(edit.document[id].class()).ok_or("this entity does not turn")?;
+    // These games' rules for opening away from the player suit only upright doors.
+    if wanted.axis.z == 0.0 && matches!(class.rules.away, Away::FirstLeaf | Away::WholeTeam) {
+        make_one_way(edit, id, class)?;
+    }
     let changes = class.keys_for_swing(&edit.document[id].keys(), wanted)?;
     Ok(edit.document.update_entity(id, |entity| entity.apply(&changes))?)
+}
+
+pub(super) fn make_one_way(edit: &mut Edit<'_>, id: EntityId, class: &MoverClass) -> Outcome {
+    edit.document.update_entity(id, |entity| {
+        entity.set_spawnflags(entity.spawnflags() | class.mask(Effect::OneWay));
+        Ok(())
+    })
 }
 
 /// Makes each selected door open the other way.
@@ -116,7 +127,13 @@ pub fn reverse_swing(edit: &mut Edit<'_>) -> Outcome {
     if swings.is_empty() {
         return Err("select a rotating door first".into());
     }
-    swings
-        .into_iter()
-        .try_for_each(|(id, swing)| set_swing(edit, id, Swing { degrees: -swing.degrees, ..swing }))
+    for (id, before) in swings {
+        set_swing(edit, id, Swing { degrees: -before.degrees, ..before })?;
+        if swing(edit.game, &edit.document[id]) == Some(before) {
+            return Err(
+                "this door always opens away from the player: tick its one-way flag first".into()
+            );
+        }
+    }
+    Ok(())
 }

@@ -12,7 +12,20 @@ pub(crate) enum Behaviour {
     Multiple {
         wait_seconds: f32,
     },
+    /// The same, but a use switches it off or on.
+    Sensor {
+        wait_seconds: f32,
+    },
     Relay,
+    /// A relay that can be disabled. It fires only the calls of `event`, if that is given.
+    WaitingRelay {
+        seconds: f32,
+        event: Option<&'static str>,
+    },
+    /// Makes what it targets active or inactive; with `None`, the opposite of what it is.
+    Activator {
+        activates: Option<bool>,
+    },
     Delay {
         seconds: f32,
     },

@@ -57,6 +57,7 @@ impl Compiler {
         LevelEntity {
             id,
             class: keys.class().to_ascii_lowercase(),
+            spawn_class: String::new(),
             keys: keys.clone(),
             origin: origin.as_vec3(),
             spawn_point: origin,

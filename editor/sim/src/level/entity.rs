@@ -3,14 +3,14 @@
 use std::sync::LazyLock;
 
 use glam::{DAffine3, DVec3, Vec3};
-use jamb_assets::profile::spawn_angles;
+use jamb_assets::profile::{Profile, spawn_angles};
 use jamb_document::{Entity, EntityId};
 
 use crate::collision::Shape;
 use crate::math::{Bounds, Pose};
 
 /// Classes that do nothing in a running game, or nothing but mark a place, by how they start.
-const INERT_CLASSES: [&str; 11] = [
+const INERT_CLASSES: [&str; 12] = [
     "worldspawn",
     "func_group",
     "func_detail",
@@ -18,6 +18,7 @@ const INERT_CLASSES: [&str; 11] = [
     "func_illusionary",
     "light",
     "info_",
+    "pos_",
     "path_corner",
     "misc_model",
     "misc_teleporter_dest",
@@ -25,8 +26,10 @@ const INERT_CLASSES: [&str; 11] = [
 ];
 
 /// Brush classes that the player passes through, by how they start.
-const PASSABLE_CLASSES: [&str; 7] = [
+const PASSABLE_CLASSES: [&str; 9] = [
     "trigger_",
+    "sensor_",
+    "env_afx_",
     "func_areaportal",
     "func_illusionary",
     "func_detail_illusionary",
@@ -39,6 +42,8 @@ pub struct LevelEntity {
     pub id: EntityId,
     /// In lower case.
     pub class: String,
+    /// The class whose code the game runs for it. Empty if the game removes it, or lacks its class.
+    pub spawn_class: String,
     pub keys: Entity,
     /// Where the game spawns it.
     pub origin: Vec3,
@@ -68,6 +73,15 @@ impl LevelEntity {
         self.number(key).filter(|number| *number != 0.0)
     }
 
+    /// The name that makes a door wait to be fired, and that a team's leader may take over.
+    pub(crate) fn team_name(&self, profile: &Profile) -> Option<&str> {
+        if profile.server.any_name_counts {
+            profile.links.name_keys().find_map(|key| self.keys.get(key))
+        } else {
+            self.keys.get(&profile.links.name_key)
+        }
+    }
+
     /// From `angles` or `angle`.
     pub fn angles(&self) -> Vec3 {
         spawn_angles(&self.keys.keys()).as_vec3()
@@ -87,6 +101,7 @@ impl LevelEntity {
     pub fn is_scenery(&self) -> bool {
         self.has_model
             && self.mover.is_none()
+            && !self.spawn_class.is_empty()
             && !PASSABLE_CLASSES.iter().any(|start| self.class.starts_with(start))
     }
 }

@@ -21,9 +21,9 @@ pub(crate) use self::compiler::{Compiler, is_in_world};
 pub use self::entity::LevelEntity;
 pub use self::mover::Mover;
 pub(crate) use self::mover::{direction_of, duration_ms};
-pub(crate) use self::rules::{SpawnRules, stated_gravity};
+pub(crate) use self::rules::{Call, SpawnRules, stated_gravity};
 pub(crate) use self::team::join_teams;
-pub(crate) use self::train::TrainPath;
+pub use self::train::TrainPath;
 use crate::collision::Shape;
 use crate::math::Pose;
 
@@ -95,31 +95,22 @@ impl Level {
         self.rules.behaviour(&self.entities[entity], target, self.gravity)
     }
 
-    pub(crate) fn train_path(&self, train: usize) -> TrainPath {
+    pub fn train_path(&self, train: usize) -> TrainPath {
         let next_corner = |corner| {
             let mut targets = self.targets_of(corner).iter().copied();
             targets.find(|&target| self.entities[target].class == "path_corner")
         };
         let mut path = TrainPath::follow(self.targets_of(train).first().copied(), next_corner);
-        path.fault = self.rules.train_fault(&path, &self.profile);
+        path.fault = self.mover_of(train).and_then(|train| self.rules.train_fault(train, &path));
         path
     }
 
     /// The entities whose target keys name this one.
     pub fn sources_of(&self, entity: usize) -> impl Iterator<Item = usize> {
-        let links = &self.profile.links;
-        let is_target_key = |key: &str| match key.split_at_checked(links.target_key.len()) {
-            Some((stem, rest)) if stem.eq_ignore_ascii_case(&links.target_key) => {
-                rest.is_empty() || links.numbered_targets
-            }
-            _ => false,
-        };
         let is_named = self.names.values().any(|named| named.contains(&entity));
         (0..if is_named { self.entities.len() } else { 0 }).filter(move |&source| {
-            let mut pairs = self.entities[source].keys.properties().iter();
-            source != entity
-                && pairs
-                    .any(|it| is_target_key(it.key()) && self.named(it.value()).contains(&entity))
+            let calls = self.rules.calls(&self.entities[source], &self.profile);
+            source != entity && calls.iter().any(|call| self.named(call.name).contains(&entity))
         })
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 use jamb_assets::profile::{
     AngleKeys, Effect, MoverClass, MoverKind, NegativeSpeed, NumberKey, OpenedBy, Profile,
-    Reversal, SpeedUnit, StartOpen, TrainAnchor, WhenOpen,
+    Reversal, Shots, SpeedUnit, StartOpen, Swing, TrainAnchor, WhenOpen,
 };
 
 use super::entity::LevelEntity;
@@ -51,6 +51,16 @@ pub struct Mover {
     pub opens_away: bool,
     pub has_health: bool,
     pub is_shootable: bool,
+    /// The turn of a hinged door or a rotating mover.
+    pub swing: Option<Swing>,
+    /// The angles of its ends as it spawns, in a game that changes a leader's at each use.
+    pub(crate) spawn_angles: [Vec3; 2],
+    /// Whether the map gives it a name.
+    pub has_own_name: bool,
+    /// Whether it has a name, which for a leader may come from a member.
+    pub is_named: bool,
+    /// Whether the use key, and a firing that has a user, fail on its team.
+    pub is_locked: bool,
     /// What a player can do to work it. Only a team's leader has one.
     pub opened_by: Option<OpenedBy>,
     /// The automatic trigger, if it opens on approach.
@@ -108,12 +118,20 @@ impl Mover {
             is_silent: has(Effect::Silent),
             opens_away: (class.rules.opens_away || has(Effect::OpenAway)) && !has(Effect::OneWay),
             has_health,
-            is_shootable: has_health,
+            is_shootable: has_health && class.rules.shots != Shots::Never,
+            swing: class.swing(&keys),
+            spawn_angles: [Vec3::ZERO; 2],
+            has_own_name: entity.team_name(profile).is_some(),
+            is_named: false,
+            is_locked: false,
             opened_by: None,
             field: None,
             leader: index,
             team: vec![index],
         };
+        if mover.speed < 0.0 && class.rules.negative_speed == NegativeSpeed::Default {
+            mover.speed = class.speed.as_ref().map_or(0.0, |key| key.default as f32);
+        }
         match class.kind {
             MoverKind::Rotating => mover.rate = turn,
             MoverKind::Bobbing => {
@@ -149,6 +167,11 @@ impl Mover {
 
     pub fn kind(&self) -> MoverKind {
         self.class.kind
+    }
+
+    /// Whether one of its flags has this effect.
+    pub fn has(&self, effect: Effect, entity: &LevelEntity) -> bool {
+        self.class.has(effect, &entity.keys.keys())
     }
 
     /// Where a train is when it is at this corner.
@@ -187,7 +210,12 @@ impl Mover {
         ];
         let flagged = flagged.into_iter().find(|(effect, _)| has(*effect));
         self.when_open = flagged.map_or(self.when_open, |(_, when_open)| when_open);
-        if self.returns() && self.wait_seconds < 0.0 && rules.negative_wait_stays_open {
+        let is_for_good = if rules.only_minus_one_stays_open {
+            self.wait_seconds == -1.0
+        } else {
+            self.wait_seconds < 0.0
+        };
+        if self.returns() && is_for_good && rules.negative_wait_stays_open {
             self.when_open = WhenOpen::Stays;
         }
         let turns_in_yaw = self.class.axis_index(&keys) == 2;
@@ -222,7 +250,7 @@ impl Mover {
     }
 
     /// In degrees if it turns, and else in units.
-    fn distance(&self) -> f32 {
+    pub(crate) fn distance(&self) -> f32 {
         let [from, to] = self.ends;
         let turn = (to.angles - from.angles).length();
         if turn == 0.0 { (to.position - from.position).length() } else { turn }

@@ -10,6 +10,15 @@ use super::train::TrainPath;
 
 const USUAL_GRAVITY: f32 = 800.0;
 
+/// A name that an entity fires.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Call<'a> {
+    pub key: &'a str,
+    pub name: &'a str,
+    /// What to do in place of a plain use.
+    pub action: Option<&'a str>,
+}
+
 /// Guides and checks read the level that these rules shape, so they agree with the simulation.
 pub(crate) trait SpawnRules: Send + Sync {
     /// The spawn table of classes that are no movers. `target` is the first entity that this one
@@ -22,6 +31,24 @@ pub(crate) trait SpawnRules: Send + Sync {
         _gravity: f32,
     ) -> Option<Behaviour> {
         None
+    }
+
+    /// See [`LevelEntity::spawn_class`].
+    fn spawn_class(&self, entity: &LevelEntity, _profile: &Profile) -> String {
+        entity.class.clone()
+    }
+
+    /// What the entity fires.
+    fn calls<'a>(&self, entity: &'a LevelEntity, profile: &Profile) -> Vec<Call<'a>> {
+        let links = &profile.links;
+        let is_target_key = |key: &str| match key.split_at_checked(links.target_key.len()) {
+            Some((stem, rest)) if stem.eq_ignore_ascii_case(&links.target_key) => {
+                rest.is_empty() || links.numbered_targets
+            }
+            _ => false,
+        };
+        let pairs = entity.keys.properties().iter().filter(|pair| is_target_key(pair.key()));
+        pairs.map(|pair| Call { key: pair.key(), name: pair.value(), action: None }).collect()
     }
 
     fn gravity(&self, _worldspawn: &Entity, _profile: &Profile) -> f32 {
@@ -50,8 +77,23 @@ pub(crate) trait SpawnRules: Send + Sync {
         false
     }
 
+    /// Whether firing the name of this leader, by a chain that a player began, works it.
+    fn takes_firing(&self, _leader: &Mover, _entity: &LevelEntity) -> bool {
+        true
+    }
+
+    /// What a mapper would not expect of a hinged door, as sentences.
+    fn door_notes(
+        &self,
+        _door: &Mover,
+        _leader: &Mover,
+        _entities: &[LevelEntity],
+    ) -> Vec<&'static str> {
+        Vec::new()
+    }
+
     /// Why the game would not run a train on this path.
-    fn train_fault(&self, path: &TrainPath, _profile: &Profile) -> Option<&'static str> {
+    fn train_fault(&self, _train: &Mover, path: &TrainPath) -> Option<&'static str> {
         path.corners.is_empty().then_some("its target names no corner, so it stands still")
     }
 
@@ -62,7 +104,7 @@ pub(crate) trait SpawnRules: Send + Sync {
 }
 
 /// The worldspawn's `gravity`, which the player gets as a whole number.
-pub(crate) fn stated_gravity(worldspawn: &Entity) -> f32 {
+pub(crate) fn stated_gravity(worldspawn: &Entity, profile: &Profile) -> f32 {
     let stated = worldspawn.number("gravity").filter(|it| (1.0..1e5).contains(it));
-    stated.map_or(USUAL_GRAVITY, |gravity| gravity.trunc() as f32)
+    stated.map_or(f32::from(profile.server.gravity), |gravity| gravity.trunc() as f32)
 }

@@ -1,9 +1,12 @@
 //! Joining movers in teams, and working out what a player can do to each team.
 
-use std::collections::BTreeMap;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{BVec3, Vec3};
-use jamb_assets::profile::{Effect, FieldAxes, MoverKind, OpenedBy, Profile, WhenNamed};
+use jamb_assets::profile::{
+    Effect, FieldAxes, MoverKind, OpenedBy, Profile, Shots, UseKeyReach, WhenNamed, WhenOpen,
+};
 
 use super::entity::LevelEntity;
 use super::mover::Mover;
@@ -14,6 +17,9 @@ use crate::math::Bounds;
 const PLAT_TRIGGER_INSET: f32 = 33.0;
 const PLAT_TRIGGER_HEIGHT: f32 = 8.0;
 
+/// The `key` that a door has when the map gives it none.
+const KEY_UNSET: f32 = -2.0;
+
 /// Sets each mover's leader, team, opener and field. Returns the entities by the name that
 /// they answer to.
 pub(crate) fn join_teams(
@@ -23,7 +29,7 @@ pub(crate) fn join_teams(
     rules: &dyn SpawnRules,
 ) -> BTreeMap<String, Vec<usize>> {
     let links = &profile.links;
-    let mut names: Vec<_> = entities.iter().map(|it| it.keys.get(&links.name_key)).collect();
+    let mut names: Vec<_> = entities.iter().map(|it| it.team_name(profile)).collect();
     let mut leaders = BTreeMap::new();
     for index in 0..movers.len() {
         let entity = movers[index].entity;
@@ -35,52 +41,103 @@ pub(crate) fn join_teams(
         (movers[index].leader, movers[index].team) = (leader, Vec::new());
         rules.join_team(movers, leader, index, &mut names);
     }
+    let targeted = LazyCell::new(|| locking_names(entities, profile));
     for leader in 0..movers.len() {
+        let entity = &entities[movers[leader].entity];
+        let name = names[movers[leader].entity];
+        movers[leader].is_named = name.is_some();
+        movers[leader].is_locked = movers[leader].class.rules.when_named
+            == WhenNamed::LockedIfTargeted
+            && match entity.number("key").map(f32::trunc) {
+                Some(KEY_UNSET) | None => {
+                    name.is_some_and(|name| targeted.contains(&name.to_ascii_lowercase()))
+                }
+                Some(key) => key < 0.0,
+            };
+        if name.is_some() && movers[leader].class.rules.shots == Shots::UnlessNamed {
+            for member in movers[leader].team.clone() {
+                movers[member].is_shootable = false;
+            }
+        }
         if movers[leader].leader == leader && movers[leader].has_two_ends() {
-            movers[leader].opened_by = opener(&movers[leader], entities, profile);
-            fit_field(movers, leader, entities);
+            movers[leader].opened_by = opener(&movers[leader], entity, profile);
+            fit_field(movers, leader, entities, profile);
             rules.finish_team(movers, leader);
         }
     }
     let mut named = BTreeMap::<_, Vec<_>>::new();
-    for (entity, name) in names.into_iter().enumerate() {
-        if let Some(name) = name {
-            named.entry(name.to_ascii_lowercase()).or_default().push(entity);
+    for (number, entity) in entities.iter().enumerate() {
+        if entity.spawn_class.is_empty() {
+            continue;
+        }
+        let own = links.name_keys().filter_map(|key| entity.keys.get(key));
+        let others = own.skip(usize::from(entity.team_name(profile).is_some()));
+        for value in names[number].into_iter().chain(others) {
+            let words: Vec<_> = if links.name_lists {
+                links.names_in(value).map(|(_, name)| name).collect()
+            } else {
+                vec![value]
+            };
+            for name in words {
+                let entities = named.entry(name.to_ascii_lowercase()).or_default();
+                if entities.last() != Some(&number) {
+                    entities.push(number);
+                }
+            }
         }
     }
     named
 }
 
-fn opener(mover: &Mover, entities: &[LevelEntity], profile: &Profile) -> Option<OpenedBy> {
-    let (own, rules, links) = (&entities[mover.entity].keys, &mover.class.rules, &profile.links);
-    let has = |effect| mover.class.has(effect, &own.keys());
+/// The names, in lower case, that lock a door in a game where being targeted does.
+fn locking_names(entities: &[LevelEntity], profile: &Profile) -> BTreeSet<String> {
+    let lockers = entities.iter().filter(|entity| {
+        !matches!(entity.class.as_str(), "func_invisible_user" | "trigger_aidoor")
+    });
+    let targets = lockers.filter_map(|entity| entity.keys.get(&profile.links.target_key));
+    targets.map(str::to_ascii_lowercase).collect()
+}
+
+fn opener(mover: &Mover, entity: &LevelEntity, profile: &Profile) -> Option<OpenedBy> {
+    let rules = &mover.class.rules;
+    let has = |effect| mover.has(effect, entity);
+    let is_named = mover.has_own_name;
     let opener = if has(Effect::TriggerOnly) {
         return None;
     } else if has(Effect::OpenByUseKey) {
         OpenedBy::UseKey
-    } else if has(Effect::OpenOnApproach) {
+    } else if has(Effect::OpenOnTouch) && !mover.has_health {
+        OpenedBy::Touch
+    } else if has(Effect::OpenOnApproach) && !(rules.is_tried && (is_named || mover.has_health)) {
         OpenedBy::Approach
     } else {
         rules.opened_by
     };
-    let is_targeted = |name: &str| {
-        let mut targets = entities.iter().filter_map(|other| other.keys.get(&links.target_key));
-        targets.any(|target| target.eq_ignore_ascii_case(name))
+    let is_allowed = match (opener, rules.when_named) {
+        (OpenedBy::Approach, _)
+            if rules.toggle_skips_set_up && mover.when_open == WhenOpen::Toggles =>
+        {
+            false
+        }
+        (OpenedBy::UseKey, WhenNamed::TriggerOnly) if profile.server.any_name_counts => {
+            !mover.is_named
+        }
+        (_, WhenNamed::TriggerOnly) => !is_named && !mover.has_health,
+        (OpenedBy::UseKey, _) => !mover.is_locked,
+        (_, WhenNamed::UseKeyWorks) => !is_named && !mover.has_health,
+        _ => !mover.has_health,
     };
-    let name_allows = own.get(&links.name_key).is_none_or(|name| match rules.when_named {
-        WhenNamed::TriggerOnly => false,
-        WhenNamed::Unchanged => true,
-        WhenNamed::UseKeyWorks => opener == OpenedBy::UseKey,
-        WhenNamed::LockedIfTargeted => own.get("key").is_some() || !is_targeted(name),
-    });
-    let health_allows = !mover.has_health
-        || opener == OpenedBy::UseKey && rules.when_named != WhenNamed::TriggerOnly;
-    (name_allows && health_allows).then_some(opener)
+    is_allowed.then_some(opener)
 }
 
-fn fit_field(movers: &mut [Mover], leader: usize, entities: &[LevelEntity]) {
+fn fit_field(movers: &mut [Mover], leader: usize, entities: &[LevelEntity], profile: &Profile) {
     let mover = &movers[leader];
-    if mover.opened_by != Some(OpenedBy::Approach) {
+    let has_field = match mover.opened_by {
+        Some(OpenedBy::Approach) => true,
+        Some(OpenedBy::UseKey) => profile.server.use_key.measured == UseKeyReach::ByField,
+        _ => false,
+    };
+    if !has_field {
         return;
     }
     let entity = &entities[mover.entity];

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-pub(crate) struct TrainPath {
+pub struct TrainPath {
     /// Entities, in order.
     pub corners: Vec<usize>,
     /// The index of the corner that the last one leads to.
@@ -12,7 +12,10 @@ pub(crate) struct TrainPath {
 }
 
 impl TrainPath {
-    pub fn follow(first: Option<usize>, next_corner: impl Fn(usize) -> Option<usize>) -> Self {
+    pub(super) fn follow(
+        first: Option<usize>,
+        next_corner: impl Fn(usize) -> Option<usize>,
+    ) -> Self {
         let mut corners = Vec::new();
         let mut seen = BTreeMap::new();
         let mut next = first;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::{DAffine3, DVec3};
-use jamb_assets::profile::{MoverKind, OpenedBy, WhenOpen};
+use jamb_assets::profile::{MoverKind, OpenedBy, TeamMotion, WhenOpen};
 use jamb_document::EntityId;
 use jamb_document::edit::{LONGEST_WAIT_SECONDS, Stay};
 use jamb_geometry::Aabb;
@@ -35,12 +35,18 @@ pub struct HingedDoor {
     pub starts_open: bool,
     /// Whether it may swing the other way, to open away from the player.
     pub opens_away: bool,
+    /// How long it moves, if it stops short because its team's leader has arrived.
+    pub freezes_after_ms: Option<i32>,
+    /// Whether a lock keeps players, and what they fire, from opening it.
+    pub is_locked: bool,
     /// The doors that move with it, itself included, with the leader first.
     pub team: Vec<EntityId>,
     /// Empty when nothing ever opens it.
     pub openers: Vec<Opener>,
     /// Where a player sets its team off by coming near.
     pub trigger_volume: Option<Aabb>,
+    /// What a mapper would not expect of it in this game, as sentences.
+    pub notes: Vec<&'static str>,
     /// Both take the drawn brushes to the game's world.
     pub closed_from_drawn: DAffine3,
     pub open_from_drawn: DAffine3,
@@ -87,12 +93,29 @@ impl Level {
         }
     }
 
+    fn team_sources(&self, leader: &Mover) -> BTreeSet<usize> {
+        let mut sources: BTreeSet<_> = self.sources_of(leader.entity).collect();
+        if self.rules.leader_times_team() {
+            let members = leader.team.iter().map(|&member| self.movers[member].entity);
+            sources.extend(members.skip(1).flat_map(|member| self.sources_of(member)));
+        }
+        sources
+    }
+
     fn describe_door(&self, mover: &Mover) -> Option<HingedDoor> {
         let (entity, leader) = (&self.entities[mover.entity], &self.movers[mover.leader]);
-        let swing = mover.class.swing(&entity.keys.keys());
-        let swing = swing.filter(|_| mover.kind() == MoverKind::HingedDoor)?;
+        if mover.kind() != MoverKind::HingedDoor {
+            return None;
+        }
+        let swing = mover.swing?;
         let timer = if self.rules.leader_times_team() { leader } else { mover };
         let displacement = entity.spawn_point - entity.pivot;
+        let team_motion = leader.class.rules.team;
+        let follows_leader =
+            self.rules.leader_times_team() && team_motion == TeamMotion::FollowsLeader;
+        // An arrival is noticed only at a frame.
+        let frame_ms = u32::from(self.profile.server.frame_ms.get());
+        let leaders_ms = leader.duration_ms.unsigned_abs().next_multiple_of(frame_ms) as i32;
 
         let by_player = leader.opened_by.map(|opened_by| match opened_by {
             OpenedBy::Approach => Opener::Approach,
@@ -100,8 +123,9 @@ impl Level {
             OpenedBy::UseKey => Opener::UseKey,
         });
         let is_shootable = leader.team.iter().any(|&member| self.movers[member].is_shootable);
-        let sources =
-            self.sources_of(leader.entity).map(|it| Opener::FiredBy(self.entities[it].id));
+        let takes_firing = self.rules.takes_firing(leader, &self.entities[leader.entity]);
+        let sources = if takes_firing { self.team_sources(leader) } else { BTreeSet::new() };
+        let sources = sources.into_iter().map(|it| Opener::FiredBy(self.entities[it].id));
         Some(HingedDoor {
             id: entity.id,
             entity: mover.entity,
@@ -115,7 +139,10 @@ impl Level {
             when_open: timer.when_open,
             damage: timer.damage,
             starts_open: mover.starts_open,
-            opens_away: leader.opens_away,
+            opens_away: mover.opens_away,
+            freezes_after_ms: (follows_leader && mover.duration_ms > leaders_ms)
+                .then_some(leaders_ms),
+            is_locked: leader.is_locked,
             team: self.team_of(mover).iter().map(|it| self.entities[it.entity].id).collect(),
             openers: by_player
                 .into_iter()
@@ -123,6 +150,7 @@ impl Level {
                 .chain(sources)
                 .collect(),
             trigger_volume: leader.field.map(|it| Aabb::new(it.min.as_dvec3(), it.max.as_dvec3())),
+            notes: self.rules.door_notes(mover, leader, &self.entities),
             closed_from_drawn: entity.world_from_drawn(mover.ends[usize::from(mover.starts_open)]),
             open_from_drawn: entity.world_from_drawn(mover.ends[usize::from(!mover.starts_open)]),
         })

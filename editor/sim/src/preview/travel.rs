@@ -97,8 +97,8 @@ impl Level {
         let sides = [-mover.rate, mover.rate];
         let ends = match mover.kind() {
             MoverKind::Scripted => return None,
-            MoverKind::Rotating => {
-                let swing = mover.class.swing(&entity.keys.keys())?;
+            MoverKind::Rotating if mover.swing.is_some() => {
+                let swing = mover.swing?;
                 let (pivot, axis) = (entity.spawn_point, swing.axis);
                 return Some(Travel::Spin { pivot, axis, degrees_per_second: swing.degrees });
             }
@@ -115,7 +115,9 @@ impl Level {
                 });
             }
             MoverKind::Bobbing => sides.map(|side| Pose { position: rest.position + side, ..rest }),
-            MoverKind::Pendulum => sides.map(|side| Pose { angles: rest.angles + side, ..rest }),
+            MoverKind::Pendulum | MoverKind::Rotating => {
+                sides.map(|side| Pose { angles: rest.angles + side, ..rest })
+            }
             _ => mover.ends,
         };
         Some(Travel::Ends(ends.map(|end| entity.world_from_drawn(end))))

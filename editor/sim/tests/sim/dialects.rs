@@ -19,11 +19,11 @@ fn the_use_key_opens_a_door_away_from_the_player() {
         ("reaction", "spawnflags=128"),
         ("halflife", "spawnflags=256, distance=90, wait=4"),
     ] {
-        let mut from_south = run(game, keys, &format!("{SOUTH}; 500 use-key"));
+        let mut from_south = run(game, keys, "0 place 40 -40 24.125 90; 500 use-key");
         assert_eq!(from_south.degrees(450), 0.0, "{game} opened on approach");
         assert_eq!(from_south.degrees(1800), 90.0, "{game}");
         assert_eq!(
-            run(game, keys, &format!("{NORTH}; 500 use-key")).degrees(1800),
+            run(game, keys, "0 place 40 40 24.125 270; 500 use-key").degrees(1800),
             -90.0,
             "{game}"
         );
@@ -32,11 +32,11 @@ fn the_use_key_opens_a_door_away_from_the_player() {
 
 #[test]
 fn a_one_way_door_ignores_where_the_player_stands() {
-    let far_north = "0 place 40 95 24.125 270; 0 use-key";
+    let north = "0 place 40 40 24.125 270; 0 use-key; 0 remove";
     for (game, keys) in
         [("et", "spawnflags=32"), ("smokinguns", "spawnflags=128"), ("reaction", "")]
     {
-        assert_eq!(run(game, keys, far_north).degrees(1500), 90.0, "{game}");
+        assert_eq!(run(game, keys, north).degrees(1500), 90.0, "{game}");
     }
 }
 
@@ -51,16 +51,18 @@ fn the_use_key_has_a_reach_and_does_nothing_in_quake3() {
 #[test]
 fn toggle_doors_wait_for_a_second_use() {
     let events = format!("{SOUTH}; 0 use-key; 9000 use-key");
-    for (game, keys) in
-        [("smokinguns", ""), ("reaction", "spawnflags=8"), ("unvanquished", "spawnflags=384")]
-    {
+    for (game, keys) in [
+        ("smokinguns", ""),
+        ("reaction", "spawnflags=8"),
+        ("unvanquished", "spawnflags=256, name=d"),
+    ] {
         let mut run = run(game, keys, "0 use 1; 9000 use 1");
         assert_eq!((run.degrees(8900), run.degrees(10_000)), (90.0, 0.0), "{game}");
     }
     let mut wolfenstein =
         run("et", "spawnflags=2", &format!("{events}; 9000 place 60 32 24 180; 9000 use-key"));
     assert_eq!(wolfenstein.degrees(11_000), 90.0);
-    assert_eq!(wolfenstein.times_of(LogKind::Refused(Refusal::NeedsTrigger)), [9000]);
+    assert_eq!(wolfenstein.times_of(LogKind::Refused(Refusal::Busy)), [9000]);
 }
 
 #[test]

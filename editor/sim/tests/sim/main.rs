@@ -3,6 +3,7 @@
 mod dialects;
 mod fixture;
 mod idtech4;
+mod kin;
 mod layers;
 mod logic;
 mod preview;

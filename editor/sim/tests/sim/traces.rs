@@ -83,3 +83,23 @@ fn padman() {
 fn tremulous() {
     check_recordings("tremulous", 2);
 }
+
+#[test]
+fn et() {
+    check_recordings("et", 8);
+}
+
+#[test]
+fn reaction() {
+    check_recordings("reaction", 8);
+}
+
+#[test]
+fn smokinguns() {
+    check_recordings("smokinguns", 8);
+}
+
+#[test]
+fn unvanquished() {
+    check_recordings("unvanquished", 7);
+}

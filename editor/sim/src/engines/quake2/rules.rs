@@ -35,8 +35,8 @@ impl SpawnRules for Rules {
         })
     }
 
-    fn gravity(&self, worldspawn: &Entity, _profile: &Profile) -> f32 {
-        stated_gravity(worldspawn)
+    fn gravity(&self, worldspawn: &Entity, profile: &Profile) -> f32 {
+        stated_gravity(worldspawn, profile)
     }
 
     fn finish_team(&self, movers: &mut [Mover], leader: usize) {
