@@ -1,7 +1,10 @@
 //! How a game's maps are compiled and run: the `[build]` table of a profile.
 //!
-//! An argument may hold `{map}`, `{bsp}`, `{name}`, `{map_dir}`, `{game_root}`, `{mod}` and
-//! `{build_root}`. An argument that is just `{common}` or `{game_dirs}` stands for a list.
+//! An argument may hold `{map}`, `{bsp}`, `{name}`, `{map_dir}`, `{game_root}`, `{mod}`,
+//! `{mod_root}`, `{build_root}` and `{play_root}`. An argument that is just `{common}` or
+//! `{game_dirs}` stands for a list.
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -12,12 +15,31 @@ pub struct BuildSetup {
     pub where_to_get: String,
     /// What `{common}` stands for.
     pub common_arguments: Vec<String>,
-    /// What `{game_dirs}` stands for: these, for each folder as `{dir}`, the winning one first.
+    /// What `{game_dirs}` stands for: these, for each folder as `{dir}`.
     pub game_dir_arguments: Vec<String>,
+    pub game_dir_order: GameDirOrder,
     /// The first is the default.
     pub presets: Vec<Preset>,
     /// Starts the game on the compiled map.
     pub launch: Option<Step>,
+    /// The game's other engines. The first that is installed stands in for a missing `launch`.
+    pub other_launches: Vec<Step>,
+}
+
+impl BuildSetup {
+    /// Every way to start the game, the preferred one first.
+    pub fn launches(&self) -> impl Iterator<Item = &Step> {
+        self.launch.iter().chain(&self.other_launches)
+    }
+}
+
+/// Where the compiler wants the folder whose files hide the others'.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum GameDirOrder {
+    #[default]
+    WinnerFirst,
+    WinnerLast,
 }
 
 /// Programs to run in turn.
@@ -28,11 +50,17 @@ pub struct Preset {
     pub steps: Vec<Step>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Step {
     pub name: String,
     /// A name to look up in the settings and then on `PATH`, or a path.
     pub program: String,
     pub arguments: Vec<String>,
+    /// Variables to set for the program. The values take the same placeholders as arguments.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub environment: BTreeMap<String, String>,
+    /// For an engine that loads maps from its own folders alone. The user is asked first.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub copies_map_to_game: bool,
 }

@@ -20,6 +20,8 @@ pub struct Game {
     pub materials: Arc<Materials>,
     pub models: Models,
     pub files: Arc<Files>,
+    /// The user's own, as given to [`Self::load`].
+    pub definition_files: Vec<PathBuf>,
 }
 
 impl Game {
@@ -43,7 +45,8 @@ impl Game {
         ];
         let materials = Arc::new(Materials::new(files.clone(), &profile.assets, &tool_names));
         let models = Models::new(files.clone(), materials.clone());
-        Ok(Self { profile, definitions, materials, models, files })
+        let definition_files = definition_files.to_vec();
+        Ok(Self { profile, definitions, materials, models, files, definition_files })
     }
 
     /// A built-in profile with the built-in assets alone.

@@ -19,13 +19,14 @@ use crate::files::{AssetError, Files, GameFile, file_name};
 use crate::layout::MaterialStyle;
 use crate::materials::key_of;
 use crate::materials::scripts::{
-    SHADER_LIST, listed_scripts, read_text, script_files, script_name,
+    SHADER_LIST, listed_scripts, read_scripts, script_files, script_name,
 };
 use crate::profile::Profile;
 
 const TEXTURE_SCRIPT: &str = "jamb";
 /// Not `common`: a loose file of that name would hide the game's own.
 const TOOL_SCRIPT: &str = "jamb_tools";
+const DEFINITIONS: &str = "scripts/jamb.def";
 const GAME_TOOL_SCRIPT: &str = "common";
 
 /// What an installation did. It displays as a few lines for the user.
@@ -73,8 +74,8 @@ pub fn install_for_game(
     fs::create_dir_all(dir).map_err(|cause| cannot_write(dir, &cause))?;
     let files =
         Files::index(&profile.assets, &[game_dirs, &profile.assets.with_base_dirs(dir)].concat())?;
-    let listed = listed_scripts(&files);
-    let mut game_scripts = script_files(&files, MaterialStyle::Quake3Shader);
+    let listed = listed_scripts(&files, &mut Vec::new());
+    let mut game_scripts = script_files(&files, MaterialStyle::Quake3Shader, &mut Vec::new());
     // With no list the compiler reads every script, and making a list must not stop that.
     game_scripts.retain(|&file| {
         let name = script_name(file).to_lowercase();
@@ -106,11 +107,23 @@ pub fn install_for_game(
     Ok(installed)
 }
 
+/// Every game path that [`install_for_game`] may write.
+pub fn installed_paths() -> Vec<String> {
+    let images =
+        art::TEXTURES.iter().map(art::Texture::path).chain(art::TOOLS.iter().map(Tool::path));
+    let scripts = [TEXTURE_SCRIPT, TOOL_SCRIPT].map(|name| format!("scripts/{name}.shader"));
+    let others = [DEFINITIONS, SHADER_LIST].map(str::to_owned);
+    images.map(|path| path + ".tga").chain(scripts).chain(others).collect()
+}
+
 fn tools_lacking(game_scripts: &[GameFile<'_>]) -> Vec<&'static Tool> {
-    let texts = game_scripts.iter().filter_map(|&file| read_text(file).ok());
-    let shaders = texts.flat_map(|text| shader::parse(&text).declarations);
-    let declared: HashSet<_> = shaders.map(|shader| key_of(&shader.name)).collect();
-    art::TOOLS.iter().filter(|tool| !declared.contains(&tool.path())).collect()
+    let mut lacking: Vec<_> = art::TOOLS.iter().collect();
+    for (_, text) in read_scripts(game_scripts, &mut Vec::new()) {
+        let shaders = shader::parse(&text).declarations;
+        let declared: HashSet<_> = shaders.iter().map(|shader| key_of(&shader.name)).collect();
+        lacking.retain(|tool| !declared.contains(&tool.path()));
+    }
+    lacking
 }
 
 /// Each file's game path and bytes.
@@ -141,7 +154,7 @@ fn contents(
     contents.extend([
         (format!("scripts/{TEXTURE_SCRIPT}.shader"), art::SHADERS.into()),
         (format!("scripts/{TOOL_SCRIPT}.shader"), tool_shaders.into()),
-        ("scripts/jamb.def".to_owned(), Definitions::built_in(profile).to_quaked().into()),
+        (DEFINITIONS.to_owned(), Definitions::built_in(profile).to_quaked().into()),
     ]);
     Ok(contents)
 }

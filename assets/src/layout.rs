@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use jamb_formats::defs::ScaleRule;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, de};
 
 /// How the name on a face leads to a picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -37,6 +37,7 @@ pub struct AssetLayout {
     #[serde(deserialize_with = "scale_rule")]
     pub model_scale: Option<ScaleRule>,
     /// The folders that hold the game's own data, such as `baseq3`. Later ones win.
+    #[serde(deserialize_with = "folder_names")]
     pub base_folders: Vec<String>,
     /// Usual parents of a base folder. `~` is the home folder and `{steam}` Steam's library.
     pub install_folders: Vec<String>,
@@ -59,8 +60,26 @@ impl Default for AssetLayout {
 
 fn scale_rule<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<ScaleRule>, D::Error> {
     let rule = ScaleRule::parse(&String::deserialize(deserializer)?);
-    let expected = || serde::de::Error::custom("expected an expression such as \"[scale, 32]\"");
+    let expected = || de::Error::custom("expected an expression such as \"[scale, 32]\"");
     rule.map(Some).ok_or_else(expected)
+}
+
+/// Whether `name` is one part of a path on every system, so that joining it leads nowhere else.
+pub fn is_plain_name(name: &str) -> bool {
+    let is_unfit = |character: char| character.is_control() || r#"/\:*?"<>|"#.contains(character);
+    // Windows drops dots and spaces from the end of a name, which turns `.. ` into `..`.
+    !name.trim_end_matches(['.', ' ']).is_empty() && !name.contains(is_unfit)
+}
+
+fn folder_names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    let names = Vec::<String>::deserialize(deserializer)?;
+    match names.iter().find(|name| !is_plain_name(name)) {
+        Some(name) => Err(de::Error::custom(format!(
+            "a base folder is a plain name such as \"baseq3\", and {name:?} is not; \
+             the folder that holds it belongs in `install_folders`"
+        ))),
+        None => Ok(names),
+    }
 }
 
 const STEAM_LIBRARIES: [&str; 5] = [
@@ -124,7 +143,11 @@ impl AssetLayout {
     /// Whether a map lies among the game's own, such as in `baseoa/maps`.
     pub fn is_in_base_folder(&self, map_path: &Path) -> bool {
         let folder = self.folder_above_maps(map_path);
-        folder.is_some_and(|folder| self.base_folders.iter().any(|name| is_named(&folder, name)))
+        folder.is_some_and(|folder| self.is_base_folder(&folder))
+    }
+
+    pub fn is_base_folder(&self, folder: &Path) -> bool {
+        self.base_folders.iter().any(|name| is_named(folder, name))
     }
 
     fn folder_above_maps(&self, map_path: &Path) -> Option<PathBuf> {
@@ -139,7 +162,8 @@ impl AssetLayout {
         self.archives.iter().any(|known| extension.eq_ignore_ascii_case(known))
     }
 
-    fn base_dirs_in(&self, root: &Path) -> Vec<PathBuf> {
+    /// The base folders in `root`, in `--game-dir` order.
+    pub fn base_dirs_in(&self, root: &Path) -> Vec<PathBuf> {
         let folders: Vec<_> = children(root).filter(|child| child.is_dir()).collect();
         let named = |name: &String| folders.iter().filter(|folder| is_named(folder, name)).min();
         self.base_folders.iter().filter_map(named).cloned().collect()

@@ -4,9 +4,14 @@ use crate::text::Diagnostic;
 
 /// The points of a leak trail. q3map2 starts outside the map, and ericw-tools at the entity.
 pub fn read_leak_trail(text: &str) -> Result<Vec<[f64; 3]>, Diagnostic> {
-    let points = lines(text)
-        .map(|line| point(line).ok_or_else(|| error(text, line, "expected three numbers")));
-    let points = points.collect::<Result<Vec<_>, _>>()?;
+    let mut points = Vec::new();
+    for line in lines(text) {
+        // The Half-Life compilers write a segment on each line of a `.lin`.
+        for end in line.split(" - ") {
+            points.push(point(end).ok_or_else(|| error(text, line, "expected three numbers"))?);
+        }
+    }
+    points.dedup();
     if points.is_empty() {
         return Err(Diagnostic::at(text, 0, "the leak trail has no points"));
     }
@@ -91,6 +96,10 @@ mod tests {
         );
         assert_eq!(read_leak_trail("1 2 3\r1 nan 3").unwrap_err().line, 2);
         assert!(read_leak_trail("").is_err());
+        assert_eq!(
+            read_leak_trail("0 0 0 - 1 -2 3\n1 -2 3 - -4 5 6\n"),
+            Ok(vec![[0.0; 3], [1.0, -2.0, 3.0], [-4.0, 5.0, 6.0]])
+        );
     }
 
     #[test]

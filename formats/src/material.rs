@@ -21,6 +21,8 @@ pub struct Declaration {
     /// As written, such as `textures/common/origin`.
     pub name: String,
     pub line: usize,
+    /// The shader named by `q3map_baseShader`, whose surface parameters and images it starts from.
+    pub base: Option<String>,
     pub flags: SurfaceFlags,
     pub sides: Sides,
     /// Only those that show colour: no bump or specular maps.

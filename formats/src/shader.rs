@@ -14,10 +14,15 @@ pub fn parse(text: &str) -> MaterialFile {
     MaterialFile { declarations, warnings }
 }
 
-/// The script names in a `shaderlist.txt`, which have no folder and no extension.
+/// The script names in a `shaderlist.txt`, which may be written with or without `.shader`.
 pub fn parse_list(text: &str) -> Vec<&str> {
     let uncommented = text.split(['\n', '\r']).filter_map(|line| line.split("//").next());
-    uncommented.flat_map(str::split_whitespace).map(|name| name.trim_matches('"')).collect()
+    let words = uncommented.flat_map(str::split_whitespace).map(|word| word.trim_matches('"'));
+    let names = words.map(|word| match word.rsplit_once('.') {
+        Some((name, extension)) if extension.eq_ignore_ascii_case("shader") => name,
+        _ => word,
+    });
+    names.collect()
 }
 
 /// One line: a keyword and its arguments.
@@ -64,6 +69,13 @@ fn read_shader(block: &Block<'_>) -> Declaration {
 fn apply(shader: &mut Declaration, directive: &Directive<'_>) {
     match directive.lower(0).as_str() {
         "surfaceparm" => shader.flags |= SurfaceFlags::from_surface_parameter(&directive.lower(1)),
+        "q3map_baseshader" => {
+            // q3map2 copies the base over all that it has read of this shader so far.
+            shader.base = directive.path(1);
+            shader.flags = SurfaceFlags::empty();
+            shader.editor_image = None;
+            shader.light_image = None;
+        }
         "qer_editorimage" => shader.editor_image = directive.path(1),
         "qer_trans" => shader.editor_opacity = fraction(directive.word(1)),
         "qer_alphafunc" => {

@@ -2,7 +2,12 @@
 
 mod compiling;
 mod editing;
+#[cfg(unix)]
+mod guards;
 mod models;
+mod released;
 mod reports;
 mod running;
 mod shell;
+#[cfg(unix)]
+mod trust;

@@ -5,6 +5,10 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
+/// Quake III's programs, without the second that it takes to paint the built-in textures.
+#[cfg(unix)]
+pub const QUICK_PROFILE: &str = "extends = 'quake3'\nassets.style = 'quake2-wal'";
+
 pub struct Shell {
     folder: TempDir,
 }
@@ -28,7 +32,29 @@ impl Shell {
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).with_file_name("")).unwrap();
         std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// A shell script, in which `$stem` is the last argument without its extension.
+    #[cfg(unix)]
+    pub fn write_program(&self, name: &str, script: &str) {
+        self.write(
+            "source",
+            format!("#!/bin/sh\nfor last; do :; done\nstem=${{last%.*}}\n{script}\n"),
+        );
+        // Another test's child could inherit a file that this process writes, and make it busy.
+        let mut install = Command::new("install");
+        install.arg("-D").args(["source", name].map(|it| self.path(it)));
+        assert!(install.status().unwrap().success());
+    }
+
+    /// Writes a sealed room with a player start.
+    pub fn write_room(&self, name: &str) {
+        self.write(name, "");
+        self.ok(&format!(
+            "edit -e 'room 0 0 0 256 256 128' -e 'place info_player_start 64 64 32' -o '{name}'"
+        ));
     }
 
     pub fn read(&self, name: &str) -> String {

@@ -5,6 +5,7 @@ mod game_rules;
 #[cfg(test)]
 mod tests;
 
+use std::cell::Cell;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -13,12 +14,15 @@ pub use jamb_formats::defs::{
 };
 use jamb_formats::defs::{MAX_FILE_BYTES, Reader, write_quaked};
 
-use crate::files::Files;
+use crate::files::{AssetError, Files, GameFile, within_limits};
 use crate::profile::Profile;
 
 /// Where editors' gamepacks and id Tech 4 games keep definitions, as folder and extension.
 const GAME_FOLDERS: [(&str, &str); 3] =
     [("scripts/", ".def"), ("scripts/", ".ent"), ("def/", ".def")];
+
+/// Of all the definition files in a game's data.
+const MAX_TOTAL_BYTES: u64 = 32 << 20;
 
 /// A set of entity classes, and what was wrong with the files that declared them.
 #[derive(Clone, Debug, Default)]
@@ -94,24 +98,40 @@ impl Definitions {
 }
 
 fn read_game_files(reader: &mut Reader, files: &Files, warnings: &mut Vec<Warning>) {
+    let mut warn = |file: &str, message: String| {
+        warnings.push(Warning { place: Place { file: file.into(), line: 1 }, message });
+    };
+    // Counted as they are opened too, since many files can each include one long one.
+    let bytes_left = Cell::new(MAX_TOTAL_BYTES);
     let open = |path: &Path| {
         let file = files.find(&path.to_string_lossy()).ok_or(io::ErrorKind::NotFound)?;
+        let Some(left) = bytes_left.get().checked_sub(file.unpacked_bytes()) else {
+            let limit = MAX_TOTAL_BYTES >> 20;
+            return Err(io::Error::other(format!("the game's definitions pass {limit} MiB")));
+        };
+        bytes_left.set(left);
         file.read_start(MAX_FILE_BYTES as u64 + 1).map_err(io::Error::other)
     };
+    let mut found = Vec::new();
     for (folder, extension) in GAME_FOLDERS {
-        let paths = files.under(folder).map(|file| file.path());
-        let paths: Vec<_> =
-            paths.filter(|path| path.to_ascii_lowercase().ends_with(extension)).collect();
+        let has_extension =
+            |file: &GameFile<'_>| file.path().to_ascii_lowercase().ends_with(extension);
+        let in_folder: Vec<_> = files.under(folder).filter(has_extension).collect();
         // The games keep the first declaration of a name, and the reader keeps the last.
-        for path in paths.into_iter().rev() {
-            match reader.read(Path::new(path), &open) {
-                // Games ship empty and commented-out files.
-                Ok(()) | Err(DefinitionError::WrongKind(_)) => {}
-                Err(error) => warnings.push(Warning {
-                    place: Place { file: path.into(), line: 1 },
-                    message: error.to_string(),
-                }),
-            }
+        found.extend(in_folder.into_iter().rev());
+    }
+    let mut refused = Vec::new();
+    let limits = [MAX_FILE_BYTES as u64, MAX_TOTAL_BYTES];
+    for file in within_limits(found, "definition files", limits, &mut refused) {
+        match reader.read(Path::new(file.path()), &open) {
+            // Games ship empty and commented-out files.
+            Ok(()) | Err(DefinitionError::WrongKind(_)) => {}
+            Err(error) => warn(file.path(), error.to_string()),
+        }
+    }
+    for error in refused {
+        if let AssetError::Unusable { file, cause } = error {
+            warn(&file, cause);
         }
     }
 }

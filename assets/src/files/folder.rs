@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 
 use jamb_formats::archive::{ArchiveError, MAX_ENTRIES, MAX_FILE_BYTES};
 
@@ -14,6 +15,7 @@ use crate::layout::AssetLayout;
 pub(super) struct LooseFile {
     pub path: String,
     pub disk_path: PathBuf,
+    pub was_read: AtomicBool,
 }
 
 /// The archives that the engine mounts from `game_dir`, the winner first.
@@ -57,7 +59,7 @@ pub(super) fn walk(root: &Path, layout: &AssetLayout) -> io::Result<Vec<LooseFil
             };
             let Ok(kind) = kind else { continue };
             if kind.is_file() {
-                files.push(LooseFile { path, disk_path });
+                files.push(LooseFile { path, disk_path, was_read: AtomicBool::new(false) });
             } else if kind.is_dir() && (!is_link || follow(&folder, &name, &mut followed_links)) {
                 pending.push((path + "/", disk_path));
             }

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 
 use jamb_formats::archive::{Archive, ArchiveError, clean_path};
 use rayon::prelude::*;
@@ -129,6 +130,21 @@ impl Files {
         self.find(path).ok_or_else(|| AssetError::NotFound(path.to_owned()))?.read()
     }
 
+    /// The archives, and the loose files that have been read so far.
+    pub fn in_use(&self) -> Vec<&Path> {
+        let mut paths = Vec::new();
+        for mount in &self.mounts {
+            match &mount.contents {
+                Contents::Archive(_) => paths.push(mount.location.as_path()),
+                Contents::Folder(files) => {
+                    let read = files.iter().filter(|file| file.was_read.load(Ordering::Relaxed));
+                    paths.extend(read.map(|file| file.disk_path.as_path()));
+                }
+            }
+        }
+        paths
+    }
+
     fn file(&self, (mount, entry): (usize, usize)) -> GameFile<'_> {
         GameFile { mount: &self.mounts[mount], entry }
     }
@@ -174,13 +190,26 @@ impl<'a> GameFile<'a> {
         }
     }
 
+    /// Known without unpacking. Reading never gives more of an archive's file than this.
+    pub fn unpacked_bytes(self) -> u64 {
+        match &self.mount.contents {
+            Contents::Folder(files) => {
+                files[self.entry].disk_path.metadata().map_or(0, |metadata| metadata.len())
+            }
+            Contents::Archive(archive) => archive.entries()[self.entry].unpacked_bytes,
+        }
+    }
+
     pub fn read(self) -> Result<Vec<u8>, AssetError> {
         self.read_start(u64::MAX)
     }
 
     pub fn read_start(self, max_bytes: u64) -> Result<Vec<u8>, AssetError> {
         let bytes = match &self.mount.contents {
-            Contents::Folder(files) => read_start(&files[self.entry].disk_path, max_bytes),
+            Contents::Folder(files) => {
+                files[self.entry].was_read.store(true, Ordering::Relaxed);
+                read_start(&files[self.entry].disk_path, max_bytes)
+            }
             Contents::Archive(archive) => {
                 archive.read_start(&archive.entries()[self.entry], max_bytes)
             }
@@ -193,6 +222,44 @@ impl fmt::Display for GameFile<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.container().join(self.path()).display().fmt(formatter)
     }
+}
+
+/// Those of `files`, in order, that are at most `max_each` bytes and together at most `max_total`.
+/// The folders and archives that hold the most are left out whole, so that a huge one costs only
+/// itself. `kind` names the files in the errors.
+pub(crate) fn within_limits<'a>(
+    mut files: Vec<GameFile<'a>>,
+    kind: &str,
+    [max_each, max_total]: [u64; 2],
+    errors: &mut Vec<AssetError>,
+) -> Vec<GameFile<'a>> {
+    let mut by_container = BTreeMap::<&Path, u64>::new();
+    files.retain(|&file| {
+        let bytes = file.unpacked_bytes();
+        if bytes > max_each {
+            let cause = format!("it is longer than the limit of {} MiB", max_each >> 20);
+            errors.push(AssetError::unusable(file, cause));
+            return false;
+        }
+        *by_container.entry(file.container()).or_default() += bytes;
+        true
+    });
+    let mut smallest_first = Vec::from_iter(by_container.clone());
+    smallest_first.sort_by_key(|&(_, bytes)| bytes);
+    let mut total = 0;
+    for (container, bytes) in smallest_first {
+        total += bytes;
+        if total > max_total {
+            by_container.remove(container);
+            let cause = format!(
+                "its {kind} are not read: with them the game's come to more than the limit of {} MiB",
+                max_total >> 20
+            );
+            errors.push(AssetError::unusable(container.display(), cause));
+        }
+    }
+    files.retain(|file| by_container.contains_key(file.container()));
+    files
 }
 
 /// A game path up to the last dot of its file name, and what follows that dot.

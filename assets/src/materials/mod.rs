@@ -6,7 +6,7 @@
 mod material;
 mod picture;
 mod resolve;
-pub(crate) mod scripts;
+pub mod scripts;
 mod wads;
 
 use std::collections::{BTreeMap, HashMap};

@@ -1,6 +1,6 @@
 //! Loads a game's shader or material files in the compiler's order; the first of a name wins.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use jamb_formats::material::{self, Declaration, MaterialFile};
@@ -9,12 +9,15 @@ use jamb_formats::text::decode;
 use rayon::prelude::*;
 
 use super::key_of;
-use crate::files::{AssetError, Files, GameFile, file_name, split_extension};
+use crate::files::{AssetError, Files, GameFile, file_name, split_extension, within_limits};
 use crate::layout::MaterialStyle;
 
-pub(crate) const SHADER_LIST: &str = "scripts/shaderlist.txt";
-/// A longer script is refused: parsing takes many times a file's size in memory.
-const MAX_SCRIPT_BYTES: u64 = 16 << 20;
+pub const SHADER_LIST: &str = "scripts/shaderlist.txt";
+/// For one script and for all of a game's: parsing takes many times a file's size in memory.
+const SCRIPT_LIMITS: [u64; 2] = [16 << 20, 32 << 20];
+const LIST_LIMITS: [u64; 2] = [1 << 20, 2 << 20];
+/// Of declarations and stages in all of a game's scripts. An empty one is two bytes of text.
+const MAX_BLOCKS: usize = 1 << 19;
 
 #[derive(Debug)]
 pub(super) struct Script {
@@ -25,16 +28,29 @@ pub(super) struct Script {
 /// By [`key_of`] their names.
 pub(super) type Declarations = BTreeMap<String, (Declaration, Arc<Script>)>;
 
-/// The names in every copy of the shader list, in lower case and in the order they are loaded.
-pub(crate) fn listed_scripts(files: &Files) -> Vec<String> {
-    let lists = files.copies(SHADER_LIST).filter_map(|list| read_text(list).ok());
-    let names = |list: String| -> Vec<_> {
-        shader::parse_list(&list).into_iter().map(str::to_lowercase).collect()
-    };
-    lists.flat_map(names).collect()
+/// The names in every copy of the shader list, as written, in the order they are loaded.
+pub fn shader_list(files: &Files, errors: &mut Vec<AssetError>) -> Vec<String> {
+    let lists = files.copies(SHADER_LIST).collect();
+    let mut names = Vec::new();
+    for list in within_limits(lists, "shader lists", LIST_LIMITS, errors) {
+        match read_text(list) {
+            Ok(text) => names.extend(shader::parse_list(&text).into_iter().map(str::to_owned)),
+            Err(error) => errors.push(error),
+        }
+    }
+    names
 }
 
-pub(crate) fn script_files(files: &Files, style: MaterialStyle) -> Vec<GameFile<'_>> {
+/// [`shader_list`] in lower case.
+pub(crate) fn listed_scripts(files: &Files, errors: &mut Vec<AssetError>) -> HashSet<String> {
+    shader_list(files, errors).iter().map(|name| name.to_lowercase()).collect()
+}
+
+pub(crate) fn script_files<'a>(
+    files: &'a Files,
+    style: MaterialStyle,
+    errors: &mut Vec<AssetError>,
+) -> Vec<GameFile<'a>> {
     let (folder, extension) = match style {
         MaterialStyle::Quake3Shader => ("scripts/", "shader"),
         MaterialStyle::Doom3Material => ("materials/", "mtr"),
@@ -42,11 +58,38 @@ pub(crate) fn script_files(files: &Files, style: MaterialStyle) -> Vec<GameFile<
     };
     let is_script =
         |file: &GameFile<'_>| split_extension(file.path()).1.eq_ignore_ascii_case(extension);
-    files.under(folder).filter(is_script).collect()
+    within_limits(files.under(folder).filter(is_script).collect(), "scripts", SCRIPT_LIMITS, errors)
 }
 
 pub(crate) fn script_name(file: GameFile<'_>) -> &str {
     split_extension(file_name(file.path())).0
+}
+
+/// The text of each that can be read and that keeps the total within [`MAX_BLOCKS`].
+pub(crate) fn read_scripts<'a>(
+    scripts: &[GameFile<'a>],
+    errors: &mut Vec<AssetError>,
+) -> Vec<(GameFile<'a>, String)> {
+    let read: Vec<_> = scripts.par_iter().map(|&file| read_text(file)).collect();
+    let mut texts = Vec::new();
+    for (&file, text) in scripts.iter().zip(read) {
+        match text {
+            Ok(text) => texts.push((text.matches('{').count(), texts.len(), file, text)),
+            Err(error) => errors.push(error),
+        }
+    }
+    texts.sort_by_key(|&(blocks, ..)| blocks);
+    let mut total = 0;
+    texts.retain(|&(blocks, _, file, _)| {
+        total += blocks;
+        if total > MAX_BLOCKS {
+            let cause = format!("with it the game's scripts have more than {MAX_BLOCKS} blocks");
+            errors.push(AssetError::unusable(file, cause));
+        }
+        total <= MAX_BLOCKS
+    });
+    texts.sort_by_key(|&(_, place, ..)| place);
+    texts.into_iter().map(|(.., file, text)| (file, text)).collect()
 }
 
 pub(super) fn load(
@@ -54,38 +97,47 @@ pub(super) fn load(
     style: MaterialStyle,
     warnings: &mut Vec<String>,
 ) -> Declarations {
+    let mut errors = Vec::new();
     let (parse, listed): (fn(&str) -> MaterialFile, _) = match style {
-        MaterialStyle::Quake3Shader => (shader::parse, listed_scripts(files)),
+        MaterialStyle::Quake3Shader => (shader::parse, shader_list(files, &mut errors)),
         _ => (material::parse, Vec::new()),
     };
-    let place_in_list = |file| {
-        let name = script_name(file).to_lowercase();
-        listed.iter().position(|listed| *listed == name)
-    };
-    let mut scripts = script_files(files, style);
+    let mut places = HashMap::new();
+    for (place, name) in listed.iter().enumerate() {
+        places.entry(name.to_lowercase()).or_insert(place);
+    }
+    let place_in_list = |file| places.get(&script_name(file).to_lowercase()).copied();
+    let mut scripts = script_files(files, style, &mut errors);
     scripts.sort_by_cached_key(|&file| place_in_list(file).unwrap_or(usize::MAX));
-    let parsed: Vec<_> =
-        scripts.par_iter().map(|&file| read_text(file).map(|text| parse(&text))).collect();
+    let texts = read_scripts(&scripts, &mut errors);
+    warnings.extend(errors.iter().map(AssetError::to_string));
+
+    let parsed: Vec<_> = texts.into_par_iter().map(|(file, text)| (file, parse(&text))).collect();
     let mut declarations = Declarations::new();
-    for (file, parsed) in scripts.into_iter().zip(parsed) {
-        let Ok(parsed) = parsed.map_err(|error| warnings.push(error.to_string())) else { continue };
+    for (file, parsed) in parsed {
         warnings.extend(parsed.warnings.iter().map(|warning| format!("{file}:{warning}")));
         let script = Arc::new(Script {
             location: file.to_string(),
             is_unlisted: !listed.is_empty() && place_in_list(file).is_none(),
         });
-        for declaration in parsed.declarations {
+        for mut declaration in parsed.declarations {
+            inherit_from_base(&mut declaration, &declarations);
             declarations.entry(key_of(&declaration.name)).or_insert((declaration, script.clone()));
         }
     }
     declarations
 }
 
-pub(crate) fn read_text(file: GameFile<'_>) -> Result<String, AssetError> {
-    let bytes = file.read_start(MAX_SCRIPT_BYTES + 1)?;
-    if bytes.len() as u64 > MAX_SCRIPT_BYTES {
-        let cause = format!("it is longer than the limit of {} MiB", MAX_SCRIPT_BYTES >> 20);
-        return Err(AssetError::unusable(file, cause));
+/// q3map2 looks the base up as it reads, so one that is declared later gives nothing.
+fn inherit_from_base(shader: &mut Declaration, earlier: &Declarations) {
+    let Some(name) = &shader.base else { return };
+    if let Some((base, _)) = earlier.get(&key_of(name)) {
+        shader.flags |= base.flags;
+        shader.editor_image = shader.editor_image.take().or_else(|| base.editor_image.clone());
+        shader.light_image = shader.light_image.take().or_else(|| base.light_image.clone());
     }
-    Ok(decode(&bytes))
+}
+
+fn read_text(file: GameFile<'_>) -> Result<String, AssetError> {
+    Ok(decode(&file.read_start(SCRIPT_LIMITS[0])?))
 }

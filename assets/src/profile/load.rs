@@ -62,12 +62,17 @@ impl Profile {
 struct Source {
     path: PathBuf,
     text: String,
+    is_built_in: bool,
 }
 
 impl Source {
     fn built_in(name: &str) -> Option<Self> {
         let index = NAMES.iter().position(|known| known.eq_ignore_ascii_case(name))?;
-        Some(Self { path: format!("{}.toml", NAMES[index]).into(), text: TEXTS[index].into() })
+        Some(Self {
+            path: format!("{}.toml", NAMES[index]).into(),
+            text: TEXTS[index].into(),
+            is_built_in: true,
+        })
     }
 
     fn find(name_or_path: &Path, folder: &Path) -> Result<Self, ProfileError> {
@@ -76,8 +81,15 @@ impl Source {
         }
         let path = folder.join(name_or_path);
         let is_bare_word = name_or_path.extension().is_none() && name_or_path.iter().count() <= 1;
+        // A download can name a pipe or a terminal, and reading one never ends.
+        if path.exists() && !path.is_file() && !is_bare_word {
+            let cause = std::io::Error::other("it is not a file");
+            return Err(ProfileError::Unreadable { path, cause });
+        }
         match read_limited(&path, MAX_FILE_BYTES) {
-            Ok(bytes) => Ok(Self { path, text: with_line_feeds(&decode(&bytes)) }),
+            Ok(bytes) => {
+                Ok(Self { path, is_built_in: false, text: with_line_feeds(&decode(&bytes)) })
+            }
             Err(_) if is_bare_word => {
                 Err(ProfileError::Unknown(name_or_path.display().to_string()))
             }
@@ -110,7 +122,8 @@ impl Source {
             // These name the game itself, and not a mod of it.
             inherited.remove("header_names");
         }
-        Ok(self.lay_over(inherited)?.0)
+        let files = ancestors.iter().filter(|it| !it.is_built_in).map(|it| it.path.clone());
+        Ok(Profile { extended_files: files.collect(), ..self.lay_over(inherited)?.0 })
     }
 
     fn parent(&self, depth: usize) -> Result<Option<Self>, ProfileError> {

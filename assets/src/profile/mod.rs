@@ -42,6 +42,9 @@ pub struct Profile {
     /// The whole path of its file, unless it is built in.
     #[serde(skip)]
     pub file: Option<PathBuf>,
+    /// The files of the profiles that it extends, but for the built-in ones.
+    #[serde(skip)]
+    pub extended_files: Vec<PathBuf>,
     /// The dialect of a new map.
     #[serde(deserialize_with = "dialect_by_name")]
     pub dialect: Dialect,

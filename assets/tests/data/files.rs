@@ -101,3 +101,44 @@ fn a_maps_place_and_the_usual_installs_give_the_game_folders() {
     assert_eq!(for_map("game/mod/maps/sub/b.map"), at(&["game/BaseQ3", "game/mod"]));
     assert_eq!(for_map("documents/work/maps/c.map"), at(&[]));
 }
+
+#[test]
+fn a_base_folder_is_a_plain_name() {
+    for name in ["../up", "/etc", "a/b", r"a\b", "C:", "..", ".", ".. ", ""] {
+        let text = format!("extends = 'quake3'\n\n[assets]\nbase_folders = ['ok', '{name}']\n");
+        let root = folder(&[("mod.toml", text.into())]);
+        let error = Profile::load(root.path().join("mod.toml")).unwrap_err().to_string();
+        assert!(error.contains("mod.toml:4:") && error.contains("plain name"), "{name}: {error}");
+    }
+}
+
+/// An archive of `count` copies of one file, which is packed only once.
+fn repeated(count: usize, extension: &str, bytes: &[u8]) -> Vec<u8> {
+    let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    let name = |number| format!("scripts/big{number}.{extension}");
+    let mut one =
+        zip::ZipArchive::new(std::io::Cursor::new(zip(&[("one", bytes.into())]))).unwrap();
+    for number in 0..count {
+        writer.raw_copy_file_rename(one.by_index(0).unwrap(), name(number)).unwrap();
+    }
+    writer.finish().unwrap().into_inner()
+}
+
+#[test]
+fn an_archive_that_unpacks_to_too_much_is_refused_and_the_rest_loads() {
+    let good = zip(&[("scripts/z.shader", b"textures/t/a { surfaceparm water }".into())]);
+    let cases = [
+        (repeated(100, "shader", &[b' '; 1 << 20]), "big.pk3: its scripts are not read"),
+        (repeated(100, "def", &[b' '; 1 << 20]), "big.pk3:1: its definition files are not read"),
+        (repeated(2, "shader", "a{}".repeat(600_000).as_bytes()), "more than 524288 blocks"),
+        (repeated(1, "shader", format!("a{{{}}}", "(".repeat(70_000)).as_bytes()), "65536 words"),
+    ];
+    for (archive, words) in cases {
+        let root = folder(&[("big.pk3", archive), ("good.pk3", good.clone())]);
+        let game = load("quake3", &[root.path()]);
+        let mut warnings: Vec<_> = game.data_warnings().map(str::to_owned).collect();
+        warnings.extend(game.definitions.warnings().iter().map(ToString::to_string));
+        assert!(warnings.iter().any(|it| it.contains(words)), "{words}: {warnings:?}");
+        assert!(game.materials.get("t/a").is_liquid());
+    }
+}

@@ -11,7 +11,7 @@ use jamb_document::Document;
 use jamb_scene::opening_camera;
 use jamb_tools::Editor;
 use jamb_workspace::{
-    GameRequest, Home, MapFile, MapScripts, OpenedMap, Settings, SideFile, load_game,
+    GameRequest, Home, MapFile, MapScripts, OpenedMap, OutputGuard, Settings, SideFile, load_game,
 };
 
 use crate::App;
@@ -227,9 +227,19 @@ impl Dialog for Loading {
 impl App {
     /// A change to the side file is no edit, so nothing would ask to save it later.
     pub(crate) fn save_side_file(&mut self) {
-        if let Some(Err(error)) = self.map.path().map(|path| self.map.side_file.save(path)) {
+        if let Some(file) = &self.map.file
+            && let Err(error) = self.map.side_file.save(file.path())
+        {
             self.warn(error.to_string());
         }
+    }
+
+    /// Guards the open map and whatever it is shown with.
+    pub(crate) fn output_guard(&self) -> OutputGuard {
+        OutputGuard::new(&self.home)
+            .with_map(self.map.path())
+            .with_scripts(self.map.scripts.sources())
+            .with_game(self.editor.game())
     }
 
     fn show_map(&mut self, opened: OpenedMap, file: Option<MapFile>, name: &str) {

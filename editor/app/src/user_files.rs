@@ -1,4 +1,4 @@
-//! Rules for a user's files that the window and the command line share.
+//! Reading a user's text file, for the window and the command line.
 
 use std::path::Path;
 
@@ -13,13 +13,4 @@ pub fn read_text(path: &Path) -> Outcome<String> {
     let bytes = read_limited(path, MAX_TEXT_BYTES)
         .map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
     Ok(text::decode(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-/// Refuses to write `what`, such as "an export", over the map that it is made from.
-pub fn spare_map(map: Option<&Path>, output: &Path, what: &str) -> Outcome {
-    let map = map.and_then(|map| map.canonicalize().ok());
-    if map.is_some() && map == output.canonicalize().ok() {
-        return Err(format!("{what} may not replace the map itself, {}", output.display()).into());
-    }
-    Ok(())
 }

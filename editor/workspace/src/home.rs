@@ -36,6 +36,16 @@ impl Home {
         self.config.join("settings.toml")
     }
 
+    /// The commands from profiles that the user has agreed to run.
+    pub fn trust_file(&self) -> PathBuf {
+        self.config.join("trusted.toml")
+    }
+
+    /// Holds the digests of the files that Jamb has written under names of its own choosing.
+    pub fn records_folder(&self) -> PathBuf {
+        self.state.join("written")
+    }
+
     pub fn prefab_folder(&self) -> PathBuf {
         self.config.join("prefabs")
     }
@@ -48,6 +58,19 @@ impl Home {
 
     /// Where a game's compilers work.
     pub fn build_folder(&self, game: &str) -> PathBuf {
-        self.state.join("build").join(game.replace(|c: char| !c.is_alphanumeric(), "-"))
+        self.state.join("build").join(folder_name(game))
+    }
+
+    /// Stands in for the install of a game whose engine takes only one.
+    pub fn play_folder(&self, game: &str) -> PathBuf {
+        self.state.join("play").join(folder_name(game))
+    }
+}
+
+/// A profile chooses its own name, which may be a path or nothing at all.
+fn folder_name(game: &str) -> String {
+    match game {
+        "" => "-".into(),
+        _ => game.replace(|c: char| !c.is_alphanumeric(), "-"),
     }
 }

@@ -3,9 +3,12 @@
 //! Nothing here draws or polls. Work on other threads ends with a call to a [`jamb_job::Wake`].
 
 pub mod build;
+mod digest;
 mod export;
+mod guard;
 mod home;
 mod map_file;
+mod merge;
 mod obj;
 mod open;
 mod panes;
@@ -15,12 +18,15 @@ mod save;
 mod scripts;
 mod settings;
 mod side_file;
+mod terminal;
 mod versioned;
 mod watch;
 
 pub use export::write_export;
+pub use guard::{Naming, Output, OutputGuard};
 pub use home::Home;
 pub use map_file::{MapFile, OutsideChange};
+pub use merge::Baseline;
 pub use open::{
     GameRequest, OpenError, OpenedMap, load_game, load_map_wads, open_map, open_recovered,
 };
@@ -30,4 +36,5 @@ pub use save::{SaveError, save_atomically};
 pub use scripts::{MapScripts, ScriptFile, UnsavedScript};
 pub use settings::{GameSettings, Settings};
 pub use side_file::{Bookmark, CameraBox, SideFile, Silenced};
+pub use terminal::plain_text;
 pub use watch::{Changed, WatchError, Watcher};

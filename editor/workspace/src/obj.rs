@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::{DVec2, DVec3};
 use jamb_assets::Game;
@@ -14,7 +14,7 @@ use jamb_document::objects::texture_size;
 use jamb_document::{Document, Shape, links};
 use jamb_geometry::MaterialName;
 
-use crate::{SaveError, save_atomically};
+use crate::{Naming, OutputGuard, SaveError};
 
 struct Vertex {
     position: DVec3,
@@ -35,6 +35,7 @@ pub(crate) fn export_obj(
     document: &Document,
     game: &Game,
     path: &Path,
+    guard: &OutputGuard,
 ) -> Result<Vec<String>, SaveError> {
     let stem = plain_name(&path.file_stem().unwrap_or_default().to_string_lossy());
     let mut text = format!("mtllib {stem}.mtl\n");
@@ -56,9 +57,26 @@ pub(crate) fn export_obj(
             }
         }
     }
-    // First, so that a folder that cannot be written to is left with nothing in it.
-    save_atomically(path, |out| out.write_all(text.as_bytes()))?;
-    write_materials(game, &names, path, &stem)
+    let folder = path.with_file_name(format!("{stem}_textures"));
+    let Materials { library, pictures, notes } = materials(game, &names, &folder);
+
+    // Every file is checked before any is written, so that a refusal leaves nothing behind.
+    let model = guard.check(path, Naming::ByUser)?;
+    let library_path = path.with_file_name(format!("{stem}.mtl"));
+    let mut companions =
+        vec![(guard.check(&library_path, Naming::After(path))?, library.into_bytes())];
+    guard.check_folder(&folder)?;
+    for (picture, png) in pictures {
+        companions.push((guard.check(&picture, Naming::After(path))?, png));
+    }
+    model.write(|out| out.write_all(text.as_bytes()))?;
+    if companions.len() > 1 {
+        fs::create_dir_all(&folder).map_err(|cause| SaveError::Failed { path: folder, cause })?;
+    }
+    for (output, bytes) in companions {
+        output.write(|out| out.write_all(&bytes))?;
+    }
+    Ok(notes)
 }
 
 fn is_seen(game: &Game, material: MaterialName) -> bool {
@@ -111,40 +129,41 @@ fn write_piece(text: &mut String, piece: &Piece, first_vertex: usize) -> std::fm
     Ok(())
 }
 
-fn write_materials(
-    game: &Game,
-    names: &BTreeMap<MaterialName, String>,
-    obj_path: &Path,
-    stem: &str,
-) -> Result<Vec<String>, SaveError> {
-    let folder_name = format!("{stem}_textures");
-    let folder = obj_path.with_file_name(&folder_name);
-    let (mut text, mut pictureless) = (String::new(), Vec::new());
+struct Materials {
+    /// The text of the `.mtl` file.
+    library: String,
+    /// Each PNG with its path.
+    pictures: Vec<(PathBuf, Vec<u8>)>,
+    notes: Vec<String>,
+}
+
+fn materials(game: &Game, names: &BTreeMap<MaterialName, String>, folder: &Path) -> Materials {
+    let folder_name = folder.file_name().unwrap_or_default().display();
+    let mut library = String::new();
+    let mut pictures = Vec::new();
+    let mut pictureless = Vec::new();
     for (material_name, name) in names {
         let material = game.materials.get(material_name);
-        text += &format!("newmtl {name}\nKd 0.8 0.8 0.8\nKs 0 0 0\nd {}\n", material.opacity);
-        let picture = game.materials.picture(material_name).ok().filter(|_| !material.is_missing());
-        let Some(png) = picture.and_then(|picture| picture.to_png().ok()) else {
-            pictureless.push(material_name.as_str());
-            continue;
-        };
-        fs::create_dir_all(&folder)
-            .map_err(|cause| SaveError::Failed { path: folder.clone(), cause })?;
-        save_atomically(&folder.join(format!("{name}.png")), |out| out.write_all(&png))?;
-        text += &format!("map_Kd {folder_name}/{name}.png\n");
-        if material.cutout.is_some() || material.blend == Blend::Alpha {
-            text += &format!("map_d {folder_name}/{name}.png\n");
+        library += &format!("newmtl {name}\nKd 0.8 0.8 0.8\nKs 0 0 0\nd {}\n", material.opacity);
+        let png = game.materials.picture(material_name).ok().and_then(|it| it.to_png().ok());
+        match png {
+            Some(png) if !material.is_missing() => {
+                pictures.push((folder.join(format!("{name}.png")), png));
+                library += &format!("map_Kd {folder_name}/{name}.png\n");
+                if material.cutout.is_some() || material.blend == Blend::Alpha {
+                    library += &format!("map_d {folder_name}/{name}.png\n");
+                }
+            }
+            _ => pictureless.push(material_name.as_str()),
         }
     }
-    let path = obj_path.with_file_name(format!("{stem}.mtl"));
-    save_atomically(&path, |out| out.write_all(text.as_bytes()))?;
     let note = |first| {
         format!(
             "materials left plain for want of a picture, such as {first}: {}",
             pictureless.len()
         )
     };
-    Ok(pictureless.first().map(note).into_iter().collect())
+    Materials { library, pictures, notes: pictureless.first().map(note).into_iter().collect() }
 }
 
 /// Safe as a file's name and as one word of an OBJ.

@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use jamb_assets::layout::is_plain_name;
 use jamb_document::Document;
 
-use crate::{Home, SaveError, save_atomically};
+use crate::{Home, Naming, OutputGuard, SaveError};
 
 /// Also what ends a walk through folders that link to each other.
 const DEEPEST_FOLDER: usize = 4;
@@ -32,21 +33,23 @@ pub fn list(home: &Home, map_path: Option<&Path>) -> Vec<PathBuf> {
     found
 }
 
-/// The file for a prefab of this name in the user's folder, or why it cannot be so named.
-pub fn path_for(home: &Home, name: &str) -> Result<PathBuf, String> {
+#[derive(Debug, thiserror::Error)]
+#[error(r#"a prefab needs a name that starts with no dot and has none of / \ : * ? " < > |"#)]
+pub struct UnfitName;
+
+/// The file for a prefab of this name in the user's folder.
+pub fn path_for(home: &Home, name: &str) -> Result<PathBuf, UnfitName> {
     let name = name.trim().trim_end_matches(".map");
-    let is_unfit = |character: char| character.is_control() || r#"/\:*?"<>|"#.contains(character);
-    if name.is_empty() || name.starts_with('.') || name.contains(is_unfit) {
-        return Err(
-            r#"a prefab needs a name that starts with no dot and has none of / \ : * ? " < > |"#
-                .into(),
-        );
+    if !is_plain_name(name) || name.starts_with('.') {
+        return Err(UnfitName);
     }
     Ok(home.prefab_folder().join(format!("{name}.map")))
 }
 
-pub fn save(path: &Path, prefab: &Document) -> Result<(), SaveError> {
+/// Replaces a prefab of that name only if `guard` allows overwriting.
+pub fn save(path: &Path, prefab: &Document, guard: &OutputGuard) -> Result<(), SaveError> {
+    let output = guard.check(path, Naming::New)?;
     let made = path.parent().map_or(Ok(()), fs::create_dir_all);
     made.map_err(|cause| SaveError::Failed { path: path.into(), cause })?;
-    save_atomically(path, |out| prefab.write_to(out))
+    output.write(|out| prefab.write_to(out))
 }

@@ -15,8 +15,21 @@ pub enum SaveError {
     ReadOnly(PathBuf),
     #[error("{} was changed by another program; reload it, overwrite it, or save under another name", .0.display())]
     ChangedOutside(PathBuf),
+    #[error("an output may not replace {}: it is {role}", path.display())]
+    IsInput { path: PathBuf, role: &'static str },
+    #[error("{} is in the way: Jamb did not write it, or it has changed since", .0.display())]
+    NotJambs(PathBuf),
+    #[error("{} is already there", .0.display())]
+    Exists(PathBuf),
     #[error("cannot save {}: {cause}", path.display())]
     Failed { path: PathBuf, cause: io::Error },
+}
+
+impl SaveError {
+    /// Whether the user may choose to replace the file all the same.
+    pub fn allows_overwriting(&self) -> bool {
+        matches!(self, Self::NotJambs(_) | Self::Exists(_))
+    }
 }
 
 /// Writes beside `path`, syncs, and renames. Links, owner and permissions survive.
@@ -92,6 +105,11 @@ pub(crate) fn follow_links(path: &Path) -> io::Result<PathBuf> {
         }
     }
     Err(io::Error::other("its symbolic links form a circle"))
+}
+
+/// With its links followed, if it exists.
+pub(crate) fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into())
 }
 
 fn create_beside(folder: &Path) -> io::Result<NamedTempFile> {

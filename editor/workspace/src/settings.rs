@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use jamb_assets::build::{Preset, Step};
 use serde::{Deserialize, Serialize};
 
+use crate::merge::{Baseline, Merged};
 use crate::versioned::{self, Versioned};
 use crate::{Home, Panes, SaveError};
 
@@ -44,6 +45,8 @@ pub struct Settings {
     pub programs: BTreeMap<String, PathBuf>,
     /// By profile name.
     pub games: BTreeMap<String, GameSettings>,
+    #[serde(skip)]
+    pub baseline: Baseline,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -81,6 +84,7 @@ impl Default for Settings {
             key_overrides: BTreeMap::new(),
             programs: BTreeMap::new(),
             games: BTreeMap::new(),
+            baseline: Baseline::default(),
         }
     }
 }
@@ -89,11 +93,15 @@ impl Versioned for Settings {
     const VERSION: u32 = 1;
 }
 
+impl Merged for Settings {
+    const ITEM_LISTS: &[&str] = &["recent_files", "game_dirs", "definition_files", "build_presets"];
+}
+
 impl Settings {
     /// The saved settings. A damaged or newer file is set aside, with a message for the user.
     pub fn load(home: &Home) -> (Self, Option<String>) {
         let path = home.settings_file();
-        match versioned::read::<Self>(&path) {
+        let (mut settings, message) = match versioned::read::<Self>(&path) {
             Ok(settings) => (settings.unwrap_or_default().with_usable_numbers(), None),
             Err(problem) => {
                 let fate = match versioned::set_aside(&path) {
@@ -105,7 +113,9 @@ impl Settings {
                     Some(format!("{problem}. {fate}, and the default settings are in use.")),
                 )
             }
-        }
+        };
+        settings.baseline = Baseline::of(&settings, &path);
+        (settings, message)
     }
 
     fn with_usable_numbers(mut self) -> Self {
@@ -126,8 +136,15 @@ impl Settings {
         self
     }
 
-    pub fn save(&self, home: &Home) -> Result<(), SaveError> {
-        versioned::write(&home.settings_file(), self)
+    /// Saves what has changed since loading or the last save, over what other copies have saved.
+    pub fn save(&mut self, home: &Home) -> Result<(), SaveError> {
+        let path = home.settings_file();
+        let _lock = versioned::lock_folder_of(&path);
+        let mut merged = self.baseline.apply(self, &path)?;
+        merged.recent_files.truncate(MAX_RECENT_FILES);
+        versioned::write(&path, &merged)?;
+        self.baseline = Baseline::of(self, &path);
+        Ok(())
     }
 
     /// Puts `path` first among the recent files.

@@ -5,7 +5,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::SaveError;
+use crate::merge::{Baseline, Merged};
+use crate::save::follow_links;
 use crate::versioned::{self, Versioned};
+
+const EXTENSION: &str = "jamb.toml";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -19,6 +23,8 @@ pub struct SideFile {
     pub bookmarks: Vec<Bookmark>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub silenced: Vec<Silenced>,
+    #[serde(skip)]
+    pub baseline: Baseline,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,31 +60,49 @@ impl Versioned for SideFile {
     const VERSION: u32 = 1;
 }
 
+impl Merged for SideFile {
+    const ITEM_LISTS: &[&str] = &["bookmarks", "silenced"];
+}
+
 impl SideFile {
     pub fn path_for(map_path: &Path) -> PathBuf {
-        map_path.with_extension("jamb.toml")
+        let path = map_path.with_extension(EXTENSION);
+        std::path::absolute(&path).unwrap_or(path)
     }
 
     /// The map's side file; an empty one if there is none, or with a message if it is unreadable.
     pub fn load(map_path: &Path) -> (Self, Option<String>) {
-        match versioned::read(&Self::path_for(map_path)) {
+        let path = Self::path_for(map_path);
+        let (mut side_file, message) = match versioned::read::<Self>(&path) {
             Ok(side_file) => (side_file.unwrap_or_default(), None),
             Err(problem) => {
                 (Self::default(), Some(format!("{problem}. The map is opened without it.")))
             }
-        }
+        };
+        side_file.baseline = Baseline::of(&side_file, &path);
+        (side_file, message)
     }
 
-    /// Writes the file if that changes it, and removes it when there is nothing to keep.
-    pub fn save(&self, map_path: &Path) -> Result<(), SaveError> {
+    /// Saves what has changed since loading or the last save, over what other copies have saved.
+    /// The file is removed when there is nothing to keep.
+    pub fn save(&mut self, map_path: &Path) -> Result<(), SaveError> {
         let path = Self::path_for(map_path);
-        match (versioned::read::<Self>(&path), *self == Self::default()) {
-            (Ok(Some(old)), _) if old == *self => Ok(()),
-            (Ok(Some(_)), true) => {
-                std::fs::remove_file(&path).map_err(|cause| SaveError::Failed { path, cause })
+        let failed = |cause| SaveError::Failed { path: path.clone(), cause };
+        let _lock = versioned::lock_folder_of(&path);
+        let merged = self.baseline.apply(self, &path)?;
+        let old = versioned::read::<Self>(&path).ok().flatten();
+        if old.clone().unwrap_or_default() != merged {
+            // A download's side file may be a link to any file of the user's.
+            if !follow_links(&path).map_err(failed)?.to_string_lossy().ends_with(EXTENSION) {
+                return Err(SaveError::NotJambs(path));
             }
-            (_, true) => Ok(()),
-            (_, false) => versioned::write(&path, self),
+            if merged == Self::default() {
+                std::fs::remove_file(&path).map_err(failed)?;
+            } else {
+                versioned::write(&path, &merged)?;
+            }
         }
+        self.baseline = Baseline::of(self, &path);
+        Ok(())
     }
 }

@@ -1,9 +1,10 @@
 //! TOML files with a `version`. One that cannot be understood is never overwritten.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
+use jamb_formats::file::read_limited;
 use jamb_formats::text::{Diagnostic, decode, with_line_feeds};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -22,28 +23,49 @@ struct Header {
     version: Option<u32>,
 }
 
-/// `None` when there is no such file. The error names file, place and cause.
-pub fn read<T: Versioned>(path: &Path) -> Result<Option<T>, String> {
-    let name = path.display();
-    let mut bytes = Vec::new();
-    match File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)) {
-        Err(_) if !path.exists() => return Ok(None),
-        Err(cause) => return Err(format!("{name}: {cause}")),
-        Ok(length) if length as u64 > MAX_BYTES => return Err(format!("{name}: too large")),
-        Ok(_) => {}
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    #[error("{}: {cause}", path.display())]
+    Unreadable { path: PathBuf, cause: io::Error },
+    #[error("{}:{diagnostic}", path.display())]
+    Invalid { path: PathBuf, diagnostic: Diagnostic },
+    #[error("{}: written by a newer Jamb (version {version}; this one reads {known})", path.display())]
+    Newer { path: PathBuf, version: u32, known: u32 },
+}
+
+/// `None` when there is no such file.
+pub fn read<T: Versioned>(path: &Path) -> Result<Option<T>, ReadError> {
+    if !path.exists() {
+        return Ok(None);
     }
+    let unreadable = |cause| ReadError::Unreadable { path: path.into(), cause };
+    // A download can hold a link to a pipe or a terminal, and reading one never ends.
+    if !path.is_file() {
+        return Err(unreadable(io::Error::other("it is not a file")));
+    }
+    let bytes = read_limited(path, MAX_BYTES).map_err(unreadable)?;
     let text = with_line_feeds(&decode(&bytes));
-    let describe = |error: toml::de::Error| {
+    let invalid = |error: toml::de::Error| {
         let offset = error.span().map_or(0, |span| span.start);
-        format!("{name}:{}", Diagnostic::at(&text, offset, error.message()))
+        let diagnostic = Diagnostic::at(&text, offset, error.message());
+        ReadError::Invalid { path: path.into(), diagnostic }
     };
-    match toml::from_str::<Header>(&text).map_err(describe)?.version {
-        Some(version) if version > T::VERSION => Err(format!(
-            "{name}: written by a newer Jamb (version {version}; this one reads {})",
-            T::VERSION
-        )),
-        _ => toml::from_str(&text).map(Some).map_err(describe),
+    match toml::from_str::<Header>(&text).map_err(invalid)?.version {
+        Some(version) if version > T::VERSION => {
+            Err(ReadError::Newer { path: path.into(), version, known: T::VERSION })
+        }
+        _ => toml::from_str(&text).map(Some).map_err(invalid),
     }
+}
+
+/// Keeps other copies of Jamb from saving between a read and a write. The file itself is replaced
+/// by each save, so the lock is on its folder; `None` on a system that cannot lock one.
+pub fn lock_folder_of(path: &Path) -> Option<File> {
+    let folder = std::path::absolute(path).ok()?.with_file_name("");
+    fs::create_dir_all(&folder).ok()?;
+    let lock = File::open(folder).ok()?;
+    lock.lock().ok()?;
+    Some(lock)
 }
 
 /// Renames the file to the first free `NAME.1.bak`, `NAME.2.bak` and so on.

@@ -3,6 +3,8 @@
 use crate::text::{Diagnostic, count_line_ends};
 
 const MAX_WARNINGS: usize = 20;
+/// In one block. A token takes many times its length in memory.
+const MAX_TOKENS: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -130,6 +132,9 @@ pub(crate) fn for_each<'a>(text: &'a str, mut each: impl FnMut(Block<'a>)) -> Ve
             }
             (kind, _) => {
                 depth = depth + usize::from(kind == Kind::Open) - usize::from(kind == Kind::Close);
+                if let Some(block) = open.take_if(|block| block.body.len() == MAX_TOKENS) {
+                    warn(block.name, &format!("this block has over {MAX_TOKENS} words; skipped"));
+                }
                 if let Some(block) = &mut open {
                     block.body.push(token);
                 }

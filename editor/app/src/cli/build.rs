@@ -2,14 +2,14 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use anyhow::Result;
-use jamb_workspace::build::{BuildPlan, Event, Outcome};
+use anyhow::{Result, bail};
+use jamb_job::no_wake;
+use jamb_workspace::build::{BuildError, BuildPlan, BuildRequest, Event, Outcome};
 use jamb_workspace::{GameRequest, Home, Settings};
 
-use super::export::PartOptions;
-use super::{Verdict, plain, tell};
+use super::export::{Exported, PartOptions};
+use super::{Verdict, not_written, plain, tell};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -24,6 +24,12 @@ pub struct Options {
     /// Start the game on the map afterwards
     #[arg(long)]
     run: bool,
+    /// Agree to the programs that came with the map, as they are now. The answer is kept
+    #[arg(long)]
+    trust: bool,
+    /// Replace a compiled map even if Jamb did not write it
+    #[arg(long)]
+    overwrite: bool,
     #[command(flatten)]
     part: PartOptions,
 }
@@ -36,13 +42,27 @@ fn parse_program(text: &str) -> Result<(String, PathBuf), &'static str> {
 pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     let home = Home::locate();
     let (mut settings, warning) = Settings::load(&home);
-    warning.into_iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+    if let Some(warning) = warning {
+        tell(format_args!("warning: {warning}"));
+    }
     settings.programs.extend(options.program);
-    let (export, editor) = options.part.export(super::open(&options.map, request)?, None)?;
-    let (game, preset) = (editor.game().clone(), options.preset.as_deref());
-    let plan = BuildPlan::new(game, &options.map, preset, &settings, &home).map_err(plain)?;
-    export.darkness_warning().into_iter().for_each(|it| tell(format_args!("warning: {it}")));
-    let build = plan.start(export.to_bytes(), Arc::new(|| {}));
+    let Exported { export, part, game } =
+        options.part.export(super::open(&options.map, request)?, None)?;
+    // A folder that the user has named is theirs, and the game may load its code.
+    settings.game_mut(&game.profile.name).game_dirs.extend_from_slice(&request.game_dirs);
+    let request = BuildRequest {
+        game,
+        map_path: &options.map,
+        part: &part,
+        preset: options.preset.as_deref(),
+        may_overwrite: options.overwrite,
+    };
+    let plan =
+        with_consent(options.trust, &home, || BuildPlan::new(request.clone(), &settings, &home))?;
+    if let Some(warning) = export.darkness_warning() {
+        tell(format_args!("warning: {warning}"));
+    }
+    let build = plan.start(export.to_bytes(), no_wake());
     for event in build.wait_for_events() {
         match event {
             Event::StepStarted { command, .. } => tell(format_args!("{}: {command}", command.name)),
@@ -54,7 +74,7 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
             Event::Finished(Outcome::Built { bsp }) => {
                 writeln!(io::stdout(), "{}", bsp.display())?;
                 if options.run {
-                    tell(plan.launch(&settings).map_err(plain)?);
+                    tell(with_consent(options.trust, &home, || plan.launch(&settings))?);
                 }
                 return Ok(Verdict::Passed);
             }
@@ -65,4 +85,28 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
         }
     }
     Ok(Verdict::Failed)
+}
+
+/// With `--trust`, says what is trusted and tries again. Without, a refusal names that flag.
+fn with_consent<T>(
+    trusts: bool,
+    home: &Home,
+    attempt: impl Fn() -> Result<T, BuildError>,
+) -> Result<T> {
+    let result = match attempt() {
+        Err(BuildError::Untrusted(request)) if trusts => {
+            for action in request.actions() {
+                tell(format_args!("trusted to {action}"));
+            }
+            request.grant(home).map_err(plain)?;
+            attempt()
+        }
+        result => result,
+    };
+    match result {
+        Ok(value) => Ok(value),
+        Err(BuildError::Untrusted(request)) => bail!("{request}\nIf you agree, give --trust."),
+        Err(BuildError::Output(error)) => Err(not_written(error)),
+        Err(error) => Err(plain(error)),
+    }
 }

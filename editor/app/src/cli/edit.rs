@@ -1,14 +1,14 @@
 //! `jamb edit`: run editor commands on a map, then save it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use jamb_tools::command::CommandTable;
+use jamb_tools::command::{CommandTable, split_words};
 use jamb_tools::{Editor, Notice, Refusal};
-use jamb_workspace::{GameRequest, save_atomically};
+use jamb_workspace::{GameRequest, Home, Naming, OutputGuard};
 
-use super::{Verdict, plain, tell};
+use super::{Verdict, not_written, plain, tell};
 use crate::open_map::new_map;
 use crate::user_files::read_text;
 
@@ -25,6 +25,9 @@ pub struct Options {
     /// Where to save. Nothing is written if a command is refused
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    /// With no MAP, put the new map in place of a file that is at OUT
+    #[arg(long)]
+    overwrite: bool,
 }
 
 pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
@@ -43,7 +46,14 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     // A script must not miss what happens to be hidden.
     editor.change_visibility(|visibility| visibility.shows_hidden_layers = true);
     let table = CommandTable::<Editor>::new(&[]);
+    // The map itself is not guarded: to write it is to save.
+    let mut guard = OutputGuard::new(&Home::locate())
+        .with_companions_of(options.map.as_deref())
+        .with_input(options.commands.as_deref(), "the file of commands")
+        .with_game(editor.game())
+        .overwriting(options.overwrite);
     for (place, line) in lines {
+        guard = guard.with_input(placed_prefab(&line).as_deref().map(Path::new), "a prefab in use");
         if let Err(Refusal(reason)) = table.run(&mut editor, &line) {
             bail!("{place}: {reason}");
         }
@@ -55,6 +65,20 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
             }
         }
     }
-    save_atomically(&options.output, |out| editor.document().write_to(out)).map_err(plain)?;
+    let naming = if options.map.is_some() { Naming::ByUser } else { Naming::New };
+    let output = guard.check(&options.output, naming).map_err(not_written)?;
+    output.write(|out| editor.document().write_to(out)).map_err(plain)?;
     Ok(Verdict::Passed)
+}
+
+/// The name or the file in a `prefab place` command.
+fn placed_prefab(line: &str) -> Option<String> {
+    match split_words(line).ok()?.as_slice() {
+        [first, second, name, ..]
+            if format!("{first} {second}").eq_ignore_ascii_case("prefab place") =>
+        {
+            Some(name.clone())
+        }
+        _ => None,
+    }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use glam::DVec3;
+use jamb_assets::Game;
 use jamb_document::export::{Export, Part, Region};
 use jamb_formats::map::Dialect;
 use jamb_geometry::Aabb;
@@ -12,8 +13,7 @@ use jamb_tools::Editor;
 use jamb_tools::command::{CommandTable, parse_number};
 use jamb_workspace::{GameRequest, OpenedMap, write_export};
 
-use super::{Verdict, plain, tell};
-use crate::user_files::spare_map;
+use super::{Verdict, guard_for, not_written, tell};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -25,6 +25,9 @@ pub struct Options {
     /// quake, valve220, quake2, quake2-valve, quake3, quake3-bp, quake3-valve, hexen2, doom3 or quake4
     #[arg(long)]
     dialect: Option<Dialect>,
+    /// Replace an OBJ's .mtl file and pictures even if Jamb did not write them
+    #[arg(long)]
+    overwrite: bool,
     #[command(flatten)]
     part: PartOptions,
 }
@@ -47,9 +50,14 @@ fn parse_box(text: &str) -> Result<Aabb, &'static str> {
     Ok(Aabb::new(DVec3::new(x0, y0, z0), DVec3::new(x1, y1, z1)))
 }
 
+pub struct Exported {
+    pub export: Export,
+    pub part: Part,
+    pub game: Arc<Game>,
+}
+
 impl PartOptions {
-    /// Gives the editor too, for the game that it holds.
-    pub fn export(&self, opened: OpenedMap, dialect: Option<Dialect>) -> Result<(Export, Editor)> {
+    pub fn export(&self, opened: OpenedMap, dialect: Option<Dialect>) -> Result<Exported> {
         let mut editor = Editor::new(opened.document, Arc::new(opened.game));
         editor.change_visibility(|visibility| visibility.shows_hidden_layers = true);
         let (table, mut selection) = (CommandTable::<Editor>::new(&[]), editor.selection().clone());
@@ -65,15 +73,15 @@ impl PartOptions {
         };
         let export = Export::new(editor.document(), editor.game(), &part, dialect)?;
         export.notes.iter().for_each(|note| tell(format_args!("warning: {note}")));
-        Ok((export, editor))
+        Ok(Exported { export, part, game: editor.game().clone() })
     }
 }
 
 pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     let opened = super::open(&options.map, request)?;
-    spare_map(Some(&options.map), &options.output, "an export")?;
-    let (export, editor) = options.part.export(opened, options.dialect)?;
-    for note in write_export(&export, editor.game(), &options.output).map_err(plain)? {
+    let Exported { export, game, .. } = options.part.export(opened, options.dialect)?;
+    let guard = guard_for(&options.map).with_game(&game).overwriting(options.overwrite);
+    for note in write_export(&export, &game, &options.output, &guard).map_err(not_written)? {
         tell(format_args!("warning: {note}"));
     }
     Ok(Verdict::Passed)

@@ -20,7 +20,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
-use jamb_workspace::{GameRequest, OpenedMap};
+use jamb_workspace::{GameRequest, Home, OpenedMap, OutputGuard, SaveError, plain_text};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -140,9 +140,10 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-/// A message on standard error, which unlike `eprintln!` survives a closed one.
+/// A message on standard error, which unlike `eprintln!` survives a closed one. It may quote a
+/// file, whose text must not command the terminal.
 fn tell(message: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "{message}");
+    let _ = writeln!(io::stderr(), "{}", plain_text(&message.to_string()));
 }
 
 /// Opens a map, and says what was skipped or is damaged.
@@ -157,6 +158,19 @@ fn open(path: &Path, request: &GameRequest) -> Result<OpenedMap> {
 /// For an error whose message already holds its cause, which would else be printed twice.
 fn plain(error: impl std::fmt::Display) -> anyhow::Error {
     anyhow::anyhow!("{error}")
+}
+
+/// The guard of a job that reads `map` and writes something else.
+fn guard_for(map: &Path) -> OutputGuard {
+    OutputGuard::new(&Home::locate()).with_map(Some(map))
+}
+
+/// Names the flag that would allow what the guard has refused.
+fn not_written(error: SaveError) -> anyhow::Error {
+    if error.allows_overwriting() {
+        return anyhow::anyhow!("{error}; move it, or give --overwrite to replace it");
+    }
+    plain(error)
 }
 
 fn print_json(value: &serde_json::Value) -> Result<()> {

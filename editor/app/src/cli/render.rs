@@ -13,11 +13,10 @@ use jamb_tools::preview::draw_run;
 use jamb_view::camera::{Camera, View};
 use jamb_view::moment::{Moment, Viewpoint};
 use jamb_view::overlay::Overlay;
-use jamb_workspace::{GameRequest, save_atomically};
+use jamb_workspace::{GameRequest, Naming};
 
 use super::simulate::{RunOptions, milliseconds};
 use super::{Verdict, plain, tell};
-use crate::user_files::spare_map;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -61,12 +60,13 @@ fn parse_camera(text: &str) -> Result<Camera, &'static str> {
 }
 
 pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
-    spare_map(Some(&options.map), &options.output, "a picture")?;
+    let mut guard = options.run.guard(&options.map, None);
     let opened = super::open(&options.map, request)?;
     let (mut moment, mut overlay, mut viewpoint) = (Moment::default(), Overlay::default(), None);
     if options.first_person || options.at.is_some() || options.run.events.is_some() {
         let run = options.run.prepare(&options.map, &opened)?;
         let (level, events) = run.context("the map's script does not compile")?;
+        guard = options.run.guard(&options.map, Some(&level));
         let mut timeline = Timeline::new(level, events);
         timeline.seek(options.at.unwrap_or(0).into());
         moment = Moment::of(&timeline);
@@ -78,6 +78,9 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
         }
     }
     let (document, game, size) = (&opened.document, &Arc::new(opened.game), options.size);
+    let guard = guard.with_game(game);
+    // Now, so that a refusal is quick, and again when the textures have been read.
+    guard.check(&options.output, Naming::ByUser).map_err(plain)?;
     let camera = options.camera.unwrap_or_else(|| opening_camera(document, game, size));
     let mut shot = ViewParams {
         overlay: Some(&overlay),
@@ -91,6 +94,6 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     scene.sync(&Content { document, game, selection, visibility: Visibility::ALL });
     let png = scene.render_image(&shot)?.to_png()?;
     scene.texture_failures().iter().for_each(|failure| tell(format_args!("warning: {failure}")));
-    save_atomically(&options.output, |out| out.write_all(&png)).map_err(plain)?;
+    guard.write(&options.output, Naming::ByUser, &png).map_err(plain)?;
     Ok(Verdict::Passed)
 }

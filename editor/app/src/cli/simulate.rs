@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use jamb_sim::{Event, LONGEST_RUN_MS, Level, LogKind, Simulation, idtech4};
-use jamb_workspace::{GameRequest, OpenedMap, save_atomically};
+use jamb_workspace::{GameRequest, Naming, OpenedMap, OutputGuard};
 
-use super::{Verdict, plain, tell};
-use crate::user_files::{read_text, spare_map};
+use super::{Verdict, guard_for, plain, tell};
+use crate::user_files::read_text;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -44,6 +44,15 @@ pub fn milliseconds() -> clap::builder::RangedI64ValueParser<i32> {
 }
 
 impl RunOptions {
+    /// Guards the map, and whatever else a run of `level` has read.
+    pub fn guard(&self, map: &Path, level: Option<&Level>) -> OutputGuard {
+        let scripts = level.and_then(|level| level.scripts.as_ref());
+        guard_for(map)
+            .with_input(self.events.as_deref(), "the events file")
+            .with_input(self.script.as_deref(), "the script")
+            .with_scripts(scripts.map_or(&[], |scripts| scripts.sources.files()))
+    }
+
     /// `None` when the script does not compile, which it has then said.
     pub fn prepare(
         &self,
@@ -74,13 +83,13 @@ impl RunOptions {
 }
 
 pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
-    if let Some(console) = &options.console {
-        spare_map(Some(&options.map), console, "a console log")?;
-    }
     let opened = super::open(&options.map, request)?;
-    let Some((level, events)) = options.run.prepare(&options.map, &opened)? else {
-        return Ok(Verdict::Failed);
-    };
+    let run = options.run.prepare(&options.map, &opened)?;
+    let level = run.as_ref().map(|(level, _)| &**level);
+    let guard = options.run.guard(&options.map, level).with_game(&Arc::new(opened.game));
+    let checked = options.console.as_deref().map(|path| guard.check(path, Naming::ByUser));
+    let console_file = checked.transpose().map_err(plain)?;
+    let Some((level, events)) = run else { return Ok(Verdict::Failed) };
     let fresh = Simulation::new(level.clone());
     let ignored = Vec::from_iter(fresh.unsimulated_classes().into_keys());
     if !ignored.is_empty() {
@@ -101,8 +110,8 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
         }
     })?;
     out.flush()?;
-    if let Some(path) = &options.console {
-        save_atomically(path, |out| out.write_all(console.as_bytes())).map_err(plain)?;
+    if let Some(file) = console_file {
+        file.write(|out| out.write_all(console.as_bytes())).map_err(plain)?;
     }
     Ok(verdict)
 }

@@ -7,12 +7,11 @@ use jamb_document::export::Export;
 use jamb_formats::map::Dialect;
 use jamb_tools::Outcome;
 use jamb_tools::exporting::Extent;
-use jamb_workspace::write_export;
+use jamb_workspace::{Naming, write_export};
 
 use super::Feature;
 use crate::shell::dialog::{self, Dialog, Flow};
 use crate::shell::file_dialog::Wanted;
-use crate::user_files::spare_map;
 use crate::{App, Command, widgets};
 
 pub(super) const FEATURE: Feature = Feature {
@@ -99,13 +98,15 @@ impl Dialog for Choices {
 
 impl Choices {
     fn start(self, app: &mut App, path: PathBuf) -> Outcome {
-        spare_map(app.map.path(), &path, "an export")?;
+        let guard = app.output_guard();
+        guard.check(&path, Naming::ByUser).map_err(|error| error.to_string())?;
         let (document, part) = self.extent.of(&app.editor)?;
         let dialect = if let Format::Map(dialect) = self.format { Some(dialect) } else { None };
         let (game, target) = (app.editor.game().clone(), path.clone());
         let write = move || {
             let export = Export::new(&document, &game, &part, dialect)?;
-            let notes = write_export(&export, &game, &target).map_err(|error| error.to_string())?;
+            let notes =
+                write_export(&export, &game, &target, &guard).map_err(|error| error.to_string())?;
             Ok([export.notes, notes].concat())
         };
         app.wait_for("Exporting".into(), write, move |app, notes| {

@@ -1,7 +1,10 @@
-//! Makes sense of what q3map2 and ericw-tools print. They exit with 0 on a leak, and q3map2 on a
-//! truncated map too, so their words are the only verdict.
+//! Makes sense of what q3map2, ericw-tools and the Half-Life compilers print. All can exit with 0
+//! on a leak, and q3map2 on a truncated map too, so their words are the only verdict.
 
-use super::Event;
+use glam::DVec3;
+use jamb_formats::text::decode;
+
+use crate::terminal::plain_text;
 
 /// A longer line is cut into several.
 const MAX_LINE_BYTES: usize = 8192;
@@ -27,16 +30,30 @@ pub struct Line {
     pub brush: Option<usize>,
 }
 
+/// How a line without an entity's number points at an object.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Mention {
+    MapLine(usize),
+    Place(DVec3),
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Printed {
+    Line(Line, Option<Mention>),
+    Percent(u8),
+}
+
 /// Turns a stream of bytes into lines and progress.
 #[derive(Default)]
 pub(super) struct OutputReader {
     partial: Vec<u8>,
-    follows_error_banner: bool,
+    /// The kind of the banner that the last line was.
+    banner: Option<LineKind>,
     percent: Option<u8>,
 }
 
 impl OutputReader {
-    pub fn read(&mut self, bytes: &[u8], emit: &mut impl FnMut(Event)) {
+    pub fn read(&mut self, bytes: &[u8], emit: &mut impl FnMut(Printed)) {
         for &byte in bytes {
             if matches!(byte, b'\n' | b'\r') || self.partial.len() == MAX_LINE_BYTES {
                 self.end_line(emit);
@@ -46,49 +63,74 @@ impl OutputReader {
             }
         }
         // Progress arrives with no line end.
-        self.note_progress(&plain_text(&self.partial), emit);
+        self.note_progress(&self.partial_text(), emit);
     }
 
-    pub fn end_line(&mut self, emit: &mut impl FnMut(Event)) {
-        let text = plain_text(&std::mem::take(&mut self.partial));
+    fn partial_text(&self) -> String {
+        plain_text(&decode(&self.partial)).trim_end().to_owned()
+    }
+
+    pub fn end_line(&mut self, emit: &mut impl FnMut(Printed)) {
+        let text = self.partial_text();
+        self.partial.clear();
         self.note_progress(&text, emit);
         // ericw-tools redraws one line for each percent.
         if text.is_empty() || bracketed_percent(&text).is_some_and(|percent| percent < 100) {
             return;
         }
-        let is_banner = text.contains("** ERROR **");
-        let kind =
-            if is_banner || self.follows_error_banner { LineKind::Error } else { kind_of(&text) };
-        self.follows_error_banner = is_banner;
+        let banner = banner_kind(&text);
+        let kind = match std::mem::replace(&mut self.banner, banner).or(banner) {
+            // ericw-tools 2 reports a leak as an error too.
+            _ if text.contains("because -leaktest") => LineKind::Leak,
+            Some(kind) => kind,
+            None => kind_of(&text),
+        };
         let entity = number_after(&text, "Entity ");
+        let mut brush = None;
         // In a leak, q3map2's brush number means nothing.
-        let brush = entity.and(number_after(&text, "Brush ")).filter(|_| kind != LineKind::Leak);
-        emit(Event::Line(Line { text, kind, entity, brush }));
+        if entity.is_some() && kind != LineKind::Leak {
+            brush = number_after(&text, "Brush ");
+        }
+        let mention = match kind {
+            _ if entity.is_some() => None,
+            LineKind::Plain => None,
+            LineKind::Leak => place_in(&text).map(Mention::Place),
+            _ => map_line_in(&text).map(Mention::MapLine),
+        };
+        emit(Printed::Line(Line { text, kind, entity, brush }, mention));
     }
 
-    fn note_progress(&mut self, text: &str, emit: &mut impl FnMut(Event)) {
-        if let Some(percent) = dotted_percent(text).or_else(|| bracketed_percent(text))
+    fn note_progress(&mut self, text: &str, emit: &mut impl FnMut(Printed)) {
+        if let Some(percent) =
+            dotted_percent(text).or_else(|| bracketed_percent(text)).or_else(|| last_percent(text))
             && self.percent.replace(percent) != Some(percent)
         {
-            emit(Event::Progress { percent });
+            emit(Printed::Percent(percent));
         }
     }
 }
 
-/// Without colour codes, control characters and trailing blanks.
-fn plain_text(bytes: &[u8]) -> String {
-    let text = jamb_formats::text::decode(bytes);
-    let mut pieces = text.split("\x1B[");
-    let first = pieces.next().unwrap_or_default();
-    let rest =
-        pieces.map(|piece| piece.split_once(char::is_alphabetic).map_or("", |(_, after)| after));
-    let characters = std::iter::once(first).chain(rest).flat_map(str::chars);
-    characters.filter(|&c| c == '\t' || !c.is_control()).collect::<String>().trim_end().to_owned()
+/// A line whose substance is in the next one.
+pub(super) fn banner_kind(text: &str) -> Option<LineKind> {
+    if text.contains("** ERROR **") {
+        Some(LineKind::Error)
+    } else if text.contains("=== LEAK in hull") {
+        Some(LineKind::Leak)
+    } else {
+        None
+    }
 }
 
 fn kind_of(text: &str) -> LineKind {
-    const LEAK: [&str; 5] =
-        ["** leaked **", "MAP LEAKED", ": Entity leaked", "Leak file written", "Reached occupant"];
+    const LEAK: [&str; 7] = [
+        "** leaked **",
+        "MAP LEAKED",
+        ": Entity leaked",
+        "Leak file written",
+        "Reached occupant",
+        "Leak pointfile generated",
+        "Stopped by leak",
+    ];
     let has = |word| text.contains(word);
     if LEAK.into_iter().any(has) {
         LineKind::Leak
@@ -96,9 +138,13 @@ fn kind_of(text: &str) -> LineKind {
         LineKind::Truncated
     } else if has("origin brush detected") {
         LineKind::Plain
-    // Model loaders print harmless lines that start with ERROR.
+    } else if text.starts_with("Error: ") {
+        LineKind::Error
+    // q3map2's model loaders print harmless lines that start with ERROR.
     } else if has("WARNING")
+        || has("Warning: ")
         || text.starts_with("ERROR")
+        || text.starts_with("^ brush at line")
         || (text.starts_with("Entity ") && has(": "))
     {
         LineKind::Warning
@@ -110,6 +156,23 @@ fn kind_of(text: &str) -> LineKind {
 fn number_after(text: &str, word: &str) -> Option<usize> {
     let (_, rest) = text.split_once(word)?;
     rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+}
+
+/// ericw-tools' `line 12: …`, `on line 12` and `a.map[line 12]`. q3map2 counts lines of shader
+/// scripts in the same words, but then names the script.
+fn map_line_in(text: &str) -> Option<usize> {
+    if text.contains(".shader") {
+        return None;
+    }
+    number_after(text, "line ")
+}
+
+/// The last `(x y z)` or `(x, y, z)`.
+fn place_in(text: &str) -> Option<DVec3> {
+    let (numbers, _) = text.rsplit_once('(')?.1.split_once(')')?;
+    let words = numbers.split([' ', ',']).filter(|word| !word.is_empty());
+    let numbers = words.map(|word| word.parse().ok()).collect::<Option<Vec<f64>>>()?;
+    Some(DVec3::from_array(numbers.try_into().ok()?))
 }
 
 /// q3map2's `0...1...2..`: forty marks in all.
@@ -130,16 +193,23 @@ fn bracketed_percent(text: &str) -> Option<u8> {
     number.trim().parse().ok().filter(|&percent| percent <= 100)
 }
 
+/// The Half-Life compilers' `10%...20%...`.
+fn last_percent(text: &str) -> Option<u8> {
+    let number = text.strip_suffix("%...")?.rsplit(|c: char| !c.is_ascii_digit()).next()?;
+    number.parse().ok().filter(|&percent| percent <= 100)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn events(chunks: &[&str]) -> Vec<Event> {
-        let (mut reader, mut events) = (OutputReader::default(), Vec::new());
-        chunks
-            .iter()
-            .for_each(|chunk| reader.read(chunk.as_bytes(), &mut |event| events.push(event)));
-        events
+    fn printed(chunks: &[&str]) -> Vec<Printed> {
+        let mut reader = OutputReader::default();
+        let mut printed = Vec::new();
+        for chunk in chunks {
+            reader.read(chunk.as_bytes(), &mut |it| printed.push(it));
+        }
+        printed
     }
 
     #[test]
@@ -157,18 +227,21 @@ mod tests {
             ("Entity 0, Brush 41: duplicate plane", LineKind::Warning, Some(0), Some(41)),
             ("WARNING: ParseEntity: EOF without closing brace", LineKind::Truncated, None, None),
             ("ERROR: Unable to open file", LineKind::Warning, None, None),
+            ("Error: Entity 1, Brush 2: mixed face contents", LineKind::Error, Some(1), Some(2)),
             ("   12 total world brushes", LineKind::Plain, None, None),
         ];
         for (text, kind, entity, brush) in cases {
             let line = Line { text: text.into(), kind, entity, brush };
-            assert_eq!(events(&["\x1B[33m", text, "\x1B[0m\r\n"]), [Event::Line(line)]);
+            let chunks = ["\x1B]0;a title\x07\x1B[33m", text, "\x1B[0m\r\n"];
+            assert_eq!(printed(&chunks), [Printed::Line(line, None)]);
         }
     }
 
     #[test]
     fn progress_shows_before_its_line_ends() {
-        let progress = |percent| Event::Progress { percent };
-        assert_eq!(events(&["0...", "1...2...3...4..."]), [progress(10), progress(50)]);
-        assert_eq!(events(&["[ 45%]  est: 00:03\r[ 46%]"]), [progress(45), progress(46)]);
+        let percents = |list: [u8; 2]| list.map(Printed::Percent);
+        assert_eq!(printed(&["0...", "1...2...3...4..."]), percents([10, 50]));
+        assert_eq!(printed(&["[ 45%]  est: 00:03\r[ 46%]"]), percents([45, 46]));
+        assert_eq!(printed(&["10%...", "20%...30%..."]), percents([10, 30]));
     }
 }

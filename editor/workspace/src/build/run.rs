@@ -1,27 +1,28 @@
-//! Runs a plan's commands in turn on another thread, and reports as they go.
+//! Runs a plan's commands in turn as a background job, and reports as they go.
 
 use std::fmt;
-use std::fs;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::fs::{self, File};
+use std::io::{self, PipeReader, Read};
+use std::path::PathBuf;
 use std::process::{Child, ExitStatus};
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread::{self, JoinHandle};
+use std::thread;
 use std::time::Duration;
 
-use jamb_assets::install::install_for_game;
-use jamb_assets::layout::MaterialStyle;
 use jamb_formats::compiled::read_leak_trail;
 use jamb_formats::text::decode;
-use jamb_job::Wake;
+use jamb_job::{Job, JobContext, JobError, Wake, no_wake};
 
-use super::output::OutputReader;
-use super::plan::real_path;
-use super::{BuildPlan, CommandLine, LineKind};
-use crate::save_atomically;
+use super::folder::OwnFolder;
+use super::links::Links;
+use super::output::{OutputReader, Printed, banner_kind};
+use super::plan::RESULTS;
+use super::prepare::prepare;
+use super::trust::Approved;
+use super::{BuildError, BuildPlan, CommandLine, Line, LineKind};
+use crate::Naming;
 
-/// How often to look whether a program that has closed its output has also ended.
-const EXIT_POLL: Duration = Duration::from_millis(10);
+/// How often a build that waits for something looks whether it has been cancelled.
+const POLL: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
@@ -30,7 +31,7 @@ pub enum Event {
         index: usize,
         command: CommandLine,
     },
-    Line(super::Line),
+    Line(Line),
     /// Of the compiler's present pass. A step has several, so it goes back to 0.
     Progress {
         percent: u8,
@@ -73,163 +74,152 @@ impl fmt::Display for Outcome {
     }
 }
 
-enum Signal {
-    Output(Vec<u8>),
-    OutputClosed,
-    Cancel,
+fn failed(reason: impl ToString) -> Outcome {
+    Outcome::Failed { reason: reason.to_string() }
 }
 
 /// A running build. Dropping it stops the compiler.
-pub struct Build {
-    events: Receiver<Event>,
-    signals: Sender<Signal>,
-    thread: Option<JoinHandle<()>>,
-}
+pub struct Build(Job<Outcome, Event>);
 
 impl BuildPlan {
     /// Compiles `exported_map`, the bytes that the compiler should get. `wake` follows each event.
     pub fn start(&self, exported_map: Vec<u8>, wake: Wake) -> Build {
-        let (event_sender, events) = mpsc::channel();
-        let (signals, inbox) = mpsc::channel();
-        let runner = Runner {
-            plan: self.clone(),
-            events: event_sender,
-            wake,
-            inbox,
-            signals: signals.clone(),
-        };
-        let thread = thread::spawn(move || {
-            let outcome = runner.run(&exported_map).unwrap_or_else(|stopped| stopped);
-            runner.emit(Event::Finished(outcome));
-        });
-        Build { events, signals, thread: Some(thread) }
+        let plan = self.clone();
+        Build(Job::spawn("the build", &wake, move |job| {
+            let runner = Runner { plan: &plan, job, links: Links::new(&exported_map) };
+            runner.run(&exported_map).unwrap_or_else(|stopped| stopped)
+        }))
     }
 }
 
 impl Build {
     /// The events so far, without waiting.
     pub fn take_events(&self) -> impl Iterator<Item = Event> {
-        self.events.try_iter()
+        // Taken first, so that no update is left behind it.
+        let result = self.0.poll();
+        self.0.updates().chain(result.map(finished))
     }
 
     /// Every event up to the end of the build, waiting for each.
     pub fn wait_for_events(&self) -> impl Iterator<Item = Event> {
-        self.events.iter()
+        std::iter::from_fn(|| {
+            self.0.wait_for_update(Duration::MAX).or_else(|| self.0.poll().map(finished))
+        })
     }
 
     pub fn cancel(&self) {
-        let _ = self.signals.send(Signal::Cancel);
+        self.0.cancel();
     }
+}
+
+fn finished(result: Result<Outcome, JobError>) -> Event {
+    Event::Finished(result.unwrap_or_else(failed))
 }
 
 impl Drop for Build {
     fn drop(&mut self) {
-        self.cancel();
-        // If the editor is closing, the compiler must be gone before this thread is.
-        let _ = self.thread.take().map(JoinHandle::join);
+        // If the editor is closing, the compiler must be gone before it is.
+        self.0.cancel_and_join();
     }
 }
 
-struct Runner {
-    plan: BuildPlan,
-    events: Sender<Event>,
-    wake: Wake,
-    inbox: Receiver<Signal>,
-    signals: Sender<Signal>,
-}
+/// Kills its program however the step ends, even in a panic.
+struct Running(Child);
 
-fn failed_at(path: &Path) -> impl Fn(io::Error) -> Outcome {
-    move |cause| failed(format!("{}: {cause}", path.display()))
-}
-
-fn failed(reason: impl ToString) -> Outcome {
-    Outcome::Failed { reason: reason.to_string() }
-}
-
-impl Runner {
-    fn emit(&self, event: Event) {
-        let _ = self.events.send(event);
-        (self.wake)();
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
     }
+}
 
+struct Runner<'a> {
+    plan: &'a BuildPlan,
+    job: &'a JobContext<Event>,
+    links: Links<'a>,
+}
+
+impl Runner<'_> {
     fn run(&self, exported_map: &[u8]) -> Result<Outcome, Outcome> {
-        self.prepare(exported_map)?;
+        let mut folder = self.wait_for_folder()?;
+        prepare(&mut folder, &self.plan.paths, exported_map).map_err(failed)?;
         for (index, command) in self.plan.commands.iter().enumerate() {
             self.run_step(index, command)?;
         }
         if !self.plan.work_file("bsp").is_file() {
             return Err(failed("the compiler wrote no .bsp file"));
         }
-        // ericw-tools keeps coloured light in a file of its own.
-        for extension in ["lit", "bsp"] {
-            if let Ok(mut built) = fs::File::open(self.plan.work_file(extension)) {
-                let beside = self.plan.map_path.with_extension(extension);
-                save_atomically(&beside, |out| io::copy(&mut built, out).map(drop))
-                    .map_err(failed)?;
-            }
-        }
-        Ok(Outcome::Built { bsp: self.plan.map_path.with_extension("bsp") })
+        RESULTS.into_iter().try_for_each(|it| self.deliver(it)).map_err(failed)?;
+        Ok(Outcome::Built { bsp: self.plan.paths.beside_map("bsp") })
     }
 
-    fn prepare(&self, exported_map: &[u8]) -> Result<(), Outcome> {
-        let map = self.plan.work_file("map");
-        let build_root = real_path(&self.plan.work_dir.with_file_name(""));
-        let mut users_own = self.plan.game_dirs.iter().chain([&self.plan.map_path]);
-        if let Some(path) = users_own.find(|path| real_path(path).starts_with(&build_root)) {
-            let advice = "is in the folder that each build overwrites; move it somewhere else";
-            return Err(failed(format!("{} {advice}", path.display())));
-        }
-        fs::create_dir_all(map.with_file_name("")).map_err(failed_at(&self.plan.work_dir))?;
-        // What an earlier build left must not pass for this one's result.
-        for stale in
-            ["bsp", "lit", "prt", "lin", "pts"].map(|extension| self.plan.work_file(extension))
-        {
-            if stale.exists() {
-                fs::remove_file(&stale).map_err(failed_at(&stale))?;
-            }
-        }
-        fs::write(&map, exported_map).map_err(failed_at(&map))?;
-        self.install_built_in_assets()
+    fn stop_if_cancelled(&self) -> Result<(), Outcome> {
+        if self.job.is_cancelled() { Err(Outcome::Cancelled) } else { Ok(()) }
     }
 
-    /// Afresh each time: what the game lacked at the last build would hide what it has now.
-    fn install_built_in_assets(&self) -> Result<(), Outcome> {
-        let (game, work_dir) = (&self.plan.game, &self.plan.work_dir);
-        if game.profile.assets.style != MaterialStyle::Quake3Shader {
-            return Ok(());
-        }
-        for sibling in fs::read_dir(work_dir.with_file_name("")).into_iter().flatten().flatten() {
-            for installed in ["scripts", "textures"].map(|folder| sibling.path().join(folder)) {
-                if installed.is_dir() {
-                    fs::remove_dir_all(&installed).map_err(failed_at(&installed))?;
-                }
+    /// Builds for one game share a folder, so they take turns.
+    fn wait_for_folder(&self) -> Result<OwnFolder, Outcome> {
+        let mut notice = Some("Waiting for another build to end.");
+        loop {
+            if let Some(folder) =
+                OwnFolder::try_open(&self.plan.paths.build_root).map_err(failed)?
+            {
+                return Ok(folder);
+            }
+            thread::sleep(POLL);
+            self.stop_if_cancelled()?;
+            if let Some(text) = notice.take() {
+                let kind = LineKind::Plain;
+                self.job.send(Event::Line(Line {
+                    text: text.into(),
+                    kind,
+                    entity: None,
+                    brush: None,
+                }));
             }
         }
-        install_for_game(&game.profile, game.files.game_dirs(), work_dir).map(drop).map_err(failed)
     }
 
-    fn run_step(&self, index: usize, command: &CommandLine) -> Result<(), Outcome> {
-        if self.inbox.try_recv().is_ok() {
-            return Err(Outcome::Cancelled);
-        }
-        self.emit(Event::StepStarted { index, command: command.clone() });
-        let mut child = self.spawn(command).map_err(failed_at(&command.program))?;
-        let (mut has_leaked, mut complaint) = (false, None);
-        let status = self.follow(&mut child, &mut |event| {
-            if let Event::Line(line) = &event {
-                match line.kind {
-                    LineKind::Leak => has_leaked = true,
-                    LineKind::Error => complaint = Some(line.text.clone()),
-                    LineKind::Truncated => {
-                        complaint = Some(format!("the map is cut short ({})", line.text))
-                    }
-                    LineKind::Plain | LineKind::Warning => {}
-                }
+    /// Copies a result beside the map, or removes the one that an earlier build put there.
+    fn deliver(&self, extension: &str) -> Result<(), BuildError> {
+        let paths = &self.plan.paths;
+        let beside = paths.beside_map(extension);
+        let output = self.plan.guard.check(&beside, Naming::After(&paths.map_path))?;
+        match File::open(paths.work_file(extension)) {
+            Ok(mut built) => Ok(output.write(|out| io::copy(&mut built, out).map(drop))?),
+            Err(_) if output.is_jambs() => {
+                fs::remove_file(&beside).map_err(BuildError::at(&beside))
             }
-            self.emit(event);
-        });
-        let status = status.inspect_err(|_| drop(child.kill().and_then(|()| child.wait())))?;
-        self.emit(Event::StepEnded { index, status });
+            Err(_) => Ok(()),
+        }
+    }
+
+    fn run_step(&self, index: usize, approved: &Approved) -> Result<(), Outcome> {
+        self.stop_if_cancelled()?;
+        let command = approved.line();
+        self.job.send(Event::StepStarted { index, command: command.clone() });
+        let (mut running, pipe) =
+            spawn(approved).map_err(BuildError::at(&command.program)).map_err(failed)?;
+        let mut has_leaked = false;
+        let mut complaint = None;
+        self.follow(pipe, &mut |line| match line.kind {
+            LineKind::Leak => has_leaked = true,
+            // The first error is the cause of the others.
+            LineKind::Error if complaint.is_none() && banner_kind(&line.text).is_none() => {
+                complaint = Some(line.text.clone());
+            }
+            LineKind::Truncated => {
+                complaint = Some(format!("the map is cut short ({})", line.text))
+            }
+            LineKind::Plain | LineKind::Warning | LineKind::Error => {}
+        })?;
+        let status = loop {
+            if let Some(status) = running.0.try_wait().map_err(failed)? {
+                break status;
+            }
+            self.stop_if_cancelled()?;
+            thread::sleep(POLL);
+        };
+        self.job.send(Event::StepEnded { index, status });
         match complaint {
             Some(complaint) => Err(failed(format!("{}: {complaint}", command.name))),
             None if has_leaked => Err(Outcome::Leaked { trail: self.leak_trail() }),
@@ -240,51 +230,54 @@ impl Runner {
         }
     }
 
-    /// Both of the program's streams share one pipe, which keeps its lines in order.
-    fn spawn(&self, command: &CommandLine) -> io::Result<Child> {
-        let (mut pipe, writer) = io::pipe()?;
-        let child = command.command().stdout(writer.try_clone()?).stderr(writer).spawn()?;
-        let signals = self.signals.clone();
-        thread::spawn(move || {
+    /// Passes the output on, and shows each line to `note`, until the program closes it.
+    fn follow(&self, mut pipe: PipeReader, note: &mut impl FnMut(&Line)) -> Result<(), Outcome> {
+        let reading = Job::spawn("reading the compiler's output", &no_wake(), move |job| {
             let mut buffer = [0; 4096];
-            while let Ok(length @ 1..) = pipe.read(&mut buffer) {
-                if signals.send(Signal::Output(buffer[..length].to_vec())).is_err() {
-                    return;
-                }
+            while let Ok(length @ 1..) = pipe.read(&mut buffer)
+                && !job.is_cancelled()
+            {
+                job.send(buffer[..length].to_vec());
             }
-            let _ = signals.send(Signal::OutputClosed);
         });
-        Ok(child)
-    }
-
-    fn follow(
-        &self,
-        child: &mut Child,
-        emit: &mut impl FnMut(Event),
-    ) -> Result<ExitStatus, Outcome> {
+        let mut emit = |printed| match printed {
+            Printed::Percent(percent) => self.job.send(Event::Progress { percent }),
+            Printed::Line(mut line, mention) => {
+                if let Some(mention) = mention {
+                    self.links.resolve(&mut line, mention);
+                }
+                note(&line);
+                self.job.send(Event::Line(line));
+            }
+        };
         let mut reader = OutputReader::default();
-        loop {
-            match self.inbox.recv() {
-                Ok(Signal::Output(bytes)) => reader.read(&bytes, emit),
-                Ok(Signal::OutputClosed) => break,
-                Ok(Signal::Cancel) | Err(_) => return Err(Outcome::Cancelled),
+        let ended = loop {
+            self.stop_if_cancelled()?;
+            if let Some(bytes) = reading.wait_for_update(POLL) {
+                reader.read(&bytes, &mut emit);
+            } else if let Some(ended) = reading.poll() {
+                break ended;
             }
+        };
+        for bytes in reading.updates() {
+            reader.read(&bytes, &mut emit);
         }
-        reader.end_line(emit);
-        loop {
-            if let Some(status) = child.try_wait().map_err(failed)? {
-                return Ok(status);
-            }
-            if self.inbox.recv_timeout(EXIT_POLL).is_ok() {
-                return Err(Outcome::Cancelled);
-            }
-        }
+        reader.end_line(&mut emit);
+        ended.map_err(failed)
     }
 
     fn leak_trail(&self) -> Vec<[f64; 3]> {
-        let bytes = ["lin", "pts"]
-            .iter()
-            .find_map(|extension| fs::read(self.plan.work_file(extension)).ok());
-        bytes.and_then(|bytes| read_leak_trail(&decode(&bytes)).ok()).unwrap_or_default()
+        let read = |extension| {
+            let bytes = fs::read(self.plan.work_file(extension)).ok()?;
+            read_leak_trail(&decode(&bytes)).ok()
+        };
+        read("lin").or_else(|| read("pts")).unwrap_or_default()
     }
+}
+
+/// Both of the program's streams share one pipe, which keeps its lines in order.
+fn spawn(approved: &Approved) -> io::Result<(Running, PipeReader)> {
+    let (pipe, writer) = io::pipe()?;
+    let child = approved.command().stdout(writer.try_clone()?).stderr(writer).spawn()?;
+    Ok((Running(child), pipe))
 }

@@ -6,7 +6,10 @@ use std::sync::Arc;
 
 use jamb_assets::Game;
 use jamb_assets::profile::Profile;
-use jamb_workspace::build::{BuildError, BuildPlan, Event, Outcome, Preset, Step, presets};
+use jamb_document::export::Part;
+use jamb_workspace::build::{
+    BuildError, BuildPlan, BuildRequest, Event, Outcome, Preset, Step, presets,
+};
 use jamb_workspace::{Home, Settings};
 use tempfile::{TempDir, tempdir};
 
@@ -39,9 +42,13 @@ impl Fixture {
     fn plan(&self, preset: Option<&str>) -> Result<BuildPlan, BuildError> {
         let game = Arc::new(Game::built_in("quake3").unwrap());
         BuildPlan::new(
-            game,
-            &self.map,
-            preset,
+            BuildRequest {
+                game,
+                map_path: &self.map,
+                part: &Part::Whole,
+                preset,
+                may_overwrite: false,
+            },
             &self.settings,
             &Home::at(self.folder.path().join("home")),
         )
@@ -136,6 +143,7 @@ fn a_users_preset_replaces_its_namesake() {
         name: "Mine".into(),
         program: "q3map2".into(),
         arguments: vec!["{name}:{odd}".into()],
+        ..Step::default()
     };
     fixture
         .settings

@@ -4,6 +4,7 @@
 mod build;
 mod open;
 mod recovery;
+mod released;
 mod save;
 mod scripts;
 mod settings;

@@ -32,7 +32,7 @@ fn damaged_and_newer_settings_are_set_aside_with_a_message() {
         [("version = 1\nfly_speed = \"fast\"", "settings.toml:2:13"), ("version = 99", "newer")];
     for (number, (content, cause)) in (1..).zip(cases) {
         put(folder.path(), "settings.toml", content);
-        let (settings, message) = Settings::load(&home);
+        let (mut settings, message) = Settings::load(&home);
         let (message, kept) = (message.unwrap(), format!("settings.toml.{number}.bak"));
         assert!(message.contains(cause) && message.contains(&kept), "{message}");
         settings.save(&home).unwrap();
@@ -60,7 +60,7 @@ fn a_side_file_exists_only_while_it_has_something_to_keep() {
     SideFile::default().save(&map).unwrap();
     assert_eq!(names_in(folder.path()), [""; 0]);
 
-    let side_file = SideFile {
+    let mut side_file = SideFile {
         game: Some("padman".into()),
         reversal: Some("smooth".into()),
         camera_box: Some(CameraBox { min: [-8.0; 3], max: [8.5; 3] }),
@@ -71,6 +71,7 @@ fn a_side_file_exists_only_while_it_has_something_to_keep() {
             pitch_degrees: 0.1,
         }],
         silenced: vec![Silenced { code: "door-clash".into(), subject: None }],
+        ..SideFile::default()
     };
     side_file.save(&map).unwrap();
     assert_eq!(names_in(folder.path()), ["hall.v2.jamb.toml"]);
@@ -111,4 +112,98 @@ fn mutated_settings_are_usable_or_set_aside_whole() {
         let kept = std::fs::read_dir(folder.path()).unwrap().next().unwrap().unwrap().path();
         assert_eq!(std::fs::read(kept).unwrap(), bytes);
     }
+}
+
+#[test]
+fn two_copies_keep_each_others_settings() {
+    let folder = tempdir().unwrap();
+    let home = Home::at(folder.path());
+    let at = |name| folder.path().join(name);
+    let mut before = Settings { far_clip: Some(4096.0), ..Settings::default() };
+    before.remember_file(&at("old.map"));
+    before.game_mut("quake3").game_dirs = vec![at("kept"), at("dropped")];
+    before.save(&home).unwrap();
+
+    let [mut first, mut second] = [(); 2].map(|()| Settings::load(&home).0);
+    first.theme = "light".into();
+    first.far_clip = None;
+    first.fly_speed = 100.0;
+    first.remember_file(&at("a.map"));
+    first.programs.insert("q3map2".into(), at("q3map2"));
+    first.game_mut("quake3").game_dirs.pop();
+    second.fly_speed = 200.0;
+    second.remember_file(&at("b.map"));
+    second.programs.insert("qbsp".into(), at("qbsp"));
+    second.game_mut("quake3").game_dirs.push(at("added"));
+    first.save(&home).unwrap();
+    second.save(&home).unwrap();
+    // A copy that has changed nothing since its last save undoes nothing.
+    first.save(&home).unwrap();
+
+    let (both, _) = Settings::load(&home);
+    assert_eq!((both.theme.as_str(), both.far_clip, both.fly_speed), ("light", None, 200.0));
+    assert_eq!(both.recent_files, ["b.map", "a.map", "old.map"].map(at));
+    assert_eq!(Vec::from_iter(both.programs.keys()), ["q3map2", "qbsp"]);
+    assert_eq!(both.games["quake3"].game_dirs, ["kept", "added"].map(at));
+}
+
+#[cfg(unix)]
+#[test]
+fn copies_that_save_at_the_same_moment_lose_nothing() {
+    let folder = tempdir().unwrap();
+    let home = &Home::at(folder.path());
+    std::thread::scope(|scope| {
+        for copy in 0..4 {
+            scope.spawn(move || {
+                let (mut settings, _) = Settings::load(home);
+                for number in 0..8 {
+                    settings.programs.insert(format!("{copy}-{number}"), "x".into());
+                    settings.save(home).unwrap();
+                }
+            });
+        }
+    });
+    assert_eq!(Settings::load(home).0.programs.len(), 32);
+}
+
+#[test]
+fn two_copies_keep_each_others_bookmarks() {
+    let folder = tempdir().unwrap();
+    let map = folder.path().join("a.map");
+    let bookmark = |name: &str, x| Bookmark {
+        name: name.into(),
+        position: [x, 0.0, 0.0],
+        yaw_degrees: 0.0,
+        pitch_degrees: 0.0,
+    };
+    let bookmarks = vec![bookmark("hall", 0.0), bookmark("yard", 0.0)];
+    SideFile { bookmarks, ..SideFile::default() }.save(&map).unwrap();
+    let [mut first, mut second] = [(); 2].map(|()| SideFile::load(&map).0);
+    first.bookmarks[0] = bookmark("hall", 64.0);
+    first.silenced.push(Silenced { code: "leak".into(), subject: None });
+    first.save(&map).unwrap();
+    second.bookmarks[1] = bookmark("roof", 0.0);
+    second.save(&map).unwrap();
+    let (both, _) = SideFile::load(&map);
+    assert_eq!(both.bookmarks, [bookmark("hall", 64.0), bookmark("roof", 0.0)]);
+
+    // With nothing left of its own, a copy still does not remove the file.
+    second.bookmarks.clear();
+    second.save(&map).unwrap();
+    assert_eq!(SideFile::load(&map).0.silenced, first.silenced);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_side_file_that_links_to_another_kind_of_file_is_not_written_through() {
+    let folder = tempdir().unwrap();
+    let victim = put(folder.path(), "Cargo.toml", "[package]");
+    for (name, target) in [("a", victim.clone()), ("b", folder.path().join("absent"))] {
+        let map = folder.path().join(name).with_extension("map");
+        std::os::unix::fs::symlink(&target, SideFile::path_for(&map)).unwrap();
+        let mut side_file = SideFile { game: Some("et".into()), ..SideFile::load(&map).0 };
+        assert!(side_file.save(&map).is_err());
+    }
+    assert_eq!(text(victim), "[package]");
+    assert!(!folder.path().join("absent").exists());
 }

@@ -12,7 +12,9 @@ use jamb_tools::Outcome;
 use jamb_tools::command::{Arguments, Scope};
 use jamb_tools::exporting::Extent;
 use jamb_tools::features::problems;
-use jamb_workspace::build::{self, Build, BuildError, BuildPlan, Event, Line, LineKind};
+use jamb_workspace::build::{
+    self, Build, BuildError, BuildPlan, BuildRequest, Event, Line, LineKind,
+};
 
 use super::{Feature, Panel, Place, panel_command};
 use crate::shell::file_dialog::Wanted;
@@ -158,16 +160,22 @@ fn start(app: &mut App, arguments: &mut Arguments, then_launches: bool) -> Outco
     app.dock.show(TITLE);
     let path = app.map.path().map_or_else(|| unsaved_path(app), |path| Ok(path.into()))?;
     let game = app.editor.game().clone();
-    let plan =
-        match BuildPlan::new(game.clone(), &path, preset.as_deref(), &app.settings, &app.home) {
-            Ok(plan) => plan,
-            Err(obstacle) => {
-                app.state_mut::<Builds>().obstacle = Some(obstacle);
-                return Err("the build could not be started".into());
-            }
-        };
     let extent = app.state_mut::<Builds>().extent;
     let (document, part) = extent.of(&app.editor)?;
+    let request = BuildRequest {
+        game: game.clone(),
+        map_path: &path,
+        part: &part,
+        preset: preset.as_deref(),
+        may_overwrite: false,
+    };
+    let plan = match BuildPlan::new(request, &app.settings, &app.home) {
+        Ok(plan) => plan,
+        Err(obstacle) => {
+            app.state_mut::<Builds>().obstacle = Some(obstacle);
+            return Err("the build could not be started".into());
+        }
+    };
     let export = Export::new(&document, &game, &part, None)?;
     app.settings.game_mut(&game.profile.name).chosen_preset = preset;
     app.editor.findings.forget_compiler_files();

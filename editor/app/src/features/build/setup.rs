@@ -29,7 +29,12 @@ fn step([name, program, arguments]: &Draft) -> Outcome<Step> {
         return Err(format!("the step \"{name}\" needs a program").into());
     }
     let arguments = split_words(arguments).map_err(|reason| format!("in \"{name}\", {reason}"))?;
-    Ok(Step { name: name.trim().into(), program: program.trim().into(), arguments })
+    Ok(Step {
+        name: name.trim().into(),
+        program: program.trim().into(),
+        arguments,
+        ..Step::default()
+    })
 }
 
 pub(super) struct Setup {

@@ -9,12 +9,12 @@ use egui::{Event, Order, Sense};
 use jamb_tools::Outcome;
 use jamb_tools::command::Arguments;
 use jamb_tools::preview::Controls;
-use jamb_workspace::save_atomically;
+use jamb_workspace::Naming;
 
 use super::{Feature, timeline};
 use crate::shell::file_dialog::Wanted;
 use crate::shell::keys::{self, Hold, Keys};
-use crate::user_files::{read_text, spare_map};
+use crate::user_files::read_text;
 use crate::{App, Command};
 
 const EXTENSION: &str = "events";
@@ -125,8 +125,8 @@ fn save(app: &mut App, arguments: &mut Arguments) -> Outcome {
         app.editor.run().ok_or("there is no run yet; swing a door or play the level")?.text();
     let name = Path::new(&app.map.name()).with_extension(EXTENSION).display().to_string();
     app.with_path(arguments, "Save the run", Wanted::NewFile(name), move |app, path| {
-        spare_map(app.map.path(), &path, "a run")?;
-        save_atomically(&path, |out| out.write_all(text.as_bytes()))
+        app.output_guard()
+            .write(&path, Naming::ByUser, text.as_bytes())
             .map_err(|it| it.to_string())?;
         app.say(format!("Saved {}", path.display()));
         Ok(())

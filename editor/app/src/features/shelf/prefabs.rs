@@ -51,11 +51,13 @@ struct Browser {
 }
 
 fn save(app: &mut App, arguments: &mut Arguments) -> Outcome {
-    let path = prefabs::path_for(&app.home, &arguments.rest()?)?;
+    let path =
+        prefabs::path_for(&app.home, &arguments.rest()?).map_err(|error| error.to_string())?;
     let (prefab, is_there) = (app.editor.copy_as_map()?, path.exists());
     let text = format!("{} is already there.", path.display());
     let write = move |app: &mut App, path: PathBuf| -> Outcome {
-        prefabs::save(&path, &prefab).map_err(|error| error.to_string())?;
+        prefabs::save(&path, &prefab, &app.output_guard().overwriting(is_there))
+            .map_err(|error| error.to_string())?;
         app.say(format!("Saved {}", path.display()));
         app.state_mut::<Browser>().listed_for = None;
         app.dock.show(TITLE);
