@@ -138,6 +138,7 @@ fn inherit_from_base(shader: &mut Declaration, earlier: &Declarations) {
     }
 }
 
-fn read_text(file: GameFile<'_>) -> Result<String, AssetError> {
+/// At most the length of the longest script.
+pub(crate) fn read_text(file: GameFile<'_>) -> Result<String, AssetError> {
     Ok(decode(&file.read_start(SCRIPT_LIMITS[0])?))
 }
