@@ -13,8 +13,7 @@ use jamb::{App, Start};
 use jamb_document::Selection;
 use jamb_scene::{Content, Gpu, Scene, SceneCache, Target, ViewParams, Visibility};
 use jamb_sim::{Level, Timeline};
-use jamb_tools::Editor;
-use jamb_tools::command::CommandTable;
+use jamb_tools::{Action, CommandTable, SharedPreferences, Workbench};
 use jamb_view::camera::{Camera, View};
 use jamb_workspace::{GameRequest, Home, MapFile};
 use serde_json::{Value, json};
@@ -40,7 +39,7 @@ impl Window {
         let (render_state, ctx) =
             (render_state.expect("a graphics adapter"), egui::Context::default());
         let request = GameRequest { game_dirs: vec![game_dir], ..GameRequest::default() };
-        let start = Start::new(Home::at(home), Some(map.into()), request);
+        let start = Start::new(Home::at(home), vec![map.into()], request);
         let app = App::on(ctx.clone(), Some(render_state.clone()), start);
         let mut window = Self { ctx, render_state, app, opened_at: Instant::now() };
         window.settle();
@@ -77,7 +76,7 @@ impl Window {
 
     /// The time of the frame that runs a command and shows its result.
     fn run(&mut self, line: &str) -> f64 {
-        timed(|| self.app.run_now(line).unwrap()) + self.frame(Vec::new())
+        timed(|| self.app.run_line(line).unwrap()) + self.frame(Vec::new())
     }
 
     fn button(&mut self, pos: Pos2, pressed: bool) -> f64 {
@@ -113,8 +112,9 @@ fn resident_mib() -> f64 {
 
 /// Looks down at the first room's floor, so that every size of map shows the same.
 fn small_edits(window: &mut Window) -> Value {
-    let start = window.app.editor.views[0].camera.position;
-    window.app.editor.views[0].camera = Camera::perspective(start + DVec3::Z * 120.0, 45.0, 80.0);
+    let start = window.app.editor().views[0].camera.position;
+    window.app.map_mut().workbench.editor.views[0].camera =
+        Camera::perspective(start + DVec3::Z * 120.0, 45.0, 80.0);
     for line in ["panel outliner", "panel problems", "grid 1", FLOOR] {
         window.run(line);
     }
@@ -127,12 +127,12 @@ fn small_edits(window: &mut Window) -> Value {
         window.opened_at -= Duration::from_secs(1);
         window.button(grip, true) + window.button(grip, false)
     });
-    assert_eq!(window.app.editor.selection().objects().len(), 1);
+    assert_eq!(window.app.editor().selection().objects().len(), 1);
     window.button(grip, true);
     let step = |round: usize| Event::PointerMoved(grip + vec2(10.0 + 4.0 * round as f32, 0.0));
     let drag_step = median(ROUNDS, |round| window.frame(vec![step(round)]));
     window.button(grip, false);
-    assert!(window.app.editor.history().is_modified());
+    assert!(window.app.editor().history().is_modified());
     let undo = median(ROUNDS, |_| window.run("undo") + window.run("redo")) / 2.0;
     window.run("undo");
     window.run("select entity 1");
@@ -144,27 +144,32 @@ fn small_edits(window: &mut Window) -> Value {
 fn commands(app: &App) -> Value {
     /// Enough that memory which was freed earlier cannot hide what they take.
     const EDITS: usize = 30_000;
-    let mut editor = Editor::new(app.editor.document().clone(), app.editor.game().clone());
-    let table = CommandTable::<Editor>::new(&[]);
-    table.run(&mut editor, FLOOR).unwrap();
+    let editor = app.editor();
+    let mut workbench = Workbench::new(
+        editor.document().clone(),
+        editor.game().clone(),
+        SharedPreferences::default(),
+    );
+    let table = CommandTable::<Action, ()>::new(&[]);
+    workbench.run_command(FLOOR).unwrap();
     let before = resident_mib();
     let translate = median(EDITS, |round| {
         let line = ["translate 1 0 0", "translate -1 0 0"][round % 2];
-        timed(|| table.run(&mut editor, line).unwrap())
+        timed(|| workbench.apply(table.parse(line).unwrap().unwrap()).unwrap())
     });
     json!({ "translate_ms": translate, "history_mib": (resident_mib() - before) * 1000.0 / EDITS as f64 })
 }
 
 /// Each save is followed by a plain copy, so that both meet the same disk.
 fn saving(app: &App, map: &Path, folder: &Path) -> Value {
-    let mut file = MapFile::save_as(&folder.join("saved.map"), app.editor.document()).unwrap();
+    let mut file = MapFile::save_as(&folder.join("saved.map"), app.editor().document()).unwrap();
     let (copy, mut copies) = (folder.join("copy.map"), Vec::new());
     let save = median(7, |_| {
         copies.push(timed(|| {
             std::fs::copy(map, &copy).unwrap();
             std::fs::File::open(&copy).unwrap().sync_all().unwrap();
         }));
-        timed(|| file.save(app.editor.document()).unwrap())
+        timed(|| file.save(app.editor().document()).unwrap())
     });
     json!({ "save_ms": save, "copy_ms": median(7, |round| copies[round]) })
 }
@@ -172,7 +177,7 @@ fn saving(app: &App, map: &Path, folder: &Path) -> Value {
 /// From the middle of the map, at eye level, in eight directions.
 fn drawing(window: &Window) -> Value {
     let RenderState { device, queue, .. } = window.render_state.clone();
-    let (document, game) = (window.app.editor.document(), window.app.editor.game());
+    let (document, game) = (window.app.editor().document(), window.app.editor().game());
     let (mut scene, mut target) =
         (Scene::new(SceneCache::new(Gpu::new(device.clone(), queue))), Target::default());
     let selection = &Selection::default();
@@ -196,7 +201,8 @@ fn drawing(window: &Window) -> Value {
 fn doors(window: &mut Window) -> Value {
     /// They are all in mid-swing for this long.
     const RUN_MS: i32 = 700;
-    let level = Arc::new(Level::compile(window.app.editor.document(), window.app.editor.game()));
+    let level =
+        Arc::new(Level::compile(window.app.editor().document(), window.app.editor().game()));
     let ids: Vec<_> = level.hinged_doors().map(|door| door.id).collect();
     let simulating = median(5, |_| {
         let mut timeline = Timeline::new(level.clone(), level.use_events(ids.clone(), 0));
@@ -221,11 +227,11 @@ fn main() {
     let [map, game_dir] = &arguments[..] else { return eprintln!("benchmark MAP GAME_DIR") };
     let folder = tempfile::tempdir_in(map.with_file_name(".")).unwrap();
     let mut window = Window::open(map, game_dir.clone(), folder.path());
-    let eye_level = window.app.editor.views[0].camera;
+    let eye_level = window.app.editor().views[0].camera;
     let mut parts = vec![commands(&window.app), drawing(&window), small_edits(&mut window)];
     window.settle();
     parts.extend([saving(&window.app, map, folder.path()), doors(&mut window)]);
-    window.app.editor.views[0].camera = eye_level;
+    window.app.map_mut().workbench.editor.views[0].camera = eye_level;
     window.settle();
     let [select, shift, undo] = ["select all", "translate 16 0 0", "undo"].map(|it| window.run(it));
     parts.push(json!({ "select_all_ms": select, "move_all_ms": shift, "undo_all_ms": undo }));

@@ -4,7 +4,6 @@ use std::fs;
 use std::process::Command;
 
 use egui_kittest::kittest::Queryable;
-use jamb::features::problems::Checks;
 
 use crate::desk::Desk;
 
@@ -12,7 +11,7 @@ const ROOM: [&str; 2] = ["room 0 0 0 512 512 192", "place info_player_start 64 6
 
 fn checked(desk: &mut Desk) {
     desk.settle();
-    desk.wait_until(|desk| !desk.app().state::<Checks>().unwrap().is_busy());
+    desk.wait_until(|desk| !desk.app().map().checks.is_busy());
     desk.settle();
 }
 
@@ -44,7 +43,7 @@ fn the_status_bar_follows_the_seal_and_one_key_goes_to_the_hole() {
     checked(&mut desk);
     assert!(desk.has("Leaking") && !desk.has("Sealed"));
     desk.press("F9");
-    let view = desk.app().editor.views[0];
+    let view = desk.app().editor().views[0];
     let hole = view.project([520.0, 316.0, 80.0].into()).unwrap();
     assert!(hole.distance(view.size / 2.0) < 100.0 && view.camera.position.x < 512.0, "{view:?}");
     desk.press("Ctrl+Z");
@@ -76,7 +75,7 @@ fn many_of_a_kind_fold_and_can_be_filtered_fixed_or_silenced() {
     assert!(shows(&desk, "same shape") && !shows(&desk, "names the class"));
     desk.click("Fix all of duplicate-brush");
     checked(&mut desk);
-    assert_eq!(desk.app().editor.document().primitive_count(), 6);
+    assert_eq!(desk.app().editor().document().primitive_count(), 6);
 
     desk.fill("Filter problems", "class");
     desk.click("Silence this problem");
@@ -113,7 +112,7 @@ fn a_build_streams_lines_that_select_their_objects_and_can_be_cancelled() {
     desk.press("F7");
     desk.wait_until(|desk| shows(desk, "20%"));
     desk.click("Entity 0, Brush 4: duplicate plane");
-    let editor = &desk.app().editor;
+    let editor = desk.app().editor();
     let selected = editor.selection().primitives().map(|id| editor.document().primitive_number(id));
     assert_eq!(Vec::from_iter(selected), [Some(4)]);
     desk.click("Cancel");
@@ -133,21 +132,21 @@ fn an_edited_preset_is_run_and_the_compilers_trail_is_loaded() {
     desk.press("F7");
     desk.wait_until(|desk| desk.has("Go to the leak"));
     assert!(shows(&desk, "compiler' 'two words' "));
-    assert_eq!(desk.app().editor.findings.trail()[0].x, 64.0);
+    assert_eq!(desk.app().map().workbench.findings.trail()[0].x, 64.0);
     assert_eq!(desk.restart(None).app().settings.games["quake3"].build_presets.len(), 1);
 }
 
 #[test]
 fn a_portal_file_is_drawn_and_a_damaged_one_is_refused_by_line() {
     let mut desk = room_with(&[]);
-    let lines = |desk: &Desk| desk.app().editor.overlay().lines.len();
+    let lines = |desk: &Desk| desk.app().map().workbench.overlay().lines.len();
     let (before, path) = (lines(&desk), desk.path("room.prt"));
     let load = format!("load compiled '{}'", path.display());
     fs::write(&path, "PRT1\n2\n1\n3 0 1 (0 0 0) (8 0 0) (0 8 0)\n").unwrap();
     desk.run(&load);
     assert_eq!(lines(&desk), before + 3);
     fs::write(&path, "PRT1\n2\n1\n3 0 1 (0 0 0)\n").unwrap();
-    assert!(desk.harness.state_mut().run_now(&load).unwrap_err().0.contains("room.prt:4"));
+    assert!(desk.harness.state_mut().run_line(&load).unwrap_err().0.contains("room.prt:4"));
 }
 
 #[test]

@@ -7,7 +7,6 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, Role};
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
 use glam::DVec3;
-use jamb::features::messages::Messages;
 use jamb::{App, Start};
 use jamb_tools::keymap::Chord;
 use jamb_workspace::{GameRequest, Home, Settings};
@@ -42,6 +41,10 @@ impl Desk {
 
     /// `map` is a name in `folder`. Drawing the views needs a graphics adapter.
     pub fn start(folder: TempDir, map: Option<&str>, game: Option<&str>, draws: bool) -> Self {
+        Self::start_with(folder, map.as_slice(), game, draws)
+    }
+
+    pub fn start_with(folder: TempDir, maps: &[&str], game: Option<&str>, draws: bool) -> Self {
         let home = Home::at(folder.path().join("home"));
         if !home.settings_file().exists() {
             Settings { use_built_in_file_browser: true, ..Settings::default() }
@@ -49,7 +52,8 @@ impl Desk {
                 .unwrap();
         }
         let request = GameRequest { game: game.map(str::to_owned), ..GameRequest::default() };
-        let start = Start::new(home, map.map(|name| folder.path().join(name)), request);
+        let start =
+            Start::new(home, maps.iter().map(|name| folder.path().join(name)).collect(), request);
         let builder = Harness::builder().with_size([1440.0, 900.0]).with_step_dt(FRAME_SECONDS);
         let builder = if draws { builder.wgpu() } else { builder };
         let harness = builder.build_eframe(|creation| App::new(creation, start));
@@ -65,6 +69,21 @@ impl Desk {
         Self::start(self.folder, map, None, false)
     }
 
+    /// Closes the window without a question, as a kill does, and opens one that offers this many maps.
+    pub fn after_a_crash(self, count: usize) -> Self {
+        let mut desk = self.restart(None);
+        // The old window's locks go with its autosave threads, a moment later.
+        for _ in 0..1000 {
+            if desk.harness.query_all_by_label("Restore").count() == count {
+                return desk;
+            }
+            desk.press("Escape");
+            desk.harness.state().queue_line("recover").unwrap();
+            desk.settle();
+        }
+        panic!("the work was not offered");
+    }
+
     pub fn app(&self) -> &App {
         self.harness.state()
     }
@@ -76,7 +95,7 @@ impl Desk {
     /// Lets queued events, what they start, and any work behind a dialog finish.
     pub fn settle(&mut self) {
         self.harness.run_steps(3);
-        if self.app().is_busy() {
+        while self.app().is_busy() {
             self.wait_until(|desk| !desk.app().is_busy());
             self.harness.run_steps(3);
         }
@@ -102,7 +121,7 @@ impl Desk {
     /// For setting a scene. What is under test should go through keys and clicks.
     #[track_caller]
     pub fn run(&mut self, line: &str) {
-        self.harness.state_mut().run_now(line).unwrap();
+        self.harness.state_mut().run_line(line).unwrap();
         self.settle();
     }
 
@@ -168,7 +187,7 @@ impl Desk {
 
     /// Where the 3D view shows a point of the world.
     pub fn at(&self, world: [f64; 3]) -> Pos2 {
-        let point = self.app().editor.views[0].project(DVec3::from(world)).unwrap();
+        let point = self.app().editor().views[0].project(DVec3::from(world)).unwrap();
         self.control("3D view").rect().min + egui::vec2(point.x as f32, point.y as f32)
     }
 
@@ -194,16 +213,16 @@ impl Desk {
 
     /// The map as a save would write it.
     pub fn text(&self) -> String {
-        String::from_utf8(self.app().editor.document().to_bytes()).unwrap()
+        String::from_utf8(self.app().editor().document().to_bytes()).unwrap()
     }
 
     /// A key of the first selected entity.
     pub fn key(&self, key: &str) -> Option<&str> {
-        let editor = &self.app().editor;
+        let editor = self.app().editor();
         editor.document()[editor.selection().owners(editor.document())[0]].get(key)
     }
 
     pub fn last_message(&self) -> String {
-        format!("{:?}", self.app().state::<Messages>().and_then(|messages| messages.all.back()))
+        format!("{:?}", self.app().map().messages.all.back())
     }
 }

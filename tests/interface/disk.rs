@@ -25,17 +25,6 @@ fn wait_for_dialog(desk: &mut Desk, title: &str) {
     desk.settle();
 }
 
-/// Closes the window without a question, as a kill does, and waits for the next one's offer.
-fn after_a_crash(desk: Desk) -> Desk {
-    let mut desk = desk.restart(None);
-    // The old window's lock goes with its autosave thread, a moment later.
-    while desk.app().dialog_title().is_none() {
-        desk.harness.state_mut().run("recover");
-        desk.settle();
-    }
-    desk
-}
-
 #[test]
 fn the_set_up_takes_a_whole_install_and_its_textures_and_definitions_then_reload() {
     let mut desk = Desk::with_map(map(""));
@@ -49,17 +38,17 @@ fn the_set_up_takes_a_whole_install_and_its_textures_and_definitions_then_reload
         desk.fill("Path", desk.path(path).to_str().unwrap());
     }
     desk.click("Apply");
-    desk.wait_until(|desk| desk.app().editor.game().profile.name == "quake2");
+    desk.wait_until(|desk| desk.app().editor().game().profile.name == "quake2");
 
     let mut desk = desk.restart(Some("test.map"));
-    let game = desk.app().editor.game().clone();
+    let game = desk.app().editor().game().clone();
     assert_eq!((&*game.profile.name, game.materials.size("my/wall")), ("quake2", [8, 8]));
     assert_eq!(fs::read_to_string(desk.path("test.map")).unwrap(), map(""));
 
     put(&desk, "игра/baseq2/textures/my/wall.tga", picture(32));
-    desk.wait_until(|desk| desk.app().editor.game().materials.size("my/wall") == [32, 32]);
+    desk.wait_until(|desk| desk.app().editor().game().materials.size("my/wall") == [32, 32]);
     put(&desk, "my.fgd", "@PointClass = nail []");
-    desk.wait_until(|desk| desk.app().editor.game().definitions.class("nail").is_some());
+    desk.wait_until(|desk| desk.app().editor().game().definitions.class("nail").is_some());
 }
 
 #[test]
@@ -70,9 +59,9 @@ fn a_new_map_keeps_the_game_that_was_chosen_for_it() {
     desk.click("Create");
     desk.run(&format!("save as '{}'", desk.path("a.map").display()));
     let mut desk = desk.restart(Some("a.map"));
-    assert_eq!(desk.app().editor.game().profile.name, "padman");
+    assert_eq!(desk.app().editor().game().profile.name, "padman");
     desk.press("Ctrl+N");
-    assert_eq!(desk.app().editor.game().profile.name, "padman");
+    assert_eq!(desk.app().editor().game().profile.name, "padman");
 }
 
 #[test]
@@ -81,7 +70,7 @@ fn an_outside_change_is_offered_and_never_overwritten_unasked() {
     put(&desk, "test.map", map("second"));
     wait_for_dialog(&mut desk, "test.map has changed on disk");
     desk.click("Reload");
-    assert_eq!((desk.text(), desk.app().has_unsaved_work()), (map("second"), false));
+    assert_eq!((desk.text(), desk.app().map().has_unsaved_work()), (map("second"), false));
 
     desk.run("set message mine");
     put(&desk, "test.map", map("theirs"));
@@ -103,19 +92,19 @@ fn a_failed_save_leaves_the_file_whole_and_the_map_unsaved() {
     desk.press("Ctrl+S");
     assert_eq!(desk.app().dialog_title().as_deref(), Some("The map was not saved"));
     assert_eq!(fs::read_to_string(desk.path("test.map")).unwrap(), map("old"));
-    assert!(desk.app().has_unsaved_work());
+    assert!(desk.app().map().has_unsaved_work());
 }
 
 #[test]
 fn recovered_work_survives_a_second_crash_and_spares_a_file_that_changed_since() {
     let mut desk = Desk::with_map(map("saved"));
     desk.run("set message unsaved");
-    let mut desk = after_a_crash(desk);
+    let mut desk = desk.after_a_crash(1);
     desk.click("Restore");
-    let mut desk = after_a_crash(desk);
+    let mut desk = desk.after_a_crash(1);
     put(&desk, "test.map", map("later"));
     desk.click("Restore");
-    assert_eq!((desk.text(), desk.app().map.name()), (map("unsaved"), "test.map".into()));
+    assert_eq!((desk.text(), desk.app().map().name()), (map("unsaved"), "test.map".into()));
     desk.press("Ctrl+S");
     assert_eq!(fs::read_to_string(desk.path("test.map")).unwrap(), map("later"));
 }
@@ -123,11 +112,11 @@ fn recovered_work_survives_a_second_crash_and_spares_a_file_that_changed_since()
 #[test]
 fn an_unnamed_map_comes_back_with_its_game_and_its_script_until_it_is_given_up() {
     let mut desk = Desk::after(&["new for game darkmod", "script create"]);
-    let script = desk.app().map.scripts.main().unwrap().text.clone();
-    desk = after_a_crash(desk);
+    let script = desk.app().map().scripts.main().unwrap().text.clone();
+    desk = desk.after_a_crash(1);
     desk.click("Restore");
-    assert_eq!(desk.app().editor.game().profile.name, "darkmod");
-    assert_eq!(desk.app().map.scripts.main().unwrap().text, script);
+    assert_eq!(desk.app().editor().game().profile.name, "darkmod");
+    assert_eq!(desk.app().map().scripts.main().unwrap().text, script);
 
     desk.press("Ctrl+Q");
     desk.click("Don't save");

@@ -12,7 +12,7 @@ const WALL: &[&str] =
 const DOUBLE: &str = "door -64 0 0 64 16 112";
 
 fn doors(desk: &Desk) -> Vec<HingedDoor> {
-    let editor = &desk.app().editor;
+    let editor = desk.app().editor();
     jamb_sim::Level::compile(editor.document(), editor.game()).hinged_doors().collect()
 }
 
@@ -55,7 +55,7 @@ fn the_card_leads_to_what_fires_a_door_and_to_what_it_hits() {
     let extras = ["place target_relay 0 -64 32", "set target gate", "box -96 52 0 -24 80 32"];
     let mut desk = Desk::after(&[WALL, &extras, &[DOUBLE, "set targetname gate"]].concat());
     desk.click("Hits a brush at 45°");
-    assert_eq!(desk.app().editor.selection_bounds().unwrap().max.z, 32.0);
+    assert_eq!(desk.app().editor().selection_bounds().unwrap().max.z, 32.0);
     desk.run("select entity 2");
     desk.click("target_relay");
     assert_eq!(desk.key("target"), Some("gate"));
@@ -84,7 +84,7 @@ fn the_tutorials_steps_make_a_sealed_map_with_a_working_double_door() {
     desk.pointer(PointerButton::Secondary, Modifiers::NONE, &[desk.at([160.0, 240.0, 0.0])]); // 8
     desk.click("Place a player start"); // 9
 
-    let editor = &desk.app().editor;
+    let editor = desk.app().editor();
     let report = Checker::new(editor.game().clone(), None).check(editor.document());
     assert_eq!(Vec::from_iter(report.problems.iter().map(|it| &it.message)), [""; 0]);
     let turns = Vec::from_iter(doors(&desk).iter().map(|it| (it.degrees, it.team.len())));

@@ -2,7 +2,8 @@
 
 use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, vec2};
 use glam::DVec3;
-use jamb_tools::keymap::{Keymap, Preset, RADIANT_KEYS};
+use jamb_tools::input::Preset;
+use jamb_tools::keymap::{Keymap, RADIANT_KEYS};
 
 use crate::desk::Desk;
 
@@ -14,12 +15,12 @@ fn shown(desk: &Desk) -> Vec<usize> {
 }
 
 fn corners(desk: &Desk) -> [[f64; 3]; 2] {
-    let bounds = desk.app().editor.selection_bounds().unwrap();
+    let bounds = desk.app().editor().selection_bounds().unwrap();
     [bounds.min.to_array(), bounds.max.to_array()]
 }
 
 fn in_top_view(desk: &Desk, x: f64, y: f64) -> Pos2 {
-    let point = desk.app().editor.views[1].project(DVec3::new(x, y, 0.0)).unwrap();
+    let point = desk.app().editor().views[1].project(DVec3::new(x, y, 0.0)).unwrap();
     desk.control("Top view").rect().min + vec2(point.x as f32, point.y as f32)
 }
 
@@ -89,7 +90,7 @@ fn cut_and_paste_go_through_the_system_clipboard() {
     desk.harness.step();
     let commands = desk.harness.output().platform_output.commands.clone();
     let [OutputCommand::CopyText(text)] = &commands[..] else { panic!("{commands:?}") };
-    assert_eq!(desk.app().editor.document().primitive_count(), 0);
+    assert_eq!(desk.app().editor().document().primitive_count(), 0);
     desk.press("Ctrl+Alt+V");
     desk.harness.event(Event::Paste(text.clone()));
     desk.settle();
@@ -107,9 +108,9 @@ fn bookmarks_and_the_camera_box_come_back_with_the_map() {
     desk.run("camera box -100 -100 -100 100 100 100");
     let mut desk = desk.restart(Some("test.map"));
     desk.run("camera 500 0 0 0 0");
-    assert_eq!(desk.app().editor.views[0].camera.position.x, 68.0);
+    assert_eq!(desk.app().editor().views[0].camera.position.x, 68.0);
     desk.press("Shift+B");
-    let camera = desk.app().editor.views[0].camera;
+    let camera = desk.app().editor().views[0].camera;
     assert_eq!((camera.position.to_array(), camera.yaw), ([10.0, 20.0, 30.0], 40.0));
     desk.run("bookmark remove view 1");
     desk.run("camera box off");
@@ -140,12 +141,12 @@ fn a_key_is_rebound_with_its_clash_shown_and_stays_so() {
     desk.press("Ctrl+Alt+M");
     let mut desk = desk.restart(None);
     desk.press("Ctrl+Alt+M");
-    assert_eq!(desk.app().editor.tool_name(), "ruler");
+    assert_eq!(desk.app().map().workbench.tools.active().name(), "ruler");
 }
 
 #[test]
 fn the_radiant_keymap_names_real_commands_and_keys_and_has_no_clash() {
-    let table = jamb::features::command_table();
+    let table = jamb::command_table();
     for (name, keys) in RADIANT_KEYS {
         assert!(table.find(name).is_some(), "{name}");
         assert!(keys.iter().all(|it| Key::from_name(it.rsplit('+').next().unwrap()).is_some()));
@@ -158,8 +159,11 @@ fn the_radiant_keymap_names_real_commands_and_keys_and_has_no_clash() {
     desk.click("Close");
     desk.press("Space");
     desk.press("X");
-    let editor = &desk.app().editor;
-    assert_eq!((editor.document().primitive_count(), editor.tool_name()), (2, "clip"));
+    let editor = desk.app().editor();
+    assert_eq!(
+        (editor.document().primitive_count(), desk.app().map().workbench.tools.active().name()),
+        (2, "clip")
+    );
 }
 
 #[test]
@@ -175,6 +179,6 @@ fn a_key_can_stand_in_for_alt_and_flying_wins_over_a_foreign_letter() {
 
     // On a Dvorak keyboard the key in D's place is E, which is the edge tool's letter.
     hold(&mut desk, Key::E, Key::D, true);
-    assert!(desk.app().editor.views[0].camera.position.x > -100.0);
-    assert_eq!(desk.app().editor.tool_name(), "select");
+    assert!(desk.app().editor().views[0].camera.position.x > -100.0);
+    assert_eq!(desk.app().map().workbench.tools.active().name(), "select");
 }

@@ -14,7 +14,7 @@ fn saving_while_typing_keeps_what_was_typed_and_changes_nothing_else() {
     desk.type_into("message", "new");
     desk.press("Ctrl+S");
     assert_eq!(fs::read_to_string(desk.path("test.map")).unwrap(), MAP.replace("old", "new"));
-    assert!(!desk.app().editor.history().is_modified());
+    assert!(!desk.app().editor().history().is_modified());
 }
 
 #[test]
@@ -40,16 +40,16 @@ fn save_as_asks_before_it_replaces_a_file() {
 }
 
 #[test]
-fn new_asks_about_unsaved_work() {
+fn closing_a_map_asks_about_unsaved_work() {
     let mut desk = Desk::with_map(MAP);
     desk.run("set message edited");
-    desk.press("Ctrl+N");
+    desk.press("Ctrl+W");
     desk.click("Cancel");
     assert!(desk.text().contains("edited"));
-    desk.press("Ctrl+N");
+    desk.press("Ctrl+W");
     desk.click("Save");
     assert!(fs::read_to_string(desk.path("test.map")).unwrap().contains("edited"));
-    assert_eq!(desk.app().map.name(), "untitled.map");
+    assert_eq!(desk.app().map().name(), "untitled.map");
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn a_file_that_is_no_map_is_refused_and_the_open_map_stays() {
 }
 
 #[test]
-fn a_dropped_map_is_opened_after_asking_about_unsaved_work() {
+fn a_dropped_map_is_opened_beside_unsaved_work() {
     #[derive(Debug)]
     struct Dropped(std::path::PathBuf);
     impl egui::DroppedFile for Dropped {
@@ -92,8 +92,8 @@ fn a_dropped_map_is_opened_after_asking_about_unsaved_work() {
     fs::write(&path, MAP).unwrap();
     desk.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path)));
     desk.settle();
-    desk.click("Don't save");
-    assert_eq!((desk.app().map.name().as_str(), desk.text().as_str()), ("dropped.map", MAP));
+    assert!(desk.app().sessions.all()[0].map.has_unsaved_work());
+    assert_eq!((desk.app().map().name().as_str(), desk.text().as_str()), ("dropped.map", MAP));
 }
 
 #[test]

@@ -10,7 +10,7 @@ const DOOR: &[&str] = &["box 0 0 0 64 8 112", "hinge 0 0 56", "set distance 90"]
 fn a_flag_sets_the_bit_that_the_game_tests_and_leaves_the_others() {
     let mut desk = Desk::after(DOOR);
     let flags = |desk: &Desk| desk.key("spawnflags").map_or(0, |bits| bits.parse().unwrap());
-    let class = desk.app().editor.game().definitions.class("func_door_rotating").unwrap();
+    let class = desk.app().editor().game().definitions.class("func_door_rotating").unwrap();
     let reverse = class.flag("REVERSE").unwrap().mask;
     desk.run("set spawnflags 1024");
     desk.click("REVERSE");
@@ -38,8 +38,8 @@ fn keys_typed_in_a_field_never_reach_the_view_and_escape_gives_up() {
     desk.type_into("speed", "77");
     ["Delete", "O", "Left", "Escape"].into_iter().for_each(|key| desk.press(key));
     assert_eq!(desk.text(), before);
-    assert!(!desk.app().editor.preview.is_showing());
-    assert!(!desk.app().editor.selection().is_empty());
+    assert!(!desk.app().map().workbench.preview.is_showing());
+    assert!(!desk.app().editor().selection().is_empty());
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn many_entities_change_only_in_the_key_or_flag_that_was_touched() {
     desk.run("select all");
     desk.click("LINEAR");
     desk.fill("scale", "2");
-    let lights = desk.app().editor.document().entities().skip(1);
+    let lights = desk.app().editor().document().entities().skip(1);
     let values = lights
         .map(|(_, it)| ["spawnflags", "light", "scale"].map(|key| it.get(key).unwrap_or("-")));
     assert_eq!(Vec::from_iter(values), [["1", "-", "2"], ["257", "50", "2"]]);

@@ -11,5 +11,7 @@ mod organising;
 mod playing;
 mod scripts;
 mod shell;
+mod tabs;
 mod textures;
 mod views;
+mod ways_out;

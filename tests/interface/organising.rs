@@ -10,7 +10,7 @@ use crate::desk::Desk;
 const FLOOR: &[&str] = &["box -256 -256 -16 256 256 0", "select none"];
 
 fn selected(desk: &Desk) -> usize {
-    desk.app().editor.selection().objects().len()
+    desk.app().editor().selection().objects().len()
 }
 
 fn drag_between(desk: &mut Desk, from: Pos2, to: Pos2) {
@@ -46,13 +46,13 @@ fn a_saved_prefab_comes_back_as_a_group_with_fresh_names() {
     assert!(desk.path("home/prefabs/My door.map").is_file());
     let (tile, floor) = (desk.control("My door").rect().center(), desk.at([0.0, 128.0, 0.0]));
     drag_between(&mut desk, tile, floor);
-    let editor = &desk.app().editor;
+    let editor = desk.app().editor();
     assert_eq!(hierarchy::containers(editor.document()).count(), 2);
     assert_eq!(editor.selection_bounds().unwrap().center().with_y(0.0), DVec3::Z * 64.0);
     let values = |key| Vec::from_iter(editor.document().entities().filter_map(|it| it.1.get(key)));
     assert_eq!(values("target"), ["func_door_rotating_1", "func_door_rotating_2"]);
     assert_eq!(values("targetname"), values("target"));
-    assert!(desk.harness.state_mut().run_now("prefab save ../up").is_err());
+    assert!(desk.harness.state_mut().run_line("prefab save ../up").is_err());
 }
 
 #[test]

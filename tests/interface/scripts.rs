@@ -6,12 +6,12 @@ use crate::desk::Desk;
 
 fn compiled(desk: &mut Desk) {
     desk.settle();
-    desk.wait_until(|desk| !desk.app().is_reloading());
+    desk.wait_until(|desk| !desk.app().map().is_reloading());
     desk.settle();
 }
 
 fn script(desk: &Desk) -> &str {
-    &desk.app().map.scripts.main().unwrap().text
+    &desk.app().map().scripts.main().unwrap().text
 }
 
 /// `lift.map`, whose mover `lift` is selected, with a new script.
@@ -77,7 +77,8 @@ fn an_outside_save_replays_and_an_error_keeps_the_last_good_script() {
     desk.control("lift.script:2: Unknown value \"Hide\". Names are case-sensitive: write hide.");
     assert!(desk.has("second"));
     desk.wait_until(|desk| {
-        let mut problems = desk.app().editor.findings.report.iter().flat_map(|it| &it.problems);
+        let mut problems =
+            desk.app().map().workbench.findings.report.iter().flat_map(|it| &it.problems);
         problems.any(|problem| problem.code == "unknown_value")
     });
 }
@@ -116,8 +117,8 @@ fn a_call_key_offers_the_scripts_functions() {
 fn the_vault_sample_opens_by_its_script_and_is_saved_with_it() {
     let mut desk = Desk::after(&[]);
     desk.menu(&["Help", "Open the vault sample"]);
-    desk.wait_until(|desk| desk.app().editor.preview.is_showing());
-    assert!(!desk.app().has_unsaved_work());
+    desk.wait_until(|desk| desk.app().map().workbench.preview.is_showing());
+    assert!(!desk.app().map().has_unsaved_work());
     desk.run("preview at 1000");
     desk.control("sleeps until");
     desk.run(&format!("save as '{}'", desk.path("bank.map").display()));

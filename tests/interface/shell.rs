@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jamb::features::command_table;
+use jamb::command_table;
 use jamb_tools::keymap::{Chord, Keymap};
 
 use crate::desk::Desk;
@@ -34,9 +34,10 @@ fn every_menu_and_panel_can_be_shown() {
         desk.press("Escape");
     }
     for entry in table.entries().filter(|entry| entry.about().name.starts_with("panel ")) {
-        let Some(was_showing) = entry.is_checked(desk.app()) else { continue };
-        desk.run(entry.about().name);
-        assert_eq!(entry.is_checked(desk.app()), Some(!was_showing), "{}", entry.about().name);
+        let name = entry.about().name;
+        let was_showing = desk.harness.state_mut().is_checked(name).unwrap();
+        desk.run(name);
+        assert_eq!(desk.harness.state_mut().is_checked(name), Some(!was_showing), "{name}");
     }
 }
 
@@ -51,7 +52,7 @@ fn the_palette_finds_a_command_by_its_words_and_takes_arguments() {
     assert!(desk.has("`up` is not a number; write `translate X Y Z`"));
     desk.fill("Type a command", "translate 16 0 0");
     assert_eq!(desk.app().dialog_title(), None);
-    assert_eq!(desk.app().editor.selection_bounds().unwrap().min.x, 16.0);
+    assert_eq!(desk.app().editor().selection_bounds().unwrap().min.x, 16.0);
 }
 
 #[test]
@@ -86,7 +87,7 @@ fn the_theme_and_the_open_panels_are_remembered() {
 fn the_welcome_leads_to_a_sample_and_goes_at_the_first_edit() {
     let mut desk = Desk::sample();
     desk.click("Scripted vault, for Doom 3");
-    assert_eq!(desk.app().editor.game().profile.name, "doom3");
+    assert_eq!(desk.app().editor().game().profile.name, "doom3");
     desk.menu(&["Help", "Welcome"]);
     assert!(desk.has("Welcome to Jamb"));
     desk.run("box 0 0 0 16 16 16");

@@ -28,7 +28,7 @@ fn the_inspector_changes_only_the_number_that_was_touched() {
     assert_eq!(desk.text().matches(" 134217728 ").count(), 6);
     desk.fill("Repeats across", "2");
     desk.click("Both");
-    let size = f64::from(desk.app().editor.game().materials.size("jamb/stone_blocks")[0]);
+    let size = f64::from(desk.app().editor().game().materials.size("jamb/stone_blocks")[0]);
     assert_eq!(desk.text().matches(&format!(" 0 {} {} ", 32.0 / size, 64.0 / size)).count(), 2);
 }
 

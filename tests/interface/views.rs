@@ -6,7 +6,7 @@ use glam::DVec3;
 use crate::desk::Desk;
 
 fn corners(desk: &Desk) -> [[f64; 3]; 2] {
-    let bounds = desk.app().editor.selection_bounds().unwrap();
+    let bounds = desk.app().editor().selection_bounds().unwrap();
     [bounds.min.to_array(), bounds.max.to_array()]
 }
 
@@ -21,7 +21,7 @@ fn dragging_draws_a_brush_then_moves_it_and_shift_pulls_a_face() {
     desk.pointer(PointerButton::Primary, Modifiers::SHIFT, &lift);
     assert_eq!(corners(&desk)[1], [96.0, 32.0, 64.0]);
     (0..3).for_each(|_| desk.press("Ctrl+Z"));
-    assert_eq!(desk.app().editor.document().primitive_count(), 0);
+    assert_eq!(desk.app().editor().document().primitive_count(), 0);
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn the_right_button_looks_and_keys_fly_by_their_place() {
     let middle = desk.control("3D view").rect().center();
     let path = [middle, middle + vec2(10.0, 0.0), middle + vec2(110.0, 0.0)];
     desk.pointer(PointerButton::Secondary, Modifiers::NONE, &path);
-    let camera = desk.app().editor.views[0].camera;
+    let camera = desk.app().editor().views[0].camera;
     assert!(camera.forward().y < -0.3, "turned right: {camera:?}");
 
     // On a French keyboard the key in W's place is Z.
@@ -53,7 +53,7 @@ fn the_right_button_looks_and_keys_fly_by_their_place() {
     desk.pass(0.5);
     desk.harness.event(event(false));
     desk.settle();
-    let moved = desk.app().editor.views[0].camera.position - DVec3::new(0.0, 0.0, 64.0);
+    let moved = desk.app().editor().views[0].camera.position - DVec3::new(0.0, 0.0, 64.0);
     assert!(moved.length() > 100.0 && moved.normalize().dot(camera.forward()) > 0.999, "{moved}");
 }
 
@@ -72,10 +72,10 @@ fn the_samples_doors_swing_on_one_key_and_then_the_window_rests() {
     let before = desk.text();
     desk.press("O");
     desk.pass(0.5);
-    let movers = desk.app().editor.preview.movers();
+    let movers = desk.app().map().workbench.preview.movers();
     assert_eq!(movers.iter().filter(|mover| mover.degrees.abs() > 5.0).count(), 2);
     assert_eq!(desk.text(), before);
-    desk.wait_until(|desk| !desk.app().editor.preview.is_playing());
+    desk.wait_until(|desk| !desk.app().map().workbench.preview.is_playing());
     desk.wait_until(|desk| !desk.harness.ctx.has_requested_repaint());
 }
 
@@ -103,14 +103,17 @@ fn an_edit_of_very_many_objects_waits_until_a_progress_bar_is_on_screen() {
         "{{\n\"classname\" \"worldspawn\"\n}}\n{}",
         String::from_iter(lights)
     ));
-    desk.harness.state_mut().run_now("select all").unwrap();
-    desk.harness.state_mut().run("delete");
-    desk.harness.state_mut().run("place light 0 0 0");
+    desk.harness.state_mut().run_line("select all").unwrap();
+    desk.harness.state().queue_line("delete").unwrap();
+    desk.harness.state().queue_line("place light 0 0 0").unwrap();
     desk.harness.run_steps(2);
-    assert_eq!(desk.app().dialog_title().as_deref(), Some("Delete"));
-    assert_eq!(desk.app().editor.document().entity_count(), 15_101);
+    assert_eq!(desk.app().dialog_title().as_deref(), Some("Working on many objects"));
+    assert_eq!(desk.app().editor().document().entity_count(), 15_101);
     desk.settle();
-    assert_eq!((desk.app().dialog_title(), desk.app().editor.document().entity_count()), (None, 2));
+    assert_eq!(
+        (desk.app().dialog_title(), desk.app().editor().document().entity_count()),
+        (None, 2)
+    );
 }
 
 #[test]
@@ -127,7 +130,7 @@ fn an_entity_is_placed_where_the_menu_was_opened() {
 fn a_2d_view_first_opens_on_the_selection_and_then_stays_where_it_is() {
     let mut desk = Desk::after(&["box 2048 2048 512 3072 2560 768"]);
     desk.press("Ctrl+Alt+4");
-    let views = desk.app().editor.views;
+    let views = desk.app().editor().views;
     for view in &views[1..] {
         for corner in corners(&desk) {
             let at = view.project(corner.into()).unwrap();
@@ -137,5 +140,5 @@ fn a_2d_view_first_opens_on_the_selection_and_then_stays_where_it_is() {
     desk.press("Ctrl+Alt+1");
     desk.run("box 0 0 0 64 64 64");
     desk.press("Ctrl+Alt+4");
-    assert_eq!(desk.app().editor.views.map(|it| it.camera), views.map(|it| it.camera));
+    assert_eq!(desk.app().editor().views.map(|it| it.camera), views.map(|it| it.camera));
 }

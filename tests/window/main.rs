@@ -8,3 +8,4 @@ mod door;
 mod first_start;
 mod screen;
 mod walk;
+mod ways_out;

@@ -125,10 +125,41 @@ impl Screen {
 
     /// Types a line into the palette.
     pub fn run(&self, line: &str) {
-        self.press("ctrl+shift+p");
+        self.xdotool("key ctrl+shift+p");
         assert!(self.command("xdotool").args(["type", "--", line]).status().unwrap().success());
-        self.rest();
         self.press("Return");
+    }
+
+    pub fn is_visible(&self) -> bool {
+        !self.xdotool(&format!("search --onlyvisible --pid {}", self.processes[2].id())).is_empty()
+    }
+
+    pub fn minimise(&self) {
+        self.xdotool(&format!("windowminimize {}", self.window));
+        self.wait_for("the window to go", |screen| !screen.is_visible());
+        self.rest();
+    }
+
+    /// As a task bar does.
+    pub fn ask_to_close(&self) {
+        assert!(
+            self.command("wmctrl").args(["-i", "-c", &self.window]).status().unwrap().success()
+        );
+    }
+
+    /// Sends SIGTERM, and waits for Jamb to end.
+    pub fn terminate(&mut self) {
+        ask_to_end(&self.processes[2]);
+        self.wait_for_exit();
+    }
+
+    pub fn wait_for_exit(&mut self) {
+        let start = Instant::now();
+        while self.processes[2].try_wait().unwrap().is_none() {
+            assert!(start.elapsed() < PATIENCE, "waited in vain for Jamb to end");
+            std::thread::sleep(Duration::from_millis(100));
+        }
+        self.processes.pop();
     }
 
     pub fn point_at(&self, [x, y]: [f32; 2]) {
@@ -163,11 +194,15 @@ impl Screen {
     }
 }
 
+fn ask_to_end(process: &Child) {
+    let _ = Command::new("sh").args(["-c", "kill $0", &process.id().to_string()]).status();
+}
+
 impl Drop for Screen {
     fn drop(&mut self) {
         for process in self.processes.iter_mut().rev() {
             // Xvfb removes its socket only when it is asked to end.
-            let _ = Command::new("sh").args(["-c", "kill $0", &process.id().to_string()]).status();
+            ask_to_end(process);
             let _ = process.wait();
         }
     }

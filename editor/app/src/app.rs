@@ -1,48 +1,108 @@
-//! The window's state, and the order of work in a frame.
+//! The window's state: the open maps, and what they share.
 
-use std::any::{Any, TypeId};
-use std::borrow::{Borrow, BorrowMut};
-use std::collections::HashMap;
-use std::rc::Rc;
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use eframe::egui_wgpu::RenderState;
+use glam::DVec2;
 use jamb_job::Wake;
-use jamb_scene::Scene;
-use jamb_tools::command::{CommandTable, HostCommand};
+use jamb_scene::{Gpu, Scene, SceneCache};
+use jamb_tools::action::Placing;
+use jamb_tools::input::MouseBindings;
+use jamb_tools::input::Preset;
 use jamb_tools::keymap::Keymap;
-use jamb_tools::{Editor, Notice, Outcome};
-use jamb_workspace::{GameRequest, Home, Settings};
+use jamb_tools::{Editor, SharedPreferences};
+use jamb_workspace::{
+    AUTOSAVE_DELAY, Autosaves, GameRequest, Home, OutputGuard, Recovered, Settings,
+};
 
-use crate::features::{self, FEATURES, first_frame};
-use crate::open_map::{self, OpenMap, Start};
-use crate::shell::dialog::Dialog;
-use crate::shell::dock::Dock;
-use crate::shell::{dialog, dock, keys, menus, status_bar, tool_bar};
+use crate::action::{ActionQueue, ExportOptions, Question};
+use crate::commands::{Table, command_table};
+use crate::context::Context;
+use crate::dialogs::Dialog;
+use crate::dialogs::preferences::INTERFACE_SCALES;
+use crate::dialogs::progress::Loading;
+use crate::dialogs::recovery::RecoveryOffers;
+use crate::keys::Keys;
+use crate::map::{MapServices, MapSource, OpenMap, Sample, blank_map};
+use crate::panels::PanelStates;
+use crate::session::{MapSession, SessionSetup, Sessions};
+use crate::shell::{Dock, NativeWindow};
+use crate::termination::Termination;
 use crate::theme::Theme;
-use crate::views::{self, Views};
+use crate::thumbnails::Thumbnails;
+use crate::views::{Graphics, PointerRouter, Viewports};
 
-/// A command that needs the window.
-pub type Command = HostCommand<App>;
+/// Stands in for the 3D view's size until the window has been laid out.
+const FIRST_VIEW_SIZE: DVec2 = DVec2::new(1280.0, 720.0);
+
+/// What the window starts from. Making one starts reading the maps.
+pub struct Start {
+    home: Home,
+    pub(crate) settings: Settings,
+    request: GameRequest,
+    warning: Option<String>,
+    loading: Vec<Loading>,
+}
+
+impl Start {
+    /// With no map: the sample, or an empty map if a game is asked for.
+    pub fn new(home: Home, maps: Vec<PathBuf>, request: GameRequest) -> Self {
+        let (settings, warning) = Settings::load(&home);
+        let mut sources: Vec<_> = maps.into_iter().map(MapSource::File).collect();
+        if sources.is_empty() {
+            let has_game = request.game.is_some();
+            sources.push(if has_game {
+                MapSource::Empty
+            } else {
+                MapSource::Sample(Sample::Manor)
+            });
+        }
+        let loading = sources.into_iter().map(|it| Loading::new(it, &request, &settings)).collect();
+        Self { home, settings, request, warning, loading }
+    }
+}
 
 pub struct App {
-    pub editor: Editor,
-    pub map: OpenMap,
+    pub sessions: Sessions,
     /// Written to disk when the window closes, and by [`Self::save_settings`].
     pub settings: Settings,
     pub home: Home,
     /// What the command line asked for, which holds for every map of this run.
     pub request: GameRequest,
+    pub(crate) services: MapServices,
     pub(crate) ctx: egui::Context,
-    pub(crate) commands: Rc<CommandTable<App>>,
+    pub(crate) wake: Wake,
+    pub(crate) commands: Table,
     pub(crate) keymap: Keymap,
+    pub(crate) actions: ActionQueue,
     pub(crate) dock: Dock,
-    pub(crate) views: Views,
     /// Only the last is shown.
     pub(crate) dialogs: Vec<Box<dyn Dialog>>,
-    queued_lines: Vec<String>,
-    /// What each feature keeps between frames. An entry is `None` while it is lent out.
-    states: HashMap<TypeId, Option<Box<dyn Any>>>,
+    pub(crate) keys: Keys,
+    pub(crate) thumbnails: Thumbnails,
+    pub(crate) window: NativeWindow,
+    pub(crate) termination: Termination,
+    /// A paste that waits for the clipboard's text, and the frame that asked for it.
+    pub(crate) pending_paste: Option<(Placing, u64)>,
+    /// As the Export dialog was last left.
+    pub(crate) export_options: ExportOptions,
+    /// Until the first map is read, there is nothing else to show.
+    pub(crate) is_starting: bool,
+    pointer: PointerRouter,
+    rendering: Option<(RenderState, SceneCache)>,
+}
+
+/// The window taken apart, so that each piece can be changed while the context is read.
+pub(crate) struct Parts<'a> {
+    pub cx: Context<'a>,
+    pub panels: &'a mut PanelStates,
+    pub views: &'a mut Viewports,
+    pub dock: &'a mut Dock,
+    pub keys: &'a mut Keys,
+    pub pointer: &'a mut PointerRouter,
 }
 
 impl App {
@@ -53,171 +113,197 @@ impl App {
     /// Without a render state, as in most tests, the views take input but stay blank.
     pub fn on(ctx: egui::Context, render_state: Option<RenderState>, start: Start) -> Self {
         let Start { home, settings, request, warning, loading } = start;
-        Theme::install(&ctx, &settings.theme);
-        let commands = Rc::new(features::command_table());
+        Theme::install(&ctx);
+        let repainted = ctx.clone();
+        let wake: Wake = Arc::new(move || repainted.request_repaint());
+        let gpu = render_state.as_ref().map(|it| Gpu::new(it.device.clone(), it.queue.clone()));
+        let scene_cache = gpu.clone().map(|gpu| {
+            SceneCache::new(gpu).with_waker({
+                let wake = wake.clone();
+                move || wake()
+            })
+        });
+        let rendering = render_state.zip(scene_cache);
+        let services = MapServices {
+            preferences: SharedPreferences::default(),
+            autosaves: Autosaves::new(&home, AUTOSAVE_DELAY, wake.clone()),
+            maps_opened: Cell::new(0),
+        };
+        let setup = SessionSetup {
+            services: &services,
+            graphics: new_graphics(rendering.as_ref()),
+            wake: wake.clone(),
+            shared_game: None,
+            view_size: FIRST_VIEW_SIZE,
+        };
         let mut app = Self {
-            editor: open_map::blank_editor(),
-            map: OpenMap::default(),
+            sessions: Sessions::new(MapSession::new(blank_map(), setup).0),
             dock: Dock::restore(settings.layout.as_deref()),
-            views: Views::new(render_state, &ctx),
-            dialogs: vec![Box::new(loading)],
-            queued_lines: Vec::new(),
-            states: HashMap::new(),
+            thumbnails: Thumbnails::new(ctx.clone(), wake.clone(), gpu),
             settings,
             home,
             request,
+            services,
             ctx,
-            commands,
+            wake,
+            commands: command_table(),
             keymap: Keymap::default(),
+            actions: ActionQueue::default(),
+            dialogs: Vec::new(),
+            keys: Keys::default(),
+            window: NativeWindow::default(),
+            termination: Termination::default(),
+            pending_paste: None,
+            export_options: ExportOptions::default(),
+            is_starting: true,
+            pointer: PointerRouter::default(),
+            rendering,
         };
-        app.editor.navigation.fly_speed = app.settings.fly_speed;
-        if let Some(warning) = warning {
-            app.dialogs.insert(0, dialog::message("Settings", warning));
+        app.apply_settings();
+        let recovered = Recovered::find(&app.home);
+        if !recovered.is_empty() {
+            app.open_dialog(RecoveryOffers::new(recovered));
         }
-        FEATURES.iter().for_each(|feature| (feature.started)(&mut app));
+        if let Some(warning) = warning {
+            app.open_dialog(Question::message("Settings", warning));
+        }
+        for loading in loading.into_iter().rev() {
+            app.open_dialog(loading);
+        }
         app
     }
 
-    /// Runs a command line once the panels are drawn, and shows any refusal.
-    pub fn run(&mut self, line: impl Into<String>) {
-        self.queued_lines.push(line.into());
-        self.ctx.request_repaint();
-    }
-
-    pub fn run_now(&mut self, line: &str) -> Outcome {
-        self.commands.clone().run(self, line)
-    }
-
-    fn run_queued(&mut self) {
-        let mut lines = std::mem::take(&mut self.queued_lines).into_iter();
-        while let Some(line) = lines.next() {
-            if let Some(label) = self.slow_command(&line) {
-                // The rest wait too, and so keep their order.
-                return self.behind_a_bar(label, move |app| {
-                    app.queued_lines.splice(..0, lines);
-                    app.run_now(&line)
-                });
-            }
-            let outcome = self.run_now(&line);
-            self.editor.report(outcome);
+    /// Makes a panic or a signal write the unsaved work first. This holds for the whole process.
+    pub(crate) fn keep_work_when_killed(&mut self) {
+        self.services.autosaves.flush_on_panic();
+        #[cfg(unix)]
+        match Termination::listen(self.services.autosaves.clone(), &self.wake) {
+            Ok(termination) => self.termination = termination,
+            Err(cause) => log::error!("signals are not handled: {cause}"),
         }
     }
 
-    pub fn say(&mut self, text: impl Into<String>) {
-        self.editor.notify(Notice::Done(text.into()));
+    /// The map in front.
+    pub fn map(&self) -> &OpenMap {
+        &self.sessions.active().map
     }
 
-    pub fn warn(&mut self, text: impl Into<String>) {
-        self.editor.notify(Notice::Warning(text.into()));
+    pub fn map_mut(&mut self) -> &mut OpenMap {
+        &mut self.sessions.active_mut().map
     }
 
-    pub fn theme(&self) -> &'static Theme {
-        Theme::of(&self.ctx)
+    pub fn editor(&self) -> &Editor {
+        self.map().editor()
     }
 
-    /// For another thread to call when it has something to show.
-    pub fn waker(&self) -> Wake {
-        let ctx = self.ctx.clone();
-        Arc::new(move || ctx.request_repaint())
+    /// Of the map in front. `None` without a render state.
+    pub fn scene(&self) -> Option<&Scene> {
+        self.sessions.active().views.scene()
     }
 
-    /// A feature's state, unless it was never made or [`Self::with_state`] has it.
-    pub fn state<T: Any>(&self) -> Option<&T> {
-        self.states.get(&TypeId::of::<T>())?.as_ref()?.downcast_ref()
+    /// How far the 3D view draws, in units.
+    pub fn far_clip(&self) -> f64 {
+        self.sessions.active().views.far_clip(self.editor(), &self.settings)
     }
 
-    /// Makes it on first use. Inside [`Self::with_state`], use the one that was lent.
-    pub fn state_mut<T: Any + Default>(&mut self) -> &mut T {
-        let slot =
-            self.states.entry(TypeId::of::<T>()).or_insert_with(|| Some(Box::<T>::default()));
-        debug_assert!(slot.is_some(), "{} is lent out", std::any::type_name::<T>());
-        let state = slot.get_or_insert_with(|| Box::<T>::default());
-        state.downcast_mut().expect("states are filed by their type")
+    pub(crate) fn parts(&mut self) -> Parts<'_> {
+        let map_count = self.sessions.all().len();
+        let MapSession { map, views, panels, .. } = self.sessions.active_mut();
+        let cx = Context {
+            map,
+            settings: &mut self.settings,
+            home: &self.home,
+            theme: Theme::of(&self.ctx),
+            commands: &self.commands,
+            keymap: &self.keymap,
+            thumbnails: &self.thumbnails,
+            shown_panels: self.dock.shown_panels(),
+            map_count,
+            actions: &self.actions,
+        };
+        let (dock, keys, pointer) = (&mut self.dock, &mut self.keys, &mut self.pointer);
+        Parts { cx, panels, views, dock, keys, pointer }
     }
 
-    /// Lends a feature its state and the window together.
-    pub fn with_state<T: Any + Default, R>(
-        &mut self,
-        action: impl FnOnce(&mut T, &mut Self) -> R,
-    ) -> R {
-        self.state_mut::<T>();
-        let lent = self.states.insert(TypeId::of::<T>(), None).flatten();
-        let mut state: Box<T> = lent.and_then(|state| state.downcast().ok()).unwrap_or_default();
-        let result = action(&mut state, self);
-        self.states.insert(TypeId::of::<T>(), Some(state));
-        result
+    /// Whether the command of this name is a switch that is on; `None` if it is no switch.
+    pub fn is_checked(&mut self, name: &str) -> Option<bool> {
+        let command = self.commands.find(name)?;
+        self.parts().cx.is_checked(command)
+    }
+
+    pub(crate) fn session_setup(&self) -> SessionSetup<'_> {
+        SessionSetup {
+            services: &self.services,
+            graphics: new_graphics(self.rendering.as_ref()),
+            wake: self.wake.clone(),
+            shared_game: None,
+            view_size: self.editor().views[0].size,
+        }
+    }
+
+    /// Guards every open map, and whatever each is shown with.
+    pub(crate) fn output_guard(&self) -> OutputGuard {
+        self.sessions.all().iter().fold(OutputGuard::new(&self.home), |guard, session| {
+            let map = &session.map;
+            guard.with_map(map.path()).with_scripts(map.scripts.sources()).with_game(map.game())
+        })
+    }
+
+    pub(crate) fn open_dialog(&mut self, dialog: impl Dialog + 'static) {
+        self.dialogs.push(Box::new(dialog));
+    }
+
+    pub(crate) fn load(&mut self, source: MapSource) {
+        self.open_dialog(Loading::new(source, &self.request, &self.settings));
+    }
+
+    pub fn dialog_title(&self) -> Option<String> {
+        self.dialogs.last().map(|dialog| dialog.title())
+    }
+
+    /// Whether a dialog is waiting for a job, or keys for a dialog.
+    pub fn is_busy(&self) -> bool {
+        self.dialogs.last().is_some_and(|dialog| dialog.is_work()) || self.keys.has_waiting()
+    }
+
+    pub(crate) fn apply_settings(&mut self) {
+        let settings = &self.settings;
+        Theme::choose(&self.ctx, &settings.theme);
+        let [smallest, .., largest] = INTERFACE_SCALES;
+        self.ctx.set_zoom_factor(settings.interface_scale.clamp(smallest, largest));
+        let preset = Preset::named(settings.keymap.as_deref());
+        self.services.preferences.update(|preferences| {
+            let navigation = &mut preferences.navigation;
+            let upward = if settings.inverts_look { -1.0 } else { 1.0 };
+            navigation.look_scale = DVec2::new(1.0, upward) * settings.look_speed;
+            navigation.fly_speed = settings.fly_speed;
+            navigation.is_level = settings.flies_level;
+            preferences.mouse = MouseBindings::new(preset, &BTreeMap::new()).0;
+        });
+        let mut chords = preset.overrides(&self.commands);
+        chords.extend(settings.key_overrides.clone());
+        let (keymap, problems) = Keymap::new(&self.commands, &chords);
+        self.keymap = keymap;
+        for problem in problems {
+            self.map_mut().warn(problem);
+        }
+    }
+
+    /// Takes in the preferences that commands and the wheel change.
+    pub(crate) fn note_preferences(&mut self) {
+        let navigation = self.services.preferences.get().navigation;
+        self.settings.fly_speed = navigation.fly_speed;
+        self.settings.flies_level = navigation.is_level;
     }
 
     pub fn save_settings(&mut self) {
         self.settings.layout = self.dock.to_text();
-        self.settings.fly_speed = self.editor.navigation.fly_speed;
         if let Err(error) = self.settings.save(&self.home) {
-            self.warn(error.to_string());
+            self.map_mut().warn(error.to_string());
         }
     }
-
-    /// `None` without a render state.
-    pub fn scene(&self) -> Option<&Scene> {
-        Some(&self.views.graphics.as_ref()?.scene)
-    }
-
-    /// Panels come before the views, so that a field commits before a click selects something
-    /// else, and the views show in this frame whatever the panels changed.
-    pub fn frame(&mut self, ui: &mut egui::Ui) {
-        self.editor.now = Some(ui.input(|input| input.time));
-        if first_frame::is_starting(self) {
-            dialog::show_top(self);
-            if first_frame::is_starting(self) {
-                return;
-            }
-        }
-        keys::handle(self);
-        FEATURES.iter().for_each(|feature| (feature.update)(self));
-
-        egui::Panel::top("top").frame(self.theme().bar_frame()).show(ui, |ui| {
-            menus::show(self, ui);
-            tool_bar::show(self, ui);
-        });
-        let status = egui::Panel::bottom("status").frame(self.theme().bar_frame());
-        status.show(ui, |ui| status_bar::show(self, ui));
-        egui::CentralPanel::no_frame().show(ui, |ui| {
-            let views_rect = dock::show(self, ui);
-            self.run_queued();
-            if let Some(rect) = views_rect {
-                views::show(self, ui, rect);
-            }
-        });
-
-        dialog::show_top(self);
-        self.run_queued();
-        FEATURES.iter().for_each(|feature| (feature.frame_done)(self));
-        keys::note_focus(self);
-    }
 }
 
-impl eframe::App for App {
-    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
-        self.frame(ui);
-    }
-
-    fn on_exit(&mut self) {
-        self.save_settings();
-        FEATURES.iter().for_each(|feature| (feature.closing)(self));
-    }
-
-    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
-        self.theme().window.to_normalized_gamma_f32()
-    }
-}
-
-impl Borrow<Editor> for App {
-    fn borrow(&self) -> &Editor {
-        &self.editor
-    }
-}
-
-impl BorrowMut<Editor> for App {
-    fn borrow_mut(&mut self) -> &mut Editor {
-        &mut self.editor
-    }
+fn new_graphics(rendering: Option<&(RenderState, SceneCache)>) -> Option<Graphics> {
+    rendering.map(|(state, cache)| Graphics::new(state.clone(), cache.clone()))
 }

@@ -1,12 +1,12 @@
 //! Opens the window, or says what the system lacks for one.
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, anyhow};
 use jamb_workspace::{GameRequest, Home};
 
-use crate::{App, Start};
+use crate::app::{App, Start};
+use crate::logging;
 
 const NO_DISPLAY: &str = "no display could be opened. Start Jamb from a desktop, or set DISPLAY or \
     WAYLAND_DISPLAY. On Debian or Ubuntu a window also needs `sudo apt install libx11-6 \
@@ -14,52 +14,13 @@ const NO_DISPLAY: &str = "no display could be opened. Start Jamb from a desktop,
 
 const ICON: &[u8] = include_bytes!("../desktop/jamb.png");
 
-static DESKTOP_DIALOG_FAILED: AtomicBool = AtomicBool::new(false);
-
-/// Whether rfd has found no file dialog since the last call. It says so only in its log.
-pub fn take_desktop_dialog_failure() -> bool {
-    DESKTOP_DIALOG_FAILED.swap(false, Ordering::Relaxed)
-}
-
-struct Logger {
-    is_verbose: bool,
-}
-
-impl log::Log for Logger {
-    fn enabled(&self, _: &log::Metadata<'_>) -> bool {
-        true
-    }
-
-    fn log(&self, record: &log::Record<'_>) {
-        // zenity is rfd's last resort, after the portal.
-        if record.target().starts_with("rfd")
-            && record.level() == log::Level::Error
-            && record.args().to_string().to_lowercase().contains("zenity")
-        {
-            DESKTOP_DIALOG_FAILED.store(true, Ordering::Relaxed);
-        }
-        if self.is_verbose {
-            eprintln!("{} {}: {}", record.level(), record.target(), record.args());
-        }
-    }
-
-    fn flush(&self) {}
-}
-
-pub fn run(map: Option<PathBuf>, request: GameRequest) -> Result<()> {
-    if let Some(path) = &map {
+pub fn run(maps: Vec<PathBuf>, request: GameRequest) -> Result<()> {
+    for path in &maps {
         std::fs::metadata(path).with_context(|| format!("cannot open {}", path.display()))?;
     }
-    let is_verbose = std::env::var_os("JAMB_LOG").is_some();
-    if log::set_logger(Box::leak(Box::new(Logger { is_verbose }))).is_ok() {
-        log::set_max_level(if is_verbose {
-            log::LevelFilter::Info
-        } else {
-            log::LevelFilter::Error
-        });
-    }
-    // The map is read while the window and the graphics adapter are being opened.
-    let start = Start::new(Home::locate(), map, request);
+    logging::install();
+    // The maps are read while the window and the graphics adapter are being opened.
+    let start = Start::new(Home::locate(), maps, request);
     let viewport = egui::ViewportBuilder::default()
         .with_title("Jamb")
         .with_app_id("jamb")
@@ -78,7 +39,7 @@ pub fn run(map: Option<PathBuf>, request: GameRequest) -> Result<()> {
         options,
         Box::new(|creation| {
             let mut app = App::new(creation, start);
-            crate::features::recovery::write_on_panic(&mut app);
+            app.keep_work_when_killed();
             Ok(Box::new(app))
         }),
     )

@@ -1,19 +1,34 @@
 //! Jamb's window and command line. Game rules and geometry live in the crates below this one.
 //!
-//! [`App`] is the window's state, `shell` draws what is always there, and each file in `features`
-//! adds commands, panels and hooks through one [`features::Feature`].
+//! [`App`] holds a [`MapSession`] for each open map. Panels, views and dialogs read the map in front
+//! through a `Context` and queue `Action`s, which `dispatch` carries out. `window` is the order of
+//! work in a frame.
 
+mod action;
 mod app;
 pub mod cli;
-pub mod features;
-mod inspector;
+mod commands;
+mod context;
+mod controls;
+mod dialogs;
+mod dispatch;
+mod keys;
 mod launch;
-mod open_map;
+mod logging;
+mod map;
+mod panel_id;
+mod panels;
+mod session;
 mod shell;
+mod termination;
 mod theme;
+mod thumbnails;
 mod user_files;
 mod views;
 mod widgets;
+mod window;
 
-pub use app::{App, Command};
-pub use open_map::{OpenMap, Start};
+pub use app::{App, Start};
+pub use commands::command_table;
+pub use map::OpenMap;
+pub use session::MapSession;

@@ -85,7 +85,7 @@ impl Theme {
         if ctx.theme() == egui::Theme::Dark { &DARK } else { &LIGHT }
     }
 
-    pub fn install(ctx: &egui::Context, name: &str) {
+    pub fn install(ctx: &egui::Context) {
         egui_material_icons::initialize(ctx);
         ctx.style_mut_of(egui::Theme::Dark, |style| DARK.apply(style));
         ctx.style_mut_of(egui::Theme::Light, |style| LIGHT.apply(style));
@@ -96,7 +96,6 @@ impl Theme {
             options.input_options.max_click_duration = f64::INFINITY;
             options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
         });
-        Self::choose(ctx, name);
     }
 
     /// By its name in the settings: `dark` or `light`.
@@ -131,10 +130,14 @@ impl Theme {
         spacing.scroll.dormant_handle_opacity = 0.35;
 
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill) = (self.panel, self.raised);
-        (visuals.extreme_bg_color, visuals.code_bg_color) = (self.sunken, self.sunken);
-        (visuals.faint_bg_color, visuals.weak_text_color) = (self.raised, Some(self.weak_text));
-        (visuals.warn_fg_color, visuals.error_fg_color) = (self.warning, self.error);
+        visuals.panel_fill = self.panel;
+        visuals.window_fill = self.raised;
+        visuals.extreme_bg_color = self.sunken;
+        visuals.code_bg_color = self.sunken;
+        visuals.faint_bg_color = self.raised;
+        visuals.weak_text_color = Some(self.weak_text);
+        visuals.warn_fg_color = self.warning;
+        visuals.error_fg_color = self.error;
         visuals.hyperlink_color = self.accent;
         visuals.selection.bg_fill = self.panel.lerp_to_gamma(self.accent, 0.25);
         visuals.selection.stroke = Stroke::new(1.0, self.accent);

@@ -1,29 +1,25 @@
-//! What a mapper can do: commands, gestures, cameras and keymaps. This crate knows no interface
-//! toolkit and no GPU, so all of it runs from the command line and in tests.
+//! What a mapper can do: actions, commands, tools and keymaps. This crate knows no interface toolkit
+//! and no GPU, so all of it runs from the command line and in tests.
 //!
-//! An [`Editor`] holds one open map. Lines of text reach it through a [`command::CommandTable`],
-//! and the mouse through [`Editor::handle_pointer`]. Each file in `features` declares its own
-//! commands, gestures and tools.
+//! A [`Workbench`] holds one open map. Panels and commands reach it through [`Workbench::apply`],
+//! and the mouse through [`Workbench::handle_pointer`].
+//!
+//! Each module imports only those before it here: `input`, `core`, `tool`, `command`, `preview`,
+//! `features`, `workbench`, `keymap`.
 
-pub mod clipboard;
+pub mod action;
 pub mod command;
-pub mod door_guides;
-mod editor;
-pub mod exporting;
+pub mod core;
 pub mod features;
-pub mod grid;
-mod handles;
 pub mod input;
 pub mod keymap;
-pub mod outline;
-mod picking;
 pub mod preview;
-pub mod scripting;
-pub mod shaping;
-mod sight;
-pub mod tool;
-pub mod uv_editor;
-mod view_marks;
+mod tool;
+mod workbench;
 
-pub use editor::{Editor, Notice};
 pub use jamb_document::edit::{Outcome, Refusal};
+
+pub use crate::core::{Editor, Notice, Preferences, SharedPreferences};
+pub use crate::tool::ToolKind;
+pub use crate::tool::selection::has_patches;
+pub use crate::workbench::{Action, CommandTable, Cost, EditorCommand, Entry, Tools, Workbench};

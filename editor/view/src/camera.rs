@@ -98,7 +98,8 @@ impl View {
     }
 
     pub fn ray(&self, point: DVec2) -> Ray {
-        let (camera, from_center) = (&self.camera, point - self.size / 2.0);
+        let camera = &self.camera;
+        let from_center = point - self.size / 2.0;
         let sideways = camera.right() * from_center.x - camera.up() * from_center.y;
         match camera.lens {
             Lens::Perspective => Ray {
@@ -153,8 +154,8 @@ impl View {
         /// Leaves a margin, and keeps a tiny object from filling the view.
         const MARGIN: f64 = 1.25;
         const SMALLEST_HALF_SIZE: f64 = 32.0;
-        let (camera, half_size) =
-            (self.camera, (bounds.size() / 2.0).max(DVec3::splat(SMALLEST_HALF_SIZE)));
+        let camera = self.camera;
+        let half_size = (bounds.size() / 2.0).max(DVec3::splat(SMALLEST_HALF_SIZE));
         let reach =
             DVec2::from([camera.right(), camera.up()].map(|axis| axis.abs().dot(half_size)));
         let fit = (reach * 2.0 * MARGIN / self.size).max_element();
@@ -213,7 +214,8 @@ mod tests {
         let position = DVec3::new(10.0, -20.0, 30.0);
         let flat = Axis::ALL.map(|axis| Camera::along(axis, position));
         for camera in flat.into_iter().chain([Camera::perspective(position, 33.0, -20.0)]) {
-            let (view, point) = (View { camera, size: SIZE }, DVec2::new(123.0, 456.0));
+            let view = View { camera, size: SIZE };
+            let point = DVec2::new(123.0, 456.0);
             assert!(view.project(view.ray(point).at(500.0)).unwrap().abs_diff_eq(point, 1e-6));
         }
     }

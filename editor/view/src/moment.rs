@@ -27,7 +27,8 @@ pub struct Moment {
 
 impl Moment {
     pub fn of(timeline: &Timeline) -> Self {
-        let (level, movers) = (timeline.level(), timeline.movers());
+        let level = timeline.level();
+        let movers = timeline.movers();
         let bodies = movers.iter().filter(|mover| level.entities[mover.entity].has_model);
         let poses = bodies.map(|mover| (mover.id, mover.world_from_drawn)).collect();
         let mut moment = Self { poses, ..Self::default() };
@@ -44,7 +45,8 @@ impl Moment {
 
     /// Like [`ObjectIndex::hits`], with brushes found where this moment shows them.
     pub fn hits(&self, index: &ObjectIndex, game: &Game, ray: Ray) -> Vec<Hit> {
-        let (document, mut hits) = (index.document(), index.hits(game, ray));
+        let document = index.document();
+        let mut hits = index.hits(game, ray);
         let is_away = |(id, pose): &(&EntityId, &DAffine3)| {
             !pose.abs_diff_eq(DAffine3::IDENTITY, ON_PLANE)
                 && document.entity(**id).is_some()

@@ -7,7 +7,7 @@ use jamb_assets::{AssetError, Game};
 use jamb_document::{Document, LoadError};
 use jamb_formats::map::Dialect;
 
-use crate::{GameSettings, MapFile, Settings, SideFile};
+use crate::{GameSettings, MapFile, Recovered, Settings, SideFile};
 
 /// What the command line asked for.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +22,9 @@ pub struct GameRequest {
 pub enum OpenError {
     #[error(transparent)]
     Map(#[from] LoadError),
+    /// Of a map that has no file.
+    #[error("{0}")]
+    Text(jamb_formats::text::Diagnostic),
     #[error(transparent)]
     Profile(#[from] ProfileError),
     #[error(transparent)]
@@ -46,18 +49,21 @@ pub fn open_map(
     with_its_game(Document::open(path)?, Some(path), request, settings)
 }
 
-/// Reads the `copy` that autosave made of the map in `file`, which was open as `game`.
+/// Reads the copy that autosave made of a map, with the game that it was open as.
 pub fn open_recovered(
-    copy: &Path,
-    file: Option<&MapFile>,
-    game: Option<String>,
+    work: &Recovered,
     request: &GameRequest,
-    settings: &Settings,
+    settings: Option<&Settings>,
 ) -> Result<OpenedMap, OpenError> {
     // A profile that has gone must not keep the work shut away.
-    let game = game.filter(|game| Profile::load(game).is_ok());
+    let game = work.game.clone().filter(|game| Profile::load(game).is_ok());
     let request = GameRequest { game, ..request.clone() };
-    with_its_game(Document::open(copy)?, file.map(MapFile::path), &request, Some(settings))
+    with_its_game(
+        Document::open(&work.map_file())?,
+        work.file.as_ref().map(MapFile::path),
+        &request,
+        settings,
+    )
 }
 
 fn with_its_game(

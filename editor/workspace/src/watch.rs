@@ -33,7 +33,7 @@ pub struct Changed {
 }
 
 impl Changed {
-    fn or(self, other: Self) -> Self {
+    pub fn or(self, other: Self) -> Self {
         Self {
             map: self.map || other.map,
             assets: self.assets || other.assets,

@@ -9,7 +9,7 @@ use jamb_assets::profile::Profile;
 use jamb_workspace::GameRequest;
 
 use super::Verdict;
-use crate::open_map::DEFAULT_GAME;
+use crate::map::DEFAULT_GAME;
 
 #[derive(clap::Args)]
 pub struct Options {

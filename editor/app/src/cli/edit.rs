@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use jamb_tools::command::{CommandTable, split_words};
-use jamb_tools::{Editor, Notice, Refusal};
+use jamb_tools::command::split_words;
+use jamb_tools::{Notice, Refusal, SharedPreferences, Workbench};
 use jamb_workspace::{GameRequest, Home, Naming, OutputGuard};
 
 use super::{Verdict, not_written, plain, tell};
-use crate::open_map::new_map;
+use crate::map::{MapSource, scope_fixes};
 use crate::user_files::read_text;
 
 #[derive(clap::Args)]
@@ -40,24 +40,25 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     }
     let opened = match &options.map {
         Some(path) => super::open(path, request)?,
-        None => new_map(request, None).map_err(plain)?,
+        None => MapSource::Empty.load(request, None).map_err(plain)?.opened,
     };
-    let mut editor = Editor::new(opened.document, Arc::new(opened.game));
+    let mut workbench =
+        Workbench::new(opened.document, Arc::new(opened.game), SharedPreferences::default());
+    scope_fixes(&mut workbench, options.map.as_deref(), &opened.side_file);
     // A script must not miss what happens to be hidden.
-    editor.change_visibility(|visibility| visibility.shows_hidden_layers = true);
-    let table = CommandTable::<Editor>::new(&[]);
+    workbench.editor.change_visibility(|visibility| visibility.shows_hidden_layers = true);
     // The map itself is not guarded: to write it is to save.
     let mut guard = OutputGuard::new(&Home::locate())
         .with_companions_of(options.map.as_deref())
         .with_input(options.commands.as_deref(), "the file of commands")
-        .with_game(editor.game())
+        .with_game(workbench.editor.game())
         .overwriting(options.overwrite);
     for (place, line) in lines {
         guard = guard.with_input(placed_prefab(&line).as_deref().map(Path::new), "a prefab in use");
-        if let Err(Refusal(reason)) = table.run(&mut editor, &line) {
+        if let Err(Refusal(reason)) = workbench.run_command(&line) {
             bail!("{place}: {reason}");
         }
-        for notice in editor.take_notices() {
+        for notice in workbench.editor.take_notices() {
             match notice {
                 Notice::Done(_) => {}
                 Notice::Warning(text) => tell(format_args!("warning: {place}: {text}")),
@@ -67,7 +68,7 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     }
     let naming = if options.map.is_some() { Naming::ByUser } else { Naming::New };
     let output = guard.check(&options.output, naming).map_err(not_written)?;
-    output.write(|out| editor.document().write_to(out)).map_err(plain)?;
+    output.write(|out| workbench.editor.document().write_to(out)).map_err(plain)?;
     Ok(Verdict::Passed)
 }
 

@@ -9,8 +9,8 @@ use jamb_assets::Game;
 use jamb_document::export::{Export, Part, Region};
 use jamb_formats::map::Dialect;
 use jamb_geometry::Aabb;
-use jamb_tools::Editor;
-use jamb_tools::command::{CommandTable, parse_number};
+use jamb_tools::command::parse_number;
+use jamb_tools::{SharedPreferences, Workbench};
 use jamb_workspace::{GameRequest, OpenedMap, write_export};
 
 use super::{Verdict, guard_for, not_written, tell};
@@ -58,22 +58,24 @@ pub struct Exported {
 
 impl PartOptions {
     pub fn export(&self, opened: OpenedMap, dialect: Option<Dialect>) -> Result<Exported> {
-        let mut editor = Editor::new(opened.document, Arc::new(opened.game));
-        editor.change_visibility(|visibility| visibility.shows_hidden_layers = true);
-        let (table, mut selection) = (CommandTable::<Editor>::new(&[]), editor.selection().clone());
+        let mut workbench =
+            Workbench::new(opened.document, Arc::new(opened.game), SharedPreferences::default());
+        workbench.editor.change_visibility(|visibility| visibility.shows_hidden_layers = true);
+        let mut selection = workbench.editor.selection().clone();
         for what in &self.select {
-            let selected = table.run(&mut editor, &format!("select {what}"));
+            let selected = workbench.run_command(&format!("select {what}"));
             selected.map_err(|reason| anyhow!("--select {what}: {reason}"))?;
-            selection.extend(editor.selection().objects().iter().copied());
+            selection.extend(workbench.editor.selection().objects().iter().copied());
         }
         let part = match self.region {
             Some(bounds) => Part::Region(Region { bounds, start: None }),
             None if self.select.is_empty() => Part::Whole,
             None => Part::Selection(selection),
         };
-        let export = Export::new(editor.document(), editor.game(), &part, dialect)?;
+        let export =
+            Export::new(workbench.editor.document(), workbench.editor.game(), &part, dialect)?;
         export.notes.iter().for_each(|note| tell(format_args!("warning: {note}")));
-        Ok(Exported { export, part, game: editor.game().clone() })
+        Ok(Exported { export, part, game: workbench.editor.game().clone() })
     }
 }
 

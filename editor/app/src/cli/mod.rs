@@ -36,8 +36,9 @@ Exit status: 0 done; 1 a check, build or script failed; 2 the job could not be d
 #[derive(Parser)]
 #[command(name = "jamb", version, after_help = EXAMPLES)]
 struct CommandLine {
-    /// The map to open in the editor; without one, the sample
-    map: Option<PathBuf>,
+    /// The maps to open in the editor, each in a tab; without any, the sample
+    #[arg(value_name = "MAP")]
+    maps: Vec<PathBuf>,
     #[command(subcommand)]
     job: Option<Job>,
     #[command(flatten)]
@@ -96,11 +97,11 @@ enum Verdict {
 }
 
 pub fn main() -> ExitCode {
-    let CommandLine { map, job, game } = CommandLine::parse();
+    let CommandLine { maps, job, game } = CommandLine::parse();
     let request =
         GameRequest { game: game.game, game_dirs: game.game_dir, definition_files: game.defs };
-    let verdict = match (job, map) {
-        (None, map) => crate::launch::run(map, request).map(|()| Verdict::Passed),
+    let verdict = match (job, maps.first()) {
+        (None, _) => crate::launch::run(maps, request).map(|()| Verdict::Passed),
         (Some(_), Some(map)) => Err(anyhow::anyhow!("put {} after the subcommand", map.display())),
         (Some(job), None) => job.run(&request),
     };
@@ -149,7 +150,7 @@ fn tell(message: impl std::fmt::Display) {
 /// Opens a map, and says what was skipped or is damaged.
 fn open(path: &Path, request: &GameRequest) -> Result<OpenedMap> {
     let opened = jamb_workspace::open_map(path, request, None).map_err(plain)?;
-    for warning in crate::open_map::warnings(&opened, &path.display().to_string()) {
+    for warning in crate::map::warnings(&opened, &path.display().to_string()) {
         tell(format_args!("warning: {warning}"));
     }
     Ok(opened)

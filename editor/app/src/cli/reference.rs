@@ -3,11 +3,10 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use jamb_tools::command::Entry;
 
 use super::Verdict;
-use crate::shell::menus;
-use crate::{App, features};
+use crate::commands::{Entry, command_table};
+use crate::controls::menus;
 
 const INTRODUCTION: &str = "\
 # Commands and keys
@@ -25,7 +24,7 @@ pub struct Options {
 }
 
 pub fn run(options: Options) -> Result<Verdict> {
-    let (table, out) = (features::command_table(), &mut io::stdout().lock());
+    let (table, out) = (command_table(), &mut io::stdout().lock());
     if options.markdown {
         writeln!(out, "{INTRODUCTION}")?;
     }
@@ -48,16 +47,16 @@ pub fn run(options: Options) -> Result<Verdict> {
     Ok(Verdict::Passed)
 }
 
-fn form(entry: Entry<App>) -> String {
+fn form(entry: Entry) -> String {
     format!("{} {}", entry.about().name, entry.about().usage).trim_end().to_owned()
 }
 
-fn effect(entry: Entry<App>) -> &'static str {
+fn effect(entry: Entry) -> &'static str {
     let about = entry.about();
     if about.help.is_empty() { about.label } else { about.help }
 }
 
-fn row(entry: Entry<App>) -> String {
+fn row(entry: Entry) -> String {
     let mark = if matches!(entry, Entry::Host(_)) { " *window*" } else { "" };
     let cells =
         [format!("`{}`{mark}", form(entry)), entry.about().keys.join(", "), effect(entry).into()];

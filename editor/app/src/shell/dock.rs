@@ -5,10 +5,10 @@ use egui_tiles::{
     Behavior, Linear, LinearDir, SimplificationOptions, TabState, Tabs, Tile, TileId, Tiles, Tree,
     UiResponse,
 };
-use jamb_tools::Outcome;
 
-use crate::App;
-use crate::features::{FEATURES, Panel, Place};
+use crate::context::Context;
+use crate::panel_id::{PANELS, Panel, PanelId, Place};
+use crate::panels::PanelStates;
 use crate::theme::GAP;
 
 /// The pane that holds the views. Every other is named by its panel's title.
@@ -16,12 +16,6 @@ const VIEWS: &str = "Views";
 
 pub struct Dock {
     tree: Tree<String>,
-    /// Panels to bring forward once the tree is back from being drawn.
-    wanted: Vec<String>,
-}
-
-fn panels() -> impl Iterator<Item = &'static Panel> {
-    FEATURES.iter().flat_map(|feature| feature.panels)
 }
 
 impl Default for Dock {
@@ -30,7 +24,7 @@ impl Default for Dock {
         let [left, right, lower_right, bottom, beside] =
             [Place::Left, Place::Right, Place::LowerRight, Place::Bottom, Place::Beside].map(
                 |place| {
-                    let here = panels().filter(|panel| panel.place == place);
+                    let here = PANELS.iter().filter(|panel| panel.place == place);
                     let panes = here.map(|panel| insert(&mut tiles, panel)).collect();
                     tiles.insert_tab_tile(panes)
                 },
@@ -38,14 +32,16 @@ impl Default for Dock {
         let views = tiles.insert_pane(VIEWS.to_owned());
         let mut split = |direction, parts: &[(TileId, f32)]| {
             let mut linear = Linear::new(direction, parts.iter().map(|part| part.0).collect());
-            parts.iter().for_each(|&(tile, share)| linear.shares.set_share(tile, share));
+            for &(tile, share) in parts {
+                linear.shares.set_share(tile, share);
+            }
             tiles.insert_container(linear)
         };
         let views = split(LinearDir::Horizontal, &[(views, 0.52), (beside, 0.48)]);
         let middle = split(LinearDir::Vertical, &[(views, 0.7), (bottom, 0.3)]);
         let side = split(LinearDir::Vertical, &[(right, 0.66), (lower_right, 0.34)]);
         let root = split(LinearDir::Horizontal, &[(left, 0.2), (middle, 0.73), (side, 0.27)]);
-        Self { tree: Tree::new(egui::Id::unique("dock"), root, tiles), wanted: Vec::new() }
+        Self { tree: Tree::new(egui::Id::unique("dock"), root, tiles) }
     }
 }
 
@@ -60,11 +56,11 @@ impl Dock {
     pub fn restore(text: Option<&str>) -> Self {
         let restored = || {
             let tree: Tree<String> = serde_json::from_str(text?).ok()?;
-            let mut dock = Self { tree, wanted: Vec::new() };
+            let mut dock = Self { tree };
             dock.tree.root.and(dock.find(VIEWS))?;
-            for panel in panels() {
+            for panel in PANELS {
                 if dock.find(panel.title).is_none() {
-                    let mut kin = panels().filter(|other| other.place == panel.place);
+                    let mut kin = PANELS.iter().filter(|other| other.place == panel.place);
                     let neighbour = kin.find_map(|other| dock.find(other.title))?;
                     let tiles = &mut dock.tree.tiles;
                     let (parent, pane) = (tiles.parent_of(neighbour)?, insert(tiles, panel));
@@ -86,62 +82,61 @@ impl Dock {
         self.tree.tiles.iter().find(|(_, tile)| is_it(tile)).map(|(&id, _)| id)
     }
 
-    /// Whether it is open and its tab is in front.
-    pub fn is_showing(&self, title: &str) -> bool {
-        let is_active = |pane| self.tree.active_tiles().contains(&pane);
-        self.find(title).is_some_and(|pane| self.tree.is_visible(pane) && is_active(pane))
+    /// Those that are open, with their tab in front.
+    pub fn shown_panels(&self) -> Vec<PanelId> {
+        let active = self.tree.active_tiles().into_iter().filter(|&id| self.tree.is_visible(id));
+        active.filter_map(|id| PanelId::titled(self.tree.tiles.get_pane(&id)?)).collect()
     }
 
     /// Opens a panel and brings its tab to the front.
-    pub fn show(&mut self, title: &str) {
-        let Some(pane) = self.find(title) else { return self.wanted.push(title.into()) };
-        self.tree.set_visible(pane, true);
-        self.tree.make_active(|tile, _| tile == pane);
-    }
-
-    pub fn hide(&mut self, title: &str) {
-        self.find(title).into_iter().for_each(|pane| self.tree.set_visible(pane, false));
-    }
-
-    pub fn toggle(&mut self, title: &str) -> Outcome {
-        if self.is_showing(title) {
-            self.hide(title)
-        } else {
-            self.show(title)
+    pub fn show(&mut self, panel: PanelId) {
+        if let Some(pane) = self.find(panel.title()) {
+            self.tree.set_visible(pane, true);
+            self.tree.make_active(|tile, _| tile == pane);
         }
-        Ok(())
     }
-}
 
-/// Draws the panels, and returns the room that is left for the views.
-pub fn show(app: &mut App, ui: &mut Ui) -> Option<Rect> {
-    let empty = Tree::empty(app.dock.tree.id());
-    let mut tree = std::mem::replace(&mut app.dock.tree, empty);
-    let views = tree.tiles.find_pane(&VIEWS.to_owned());
-    let mut panes =
-        Panes { app, views, views_rect: None, in_front: tree.active_tiles(), closed: None };
-    tree.ui(&mut panes, ui);
-    let Panes { views_rect, closed, .. } = panes;
-    if let Some(tile) = closed {
-        tree.set_visible(tile, false);
-        ui.ctx().request_repaint();
+    pub fn hide(&mut self, panel: PanelId) {
+        if let Some(pane) = self.find(panel.title()) {
+            self.tree.set_visible(pane, false);
+        }
     }
-    // The views are drawn later, and would cover the mark of where a dragged tab will land.
-    if tree.dragged_id(ui.ctx()).is_some() {
-        ui.set_opacity(0.35);
+
+    pub fn toggle(&mut self, panel: PanelId) {
+        if self.shown_panels().contains(&panel) { self.hide(panel) } else { self.show(panel) }
     }
-    app.dock.tree = tree;
-    for title in std::mem::take(&mut app.dock.wanted) {
-        if app.dock.find(&title).is_some() {
-            app.dock.show(&title);
+
+    /// Returns the room that is left for the views.
+    pub fn show_panels(
+        &mut self,
+        cx: &mut Context,
+        ui: &mut Ui,
+        states: &mut PanelStates,
+    ) -> Option<Rect> {
+        let mut panes = Panes {
+            cx,
+            states,
+            views: self.find(VIEWS),
+            views_rect: None,
+            in_front: self.tree.active_tiles(),
+            closed: None,
+        };
+        self.tree.ui(&mut panes, ui);
+        if let Some(tile) = panes.closed {
+            self.tree.set_visible(tile, false);
             ui.ctx().request_repaint();
         }
+        // The views are drawn later, and would cover the mark of where a dragged tab will land.
+        if self.tree.dragged_id(ui.ctx()).is_some() {
+            ui.set_opacity(0.35);
+        }
+        panes.views_rect
     }
-    views_rect
 }
 
-struct Panes<'a> {
-    app: &'a mut App,
+struct Panes<'a, 'b> {
+    cx: &'a mut Context<'b>,
+    states: &'a mut PanelStates,
     views: Option<TileId>,
     views_rect: Option<Rect>,
     /// Noted beforehand, since a container is out of the tree while it is drawn.
@@ -149,14 +144,18 @@ struct Panes<'a> {
     closed: Option<TileId>,
 }
 
-impl Behavior<String> for Panes<'_> {
+impl Behavior<String> for Panes<'_, '_> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, title: &mut String) -> UiResponse {
         let rect = ui.max_rect();
-        match panels().find(|panel| panel.title == title) {
+        match PanelId::titled(title) {
             Some(panel) => {
-                ui.painter().rect_filled(rect, 0.0, self.app.theme().panel);
-                let inner = UiBuilder::new().id_salt(panel.title).max_rect(rect.shrink(GAP));
-                (panel.ui)(self.app, &mut ui.new_child(inner));
+                ui.painter().rect_filled(rect, 0.0, self.cx.theme.panel);
+                let inner = UiBuilder::new().id_salt((panel.title(), self.cx.map.id));
+                self.states.show(
+                    panel,
+                    self.cx,
+                    &mut ui.new_child(inner.max_rect(rect.shrink(GAP))),
+                );
             }
             None => self.views_rect = Some(rect),
         }
@@ -164,7 +163,7 @@ impl Behavior<String> for Panes<'_> {
     }
 
     fn retain_pane(&mut self, title: &String) -> bool {
-        title == VIEWS || panels().any(|panel| panel.title == title)
+        title == VIEWS || PanelId::titled(title).is_some()
     }
 
     fn tab_title_for_pane(&mut self, title: &String) -> egui::WidgetText {
@@ -207,7 +206,7 @@ impl Behavior<String> for Panes<'_> {
     }
 
     fn tab_bar_color(&self, _: &Visuals) -> Color32 {
-        self.app.theme().window
+        self.cx.theme.window
     }
 
     fn tab_bar_hline_stroke(&self, _: &Visuals) -> Stroke {
@@ -225,7 +224,7 @@ impl Behavior<String> for Panes<'_> {
     }
 
     fn tab_text_color(&self, _: &Visuals, _: &Tiles<String>, _: TileId, tab: &TabState) -> Color32 {
-        let theme = self.app.theme();
+        let theme = self.cx.theme;
         if tab.active { theme.strong_text } else { theme.weak_text }
     }
 }

@@ -1,11 +1,11 @@
-//! The parts of the window that every feature plugs into.
+//! The parts of the window that are always there.
 
-pub mod dialog;
-pub mod dock;
-mod file_browser;
-pub mod file_dialog;
-pub mod keys;
-pub mod menus;
-mod progress;
+mod dock;
+pub mod menu_bar;
+mod native_window;
 pub mod status_bar;
+pub mod tab_bar;
 pub mod tool_bar;
+
+pub use dock::Dock;
+pub use native_window::NativeWindow;

@@ -4,8 +4,10 @@ use egui::Ui;
 use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::*;
 use jamb_document::format_number;
+use jamb_tools::action::GridAction;
 
-use crate::{App, widgets};
+use crate::context::Context;
+use crate::controls;
 
 /// Command names with their icons. A line is drawn between groups.
 #[rustfmt::skip]
@@ -61,7 +63,7 @@ const GROUPS: &[&[(&str, MaterialIcon)]] = &[
     ],
 ];
 
-pub fn show(app: &mut App, ui: &mut Ui) {
+pub fn show(cx: &Context, ui: &mut Ui) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.set_row_height(30.0);
@@ -70,20 +72,20 @@ pub fn show(app: &mut App, ui: &mut Ui) {
                 ui.add(egui::Separator::default().spacing(12.0).shrink(5.0));
             }
             for &(command, icon) in *group {
-                widgets::command_button(app, ui, command, icon, 20.0);
+                controls::command_button(cx, ui, command, icon, 20.0);
             }
         }
-        grid_step(app, ui);
+        grid_step(cx, ui);
     });
 }
 
-fn grid_step(app: &mut App, ui: &mut Ui) {
-    let step = app.editor.grid.step;
+fn grid_step(cx: &Context, ui: &mut Ui) {
+    let step = cx.editor().grid().step;
     let steps = egui::ComboBox::from_id_salt("grid").width(78.0).height(400.0);
     let shown = steps.selected_text(format!("Grid {}", format_number(step))).show_ui(ui, |ui| {
         for size in (-3..=8).map(|power| 2.0_f64.powi(power)) {
             if ui.selectable_label(size == step, format_number(size)).clicked() {
-                app.run(format!("grid {size}"));
+                cx.queue(GridAction::Step(size));
             }
         }
     });

@@ -1,121 +1,127 @@
-//! Hands the frame's pointer events to the editor in order, so that a quick drag is never lost.
+//! Hands the frame's pointer events to the workbench in order, so that a quick drag is never lost.
 
 use egui::{CursorGrab, Event, MouseWheelUnit, PointerButton, Pos2, Response, Ui, ViewportCommand};
 use glam::DVec2;
 use jamb_tools::input::{Button, Modifiers, PointerEvent};
 
-use crate::App;
-use crate::shell::keys;
+use crate::action::EditAction;
+use crate::context::Context;
+use crate::keys::{self, Keys};
 
 /// How far a touchpad scrolls for one notch of a wheel.
 const POINTS_PER_NOTCH: f32 = 40.0;
 
 #[derive(Default)]
-pub struct Routing {
+pub struct PointerRouter {
     position: Pos2,
     /// Whether `position` is where the pointer is, so that a step can be measured from it.
     is_in_window: bool,
     modifiers: Modifiers,
     pressed_at: Pos2,
     is_grabbed: bool,
+    /// A drag has ended in this frame, and later motion is no part of it.
+    is_release_queued: bool,
     /// Tablets and remote desktops give positions only.
     has_raw_motion: bool,
 }
 
-pub fn route(app: &mut App, ui: &Ui, panes: &[(usize, Response)]) {
-    let mut routing = std::mem::take(&mut app.views.routing);
-    for event in ui.input(|input| input.events.clone()) {
-        routing.handle(app, panes, &event);
-    }
-    // The camera may have flown under a drag.
-    if app.editor.is_drafting() && !app.state_mut::<keys::Keys>().held.is_empty() {
-        routing.send_position(app, panes);
-    }
-    // The first hover indexes the whole map, which need not hold up its first picture.
-    if crate::features::first_frame::is_shown(app) {
-        app.editor.update_hover();
-    }
-    // A walk is started by a key, and the pointer should come back where it was then.
-    if app.editor.preview.is_walking() && !routing.is_grabbed {
-        routing.pressed_at = routing.position;
-    }
-    routing.follow_grab(ui.ctx(), app.editor.wants_pointer_grab());
-    app.views.routing = routing;
+/// The views on screen by index, and what else decides where an event goes.
+struct Targets<'a> {
+    panes: &'a [(usize, Response)],
+    keys: &'a Keys,
 }
 
-impl Routing {
-    fn handle(&mut self, app: &mut App, panes: &[(usize, Response)], event: &Event) {
+impl PointerRouter {
+    pub fn route(&mut self, cx: &mut Context, ui: &Ui, keys: &Keys, panes: &[(usize, Response)]) {
+        self.is_release_queued = false;
+        let targets = &Targets { panes, keys };
+        for event in ui.input(|input| input.events.clone()) {
+            self.handle(cx, targets, &event);
+        }
+        // The camera may have flown under a drag.
+        if cx.editor().is_drafting() && !keys.held.is_empty() {
+            self.send_position(cx, targets);
+        }
+        // The first hover indexes the whole map, which need not hold up its first frame.
+        if cx.map.is_on_screen {
+            cx.map.workbench.update_hover();
+        }
+        // A walk is started by a key, and the pointer should come back where it was then.
+        if cx.workbench().preview.is_walking() && !self.is_grabbed {
+            self.pressed_at = self.position;
+        }
+        self.follow_grab(ui.ctx(), cx.workbench().wants_pointer_grab());
+    }
+
+    fn handle(&mut self, cx: &mut Context, targets: &Targets, event: &Event) {
         let motion = |by: egui::Vec2| PointerEvent::Motion(DVec2::new(by.x.into(), by.y.into()));
         match *event {
             Event::PointerMoved(position) => {
                 let step = position - std::mem::replace(&mut self.position, position);
-                self.send_position(app, panes);
+                self.send_position(cx, targets);
                 let was_in_window = std::mem::replace(&mut self.is_in_window, true);
-                if was_in_window && !self.has_raw_motion && app.editor.wants_pointer_grab() {
-                    self.send(app, panes, motion(step));
+                if was_in_window && !self.has_raw_motion && cx.workbench().wants_pointer_grab() {
+                    self.send(cx, targets, motion(step));
                 }
             }
             Event::MouseMoved(step) => {
                 self.has_raw_motion = true;
-                if app.editor.wants_pointer_grab() {
-                    self.send(app, panes, motion(step));
+                if cx.workbench().wants_pointer_grab() {
+                    self.send(cx, targets, motion(step));
                 }
             }
             Event::ModifiersChanged(held) => {
                 self.modifiers = keys::modifiers(held);
-                self.send_position(app, panes);
+                self.send_position(cx, targets);
             }
             Event::PointerButton { pos, button, pressed, modifiers } => {
                 let button = match button {
                     PointerButton::Primary => Button::Left,
                     PointerButton::Secondary => Button::Right,
                     PointerButton::Middle => Button::Middle,
-                    _ => return,
+                    PointerButton::Extra1 => Button::Back,
+                    PointerButton::Extra2 => Button::Forward,
                 };
-                (self.position, self.modifiers) = (pos, keys::modifiers(modifiers));
-                if !pressed && app.editor.sketched().is_some() && app.is_handling_many_objects() {
-                    let (view, held) = (app.editor.active_view, self.modifiers);
-                    return app.behind_a_bar("Placing the selection", move |app| {
-                        app.editor.handle_pointer(view, PointerEvent::Released(button), held);
-                        Ok(())
-                    });
+                self.position = pos;
+                self.modifiers = keys::modifiers(modifiers);
+                if !pressed && cx.editor().sketched().is_some() {
+                    self.is_release_queued = true;
+                    return cx.queue(EditAction::ReleasePointer(button, self.modifiers));
                 }
                 if !pressed {
-                    return self.send(app, panes, PointerEvent::Released(button));
+                    return self.send(cx, targets, PointerEvent::Released(button));
                 }
-                if !app.editor.is_button_held() && !self.is_grabbed {
+                if !cx.workbench().is_button_held() && !self.is_grabbed {
                     self.pressed_at = pos;
                 }
                 // A click that closes a menu does nothing else.
-                if !app.state_mut::<keys::Keys>().is_covered {
-                    self.send_position(app, panes);
-                    self.send(app, panes, PointerEvent::Pressed(button));
+                if !targets.keys.is_covered {
+                    self.send_position(cx, targets);
+                    self.send(cx, targets, PointerEvent::Pressed(button));
                 }
             }
             Event::MouseWheel { unit, delta, modifiers, .. } => {
                 self.modifiers = keys::modifiers(modifiers);
                 let scale = if unit == MouseWheelUnit::Point { POINTS_PER_NOTCH } else { 1.0 };
                 if delta.y != 0.0 {
-                    self.send(app, panes, PointerEvent::Wheel((delta.y / scale).into()));
+                    self.send(cx, targets, PointerEvent::Wheel((delta.y / scale).into()));
                 }
             }
             Event::PointerGone => {
                 self.is_in_window = false;
-                app.editor.handle_pointer(0, PointerEvent::Left, self.modifiers);
+                cx.map.workbench.handle_pointer(0, PointerEvent::Left, self.modifiers);
             }
             // The release will go to another window.
-            Event::WindowFocused(false) => drop(app.editor.cancel_gesture()),
+            Event::WindowFocused(false) => drop(cx.map.workbench.cancel_gesture()),
             _ => {}
         }
     }
 
     /// The view that holds the drag, or else the one under the pointer with nothing over it.
-    fn pane<'a>(&self, app: &App, panes: &'a [(usize, Response)]) -> Option<&'a (usize, Response)> {
-        panes.iter().find(|(view, response)| {
-            if app.editor.preview.is_walking() {
-                *view == 0
-            } else if app.editor.is_button_held() {
-                *view == app.editor.active_view
+    fn pane<'a>(&self, cx: &Context, targets: &Targets<'a>) -> Option<&'a (usize, Response)> {
+        targets.panes.iter().find(|(view, response)| {
+            if let Some(captured) = cx.workbench().captured_view() {
+                *view == captured
             } else {
                 response.rect.contains(self.position)
                     && (response.hovered() || response.is_pointer_button_down_on())
@@ -123,25 +129,33 @@ impl Routing {
         })
     }
 
-    fn send(&self, app: &mut App, panes: &[(usize, Response)], event: PointerEvent) {
-        if let Some(&(view, _)) = self.pane(app, panes) {
-            app.editor.handle_pointer(view, event, keys::with_stand_ins(app, self.modifiers));
+    fn send(&self, cx: &mut Context, targets: &Targets, event: PointerEvent) {
+        if let Some(&(view, _)) = self.pane(cx, targets) {
+            cx.map.workbench.handle_pointer(
+                view,
+                event,
+                targets.keys.with_stand_ins(cx.settings, self.modifiers),
+            );
         }
     }
 
-    fn send_position(&self, app: &mut App, panes: &[(usize, Response)]) {
+    fn send_position(&self, cx: &mut Context, targets: &Targets) {
         // A menu's command acts where the menu was opened.
-        if app.state_mut::<keys::Keys>().is_covered {
+        if targets.keys.is_covered || self.is_release_queued {
             return;
         }
-        let (view, event) = match self.pane(app, panes) {
+        let (view, event) = match self.pane(cx, targets) {
             Some((view, response)) => {
                 let inside = self.position - response.rect.min;
                 (*view, PointerEvent::Moved(DVec2::new(inside.x.into(), inside.y.into())))
             }
-            None => (app.editor.active_view, PointerEvent::Left),
+            None => (cx.editor().active_view, PointerEvent::Left),
         };
-        app.editor.handle_pointer(view, event, keys::with_stand_ins(app, self.modifiers));
+        cx.map.workbench.handle_pointer(
+            view,
+            event,
+            targets.keys.with_stand_ins(cx.settings, self.modifiers),
+        );
     }
 
     fn follow_grab(&mut self, ctx: &egui::Context, wants_grab: bool) {

@@ -5,41 +5,44 @@ use egui::{Align, Layout, Rect, RichText, ScrollArea, Ui, UiBuilder};
 use jamb_document::format_number;
 use jamb_tools::Editor;
 
-use crate::features::FEATURES;
+use super::tool_options::ToolOptions;
+use crate::context::Context;
 use crate::theme::GAP;
-use crate::{App, widgets};
+use crate::widgets;
 
 pub const HEIGHT: f32 = 28.0;
 
-pub fn show(app: &mut App, ui: &mut Ui, rect: Rect) {
-    let builder = UiBuilder::new().id_salt("tool strip").max_rect(rect.shrink2([GAP, 0.0].into()));
-    let ui = &mut ui.new_child(builder.layout(Layout::left_to_right(Align::Center)));
-    ui.shrink_clip_rect(rect);
-    // Wrapping would resize the views whenever the selection changed, so a narrow strip scrolls.
-    ui.style_mut().always_scroll_the_only_direction = true;
-    ui.spacing_mut().scroll = ScrollStyle {
-        floating_width: 3.0,
-        bar_width: 5.0,
-        dormant_handle_opacity: 0.8,
-        ..ScrollStyle::floating()
-    };
-    ScrollArea::horizontal().show(ui, |ui| tool_and_options(app, ui));
-    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        if ui.available_width() > HEIGHT {
-            let selection = RichText::new(describe_selection(&app.editor)).weak();
-            ui.add(egui::Label::new(selection).truncate());
-        }
-    });
+#[derive(Default)]
+pub struct ToolStrip {
+    options: ToolOptions,
 }
 
-fn tool_and_options(app: &mut App, ui: &mut Ui) {
-    let tool = app.editor.tool_name();
-    ui.label(RichText::new(widgets::sentence(app.editor.tool_title())).color(app.theme().accent));
-    ui.add_space(GAP / 2.0);
-    for (name, options) in FEATURES.iter().flat_map(|feature| feature.tool_options) {
-        if *name == tool {
-            options(app, ui);
-        }
+impl ToolStrip {
+    pub fn show(&mut self, cx: &Context, ui: &mut Ui, rect: Rect) {
+        let builder =
+            UiBuilder::new().id_salt("tool strip").max_rect(rect.shrink2([GAP, 0.0].into()));
+        let ui = &mut ui.new_child(builder.layout(Layout::left_to_right(Align::Center)));
+        ui.shrink_clip_rect(rect);
+        // Wrapping would resize the views whenever the selection changed, so a narrow strip scrolls.
+        ui.style_mut().always_scroll_the_only_direction = true;
+        ui.spacing_mut().scroll = ScrollStyle {
+            floating_width: 3.0,
+            bar_width: 5.0,
+            dormant_handle_opacity: 0.8,
+            ..ScrollStyle::floating()
+        };
+        ScrollArea::horizontal().show(ui, |ui| {
+            let title = widgets::sentence(cx.workbench().tools.active().title());
+            ui.label(RichText::new(title).color(cx.theme.accent));
+            ui.add_space(GAP / 2.0);
+            self.options.show(cx, ui);
+        });
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if ui.available_width() > HEIGHT {
+                let selection = RichText::new(describe_selection(cx.editor())).weak();
+                ui.add(egui::Label::new(selection).truncate());
+            }
+        });
     }
 }
 

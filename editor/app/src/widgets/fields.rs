@@ -3,10 +3,6 @@
 use egui::text::{CCursor, CCursorRange};
 use egui::{Key, Response, TextEdit, Ui};
 use egui_material_icons::icons::ICON_SEARCH;
-use jamb_document::format_number;
-use jamb_tools::command::parse_number;
-
-use crate::App;
 
 /// Shows `value` until it is typed in, and returns the new text on Enter or on leaving it.
 /// Esc gives up. `name` must be unique in this `ui`.
@@ -32,18 +28,12 @@ pub fn text_field(ui: &mut Ui, name: &str, value: &str, hint: &str, width: f32) 
     (response.lost_focus() && !is_given_up && text != value).then_some(text)
 }
 
-/// A [`text_field`] that returns a newly typed number, and refuses anything else.
-pub fn number_field(
-    app: &mut App,
-    ui: &mut Ui,
-    name: &str,
-    value: Option<f64>,
-    hint: &str,
-    width: f32,
-) -> Option<f64> {
-    let typed = text_field(ui, name, &value.map(format_number).unwrap_or_default(), hint, width)?;
-    let refusal = || format!("{name}: `{typed}` is not a number").into();
-    app.editor.report(parse_number(&typed).ok_or_else(refusal))
+/// Takes the keyboard from the field that has it, which then commits when it is next drawn.
+pub fn leave_field(ctx: &egui::Context) {
+    ctx.memory_mut(|memory| {
+        memory.move_focus(egui::FocusDirection::None);
+        memory.stop_text_input();
+    });
 }
 
 /// For a number that was worked out, whose last digits are noise.

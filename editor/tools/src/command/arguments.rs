@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 
 use glam::DVec3;
+use jamb_document::edit::Outcome;
 use jamb_geometry::Axis;
-
-use crate::Outcome;
 
 /// Splits at spaces. Single or double quotes keep a word together, a backslash is a plain
 /// character, and a `#` that starts a word starts a comment.
 pub fn split_words(line: &str) -> Outcome<Vec<String>> {
-    let (mut words, mut rest) = (Vec::new(), line.trim_start());
+    let mut words = Vec::new();
+    let mut rest = line.trim_start();
     while !rest.is_empty() && !rest.starts_with('#') {
         let (word, after) = match rest.chars().next() {
             Some(quote @ ('"' | '\'')) => unquote(&rest[1..], quote)?,
@@ -52,6 +52,7 @@ pub fn parse_number(text: &str) -> Option<f64> {
 }
 
 /// The words after a command's name. Each reader takes some from the front.
+#[derive(Default)]
 pub struct Arguments {
     words: VecDeque<String>,
     /// The whole form of the command, for messages.
@@ -59,7 +60,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn new(words: impl IntoIterator<Item = String>, usage: String) -> Self {
+    pub(crate) fn new(words: impl IntoIterator<Item = String>, usage: String) -> Self {
         Self { words: words.into_iter().collect(), usage }
     }
 
@@ -107,10 +108,31 @@ impl Arguments {
         })
     }
 
-    /// A last word of `on` or `off`; without one, the opposite of `is_on`.
-    pub fn switch(&mut self, is_on: bool) -> Outcome<bool> {
-        let wanted = self.keyword("on") || (!self.keyword("off") && !is_on);
-        self.end().map(|()| wanted)
+    /// The next word as `on` or `off`; `None` without one, which stands for the opposite of now.
+    pub fn switch(&mut self) -> Option<bool> {
+        self.choice([("on", true), ("off", false)])
+    }
+
+    /// Takes the next word if it is one of these, and returns what it stands for.
+    pub fn choice<T>(&mut self, choices: impl IntoIterator<Item = (&'static str, T)>) -> Option<T> {
+        choices.into_iter().find(|(word, _)| self.keyword(word)).map(|(_, value)| value)
+    }
+
+    /// Reads with `read` unless no words are left.
+    pub fn optional<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<Option<T>> {
+        if self.is_empty() { Ok(None) } else { read(self).map(Some) }
+    }
+
+    /// All the words that are left, three to a point.
+    pub fn vectors(&mut self) -> Outcome<Vec<DVec3>> {
+        let mut vectors = Vec::new();
+        while !self.is_empty() {
+            vectors.push(self.vector()?);
+        }
+        Ok(vectors)
     }
 
     pub fn vector(&mut self) -> Outcome<DVec3> {
@@ -126,7 +148,7 @@ impl Arguments {
         self.keyword("about").then(|| self.vector()).transpose()
     }
 
-    /// Call it before changing anything, so that a line with a stray word does nothing.
+    /// Refuses any word that is left.
     pub fn end(&mut self) -> Outcome {
         self.words.front().map_or(Ok(()), |word| {
             Err(format!("`{word}` is one word too many; write `{}`", self.usage).into())

@@ -1,43 +1,89 @@
 //! Going to problems and leaks, and mending them. [`Findings`] is what the views show of both.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::DVec3;
 use jamb_checks::{Checker, Leak, Mark, Problem, Report, Seal};
-use jamb_document::{ObjectId, Selection, objects};
+use jamb_document::edit::Outcome;
+use jamb_document::{ObjectId, objects};
 use jamb_formats::compiled::Portal;
 use jamb_geometry::{Aabb, Ray};
 use jamb_view::camera::Camera;
 use jamb_view::overlay::{Ink, Overlay};
 
-use crate::command::{Arguments, Command};
-use crate::{Editor, Notice, Outcome};
+use crate::command::FeatureCommand;
+use crate::core::{Editor, Notice};
+use crate::tool::selection::select_objects;
 
-pub(super) const COMMANDS: &[Command] = &[
-    Command::new("leak hole", "Go to the leak", go_to_hole)
+#[derive(Clone, Debug)]
+pub enum ProblemAction {
+    GoToLeak,
+    /// Moves the camera this many points along the leak's trail.
+    FollowTrail(isize),
+    ToggleTrail,
+    /// Selects a problem's objects and marks its place.
+    Show {
+        problem: Box<Problem>,
+        moves_camera: bool,
+    },
+    /// Selects an object, and takes the views to it.
+    GoToObject(ObjectId),
+    Fix(Vec<Problem>),
+    /// Fixes every problem with this code that is not silenced.
+    FixKind(String),
+}
+
+type Command = FeatureCommand<ProblemAction, Findings>;
+
+pub(crate) const COMMANDS: &[Command] = &[
+    Command::new("leak hole", "Go to the leak", |_| Ok(ProblemAction::GoToLeak))
         .help("Takes every view to the hole through which the map leaks.")
         .menu("Build/Leaks and problems")
         .keys(&["F9"])
         .enabled_when(has_trail),
-    Command::new("leak next", "Next leak point", |editor, _| follow_trail(editor, 1))
+    Command::new("leak next", "Next leak point", |_| Ok(ProblemAction::FollowTrail(1)))
         .help("Moves the camera one point along the leak's trail, toward the void.")
         .menu("Build/Leaks and problems")
         .keys(&["Period"])
         .enabled_when(has_trail),
-    Command::new("leak previous", "Previous leak point", |editor, _| follow_trail(editor, -1))
+    Command::new("leak previous", "Previous leak point", |_| Ok(ProblemAction::FollowTrail(-1)))
         .help("Moves the camera one point back along the leak's trail.")
         .menu("Build/Leaks and problems")
         .keys(&["Comma"])
         .enabled_when(has_trail),
-    Command::new("leak trail", "Show the leak's trail", switch_trail)
+    Command::new("leak trail", "Show the leak's trail", |_| Ok(ProblemAction::ToggleTrail))
         .help("Shows or hides the line from an entity through the hole.")
         .menu("Build/Leaks and problems")
-        .checked_when(|editor| !editor.findings.hides_trail),
-    Command::new("fix", "Fix all problems of a kind", fix_kind)
-        .help("Applies the fix of every problem with this code, such as `duplicate-brush`.")
-        .usage("CODE")
-        .menu("Build/Leaks and problems"),
+        .checked_when(|findings| !findings.hides_trail),
+    Command::new("fix", "Fix all problems of a kind", |words| {
+        Ok(ProblemAction::FixKind(words.word()?))
+    })
+    .help("Applies the fix of every problem with this code, such as `duplicate-brush`.")
+    .usage("CODE")
+    .menu("Build/Leaks and problems"),
 ];
+
+impl ProblemAction {
+    pub(crate) fn apply(self, editor: &mut Editor, findings: &mut Findings) -> Outcome {
+        match self {
+            Self::GoToLeak => {
+                require_trail(editor, findings)?;
+                look_at_hole(editor, findings);
+            }
+            Self::FollowTrail(step) => follow_trail(editor, findings, step)?,
+            Self::ToggleTrail => findings.hides_trail ^= true,
+            Self::Show { problem, moves_camera } => show(editor, findings, &problem, moves_camera),
+            Self::GoToObject(id) => {
+                select_objects(editor, [id]);
+                go_to_object(editor, id);
+            }
+            Self::Fix(problems) => fix(editor, findings, &Vec::from_iter(&problems))?,
+            Self::FixKind(code) => fix_kind(editor, findings, &code)?,
+        }
+        Ok(())
+    }
+}
 
 /// Portals are drawn afresh for each frame, so only those nearest to the camera are.
 const MOST_PORTALS_DRAWN: usize = 400;
@@ -46,8 +92,13 @@ const SURROUNDINGS: f64 = 48.0;
 /// A camera right on the trail would see it end on, as a dot.
 const EYE_OFFSET: DVec3 = DVec3::new(0.0, 0.0, 6.0);
 
+type ProblemFilter = Box<dyn Fn(&Problem) -> bool>;
+
 #[derive(Default)]
 pub struct Findings {
+    /// The map's file, beside which checks look for its scripts and compiled files.
+    pub map_path: Option<PathBuf>,
+    is_silenced: Option<ProblemFilter>,
     /// The latest verdict, which may be an edit or two behind the map.
     pub report: Option<Arc<Report>>,
     /// Those of the problem that the mapper is looking at.
@@ -75,6 +126,11 @@ impl Findings {
             self.marks.clear();
         }
         self.report = Some(Arc::new(report));
+    }
+
+    /// Says which problems the mapper has chosen to live with. Fixing a whole kind leaves those alone.
+    pub fn set_silenced(&mut self, is_silenced: impl Fn(&Problem) -> bool + 'static) {
+        self.is_silenced = Some(Box::new(is_silenced));
     }
 
     pub fn has_compiler_files(&self) -> bool {
@@ -131,7 +187,7 @@ impl Findings {
 }
 
 /// Shows a compiler's trail. Some write it from the void inward, and it is turned round.
-pub fn load_trail(editor: &mut Editor, points: &[[f64; 3]]) {
+pub fn load_trail(editor: &Editor, findings: &mut Findings, points: &[[f64; 3]]) {
     let mut trail: Vec<_> = points.iter().copied().map(DVec3::from).collect();
     let to_entity = |end: Option<&DVec3>| {
         let origins = editor.document().entities().filter_map(|(_, it)| it.vector("origin"));
@@ -140,67 +196,65 @@ pub fn load_trail(editor: &mut Editor, points: &[[f64; 3]]) {
     if to_entity(trail.last()) < to_entity(trail.first()) {
         trail.reverse();
     }
-    let findings = &mut editor.findings;
-    (findings.loaded_trail, findings.visited_point, findings.hides_trail) = (trail, None, false);
+
+    findings.loaded_trail = trail;
+    findings.visited_point = None;
+    findings.hides_trail = false;
 }
 
-fn has_trail(editor: &Editor) -> bool {
-    !editor.findings.trail().is_empty()
+fn has_trail(findings: &Findings) -> bool {
+    !findings.trail().is_empty()
 }
 
 /// The window keeps a report coming. Without one, as in `jamb edit`, the map is checked here.
-fn current_report(editor: &mut Editor) -> Outcome<Arc<Report>> {
-    match &editor.findings.report {
+fn current_report(editor: &mut Editor, findings: &mut Findings) -> Outcome<Arc<Report>> {
+    match &findings.report {
         Some(report) if report.document.is_same_revision(editor.document()) => Ok(report.clone()),
         _ if editor.now.is_some() => Err("the map is still being checked".into()),
         _ => {
-            let report = Checker::new(editor.game().clone(), None).check(editor.document());
-            Ok(editor.findings.report.insert(Arc::new(report)).clone())
+            let report = Checker::new(editor.game().clone(), findings.map_path.clone())
+                .check(editor.document());
+            Ok(findings.report.insert(Arc::new(report)).clone())
         }
     }
 }
 
 /// Selects a problem's objects and marks its place. With `moves_camera`, also goes there.
-pub fn show(editor: &mut Editor, problem: &Problem, moves_camera: bool) {
-    select(editor, problem.objects.iter().copied());
-    editor.findings.marks.clone_from(&problem.marks);
+fn show(editor: &mut Editor, findings: &mut Findings, problem: &Problem, moves_camera: bool) {
+    select_objects(editor, problem.objects.iter().copied());
+    findings.marks.clone_from(&problem.marks);
+    if !moves_camera {
+        return;
+    }
     match Aabb::enclosing(problem.marks.iter().map(Mark::bounds)) {
-        _ if !moves_camera => {}
-        _ if problem.code == "leak" && has_trail(editor) => look_at_hole(editor),
+        _ if problem.code == "leak" && has_trail(findings) => look_at_hole(editor, findings),
         Some(marked) => go_to(editor, marked),
         // A missing material may be all over the map, and one place with it is enough.
-        None => problem.objects.iter().take(1).for_each(|&first| go_to_object(editor, first)),
-    }
-}
-
-/// Those that the map still has. The world comes without its brushes.
-pub fn select(editor: &mut Editor, objects: impl IntoIterator<Item = ObjectId>) {
-    let document = editor.document();
-    let mut selection = Selection::default();
-    for id in objects.into_iter().filter(|&id| document.contains(id)) {
-        match id {
-            ObjectId::Entity(entity) if entity != document.world() => {
-                selection.extend(Selection::of_entity(document, entity).objects().iter().copied());
+        None => {
+            if let Some(&first) = problem.objects.first() {
+                go_to_object(editor, first);
             }
-            _ => selection.extend([id]),
         }
     }
-    editor.select(selection);
 }
 
-pub fn go_to_object(editor: &mut Editor, id: ObjectId) {
+fn go_to_object(editor: &mut Editor, id: ObjectId) {
     let document = editor.document();
     let bounds = objects::bounds(document, editor.game(), id).or_else(|| match id {
         ObjectId::Entity(id) if id != document.world() => document.primitive_bounds(id),
         _ => None,
     });
-    bounds.into_iter().for_each(|bounds| go_to(editor, bounds));
+    if let Some(bounds) = bounds {
+        go_to(editor, bounds);
+    }
 }
 
 /// Frames `bounds`. Where a wall would hide it, the 3D camera looks from a side that has room.
 fn go_to(editor: &mut Editor, bounds: Aabb) {
     editor.views.iter_mut().for_each(|view| view.frame(bounds.grown(SURROUNDINGS)));
-    let (framing, center, game) = (editor.views[0].camera, bounds.center(), editor.game().clone());
+    let framing = editor.views[0].camera;
+    let center = bounds.center();
+    let game = editor.game().clone();
     let wanted = framing.position.distance(center);
     let sides = [25.0, 70.0, -25.0].into_iter().flat_map(|pitch| {
         (0..8).map(move |turn| Camera {
@@ -225,14 +279,15 @@ fn go_to(editor: &mut Editor, bounds: Aabb) {
 }
 
 /// Applies the fixes as one undo step. Those that refuse are skipped, unless all do.
-pub fn fix(editor: &mut Editor, problems: &[&Problem]) -> Outcome {
+fn fix(editor: &mut Editor, findings: &mut Findings, problems: &[&Problem]) -> Outcome {
     let first = problems.iter().find_map(|problem| problem.fix.as_ref());
     let label = &first.ok_or("no such problem has an automatic fix")?.label;
     let fixable = || problems.iter().filter(|problem| problem.fix.is_some());
     let label =
         if fixable().count() == 1 { label.clone() } else { format!("Fix {}", problems[0].code) };
     let fixed = editor.edit(&label, |edit| {
-        let (mut fixed, mut refusal) = (0, None);
+        let mut fixed = 0;
+        let mut refusal = None;
         for problem in fixable() {
             let before = edit.document.clone();
             match problem.apply_fix(edit) {
@@ -240,62 +295,61 @@ pub fn fix(editor: &mut Editor, problems: &[&Problem]) -> Outcome {
                 Err(reason) => (edit.document, refusal) = (before, Some(reason)),
             }
         }
-        refusal.filter(|_| fixed == 0).map_or(Ok(fixed), Err)
+        match refusal {
+            Some(refusal) if fixed == 0 => Err(refusal),
+            _ => Ok(fixed),
+        }
     })?;
-    editor.findings.marks.clear();
+    findings.marks.clear();
     editor.notify(Notice::Done(format!("Fixed {fixed} of {}", problems.len())));
     Ok(())
 }
 
-fn fix_kind(editor: &mut Editor, arguments: &mut Arguments) -> Outcome {
-    let code = arguments.word()?;
-    arguments.end()?;
-    let report = current_report(editor)?;
-    fix(editor, &Vec::from_iter(report.problems.iter().filter(|problem| problem.code == code)))
-}
-
-fn switch_trail(editor: &mut Editor, _: &mut Arguments) -> Outcome {
-    editor.findings.hides_trail ^= true;
-    Ok(())
-}
-
-fn require_trail(editor: &mut Editor) -> Outcome {
-    if !has_trail(editor) {
-        current_report(editor)?;
+fn fix_kind(editor: &mut Editor, findings: &mut Findings, code: &str) -> Outcome {
+    let report = current_report(editor, findings)?;
+    let of_kind = report.problems.iter().filter(|problem| problem.code == code);
+    let is_silenced =
+        |problem: &&Problem| findings.is_silenced.as_ref().is_some_and(|ask| ask(problem));
+    let (silenced, shown): (Vec<_>, Vec<_>) = of_kind.partition(is_silenced);
+    if shown.is_empty() && !silenced.is_empty() {
+        return Err(format!("every {code} problem is silenced in the map's side file").into());
     }
-    if has_trail(editor) { Ok(()) } else { Err("no leak has been found".into()) }
+    fix(editor, findings, &shown)
 }
 
-fn go_to_hole(editor: &mut Editor, _: &mut Arguments) -> Outcome {
-    require_trail(editor)?;
-    look_at_hole(editor);
-    Ok(())
+fn require_trail(editor: &mut Editor, findings: &mut Findings) -> Outcome {
+    if !has_trail(findings) {
+        current_report(editor, findings)?;
+    }
+    if has_trail(findings) { Ok(()) } else { Err("no leak has been found".into()) }
 }
 
 /// With no hole to show, the entity that the trail starts from.
-fn look_at_hole(editor: &mut Editor) {
-    editor.findings.hides_trail = false;
-    let trail = editor.findings.trail();
-    let Some(hole) = editor.findings.leak().and_then(|leak| leak.hole.clone()) else {
+fn look_at_hole(editor: &mut Editor, findings: &mut Findings) {
+    findings.hides_trail = false;
+    let trail = findings.trail();
+    let Some(hole) = findings.leak().and_then(|leak| leak.hole.clone()) else {
         return go_to(editor, Aabb::around(trail[0], DVec3::splat(SURROUNDINGS)));
     };
     let place = trail.iter().position(|&point| point == hole.center);
-    editor.findings.visited_point = place.and_then(|place| place.checked_sub(1));
+    findings.visited_point = place.and_then(|place| place.checked_sub(1));
     let around = Aabb::from_points(hole.rim).grown(hole.viewpoint.distance(hole.center));
     editor.views.iter_mut().for_each(|view| view.frame(around));
     editor.views[0].camera = looking(hole.viewpoint, hole.center);
 }
 
-fn follow_trail(editor: &mut Editor, step: isize) -> Outcome {
-    require_trail(editor)?;
-    let trail = editor.findings.trail();
+fn follow_trail(editor: &mut Editor, findings: &mut Findings, step: isize) -> Outcome {
+    require_trail(editor, findings)?;
+    let trail = findings.trail();
     let last_leg = trail.len().saturating_sub(2);
-    let place = editor.findings.visited_point.map_or(0, |it| it.saturating_add_signed(step));
+    let place = findings.visited_point.map_or(0, |it| it.saturating_add_signed(step));
     let place = place.min(last_leg);
-    let (point, ahead) = (trail[place], trail[(place + 1).min(trail.len() - 1)]);
+    let point = trail[place];
+    let ahead = trail[(place + 1).min(trail.len() - 1)];
     editor.views.iter_mut().for_each(|view| view.camera.position = point);
     editor.views[0].camera = looking(point + EYE_OFFSET, ahead);
-    (editor.findings.visited_point, editor.findings.hides_trail) = (Some(place), false);
+    findings.visited_point = Some(place);
+    findings.hides_trail = false;
     editor.notify(Notice::Done(format!("Leak point {} of {}", place + 1, last_leg + 1)));
     Ok(())
 }

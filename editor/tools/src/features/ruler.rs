@@ -1,21 +1,19 @@
 //! The ruler: measures between two points, and changes nothing.
 
 use glam::DVec3;
+use jamb_document::edit::Outcome;
 use jamb_geometry::Axis;
 use jamb_view::overlay::{Ink, Overlay, format_rounded};
 
-use crate::command::Command;
-use crate::handles::Spot;
+use crate::command::{ToolCommand, tool_command};
+use crate::core::Editor;
 use crate::input::Pointer;
+use crate::tool::handles::Spot;
 use crate::tool::{Gesture, Hint, Tool};
-use crate::{Editor, Outcome};
 
-pub(super) const TOOL: Command =
-    Command::new("tool ruler", "Ruler", |editor, _| editor.toggle_tool(Ruler::default()))
-        .help("Measures the distance between two corners or grid points.")
-        .menu("Tools")
-        .keys(&["M"])
-        .checked_when(|editor| editor.tool::<Ruler>().is_some());
+pub(crate) const TOOL: ToolCommand = tool_command!(Ruler, "tool ruler", "Ruler")
+    .help("Measures the distance between two corners or grid points.")
+    .keys(&["M"]);
 
 #[derive(Default)]
 pub struct Ruler {
@@ -51,10 +49,6 @@ impl Ruler {
 }
 
 impl Tool for Ruler {
-    fn name(&self) -> &'static str {
-        "ruler"
-    }
-
     fn hover(&mut self, editor: &mut Editor, pointer: Option<&Pointer>) {
         self.hovered = pointer.map(|pointer| self.end_under(editor, pointer));
     }
@@ -63,12 +57,13 @@ impl Tool for Ruler {
         if self.start.is_some() && self.end.is_none() {
             self.end = Some(self.end_under(editor, pointer));
         } else {
-            (self.start, self.end) = (Some(Spot::under(editor, pointer).point), None);
+            self.start = Some(Spot::under(editor, pointer).point);
+            self.end = None;
         }
         Ok(())
     }
 
-    fn drag(&mut self, editor: &mut Editor, pointer: &Pointer) -> Option<Box<dyn Gesture>> {
+    fn drag(&mut self, editor: &mut Editor, pointer: &Pointer) -> Option<Box<dyn Gesture<Self>>> {
         *self = Self { start: Some(Spot::under(editor, pointer).point), ..Self::default() };
         Some(Box::new(Measure))
     }
@@ -78,7 +73,9 @@ impl Tool for Ruler {
     }
 
     fn draw(&self, _: &Editor, overlay: &mut Overlay) {
-        self.hovered.into_iter().for_each(|point| overlay.hovered_point(point));
+        if let Some(point) = self.hovered {
+            overlay.hovered_point(point);
+        }
         let Some([start, end]) = self.ends() else { return };
         let mut mark = |ends: [DVec3; 2], ink, width| {
             let length = format_rounded(ends[0].distance(ends[1]), 2);
@@ -86,7 +83,8 @@ impl Tool for Ruler {
             overlay.label(ends[0].midpoint(ends[1]), length, ink);
         };
         mark([start, end], Ink::Handle, 3.0);
-        let (mut from, is_slanted) = (start, Axis::along(end - start).is_none());
+        let mut from = start;
+        let is_slanted = Axis::along(end - start).is_none();
         for axis in
             Axis::ALL.into_iter().filter(|it| is_slanted && (end - start)[it.index()] != 0.0)
         {
@@ -97,19 +95,19 @@ impl Tool for Ruler {
     }
 
     fn hints(&self, _: &Editor) -> Vec<Hint> {
-        vec![("Drag, or click twice", "measure"), ("Esc", "clear")]
+        vec![Hint::Fixed("Drag, or click twice", "measure"), Hint::Fixed("Esc", "clear")]
     }
 }
 
 struct Measure;
 
-impl Gesture for Measure {
+impl Gesture<Ruler> for Measure {
     fn label(&self) -> &'static str {
         "Measure"
     }
 
-    fn update(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
-        editor.with_tool(|it: &mut Ruler, editor| it.end = Some(it.end_under(editor, pointer)));
+    fn update(&mut self, tool: &mut Ruler, editor: &mut Editor, pointer: &Pointer) -> Outcome {
+        tool.end = Some(tool.end_under(editor, pointer));
         Ok(())
     }
 }

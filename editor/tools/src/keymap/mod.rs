@@ -2,15 +2,14 @@
 
 mod presets;
 
-use std::borrow::BorrowMut;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
-pub use self::presets::{Preset, RADIANT_KEYS};
-use crate::Editor;
-use crate::command::{CommandTable, Entry, Scope};
-use crate::input::Modifiers;
+pub use self::presets::RADIANT_KEYS;
+use crate::command::Scope;
+use crate::input::{BindingError, Modifiers};
+use crate::workbench::{CommandTable, Entry, Workbench};
 
 /// Keys that may be written either way, and are shown by their sign.
 const SIGNS: [(&str, &str); 7] = [
@@ -32,22 +31,10 @@ pub struct Chord {
 }
 
 impl FromStr for Chord {
-    type Err = String;
+    type Err = BindingError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (mut modifiers, mut parts) = (Modifiers::NONE, text.split('+').map(str::trim));
-        let key = parts
-            .next_back()
-            .filter(|key| !key.is_empty())
-            .ok_or(format!("`{text}` names no key"))?;
-        for part in parts {
-            match part.to_ascii_lowercase().as_str() {
-                "ctrl" | "cmd" => modifiers.ctrl = true,
-                "alt" => modifiers.alt = true,
-                "shift" => modifiers.shift = true,
-                _ => return Err(format!("`{part}` in `{text}` is not Ctrl, Alt or Shift")),
-            }
-        }
+    fn from_str(text: &str) -> Result<Self, BindingError> {
+        let (modifiers, key) = Modifiers::split(text)?;
         let named = SIGNS.iter().find(|(sign, _)| *sign == key).map_or(key, |(_, name)| name);
         let key = if named.len() == 1 { named.to_ascii_uppercase() } else { named.to_owned() };
         Ok(Self { modifiers, key })
@@ -56,16 +43,8 @@ impl FromStr for Chord {
 
 impl fmt::Display for Chord {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Modifiers { ctrl, alt, shift } = self.modifiers;
-        let command = if cfg!(target_os = "macos") { "Cmd+" } else { "Ctrl+" };
-        for (_, name) in [(ctrl, command), (alt, "Alt+"), (shift, "Shift+")]
-            .iter()
-            .filter(|(is_held, _)| *is_held)
-        {
-            formatter.write_str(name)?;
-        }
         let sign = SIGNS.iter().find(|(_, name)| *name == self.key);
-        formatter.write_str(sign.map_or(&self.key, |(sign, _)| sign))
+        write!(formatter, "{}{}", self.modifiers, sign.map_or(self.key.as_str(), |(sign, _)| sign))
     }
 }
 
@@ -77,11 +56,12 @@ pub struct Keymap {
 
 impl Keymap {
     /// Each command's own chords, unless `overrides` lists it. Also returns what could not be read.
-    pub fn new<Host: BorrowMut<Editor>>(
-        table: &CommandTable<Host>,
+    pub fn new<A, P>(
+        table: &CommandTable<A, P>,
         overrides: &BTreeMap<String, Vec<String>>,
     ) -> (Self, Vec<String>) {
-        let (mut bindings, mut problems) = (Vec::new(), Vec::new());
+        let mut bindings = Vec::new();
+        let mut problems = Vec::new();
         for about in table.entries().map(Entry::about) {
             let chords = overrides
                 .get(about.name)
@@ -103,28 +83,25 @@ impl Keymap {
     }
 
     /// The command that a chord runs now: of those in scope, the most specific.
-    pub fn resolve<Host: BorrowMut<Editor>>(
+    pub fn resolve<A, P>(
         &self,
-        table: &CommandTable<Host>,
-        host: &Host,
+        table: &CommandTable<A, P>,
+        workbench: &Workbench,
         chord: &Chord,
         is_typing: bool,
-    ) -> Option<Entry<Host>> {
+    ) -> Option<Entry<A, P>> {
         let bound = self
             .bindings
             .iter()
             .filter(|(bound, _)| bound == chord)
             .filter_map(|(_, name)| table.find(name));
         bound
-            .filter(|entry| entry.is_in_scope(host, is_typing))
+            .filter(|entry| entry.is_in_scope(workbench, is_typing))
             .max_by_key(|entry| entry.about().scope)
     }
 
     /// Pairs of commands that a chord cannot choose between.
-    pub fn clashes<Host: BorrowMut<Editor>>(
-        &self,
-        table: &CommandTable<Host>,
-    ) -> Vec<(&Chord, [&'static str; 2])> {
+    pub fn clashes<A, P>(&self, table: &CommandTable<A, P>) -> Vec<(&Chord, [&'static str; 2])> {
         let scope = |name| table.find(name).map(|entry| entry.about().scope.max(Scope::Views));
         let mut clashes = Vec::new();
         for (index, (chord, first)) in self.bindings.iter().enumerate() {

@@ -1,17 +1,10 @@
 //! The built-in keymaps: each command's own keys, and those that Radiant's users know.
 
-use std::borrow::BorrowMut;
 use std::collections::BTreeMap;
 
-use crate::Editor;
-use crate::command::{CommandTable, Entry, Scope};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Preset {
-    #[default]
-    Jamb,
-    Radiant,
-}
+use crate::command::Scope;
+use crate::input::Preset;
+use crate::workbench::{CommandTable, Entry};
 
 /// After NetRadiant-custom. A command that is not here keeps those of its keys that are free.
 pub const RADIANT_KEYS: &[(&str, &[&str])] = &[
@@ -75,37 +68,8 @@ pub const RADIANT_KEYS: &[(&str, &[&str])] = &[
 ];
 
 impl Preset {
-    pub const ALL: [Self; 2] = [Self::Jamb, Self::Radiant];
-
-    /// An unknown name gives the default.
-    pub fn named(name: Option<&str>) -> Self {
-        Self::ALL.into_iter().find(|preset| preset.name() == name).unwrap_or_default()
-    }
-
-    /// As settings keep it. The default has none.
-    pub fn name(self) -> Option<&'static str> {
-        (self == Self::Radiant).then_some("radiant")
-    }
-
-    pub fn title(self) -> &'static str {
-        ["Jamb", "Radiant"][self as usize]
-    }
-
-    pub fn summary(self) -> &'static str {
-        match self {
-            Self::Jamb => "Follows TrenchBroom's keys and mouse.",
-            Self::Radiant => {
-                "Follows NetRadiant-custom: Shift+click selects, Ctrl+click takes a face, a drag \
-                 beside a brush resizes it, and the arrows fly."
-            }
-        }
-    }
-
     /// By command name, the chords that differ from the command's own.
-    pub fn overrides<Host: BorrowMut<Editor>>(
-        self,
-        table: &CommandTable<Host>,
-    ) -> BTreeMap<String, Vec<String>> {
+    pub fn overrides<A, P>(self, table: &CommandTable<A, P>) -> BTreeMap<String, Vec<String>> {
         let listed = if self == Self::Radiant { RADIANT_KEYS } else { &[] };
         let is_free = |key: &&&str| listed.iter().all(|(_, keys)| !keys.contains(key));
         let mut overrides = BTreeMap::new();

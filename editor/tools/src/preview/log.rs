@@ -5,8 +5,6 @@ use std::collections::BTreeMap;
 
 use jamb_sim::{LogEntry, LogKind, Timeline};
 
-use super::Run;
-
 /// How much a log entry matters to a mapper who reads the log.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Weight {
@@ -35,12 +33,12 @@ impl Weight {
 /// Indices into the timeline's entries.
 #[derive(Default)]
 pub(super) struct Log {
-    all: Vec<usize>,
-    without_details: Vec<usize>,
+    pub all: Vec<usize>,
+    pub without_details: Vec<usize>,
     pub by_entity: BTreeMap<Option<usize>, Vec<usize>>,
     /// The entities to which something happened after time 0, in the order that it first did.
     pub active: Vec<usize>,
-    unsimulated: OnceCell<Vec<(String, Vec<usize>)>>,
+    pub unsimulated: OnceCell<Vec<(String, Vec<usize>)>>,
 }
 
 impl Log {
@@ -58,28 +56,5 @@ impl Log {
             }
             own.push(index);
         }
-    }
-}
-
-impl Run {
-    /// The event log's lines, as indices into the timeline's entries.
-    pub fn log_lines(&self, has_details: bool) -> &[usize] {
-        let lines = if has_details { &self.log.all } else { &self.log.without_details };
-        let is_in_run = |&it: &usize| self.timeline.log()[it].time_ms <= self.length_ms;
-        &lines[..lines.partition_point(is_in_run)]
-    }
-
-    /// Classes that would do something in the game and do nothing here, with their entities.
-    pub fn unsimulated_classes(&self) -> &[(String, Vec<usize>)] {
-        self.log.unsimulated.get_or_init(|| {
-            let classes = self.timeline.simulation().unsimulated_classes().into_iter();
-            classes.map(|(class, entities)| (class.to_owned(), entities)).collect()
-        })
-    }
-
-    /// What happened to one entity, or with `None` to the player and the script.
-    pub fn log_of(&self, entity: Option<usize>) -> impl Iterator<Item = &LogEntry> {
-        let indices = self.log.by_entity.get(&entity).into_iter().flatten();
-        indices.map(|&index| &self.timeline.log()[index])
     }
 }

@@ -4,12 +4,7 @@ use glam::DVec3;
 use jamb_geometry::Aabb;
 use jamb_sim::{LEG_LENGTH, LogKind, Timeline};
 use jamb_view::camera::Camera;
-use jamb_view::moment::Viewpoint;
 use jamb_view::overlay::{Ink, Overlay};
-
-use super::Preview;
-use crate::Editor;
-use crate::view_marks::draw_barrier;
 
 const PULSE_MS: i32 = 900;
 /// More at once would only be clutter.
@@ -19,24 +14,6 @@ const TRAIL_REACH: usize = 2400;
 /// A longer step between two points of the trail was a teleport or a respawn.
 const LONGEST_STRIDE: f64 = 200.0;
 const SIGHT_LINE_LENGTH: f64 = 48.0;
-
-impl Preview {
-    /// For every view that is not the player's own.
-    pub(crate) fn draw(&self, overlay: &mut Overlay) {
-        self.travel.draw(overlay);
-        self.timeline().into_iter().for_each(|timeline| draw_run(timeline, overlay));
-    }
-}
-
-impl Editor {
-    /// When a run has the 3D view: where it looks from, and all that is drawn over it.
-    pub fn first_person(&self) -> Option<(Viewpoint, Overlay)> {
-        let (viewpoint, mut overlay) = (self.preview.viewpoint()?, Overlay::default());
-        draw_pulses(self.preview.timeline()?, &mut overlay);
-        draw_barrier(self.camera_bounds(), viewpoint.camera.position, &mut overlay);
-        Some((viewpoint, overlay))
-    }
-}
 
 /// A run as it is seen from outside.
 pub fn draw_run(timeline: &Timeline, overlay: &mut Overlay) {
@@ -48,8 +25,8 @@ pub fn draw_run(timeline: &Timeline, overlay: &mut Overlay) {
 fn draw_player(timeline: &Timeline, overlay: &mut Overlay) {
     let Some(eye) = timeline.eye() else { return };
     overlay.outline(Aabb::new(eye.body[0], eye.body[1]), Ink::Handle, 2.5);
-    let sight = Camera::perspective(eye.position, eye.yaw, eye.pitch).forward();
-    overlay.line([eye.position, eye.position + sight * SIGHT_LINE_LENGTH], Ink::Handle, 2.5);
+    let ahead = Camera::perspective(eye.position, eye.yaw, eye.pitch).forward();
+    overlay.line([eye.position, eye.position + ahead * SIGHT_LINE_LENGTH], Ink::Handle, 2.5);
     overlay.handle(eye.position, Ink::Handle);
 }
 
@@ -68,7 +45,7 @@ fn draw_trail(timeline: &Timeline, overlay: &mut Overlay) {
 }
 
 /// A line that thins out, with a spark running from the entity that fired to its target.
-fn draw_pulses(timeline: &Timeline, overlay: &mut Overlay) {
+pub(crate) fn draw_pulses(timeline: &Timeline, overlay: &mut Overlay) {
     let world = timeline.simulation().world();
     let centre = |number: usize| {
         let entity = &world.level.entities[number];

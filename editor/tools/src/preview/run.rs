@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jamb_document::EntityId;
+use jamb_document::edit::Outcome;
 use jamb_sim::{
     Action, Event, Level, LogKind, MoverState, Timeline, parse_events, stated_length_ms,
     write_events,
 };
 
 use super::log::Log;
-use super::tracks::Plots;
-use crate::Outcome;
+use super::plots::Plots;
 
 /// A run whose movers or scripts go on for ever is cut here.
 const LONGEST_MS: i32 = 120_000;
@@ -60,7 +60,7 @@ impl Run {
             plots: None,
             title,
         };
-        run.survey();
+        run.refresh();
         run
     }
 
@@ -126,7 +126,7 @@ impl Run {
 
     pub(super) fn set_level(&mut self, level: Arc<Level>) {
         self.timeline.set_level(level);
-        self.survey();
+        self.refresh();
     }
 
     pub(super) fn insert(&mut self, events: impl IntoIterator<Item = Event>) {
@@ -136,18 +136,19 @@ impl Run {
             }
             self.timeline.insert(event);
         }
-        self.survey();
+        self.refresh();
     }
 
     pub(super) fn remove(&mut self, index: usize) -> Option<Event> {
         let event = self.timeline.remove(index)?;
-        self.survey();
+        self.refresh();
         Some(event)
     }
 
     /// Takes the run to its end and back, after any change to it.
-    pub(super) fn survey(&mut self) {
-        (self.log, self.plots) = (Log::default(), None);
+    pub(super) fn refresh(&mut self) {
+        self.log = Log::default();
+        self.plots = None;
         match self.kind {
             Kind::Walk => self.timeline.look_ahead(f64::from(self.length_ms)),
             _ if self.timeline.simulation().scripts().is_some() => self.measure_scripts(),
@@ -183,7 +184,8 @@ impl Run {
 
     /// Looks ahead until no mover has anything left to do.
     fn measure_movers(&mut self) {
-        let (level, shortest_ms) = (self.timeline.level().clone(), self.shortest_ms());
+        let level = self.timeline.level().clone();
+        let shortest_ms = self.shortest_ms();
         self.length_ms = shortest_ms;
         loop {
             self.timeline.look_ahead(f64::from(self.length_ms));

@@ -1,16 +1,13 @@
 //! The timeline's rows: which entities get one, their states over time, and their plots.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use glam::Vec3;
 use jamb_assets::profile::MoverKind;
-use jamb_sim::{Action, Event, LogKind, Mover, MoverState, MoverView, Sampler};
+use jamb_sim::{Action, Event, LogEntry, LogKind, Mover, MoverState};
 
-use super::Run;
-
-/// A plot that changes by less than this, in degrees or units, is flat.
-const LEAST_CHANGE: f32 = 0.01;
+use super::plots::{Curve, Plot, Plots, Unit};
+use super::run::Run;
 
 /// A row of the timeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,89 +26,28 @@ impl Track {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unit {
-    Degrees,
-    /// From where it was at time 0.
-    Distance,
-}
-
-/// How far a mover has gone at each frame. Frames in which nothing changed are left out.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Curve {
-    /// Milliseconds and values, with straight lines between them.
-    pub points: Vec<(i32, f32)>,
-    pub lowest: f32,
-    pub highest: f32,
-}
-
-impl Curve {
-    fn push(&mut self, time_ms: i32, value: f32) {
-        if self.points.is_empty() {
-            (self.lowest, self.highest) = (value, value);
-        }
-        (self.lowest, self.highest) = (self.lowest.min(value), self.highest.max(value));
-        match &mut self.points[..] {
-            [.., (_, before), last] if *before == value && last.1 == value => last.0 = time_ms,
-            _ => self.points.push((time_ms, value)),
-        }
-    }
-
-    pub fn is_flat(&self) -> bool {
-        self.highest - self.lowest < LEAST_CHANGE
-    }
-
-    pub fn at(&self, time_ms: f64) -> f32 {
-        let next = self.points.partition_point(|(at_ms, _)| f64::from(*at_ms) <= time_ms);
-        match (self.points.get(next.saturating_sub(1)), self.points.get(next)) {
-            (Some(&(from_ms, from)), Some(&(to_ms, to))) if to_ms > from_ms => {
-                from + (to - from)
-                    * ((time_ms - f64::from(from_ms)) / f64::from(to_ms - from_ms)) as f32
-            }
-            (point, _) => point.map_or(0.0, |(_, value)| *value),
-        }
-    }
-}
-
-#[derive(Default)]
-struct Plot {
-    first: Option<MoverView>,
-    /// The pose's angles in the frame before, and the turns of them so far.
-    angles: Vec3,
-    turned: Vec3,
-    /// For pitch, yaw and roll.
-    degrees: [Curve; 3],
-    distance: Curve,
-}
-
-impl Plot {
-    fn push(&mut self, time_ms: i32, view: MoverView, wraps: bool) {
-        let first = *self.first.get_or_insert_with(|| {
-            self.angles = view.pose.angles;
-            view
-        });
-        let change = view.pose.angles - std::mem::replace(&mut self.angles, view.pose.angles);
-        self.turned = match wraps {
-            true => self.turned + change.map(|it| (it + 180.0).rem_euclid(360.0) - 180.0),
-            false => view.pose.angles - first.pose.angles,
-        };
-        // A door that starts open begins at its open angle.
-        let start =
-            if wraps || first.state == Some(MoverState::Moving) { 0.0 } else { first.degrees };
-        for (curve, turned) in self.degrees.iter_mut().zip(self.turned.to_array()) {
-            curve.push(time_ms, start as f32 + turned);
-        }
-        self.distance.push(time_ms, view.pose.position.distance(first.pose.position));
-    }
-}
-
-/// The plots of the rows that were last asked for.
-pub(super) struct Plots {
-    sampler: Sampler,
-    by_entity: BTreeMap<usize, Plot>,
-}
-
 impl Run {
+    /// The event log's lines, as indices into the timeline's entries.
+    pub fn log_lines(&self, has_details: bool) -> &[usize] {
+        let lines = if has_details { &self.log.all } else { &self.log.without_details };
+        let is_in_run = |&it: &usize| self.timeline.log()[it].time_ms <= self.length_ms;
+        &lines[..lines.partition_point(is_in_run)]
+    }
+
+    /// Classes that would do something in the game and do nothing here, with their entities.
+    pub fn unsimulated_classes(&self) -> &[(String, Vec<usize>)] {
+        self.log.unsimulated.get_or_init(|| {
+            let classes = self.timeline.simulation().unsimulated_classes().into_iter();
+            classes.map(|(class, entities)| (class.to_owned(), entities)).collect()
+        })
+    }
+
+    /// What happened to one entity, or with `None` to the player and the script.
+    pub fn log_of(&self, entity: Option<usize>) -> impl Iterator<Item = &LogEntry> {
+        let indices = self.log.by_entity.get(&entity).into_iter().flatten();
+        indices.map(|&index| &self.timeline.log()[index])
+    }
+
     /// The player and script if they do anything, what was set off, and then every other mover.
     /// Also returns the rows of the movers that were set off, whose plots deserve room.
     pub fn tracks(&self) -> (Vec<Track>, Range<usize>) {
@@ -141,7 +77,7 @@ impl Run {
     /// The stretches of time that an entity spends in each state, from time 0 to the end.
     pub fn spans(&self, entity: usize) -> Vec<(Range<i32>, MoverState)> {
         let first = self.timeline.level().mover_of(entity).filter(|mover| mover.has_two_ends());
-        let mut starts: Vec<_> = first.map(|_| (0, MoverState::Pos1)).into_iter().collect();
+        let mut starts = Vec::from_iter(first.map(|_| (0, MoverState::Pos1)));
         starts.extend(self.log_of(Some(entity)).filter_map(|it| match it.kind {
             LogKind::State(state) => Some((it.time_ms.clamp(0, self.length_ms), state)),
             _ => None,

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use jamb_document::edit::Outcome;
 use jamb_sim::{Event, Level};
 
-use super::{Mode, Preview, Run};
-use crate::Outcome;
+use super::run::Run;
+use super::state::{Mode, Preview};
 
 /// The shares of real time that the timeline offers.
 pub const SPEEDS: [f64; 5] = [2.0, 1.0, 0.5, 0.25, 0.1];
@@ -26,7 +27,9 @@ impl Preview {
     /// Shows the run at that moment, paused.
     pub fn seek(&mut self, time_ms: f64) {
         self.pause();
-        self.run_mut().into_iter().for_each(|run| run.seek(time_ms));
+        if let Some(run) = self.run_mut() {
+            run.seek(time_ms);
+        }
     }
 
     /// Goes to the game frame that is this many after the present, or before it.
@@ -42,7 +45,8 @@ impl Preview {
     pub fn choose(&mut self, index: usize) {
         if index < self.runs.len() {
             self.stop();
-            (self.current, self.is_first_person) = (index, false);
+            self.current = index;
+            self.is_first_person = false;
         }
     }
 

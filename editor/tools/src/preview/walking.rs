@@ -3,25 +3,14 @@
 use std::sync::Arc;
 
 use glam::DVec2;
+use jamb_document::edit::Outcome;
 use jamb_sim::{Action, Event, Input, Level, LogKind, Player, Pose, Timeline};
 
-use super::run::Kind;
-use super::{Mode, Preview, Run};
-use crate::Outcome;
+use super::run::{Kind, Run};
+use super::state::{Controls, Mode, Preview};
 
 /// How long a printed message stays on the player's screen.
 const MESSAGE_MS: i32 = 3000;
-
-/// The movement keys that are held.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Controls {
-    pub forward: bool,
-    pub back: bool,
-    pub left: bool,
-    pub right: bool,
-    pub jump: bool,
-    pub crouch: bool,
-}
 
 impl Controls {
     fn applied_to(self, input: Input) -> Input {
@@ -38,7 +27,8 @@ impl Controls {
 impl Preview {
     /// Starts a new run with a player at the nearest place to `start` that has room.
     pub fn start_walk(&mut self, level: Arc<Level>, start: Pose) {
-        let (origin, yaw) = (start.position, start.angles.y);
+        let origin = start.position;
+        let yaw = start.angles.y;
         let input = Player::new(origin, yaw).turned_input(0.0, start.angles.x);
         let events = [Action::Spawn { origin, yaw }, Action::Input(input)]
             .map(|action| Event { time_ms: 0, action });
@@ -62,10 +52,12 @@ impl Preview {
     fn record(&mut self) {
         let Some(run) = self.run_mut() else { return };
         run.timeline.forget_future();
-        (run.length_ms, run.is_recording) = (run.timeline.simulation().time_ms(), true);
-        run.survey();
-        (self.mode, self.is_first_person, self.controls) =
-            (Mode::Walking, true, Controls::default());
+        run.length_ms = run.timeline.simulation().time_ms();
+        run.is_recording = true;
+        run.refresh();
+        self.mode = Mode::Walking;
+        self.is_first_person = true;
+        self.controls = Controls::default();
     }
 
     /// Leaves a walk paused where it is.
@@ -73,7 +65,9 @@ impl Preview {
         if self.is_in_walk() {
             self.mode = Mode::Paused;
         }
-        self.run_mut().into_iter().for_each(|run| run.is_recording = false);
+        if let Some(run) = self.run_mut() {
+            run.is_recording = false;
+        }
     }
 
     /// Stops time and frees the pointer, until [`Self::resume_walk`].
@@ -102,7 +96,7 @@ impl Preview {
         self.timeline()?.simulation().world().player.as_ref()
     }
 
-    /// They count from the next [`crate::Editor::advance_preview`].
+    /// They count from the next [`crate::Workbench::advance_preview`].
     pub fn hold(&mut self, controls: Controls) {
         self.controls = controls;
     }

@@ -1,13 +1,19 @@
-use jamb_tools::clipboard::Placing;
-use jamb_tools::input::{Modifiers, PointerEvent};
+use jamb_tools::action::Placing;
+use jamb_tools::input::{Modifiers, MouseBindings, PointerEvent, Preset};
 
 use crate::mapper::*;
 
 const ROW: &str = "box 0 0 0 32 32 32 a; box 32 0 0 64 32 32 b; box 96 0 0 128 32 32 a";
 
 fn selected(mapper: &Mapper) -> Vec<usize> {
-    let document = mapper.editor.document();
-    mapper.editor.selection().primitives().filter_map(|id| document.primitive_number(id)).collect()
+    let document = mapper.workbench.editor.document();
+    mapper
+        .workbench
+        .editor
+        .selection()
+        .primitives()
+        .filter_map(|id| document.primitive_number(id))
+        .collect()
 }
 
 #[test]
@@ -46,11 +52,11 @@ fn likeness_selects_by_material_class_plane_and_the_rest() {
     mapper.press_key("Ctrl+Alt+A");
     assert_eq!(selected(&mapper), [1]);
     mapper.run("select material faces A");
-    assert_eq!(mapper.editor.selection().faces().len(), 12);
+    assert_eq!(mapper.workbench.editor.selection().faces().len(), 12);
     mapper.run("select face 0 0 5; select coplanar");
-    assert_eq!(mapper.editor.selection_bounds(), Some(bounds([0, 0, 32], [64, 32, 32])));
+    assert_eq!(mapper.workbench.editor.selection_bounds(), Some(bounds([0, 0, 32], [64, 32, 32])));
     mapper.run("place light 0 0 0; place info_null 0 0 0; place light 8 8 8; select class");
-    assert_eq!(mapper.editor.selection().entities().count(), 2);
+    assert_eq!(mapper.workbench.editor.selection().entities().count(), 2);
 }
 
 #[test]
@@ -70,13 +76,13 @@ fn ctrl_paints_a_selection_and_its_wheel_reaches_behind() {
 #[test]
 fn a_paste_rests_under_the_pointer_and_renames_only_on_a_clash() {
     let mut mapper = Mapper::new("box 0 0 64 32 32 96; make func_door; set targetname gate");
-    let text = mapper.editor.copy().unwrap();
+    let text = mapper.workbench.editor.copy().unwrap();
     mapper.point_at([112, 48, 0]);
-    mapper.editor.paste(&text, Placing::AtPointer).unwrap();
+    mapper.paste(&text, Placing::AtPointer).unwrap();
     assert_eq!(mapper.boxes()[1], bounds([96, 32, 0], [128, 64, 32]));
     assert_eq!(mapper.entity(2).get("targetname"), Some("gate_1"));
     mapper.run("select all; delete");
-    mapper.editor.paste(&text, Placing::InPlace).unwrap();
+    mapper.paste(&text, Placing::InPlace).unwrap();
     assert_eq!(mapper.boxes(), [bounds([0, 0, 64], [32, 32, 96])]);
     assert_eq!(mapper.entity(1).get("targetname"), Some("gate"));
 }
@@ -87,23 +93,23 @@ fn a_paste_takes_the_dialect_of_the_map_and_bare_brushes_too() {
     for (from, to) in games.iter().flat_map(|from| games.map(|to| (from, to))) {
         let source = Mapper::in_game(from, "box 0 0 0 64 32 16 wall; rotate z 30");
         let mut mapper = Mapper::in_game(to, "box -8 -8 -8 0 0 0");
-        mapper.editor.paste(&source.editor.copy().unwrap(), Placing::InPlace).unwrap();
+        mapper.paste(&source.workbench.editor.copy().unwrap(), Placing::InPlace).unwrap();
         let reopened = jamb_document::Document::from_bytes(mapper.text()).unwrap();
         let brush = reopened.primitives().nth(1).unwrap().1.brush().unwrap();
         assert!(brush.bounds().max.abs_diff_eq(source.boxes()[0].max, 1e-5), "{from} to {to}");
         assert_eq!(
             brush.faces()[0].surface.projection.kind(),
-            mapper.editor.document().projection_kind()
+            mapper.workbench.editor.document().projection_kind()
         );
     }
 
     let mut mapper = Mapper::new("box 0 0 0 64 32 16");
-    let text = mapper.editor.copy().unwrap();
+    let text = mapper.workbench.editor.copy().unwrap();
     let bare = &text[text.find("// brush").unwrap()..text.rfind('}').unwrap()];
-    mapper.editor.paste(&bare.repeat(2), Placing::InPlace).unwrap();
+    mapper.paste(&bare.repeat(2), Placing::InPlace).unwrap();
     assert_eq!(mapper.boxes(), [bounds([0; 3], [64, 32, 16]); 3]);
     for junk in ["", "a shopping list", "{ ( 1 2 3 ) }", "{}"] {
-        assert!(mapper.editor.paste(junk, Placing::InPlace).is_err(), "{junk}");
+        assert!(mapper.paste(junk, Placing::InPlace).is_err(), "{junk}");
     }
     assert_eq!(mapper.steps(), 2);
 }
@@ -111,13 +117,17 @@ fn a_paste_takes_the_dialect_of_the_map_and_bare_brushes_too() {
 #[test]
 fn radiants_mouse_selects_with_shift_and_resizes_from_beside() {
     let mut mapper = Mapper::new(&format!("{ROW}; select none"));
-    mapper.editor.navigation.preset = jamb_tools::keymap::Preset::Radiant;
+    mapper
+        .workbench
+        .editor
+        .preferences
+        .update(|it| it.mouse = MouseBindings::new(Preset::Radiant, &Default::default()).0);
     mapper.holding(Modifiers::SHIFT, |mapper| {
         [16, 110].into_iter().for_each(|x| mapper.click([x, 0, 16]))
     });
     assert_eq!(selected(&mapper), [0, 2]);
     mapper.holding(Modifiers::CTRL, |mapper| mapper.click([16, 0, 16]));
-    assert_eq!(mapper.editor.selection().faces().len(), 1);
+    assert_eq!(mapper.workbench.editor.selection().faces().len(), 1);
     mapper.click([110, 0, 16]);
     mapper.view = 1;
     mapper.drag([200, 16, 0], [232, 16, 0]);
@@ -138,8 +148,11 @@ fn escape_takes_back_what_was_painted() {
 #[test]
 fn a_paste_says_when_it_leaves_out_damaged_text() {
     let mut mapper = Mapper::new("box 0 0 0 64 32 16");
-    let text = mapper.editor.copy().unwrap() + "stray words\n";
-    mapper.editor.paste(&text, Placing::InPlace).unwrap();
-    assert!(format!("{:?}", mapper.editor.take_notices()).contains("damaged text is left out"));
+    let text = mapper.workbench.editor.copy().unwrap() + "stray words\n";
+    mapper.paste(&text, Placing::InPlace).unwrap();
+    assert!(
+        format!("{:?}", mapper.workbench.editor.take_notices())
+            .contains("damaged text is left out")
+    );
     assert_eq!(mapper.boxes().len(), 2);
 }

@@ -15,7 +15,9 @@ const HALL: &str = "box -272 -272 -16 272 272 208; hollow 16; box -256 0 0 256 1
 const NONE: [&str; 0] = [];
 
 fn doors(mapper: &Mapper) -> Vec<HingedDoor> {
-    Level::compile(mapper.editor.document(), mapper.editor.game()).hinged_doors().collect()
+    Level::compile(mapper.workbench.editor.document(), mapper.workbench.editor.game())
+        .hinged_doors()
+        .collect()
 }
 
 /// Each door's hinge, and its axis scaled by its degrees.
@@ -26,6 +28,7 @@ fn turns(mapper: &Mapper) -> Vec<[[i32; 3]; 2]> {
 
 fn leaf_bounds(mapper: &Mapper, door: usize) -> Aabb {
     mapper
+        .workbench
         .editor
         .document()
         .primitives_of(doors(mapper)[door].id)
@@ -37,7 +40,8 @@ fn leaf_bounds(mapper: &Mapper, door: usize) -> Aabb {
 }
 
 fn problems(mapper: &Mapper) -> Vec<String> {
-    let report = Checker::new(mapper.editor.game().clone(), None).check(mapper.editor.document());
+    let report = Checker::new(mapper.workbench.editor.game().clone(), None)
+        .check(mapper.workbench.editor.document());
     let kinds = ["door", "origin", "area-portal", "leak", "invalid"];
     let found =
         report.problems.into_iter().filter(|it| kinds.iter().any(|kind| it.code.starts_with(kind)));
@@ -45,13 +49,13 @@ fn problems(mapper: &Mapper) -> Vec<String> {
 }
 
 fn is_wall(mapper: &Mapper, place: [i32; 3]) -> bool {
-    let document = mapper.editor.document();
+    let document = mapper.workbench.editor.document();
     let mut brushes = document.primitives_of(document.world()).filter_map(|(_, it)| it.brush());
     brushes.any(|brush| brush.contains_point(point(place)))
 }
 
 fn labels(mapper: &Mapper) -> Vec<String> {
-    mapper.editor.overlay().labels.into_iter().map(|label| label.text).collect()
+    mapper.workbench.overlay().labels.into_iter().map(|label| label.text).collect()
 }
 
 #[test]
@@ -170,15 +174,18 @@ fn a_door_in_an_outer_wall_warns_of_the_leak_or_gets_a_sealed_room() {
     for doorway in ["-64 128 0 64 144 112", "-128 32 0 -144 128 128 drawbridge", "0 0 0 64 64 -16"]
     {
         let mut mapper = Mapper::new(&format!("{small_room}; door {doorway}"));
-        assert!(format!("{:?}", mapper.editor.take_notices()).contains("leaks"), "{doorway}");
+        assert!(
+            format!("{:?}", mapper.workbench.editor.take_notices()).contains("leaks"),
+            "{doorway}"
+        );
         assert_eq!(problems(&mapper).len(), 1, "{doorway}");
         let mut mapper = Mapper::new(&format!("{small_room}; door {doorway} portal room"));
         assert_eq!(
-            (problems(&mapper), mapper.editor.take_notices()),
+            (problems(&mapper), mapper.workbench.editor.take_notices()),
             (vec![], vec![]),
             "{doorway}"
         );
-        let document = mapper.editor.document();
+        let document = mapper.workbench.editor.document();
         let walls: Vec<_> =
             document.primitives_of(document.world()).filter_map(|(_, it)| it.brush()).collect();
         for (index, wall) in walls.iter().enumerate() {
@@ -221,10 +228,10 @@ fn time_and_stay_are_written_in_each_games_keys() {
     for game in GAMES {
         let mut mapper = Mapper::in_game(game, "box 0 0 0 64 8 96; hinge 0 0 48");
         let id = doors(&mapper)[0].id;
-        mapper.editor.edit("", |edit| edit::set_swing_seconds(edit, id, 1.6)).unwrap();
+        mapper.workbench.editor.edit("", |edit| edit::set_swing_seconds(edit, id, 1.6)).unwrap();
         assert_eq!(doors(&mapper)[0].duration_ms, 1600, "{game}");
         for stay in [Stay::ForGood, Stay::Seconds(1.0), Stay::UntilUsed] {
-            if mapper.editor.edit("", |edit| edit::set_stay(edit, id, stay)).is_ok() {
+            if mapper.workbench.editor.edit("", |edit| edit::set_stay(edit, id, stay)).is_ok() {
                 assert_eq!(doors(&mapper)[0].stay(), stay, "{game}");
             }
         }
@@ -238,18 +245,18 @@ fn d7_a_clash_is_drawn_red_while_the_door_or_the_obstacle_is_dragged() {
         "box 0 -8 0 64 0 96; hinge 0 0 48; box -128 32 0 -96 64 32; camera -40 -100 200 90 55",
     );
     mapper.press_at([-112, 48, 32]);
-    assert!(mapper.editor.overlay().fills.is_empty());
+    assert!(mapper.workbench.overlay().fills.is_empty());
     mapper.point_at([16, 48, 32]);
     assert!(labels(&mapper).contains(&"Hits at 45°".to_owned()), "{:?}", labels(&mapper));
     mapper.release();
 
     mapper.run("select entity 1");
-    mapper.editor.update_hover();
-    let fills = mapper.editor.overlay().fills;
+    mapper.workbench.update_hover();
+    let fills = mapper.workbench.overlay().fills;
     assert!(!fills.is_empty() && fills.iter().all(|fill| fill.ink == Ink::Problem));
     mapper.run("swing about z 40");
-    mapper.editor.update_hover();
-    assert_eq!(mapper.editor.overlay().fills, []);
+    mapper.workbench.update_hover();
+    assert_eq!(mapper.workbench.overlay().fills, []);
 }
 
 #[test]
@@ -277,7 +284,7 @@ fn d5_a_turned_hatch_gets_its_new_axis_and_keeps_keys_that_are_not_read() {
         (vec![[[0, 32, 8], [0, 90, 0]]], Some("45"))
     );
     mapper.run("rotate z 30");
-    assert!(format!("{:?}", mapper.editor.take_notices()).contains("keeps its old axis"));
+    assert!(format!("{:?}", mapper.workbench.editor.take_notices()).contains("keeps its old axis"));
 }
 
 #[test]
@@ -285,8 +292,13 @@ fn d10_a_leaf_shows_one_whole_picture_which_stays_put_when_the_hinge_moves() {
     for game in ["quake3", "halflife", "darkmod"] {
         let mut mapper = Mapper::in_game(game, &format!("{HALL}; door -40 0 0 32 16 100"));
         let picture = |mapper: &Mapper| {
-            let (_, leaf) =
-                mapper.editor.document().primitives_of(doors(mapper)[0].id).next().unwrap();
+            let (_, leaf) = mapper
+                .workbench
+                .editor
+                .document()
+                .primitives_of(doors(mapper)[0].id)
+                .next()
+                .unwrap();
             let face = leaf
                 .brush()
                 .unwrap()
@@ -295,7 +307,7 @@ fn d10_a_leaf_shows_one_whole_picture_which_stays_put_when_the_hinge_moves() {
                 .find(|it| it.plane().normal == DVec3::NEG_Y)
                 .unwrap();
             let map = face.uv_map(jamb_document::objects::texture_size(
-                mapper.editor.game(),
+                mapper.workbench.editor.game(),
                 face.surface.material,
             ));
             [[-40, 4, 100], [32, 4, 0]].map(|corner| map.uv(point(corner)))

@@ -2,7 +2,7 @@
 
 use jamb_document::{edit, hierarchy, values};
 use jamb_tools::Notice;
-use jamb_tools::features::prefabs::Prefab;
+use jamb_tools::features::prefab::Prefab;
 
 use crate::mapper::*;
 
@@ -60,7 +60,7 @@ fn a_target_can_be_clicked_in_the_view() {
     mapper.click([32, 32, 64]);
     assert_eq!(mapper.entity(2).get("target"), Some("func_door_1"));
     assert_eq!(mapper.entity(1).get("targetname"), Some("func_door_1"));
-    assert_eq!(mapper.editor.tool_name(), "select");
+    assert_eq!(mapper.workbench.tools.active().name(), "select");
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn links_follow_a_new_name_unless_another_entity_keeps_the_old() {
     );
     mapper.run("set targetname hatch");
     let offer = "links still lead to door; `retarget door hatch` has them follow";
-    assert_eq!(mapper.editor.take_notices(), [Notice::Warning(offer.into())]);
+    assert_eq!(mapper.workbench.editor.take_notices(), [Notice::Warning(offer.into())]);
     mapper.run("retarget door hatch; place target_relay 0 0 0; set targetname hatch; rename other");
     assert_eq!(mapper.entity(1).get("target"), Some("hatch"));
 }
@@ -83,7 +83,7 @@ fn links_follow_a_new_name_unless_another_entity_keeps_the_old() {
 #[test]
 fn values_are_checked_against_the_definition() {
     let mapper = Mapper::new("place light 0 0 0");
-    let editor = &mapper.editor;
+    let editor = &mapper.workbench.editor;
     let id = editor.selection().owners(editor.document())[0];
     let check = |key, text| values::check(editor.document(), editor.game(), id, key, text);
     for (key, text, reason) in [
@@ -108,7 +108,7 @@ fn values_are_checked_against_the_definition() {
 }
 
 fn drag_handle(mapper: &mut Mapper, index: usize, to: [i32; 3]) {
-    let handle = mapper.editor.overlay().handles[index].position;
+    let handle = mapper.workbench.overlay().handles[index].position;
     mapper.drag(handle.round().as_ivec3().to_array(), to);
 }
 
@@ -128,7 +128,7 @@ fn handles_turn_an_entity_and_size_a_light() {
         mapper.view = 1;
         drag_handle(&mut mapper, 0, [98, 20, 0]);
         assert_eq!(mapper.entity(1).get(key), Some(wanted), "{game}");
-        assert!(mapper.editor.overlay().handles[0].position.distance(point([96, 0, 0])) < 0.5);
+        assert!(mapper.workbench.overlay().handles[0].position.distance(point([96, 0, 0])) < 0.5);
     }
 }
 
@@ -136,19 +136,20 @@ fn handles_turn_an_entity_and_size_a_light() {
 fn built_in_prefabs_are_made_in_each_games_own_way() {
     for (game, count) in [("quake3", 5), ("quake2", 5), ("halflife", 5), ("quake", 1)] {
         let mut mapper = Mapper::in_game(game, "");
-        let prefabs = Prefab::built_in(mapper.editor.game());
+        let prefabs = Prefab::built_in(mapper.workbench.editor.game());
         assert_eq!(prefabs.len(), count, "{game}");
         for prefab in prefabs {
             mapper.run(&format!("prefab place '{}' 256 0 32", prefab.name));
-            let (editor, bounds) = (&mapper.editor, mapper.editor.selection_bounds().unwrap());
+            let (editor, bounds) =
+                (&mapper.workbench.editor, mapper.workbench.editor.selection_bounds().unwrap());
             assert_eq!(
-                editor.grid.snap_point(bounds.center()).with_z(bounds.min.z),
+                editor.grid().snap_point(bounds.center()).with_z(bounds.min.z),
                 point([256, 0, 32])
             );
             let movers =
                 edit::selected_movers(editor.document(), editor.game(), editor.selection());
             assert!(!movers.is_empty(), "{game}: {}", prefab.name);
         }
-        assert_eq!(hierarchy::containers(mapper.editor.document()).count(), count);
+        assert_eq!(hierarchy::containers(mapper.workbench.editor.document()).count(), count);
     }
 }

@@ -1,11 +1,11 @@
 use glam::DVec3;
-use jamb_tools::features::navigation::fly;
+use jamb_tools::features::camera::navigate::fly;
 use jamb_view::overlay::Overlay;
 
 use crate::mapper::*;
 
 fn position(mapper: &Mapper) -> DVec3 {
-    mapper.editor.views[0].camera.position
+    mapper.workbench.editor.views[0].camera.position
 }
 
 #[test]
@@ -19,7 +19,7 @@ fn in_level_mode_the_keys_follow_the_yaw_and_never_the_pitch() {
     for (yaw, forward, right) in turns {
         for (wish, expected) in [(DVec3::X, forward), (DVec3::Y, right)] {
             let mut mapper = Mapper::new(&format!("camera level on; camera 0 0 0 {yaw} 90"));
-            fly(&mut mapper.editor, wish, false, 1.0);
+            fly(&mut mapper.workbench.editor, wish, false, 1.0);
             assert_eq!(position(&mapper), point(expected));
         }
     }
@@ -29,8 +29,9 @@ fn in_level_mode_the_keys_follow_the_yaw_and_never_the_pitch() {
 fn the_way_flown_does_not_depend_on_the_frame_rate() {
     let [slow, fast] = [10, 240].map(|frames| {
         let mut mapper = Mapper::new("");
-        (0..frames)
-            .for_each(|_| fly(&mut mapper.editor, DVec3::ONE, true, 1.0 / f64::from(frames)));
+        (0..frames).for_each(|_| {
+            fly(&mut mapper.workbench.editor, DVec3::ONE, true, 1.0 / f64::from(frames))
+        });
         position(&mapper)
     });
     assert!(slow.abs_diff_eq(fast, 1e-9));
@@ -40,16 +41,16 @@ fn the_way_flown_does_not_depend_on_the_frame_rate() {
 fn the_camera_slides_along_its_box_and_the_barrier_fades_in() {
     let mut mapper = Mapper::new("camera 99999 0 0");
     assert_eq!(position(&mapper), point([65504, 0, 0]));
-    mapper.editor.camera_box = Some(bounds([-512; 3], [512; 3]));
+    mapper.workbench.editor.camera_box = Some(bounds([-512; 3], [512; 3]));
     let brightest = [0, 400, 480].map(|x| {
         mapper.run(&format!("camera {x} 0 0 45 0"));
         let mut overlay = Overlay::default();
-        mapper.editor.add_view_marks(0, &mut overlay);
+        mapper.workbench.add_view_marks(0, &mut overlay);
         assert!(overlay.fills.iter().flat_map(|fill| &fill.corners).all(|it| it.x == 512.0));
         overlay.fills.iter().map(|fill| fill.opacity).fold(0.0, f32::max)
     });
     assert!(brightest[0] == 0.0 && brightest[1] > 0.0 && brightest[2] > brightest[1]);
-    fly(&mut mapper.editor, DVec3::X, false, 1.0);
+    fly(&mut mapper.workbench.editor, DVec3::X, false, 1.0);
     assert!(position(&mapper).abs_diff_eq(DVec3::new(480.0, 400.0 / 2_f64.sqrt(), 0.0), 1e-9));
 }
 

@@ -41,7 +41,7 @@ fn a_box_drawn_on_a_wall_spans_the_drag_and_stands_one_step_out() {
 fn the_camera_goes_inside_a_room_at_eye_level() {
     let mut mapper = Mapper::new("room 0 0 0 512 512 256; camera -900 256 900 0 45");
     mapper.press_key("Alt+U");
-    let camera = mapper.editor.views[0].camera;
+    let camera = mapper.workbench.editor.views[0].camera;
     assert_eq!((camera.position, camera.pitch), (DVec3::new(120.0, 256.0, 80.0), 10.0));
 }
 
@@ -55,7 +55,7 @@ fn a_flat_surface_stops_at_a_hatch_that_lies_in_it() {
         mapper.press_at([32, 32, 16]);
         mapper.release();
     });
-    assert_eq!(mapper.editor.selection_bounds(), Some(bounds([0, 0, 16], [64, 128, 16])));
+    assert_eq!(mapper.workbench.editor.selection_bounds(), Some(bounds([0, 0, 16], [64, 128, 16])));
 }
 
 #[test]
@@ -63,11 +63,11 @@ fn clicks_select_toggle_and_take_faces_without_making_steps() {
     let mut mapper = Mapper::new("box 0 0 0 64 64 64; box 96 0 0 128 64 64; select none");
     mapper.click([32, 0, 32]);
     mapper.holding(Modifiers::CTRL, |mapper| mapper.click([110, 0, 32]));
-    assert_eq!(mapper.editor.selection_bounds(), Some(bounds([0, 0, 0], [128, 64, 64])));
+    assert_eq!(mapper.workbench.editor.selection_bounds(), Some(bounds([0, 0, 0], [128, 64, 64])));
     mapper.holding(Modifiers::SHIFT, |mapper| mapper.click([32, 32, 64]));
-    assert_eq!(mapper.editor.selection_bounds(), Some(bounds([0, 0, 64], [64, 64, 64])));
+    assert_eq!(mapper.workbench.editor.selection_bounds(), Some(bounds([0, 0, 64], [64, 64, 64])));
     mapper.click([-100, 300, 0]);
-    assert!(mapper.editor.selection().is_empty());
+    assert!(mapper.workbench.editor.selection().is_empty());
     assert_eq!(mapper.steps(), 2);
 }
 
@@ -85,7 +85,7 @@ fn a_move_snaps_its_distance_and_escape_takes_it_back() {
     mapper.press_key("Escape");
     mapper.release();
     assert_eq!(
-        (mapper.text(), mapper.steps(), mapper.editor.selection().is_empty()),
+        (mapper.text(), mapper.steps(), mapper.workbench.editor.selection().is_empty()),
         (before, 2, false)
     );
 }
@@ -140,7 +140,7 @@ fn an_entity_is_placed_resting_on_the_surface_under_the_pointer() {
 #[test]
 fn the_right_button_looks_and_the_middle_one_pans_what_it_grabbed() {
     let mut mapper = Mapper::new(CUBE);
-    let (start, grabbed) = (mapper.editor.view().camera, mapper.on_screen([32, 32, 64]));
+    let (start, grabbed) = (mapper.workbench.editor.view().camera, mapper.on_screen([32, 32, 64]));
     mapper.point_at([32, 32, 64]);
     mapper.send(PointerEvent::Pressed(Button::Middle));
     mapper.send(PointerEvent::Moved(grabbed + 50.0));
@@ -150,15 +150,16 @@ fn the_right_button_looks_and_the_middle_one_pans_what_it_grabbed() {
     mapper.send(PointerEvent::Pressed(Button::Right));
     mapper.send(PointerEvent::Moved(grabbed));
     mapper.send(PointerEvent::Motion(DVec2::new(50.0, 25.0)));
-    assert!(mapper.editor.wants_pointer_grab());
+    assert!(mapper.workbench.wants_pointer_grab());
     mapper.send(PointerEvent::Released(Button::Right));
-    let camera = mapper.editor.view().camera;
+    let camera = mapper.workbench.editor.view().camera;
     assert_eq!((camera.yaw, camera.pitch), (start.yaw - 10.0, start.pitch + 5.0));
-    assert!(!mapper.editor.take_context_menu_request());
+    assert!(!mapper.workbench.take_context_menu_request());
 
-    jamb_tools::features::navigation::fly(&mut mapper.editor, DVec3::X, false, 0.5);
+    jamb_tools::features::camera::navigate::fly(&mut mapper.workbench.editor, DVec3::X, false, 0.5);
     assert!(
         mapper
+            .workbench
             .editor
             .view()
             .camera
@@ -172,17 +173,17 @@ fn a_large_selection_is_only_drawn_moved_until_it_is_let_go() {
     let mut mapper = Mapper::new(CUBE);
     (0..10).for_each(|_| mapper.run("select all; duplicate"));
     mapper.run("select all");
-    let (before, steps) = (mapper.editor.document().clone(), mapper.steps());
+    let (before, steps) = (mapper.workbench.editor.document().clone(), mapper.steps());
     for is_cancelled in [true, false] {
         mapper.press_at([32, 32, 64]);
         mapper.point_at([96, 32, 64]);
-        assert!(mapper.editor.document().is_same_revision(&before));
-        assert_eq!(mapper.editor.sketched().unwrap().translation, DVec3::X * 64.0);
+        assert!(mapper.workbench.editor.document().is_same_revision(&before));
+        assert_eq!(mapper.workbench.editor.sketched().unwrap().translation, DVec3::X * 64.0);
         if is_cancelled {
             mapper.press_key("Escape");
         }
         mapper.release();
-        assert_eq!(mapper.editor.sketched(), None);
+        assert_eq!(mapper.workbench.editor.sketched(), None);
     }
     assert_eq!(mapper.boxes(), vec![bounds([64, 0, 0], [128, 64, 64]); 1024]);
     assert_eq!(mapper.steps(), steps + 1);
@@ -191,7 +192,7 @@ fn a_large_selection_is_only_drawn_moved_until_it_is_let_go() {
 #[test]
 fn the_depth_in_2d_comes_from_a_doors_leaf_and_never_from_a_cancelled_drag() {
     let mut mapper = Mapper::new("box 0 0 0 64 8 96; hinge 0 0 0; select entity 1");
-    assert!(mapper.editor.selection_bounds().unwrap().min.z < 0.0);
+    assert!(mapper.workbench.editor.selection_bounds().unwrap().min.z < 0.0);
     mapper.run("select none");
     mapper.press_at([-60, -60, 0]);
     mapper.point_at([-20, -20, 0]);
@@ -200,7 +201,10 @@ fn the_depth_in_2d_comes_from_a_doors_leaf_and_never_from_a_cancelled_drag() {
 
     mapper.view = 1;
     mapper.drag([100, 100, 0], [150, 120, 0]);
-    assert_eq!(mapper.editor.selection_bounds(), Some(bounds([96, 96, 0], [160, 128, 96])));
+    assert_eq!(
+        mapper.workbench.editor.selection_bounds(),
+        Some(bounds([96, 96, 0], [160, 128, 96]))
+    );
 }
 
 #[test]
@@ -209,7 +213,7 @@ fn undo_waits_for_a_drag_that_has_nothing_to_show_yet_but_not_for_the_camera() {
     mapper.holding(Modifiers::SHIFT, |mapper| {
         mapper.press_at([32, 32, 64]);
         mapper.point_at([32, 32, -40]);
-        assert!(!mapper.editor.is_drafting());
+        assert!(!mapper.workbench.editor.is_drafting());
         assert!(mapper.refusal_of("undo").contains("finish the drag"));
         mapper.release();
     });
@@ -217,5 +221,5 @@ fn undo_waits_for_a_drag_that_has_nothing_to_show_yet_but_not_for_the_camera() {
     mapper.send(PointerEvent::Pressed(Button::Right));
     mapper.point_at([32, 32, 64]);
     mapper.run("undo");
-    assert!(mapper.editor.wants_pointer_grab() && mapper.boxes().is_empty());
+    assert!(mapper.workbench.wants_pointer_grab() && mapper.boxes().is_empty());
 }

@@ -9,8 +9,9 @@ const LEAF: &str = "box 0 0 0 64 8 96; tool hinge";
 const DOOR: &str = "box 0 0 0 64 8 96; hinge 0 0 48";
 
 fn arc(mapper: &Mapper) -> DoorArc {
-    let document = mapper.editor.document();
-    DoorArc::of(document, mapper.editor.game(), document.entities().nth(1).unwrap().0).unwrap()
+    let document = mapper.workbench.editor.document();
+    DoorArc::of(document, mapper.workbench.editor.game(), document.entities().nth(1).unwrap().0)
+        .unwrap()
 }
 
 fn turn(mapper: &Mapper) -> (DVec3, DVec3) {
@@ -18,7 +19,7 @@ fn turn(mapper: &Mapper) -> (DVec3, DVec3) {
 }
 
 fn pose(mapper: &Mapper) -> Option<(MoverState, f64)> {
-    mapper.editor.preview.movers().first().map(|it| (it.state.unwrap(), it.degrees.round()))
+    mapper.workbench.preview.movers().first().map(|it| (it.state.unwrap(), it.degrees.round()))
 }
 
 #[test]
@@ -61,7 +62,9 @@ fn the_pivot_snaps_to_edges_and_the_arc_sets_angle_and_direction() {
     assert_eq!(turn(&mapper).0, point([64, -48, 48]));
 
     mapper.run("hinge 0 8 48");
-    mapper.send(PointerEvent::Moved(mapper.editor.view().project(arc(&mapper).end()).unwrap()));
+    mapper.send(PointerEvent::Moved(
+        mapper.workbench.editor.view().project(arc(&mapper).end()).unwrap(),
+    ));
     mapper.send(PointerEvent::Pressed(jamb_tools::input::Button::Left));
     mapper.point_at([64, 20, 1]);
     mapper.point_at([39, -42, 1]);
@@ -90,7 +93,7 @@ fn a_swing_has_the_games_timing_follows_edits_and_leaves_the_map_alone() {
     mapper.wait(2.0);
     assert_eq!(pose(&mapper), Some((MoverState::Pos2, -90.0)));
     mapper.wait(2.5);
-    assert_eq!((pose(&mapper), mapper.editor.preview.is_playing()), (None, false));
+    assert_eq!((pose(&mapper), mapper.workbench.preview.is_playing()), (None, false));
 }
 
 #[test]

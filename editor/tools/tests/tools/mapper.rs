@@ -7,13 +7,14 @@ use glam::{DVec2, DVec3};
 use jamb_assets::Game;
 use jamb_document::{Document, Entity};
 use jamb_geometry::Aabb;
-use jamb_tools::command::CommandTable;
+use jamb_tools::CommandTable;
+use jamb_tools::action::{ClipboardAction, Placing};
 use jamb_tools::input::{Button, Modifiers, PointerEvent};
 use jamb_tools::keymap::Keymap;
-use jamb_tools::{Editor, Notice};
+use jamb_tools::{Notice, Outcome, SharedPreferences, Workbench};
 
 pub struct Mapper {
-    pub editor: Editor,
+    pub workbench: Workbench,
     pub table: CommandTable,
     pub modifiers: Modifiers,
     pub view: usize,
@@ -35,10 +36,11 @@ impl Mapper {
 
     pub fn in_game(game: &str, lines: &str) -> Self {
         let game = Game::built_in(game).unwrap();
-        let mut editor = Editor::new(Document::new(game.profile.dialect, None), Arc::new(game));
-        editor.now = Some(0.0);
+        let document = Document::new(game.profile.dialect, None);
+        let mut workbench = Workbench::new(document, Arc::new(game), SharedPreferences::default());
+        workbench.editor.now = Some(0.0);
         let mut mapper =
-            Self { editor, table: CommandTable::new(&[]), modifiers: Modifiers::NONE, view: 0 };
+            Self { workbench, table: CommandTable::new(&[]), modifiers: Modifiers::NONE, view: 0 };
         mapper.run(lines);
         mapper
     }
@@ -46,35 +48,38 @@ impl Mapper {
     /// Commands, with `;` between them.
     pub fn run(&mut self, lines: &str) {
         for line in lines.split(';') {
-            self.table
-                .run(&mut self.editor, line)
-                .unwrap_or_else(|refusal| panic!("{line}: {refusal}"));
+            self.workbench.run_command(line).unwrap_or_else(|refusal| panic!("{line}: {refusal}"));
         }
     }
 
     pub fn refusal_of(&mut self, line: &str) -> String {
-        self.table.run(&mut self.editor, line).unwrap_err().0
+        self.workbench.run_command(line).unwrap_err().0
     }
 
     pub fn press_key(&mut self, chord: &str) {
         let keymap = Keymap::new(&self.table, &BTreeMap::new()).0;
-        let entry =
-            keymap.resolve(&self.table, &self.editor, &chord.parse().unwrap(), false).expect(chord);
-        entry.run(&mut self.editor, []).unwrap();
+        let entry = keymap
+            .resolve(&self.table, &self.workbench, &chord.parse().unwrap(), false)
+            .expect(chord);
+        self.workbench.apply(entry.parse([]).unwrap()).unwrap();
+    }
+
+    pub fn paste(&mut self, text: &str, placing: Placing) -> Outcome {
+        self.workbench.apply(ClipboardAction::Paste { text: text.into(), placing })
     }
 
     pub fn wait(&mut self, seconds: f64) {
-        self.editor.now = self.editor.now.map(|now| now + seconds);
-        self.editor.advance_preview(seconds);
+        self.workbench.editor.now = self.workbench.editor.now.map(|now| now + seconds);
+        self.workbench.advance_preview(seconds);
     }
 
     pub fn send(&mut self, event: PointerEvent) {
-        self.editor.handle_pointer(self.view, event, self.modifiers);
-        self.editor.update_hover();
+        self.workbench.handle_pointer(self.view, event, self.modifiers);
+        self.workbench.update_hover();
     }
 
     pub fn on_screen(&self, world: [i32; 3]) -> DVec2 {
-        self.editor.views[self.view].project(point(world)).unwrap()
+        self.workbench.editor.views[self.view].project(point(world)).unwrap()
     }
 
     pub fn point_at(&mut self, world: [i32; 3]) {
@@ -110,7 +115,8 @@ impl Mapper {
 
     /// Of every primitive, in order.
     pub fn boxes(&self) -> Vec<Aabb> {
-        self.editor
+        self.workbench
+            .editor
             .document()
             .primitives()
             .filter_map(|(_, primitive)| primitive.bounds())
@@ -118,19 +124,20 @@ impl Mapper {
     }
 
     pub fn entity(&self, number: usize) -> &Entity {
-        self.editor.document().entities().nth(number).unwrap().1
+        self.workbench.editor.document().entities().nth(number).unwrap().1
     }
 
     pub fn text(&self) -> String {
-        String::from_utf8(self.editor.document().to_bytes()).unwrap()
+        String::from_utf8(self.workbench.editor.document().to_bytes()).unwrap()
     }
 
     pub fn steps(&self) -> usize {
-        self.editor.history().applied()
+        self.workbench.editor.history().applied()
     }
 
     pub fn last_refusal(&mut self) -> Option<String> {
-        self.editor
+        self.workbench
+            .editor
             .take_notices()
             .into_iter()
             .rev()

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use jamb_assets::Game;
 use jamb_document::{Document, ObjectId, hierarchy, search};
-use jamb_tools::Editor;
+use jamb_tools::features::organise::outline::{Node, Outline};
 use jamb_tools::input::Modifiers;
-use jamb_tools::outline::{Node, Outline};
 
 use crate::mapper::*;
 
@@ -15,13 +14,14 @@ const TWO_BOXES: &str = "box 0 0 0 64 64 64; box 128 0 0 192 64 64; select none"
 fn open(text: &str) -> Mapper {
     let mut mapper = Mapper::new("");
     let game = Arc::new(Game::built_in("quake3").unwrap());
-    mapper.editor = Editor::new(Document::from_bytes(text).unwrap(), game);
-    mapper.editor.now = Some(0.0);
+    mapper.workbench =
+        jamb_tools::Workbench::new(Document::from_bytes(text).unwrap(), game, Default::default());
+    mapper.workbench.editor.now = Some(0.0);
     mapper
 }
 
 fn selected(mapper: &Mapper) -> usize {
-    mapper.editor.selection().objects().len()
+    mapper.workbench.editor.selection().objects().len()
 }
 
 fn double_click(mapper: &mut Mapper, at: [i32; 3]) {
@@ -32,13 +32,13 @@ fn double_click(mapper: &mut Mapper, at: [i32; 3]) {
 
 /// For each selected object, the names of the containers around it, from the inside out.
 fn places(mapper: &Mapper) -> Vec<String> {
-    let document = mapper.editor.document();
+    let document = mapper.workbench.editor.document();
     let place = |&id: &ObjectId| {
         let around = hierarchy::ancestors(document, id);
         let containers = around.filter(|&id| hierarchy::is_container(document, id));
         Vec::from_iter(containers.map(|id| hierarchy::name(document, id))).join("<")
     };
-    mapper.editor.selection().objects().iter().map(place).collect()
+    mapper.workbench.editor.selection().objects().iter().map(place).collect()
 }
 
 #[test]
@@ -96,8 +96,8 @@ fn new_things_go_to_the_current_layer_and_copies_stay_in_theirs() {
     }
     mapper.run("make worldspawn; layer omit props");
     assert_eq!(places(&mapper), ["Props"]);
-    let brush = mapper.editor.selection().first().unwrap();
-    assert!(hierarchy::is_omitted(mapper.editor.document(), brush));
+    let brush = mapper.workbench.editor.selection().first().unwrap();
+    assert!(hierarchy::is_omitted(mapper.workbench.editor.document(), brush));
     assert!(mapper.text().contains(
         "\"classname\" \"func_group\"\n\"_tb_type\" \"_tb_layer\"\n\"_tb_name\" \"Props\"\n\
          \"_tb_id\" \"1\"\n\"_tb_layer_sort_index\" \"0\"\n\"_tb_layer_omit_from_export\" \"1\"\n"
@@ -124,7 +124,7 @@ fn a_click_takes_a_group_whole_and_a_double_click_opens_it() {
     double_click(&mut mapper, [96, 32, 96]);
     assert_eq!(selected(&mapper), 3);
     mapper.run("escape; escape");
-    assert_eq!((selected(&mapper), mapper.editor.visibility().open_group), (4, None));
+    assert_eq!((selected(&mapper), mapper.workbench.editor.visibility().open_group), (4, None));
     mapper.run("duplicate; rename group Copy; ungroup");
     assert_eq!(places(&mapper)[..2], ["Default layer", "Inner<Default layer"]);
     mapper.run("select all; delete");
@@ -163,7 +163,7 @@ fn an_edit_inside_a_linked_group_is_made_in_each_copy() {
     let keys = ["origin", "light", "targetname"].map(|key| mapper.entity(3).get(key).unwrap());
     assert_eq!(keys, ["504 24 32", "50", "lamp_1"]);
     mapper.run("delete; leave group");
-    assert_eq!(mapper.editor.document().entity_count(), 3);
+    assert_eq!(mapper.workbench.editor.document().entity_count(), 3);
 
     mapper.run("box -8 -8 4 600 20 6");
     assert!(mapper.refusal_of("subtract").contains("in different ways"));
@@ -174,7 +174,7 @@ fn an_edit_inside_a_linked_group_is_made_in_each_copy() {
 /// Each brush's and light's least x, with the layer that NetRadiant-custom would read for it.
 fn radiant_layers(text: &str) -> Vec<(i32, u32)> {
     let (mapper, mut layer, mut found) = (open(text), 0, Vec::new());
-    let document = mapper.editor.document();
+    let document = mapper.workbench.editor.document();
     let brushes = document.primitives().map(|(_, it)| (it.line(), it.bounds().unwrap().min.x));
     let lights = document.entities().filter(|(_, it)| it.class() == "light");
     let objects: Vec<_> = brushes.chain(lights.map(|(_, it)| (it.line(), it.origin().x))).collect();
@@ -229,7 +229,7 @@ fn search_goes_by_class_key_value_and_material() {
         ("lamp", 1),
         ("material:gate", 0),
     ] {
-        assert_eq!(search::find(mapper.editor.document(), query).len(), count, "{query}");
+        assert_eq!(search::find(mapper.workbench.editor.document(), query).len(), count, "{query}");
     }
     mapper.run("select matching class:light");
     assert_eq!(places(&mapper), ["Lamp<Default layer"]);
@@ -241,18 +241,18 @@ fn search_goes_by_class_key_value_and_material() {
 fn the_outline_unfolds_to_what_is_wanted_and_is_not_remade_by_a_move() {
     let (mut mapper, mut outline) = (Mapper::new(FURNISHED), Outline::default());
     let depths = |outline: &Outline| Vec::from_iter(outline.rows().iter().map(|row| row.depth));
-    outline.follow(mapper.editor.document());
+    outline.follow(mapper.workbench.editor.document());
     assert_eq!(depths(&outline), [0, 1, 1, 1]);
     mapper.run("select all; translate 8 0 0");
-    assert!(!outline.follow(mapper.editor.document()));
-    let pine = search::find(mapper.editor.document(), "pine")[0];
-    assert_eq!(outline.reveal(mapper.editor.document(), Node::Object(pine)), Some(4));
+    assert!(!outline.follow(mapper.workbench.editor.document()));
+    let pine = search::find(mapper.workbench.editor.document(), "pine")[0];
+    assert_eq!(outline.reveal(mapper.workbench.editor.document(), Node::Object(pine)), Some(4));
     assert_eq!(depths(&outline), [0, 1, 1, 2, 3, 2, 1]);
     outline.search("oak");
-    outline.follow(mapper.editor.document());
+    outline.follow(mapper.workbench.editor.document());
     assert_eq!(depths(&outline), [0, 1, 2]);
     mapper.run("delete");
-    outline.follow(mapper.editor.document());
+    outline.follow(mapper.workbench.editor.document());
     assert_eq!(outline.rows(), []);
 }
 

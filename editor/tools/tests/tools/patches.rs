@@ -12,7 +12,7 @@ fn patches(document: &Document) -> Vec<Patch> {
 }
 
 fn positions(mapper: &Mapper) -> Vec<DVec3> {
-    patches(mapper.editor.document())[0].points().iter().map(|it| it.position).collect()
+    patches(mapper.workbench.editor.document())[0].points().iter().map(|it| it.position).collect()
 }
 
 #[test]
@@ -33,7 +33,7 @@ fn every_shape_and_edit_survives_a_save() {
             if !shape.contains(';') {
                 mapper.press_key("Alt+T");
             }
-            let made = patches(mapper.editor.document());
+            let made = patches(mapper.workbench.editor.document());
             assert_eq!((made.len(), mapper.boxes().len()), (count, count), "{shape}");
             assert_eq!(patches(&Document::from_bytes(mapper.text()).unwrap()), made);
         }
@@ -67,11 +67,15 @@ fn what_the_game_cannot_take_is_refused() {
 fn an_arch_and_a_patched_face_carry_on_the_brush_s_picture() {
     for line in ["select brush 0 0; patch arch", "patch faces"] {
         let mut mapper = Mapper::new("box 0 0 96 128 16 160; select face 0 0 2; texture rotate 30");
-        let face = *mapper.editor.selection().faces().first().unwrap();
-        let uv_frame =
-            surfaces::uv_frame(mapper.editor.document(), mapper.editor.game(), face).unwrap();
+        let face = *mapper.workbench.editor.selection().faces().first().unwrap();
+        let uv_frame = surfaces::uv_frame(
+            mapper.workbench.editor.document(),
+            mapper.workbench.editor.game(),
+            face,
+        )
+        .unwrap();
         mapper.run(line);
-        let mut in_front = patches(mapper.editor.document());
+        let mut in_front = patches(mapper.workbench.editor.document());
         in_front.retain(|patch| patch.bounds().max.y == 0.0);
         assert!(!in_front.is_empty());
         for vertex in in_front.iter().flat_map(|patch| patch.mesh().vertices) {
@@ -89,7 +93,7 @@ fn a_mirrored_door_s_patch_follows_it_and_still_faces_outward() {
     let mut mapper = Mapper::new(
         "box 0 0 0 64 16 96; patch cylinder; make func_door_rotating; hinge 0 0 48; flip x about 0 0 0; translate 0 0 8",
     );
-    let patch = &patches(mapper.editor.document())[0];
+    let patch = &patches(mapper.workbench.editor.document())[0];
     assert_eq!(patch.bounds(), bounds([-64, 0, 8], [0, 16, 104]));
     assert!(
         patch
@@ -99,7 +103,7 @@ fn a_mirrored_door_s_patch_follows_it_and_still_faces_outward() {
             .all(|it| it.normal.dot(it.position - patch.bounds().center()) > 0.0)
     );
     mapper.press_key("Shift+I");
-    assert_eq!(patches(mapper.editor.document())[0], patch.inverted());
+    assert_eq!(patches(mapper.workbench.editor.document())[0], patch.inverted());
 }
 
 #[test]

@@ -7,7 +7,6 @@ use jamb_assets::Game;
 use jamb_assets::samples::MANOR;
 use jamb_document::Document;
 use jamb_sim::{Cause, LogKind, Simulation, parse_events, stated_length_ms};
-use jamb_tools::Editor;
 use jamb_tools::input::{Button, PointerEvent};
 use jamb_tools::keymap::Keymap;
 use jamb_tools::preview::Controls;
@@ -27,57 +26,58 @@ fn forward() -> Controls {
 fn hold(mapper: &mut Mapper, controls: Controls, seconds: f64) {
     const FRAME_SECONDS: f64 = 0.0167;
     for _ in 0..(seconds / FRAME_SECONDS).ceil() as usize {
-        mapper.editor.preview.hold(controls);
+        mapper.workbench.preview.hold(controls);
         mapper.wait(FRAME_SECONDS);
     }
 }
 
 fn origin(mapper: &Mapper) -> Vec3 {
-    mapper.editor.preview.player().unwrap().origin
+    mapper.workbench.preview.player().unwrap().origin
 }
 
 fn log(mapper: &mut Mapper) -> Vec<String> {
-    let run = mapper.editor.run().unwrap();
+    let run = mapper.workbench.run().unwrap();
     let line = |&index: &usize| run.timeline().log()[index].describe(run.timeline().level());
     run.log_lines(false).iter().map(line).collect()
 }
 
 fn has_happened(mapper: &Mapper, what: LogKind) -> bool {
-    mapper.editor.preview.timeline().unwrap().log().iter().any(|it| it.kind == what)
+    mapper.workbench.preview.timeline().unwrap().log().iter().any(|it| it.kind == what)
 }
 
 #[test]
 fn the_manors_double_doors_open_for_a_walker_and_esc_leaves_all_as_it_was() {
     let mut mapper = Mapper::new("");
     let game = Arc::new(Game::built_in("quake3").unwrap());
-    mapper.editor = Editor::new(Document::from_bytes(MANOR).unwrap(), game);
+    mapper.workbench =
+        jamb_tools::Workbench::new(Document::from_bytes(MANOR).unwrap(), game, Default::default());
     mapper.run("select entity 5; tool hinge");
     let state = |mapper: &Mapper| {
-        let editor = &mapper.editor;
-        (editor.views, editor.selection().clone(), editor.tool_name(), mapper.steps())
+        let editor = &mapper.workbench.editor;
+        (editor.views, editor.selection().clone(), mapper.workbench.tools.active(), mapper.steps())
     };
     let before = state(&mapper);
     mapper.press_key("Shift+F5");
     hold(&mut mapper, forward(), 2.2);
     assert!(origin(&mapper).x > 620.0, "{}", origin(&mapper));
-    let leaves = mapper.editor.preview.movers();
+    let leaves = mapper.workbench.preview.movers();
     assert_eq!([leaves[0].degrees.abs(), leaves[1].degrees.abs()], [90.0; 2]);
     assert_eq!(log(&mut mapper)[0], "func_door_rotating 3 was set off by the player coming near");
 
     mapper.press_key("Escape");
     assert_eq!(state(&mapper), before);
-    let preview = &mapper.editor.preview;
+    let preview = &mapper.workbench.preview;
     assert_eq!((preview.moment(), preview.viewpoint(), preview.is_playing()), (None, None, false));
-    assert!(!mapper.editor.wants_pointer_grab() && mapper.text() == MANOR);
+    assert!(!mapper.workbench.wants_pointer_grab() && mapper.text() == MANOR);
 }
 
 #[test]
 fn play_starts_with_the_cameras_view_and_the_mouse_turns_it() {
     let mut mapper = Mapper::new(&format!("{PASSAGE}; camera 40 -300 51 90 20; play"));
-    let camera = |mapper: &Mapper| mapper.editor.preview.viewpoint().unwrap().camera;
+    let camera = |mapper: &Mapper| mapper.workbench.preview.viewpoint().unwrap().camera;
     assert!(camera(&mapper).position.distance(point([40, -300, 51])) < 1.0);
     assert_eq!([camera(&mapper).yaw, camera(&mapper).pitch].map(f64::round), [90.0, 20.0]);
-    assert!(mapper.editor.wants_pointer_grab());
+    assert!(mapper.workbench.wants_pointer_grab());
     for motion in [DVec2::new(100.0, 5000.0), DVec2::new(0.0, -50.0)] {
         mapper.send(PointerEvent::Motion(motion));
         mapper.wait(0.02);
@@ -91,7 +91,8 @@ fn editing_keys_do_nothing_while_playing() {
     let mut mapper = Mapper::new(&format!("{PASSAGE}; play"));
     let keymap = Keymap::new(&mapper.table, &Default::default()).0;
     let name = |mapper: &Mapper, chord: &str| {
-        let entry = keymap.resolve(&mapper.table, &mapper.editor, &chord.parse().unwrap(), false);
+        let entry =
+            keymap.resolve(&mapper.table, &mapper.workbench, &chord.parse().unwrap(), false);
         entry.map(|entry| entry.about().name)
     };
     assert_eq!([name(&mapper, "Delete"), name(&mapper, "N")], [None, Some("play spectate")]);
@@ -130,8 +131,8 @@ fn an_edit_replays_the_same_run_and_the_saved_file_gives_the_same_end() {
     assert!(end.y > 30.0, "{end}");
     mapper.press_key("Escape");
 
-    let text = mapper.editor.run().unwrap().text();
-    let mut simulation = Simulation::new(mapper.editor.level());
+    let text = mapper.workbench.run().unwrap().text();
+    let mut simulation = Simulation::new(mapper.workbench.level());
     for event in parse_events(&text, 2).unwrap() {
         simulation.advance_to(event.time_ms);
         simulation.apply(&event.action);
@@ -141,18 +142,18 @@ fn an_edit_replays_the_same_run_and_the_saved_file_gives_the_same_end() {
 
     mapper.run("preview at 99999; set targetname gate");
     mapper.wait(0.0);
-    assert!(origin(&mapper).y < 0.0 && mapper.editor.preview.viewpoint().is_none());
+    assert!(origin(&mapper).y < 0.0 && mapper.workbench.preview.viewpoint().is_none());
     mapper.run("undo");
     mapper.wait(0.0);
     assert_eq!(origin(&mapper), end);
 
-    let level = mapper.editor.level();
+    let level = mapper.workbench.level();
     let fault =
-        mapper.editor.preview.load(level.clone(), "a.events", "0 use 1\n5 use 9").unwrap_err();
+        mapper.workbench.preview.load(level.clone(), "a.events", "0 use 1\n5 use 9").unwrap_err();
     assert!(fault.0.starts_with("a.events:2:"), "{fault}");
-    mapper.editor.preview.load(level, "a.events", &text).unwrap();
+    mapper.workbench.preview.load(level, "a.events", &text).unwrap();
     mapper.wait(60.0);
-    assert_eq!((origin(&mapper), mapper.editor.preview.runs().len()), (end, 2));
+    assert_eq!((origin(&mapper), mapper.workbench.preview.runs().len()), (end, 2));
 }
 
 #[test]
@@ -160,9 +161,9 @@ fn only_an_edit_of_the_world_builds_its_solids_again() {
     let mut mapper = Mapper::new(&format!("{PASSAGE}; play"));
     hold(&mut mapper, forward(), 0.2);
     mapper.run("play stop; set speed 10");
-    assert!(mapper.editor.level().world_shape.is_built());
+    assert!(mapper.workbench.level().world_shape.is_built());
     mapper.run("select brush 0 0; translate 0 0 -8");
-    assert!(!mapper.editor.level().world_shape.is_built());
+    assert!(!mapper.workbench.level().world_shape.is_built());
     mapper.run("preview at 200");
     assert!(origin(&mapper).z < 20.0, "{}", origin(&mapper));
 }
@@ -174,12 +175,12 @@ fn a_walk_can_rest_be_watched_from_outside_and_be_taken_over() {
     mapper.press_key("Tab");
     let rested = origin(&mapper);
     mapper.wait(5.0);
-    assert!(origin(&mapper) == rested && !mapper.editor.wants_pointer_grab());
+    assert!(origin(&mapper) == rested && !mapper.workbench.wants_pointer_grab());
     mapper.send(PointerEvent::Pressed(Button::Left));
     hold(&mut mapper, forward(), 0.5);
     mapper.run("play stop; preview at 300");
 
-    let (at, overlay) = (origin(&mapper).as_dvec3(), mapper.editor.overlay());
+    let (at, overlay) = (origin(&mapper).as_dvec3(), mapper.workbench.overlay());
     let has_corner =
         |corner: DVec3| overlay.lines.iter().any(|line| line.ends[0].distance(corner) < 0.01);
     assert!(has_corner(at + point([-15, -15, -24])));
@@ -190,7 +191,7 @@ fn a_walk_can_rest_be_watched_from_outside_and_be_taken_over() {
     mapper.press_key("Ctrl+F5");
     hold(&mut mapper, Controls { back: true, ..Controls::default() }, 0.5);
     assert!(f64::from(origin(&mapper).y) < at.y);
-    assert!((800..850).contains(&mapper.editor.run().unwrap().length_ms()));
+    assert!((800..850).contains(&mapper.workbench.run().unwrap().length_ms()));
 }
 
 #[test]
@@ -210,20 +211,20 @@ fn a_trigger_prints_on_the_screen_and_its_link_pulses() {
         "{PASSAGE}; place target_print 0 200 64; set targetname say; set message Halt; \
          box 0 -320 0 64 -280 64 common/trigger; make trigger_multiple; set target say; set wait -1; play"
     ));
-    let pulses = |mapper: &Mapper| mapper.editor.first_person().unwrap().1.lines;
+    let pulses = |mapper: &Mapper| mapper.workbench.first_person().unwrap().1.lines;
     mapper.wait(0.1);
-    assert_eq!(mapper.editor.preview.message(), Some("Halt"));
+    assert_eq!(mapper.workbench.preview.message(), Some("Halt"));
     assert_eq!(pulses(&mapper)[0].ends, [point([32, -300, 32]), point([0, 200, 64])]);
     mapper.wait(3.0);
-    assert_eq!((mapper.editor.preview.message(), pulses(&mapper)), (None, vec![]));
+    assert_eq!((mapper.workbench.preview.message(), pulses(&mapper)), (None, vec![]));
 }
 
 #[test]
 fn the_barrier_shows_when_the_player_comes_near_it() {
     let mut mapper = Mapper::new(PASSAGE);
-    let start = mapper.editor.camera_bounds().max.y - 250.0;
+    let start = mapper.workbench.editor.camera_bounds().max.y - 250.0;
     mapper.run(&format!("camera 0 {start} 200 90 0; play; play spectate"));
-    let cells = |mapper: &Mapper| mapper.editor.first_person().unwrap().1.fills.len();
+    let cells = |mapper: &Mapper| mapper.workbench.first_person().unwrap().1.fills.len();
     assert_eq!(cells(&mapper), 0);
     hold(&mut mapper, forward(), 0.5);
     assert!(cells(&mapper) > 0);
@@ -234,7 +235,7 @@ fn a_selected_mover_or_pad_shows_its_travel() {
     let shown = |lines: &str| {
         let mut mapper = Mapper::new(&format!("box -512 -512 -16 512 512 0; {lines}"));
         mapper.wait(0.0);
-        let overlay = mapper.editor.overlay();
+        let overlay = mapper.workbench.overlay();
         let lines = overlay.lines.iter().filter(|line| line.ink == Ink::Travel);
         let reach = jamb_geometry::Aabb::from_points(lines.flat_map(|line| line.ends));
         (reach.max.round(), overlay.labels.into_iter().map(|label| label.text).collect::<String>())
@@ -261,8 +262,8 @@ fn a_selected_mover_or_pad_shows_its_travel() {
 #[test]
 fn the_use_key_is_hinted_only_where_something_answers_to_it() {
     for (game, is_hinted) in [("quake3", false), ("et", true), ("darkmod", true)] {
-        let hints = Mapper::in_game(game, &format!("{PASSAGE}; play")).editor.hints();
-        assert!(hints.contains(&("Space", "jump")));
-        assert_eq!(hints.contains(&("E", "use")), is_hinted, "{game}");
+        let hints = Mapper::in_game(game, &format!("{PASSAGE}; play")).workbench.hints();
+        assert!(hints.contains(&("Space".into(), "jump")));
+        assert_eq!(hints.contains(&("E".into(), "use")), is_hinted, "{game}");
     }
 }

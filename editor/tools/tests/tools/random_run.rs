@@ -13,8 +13,7 @@ use jamb_document::{Document, Selection};
 use jamb_geometry::shapes::ShapeKind;
 use jamb_geometry::tolerance::SAME_VERTEX;
 use jamb_geometry::{Aabb, Brush};
-use jamb_tools::Editor;
-use jamb_tools::clipboard::Placing;
+use jamb_tools::action::Placing;
 use jamb_tools::input::{Button, Modifiers, PointerEvent};
 use jamb_view::overlay::Overlay;
 use proptest::prelude::Rng;
@@ -59,7 +58,7 @@ impl Monkey {
 
     fn focus(&self) -> Aabb {
         let first = Aabb::around(DVec3::ZERO, DVec3::splat(64.0));
-        self.mapper.editor.last_selection_bounds().unwrap_or(first).grown(16.0)
+        self.mapper.workbench.editor.last_selection_bounds().unwrap_or(first).grown(16.0)
     }
 
     fn word(&mut self, word: &str) -> String {
@@ -77,26 +76,31 @@ impl Monkey {
     /// A refusal is as good an end as any.
     fn run(&mut self, line: &str) {
         self.action = line.split_whitespace().map(|it| self.word(it)).collect::<Vec<_>>().join(" ");
-        self.mapper.table.run(&mut self.mapper.editor, &self.action).ok();
+        self.mapper.workbench.run_command(&self.action).ok();
     }
 
     fn select_something(&mut self) {
-        let all = Vec::from_iter(Selection::all(self.mapper.editor.document()).primitives());
+        let all =
+            Vec::from_iter(Selection::all(self.mapper.workbench.editor.document()).primitives());
         if !all.is_empty() {
             let (first, count) = (self.below(all.len()), 1 + self.below(3));
-            self.mapper.editor.select(Selection::of(all.into_iter().skip(first).take(count)));
+            self.mapper
+                .workbench
+                .editor
+                .select(Selection::of(all.into_iter().skip(first).take(count)));
         }
     }
 
     fn overlay(&self) -> Overlay {
-        let mut overlay = self.mapper.editor.overlay();
-        self.mapper.editor.add_view_marks(self.mapper.view, &mut overlay);
+        let mut overlay = self.mapper.workbench.overlay();
+        self.mapper.workbench.add_view_marks(self.mapper.view, &mut overlay);
         overlay
     }
 
     /// Mostly on a handle or a ring, if the tool shows any.
     fn aim(&mut self) -> DVec2 {
-        let (overlay, view) = (self.overlay(), self.mapper.editor.views[self.mapper.view]);
+        let (overlay, view) =
+            (self.overlay(), self.mapper.workbench.editor.views[self.mapper.view]);
         let mut grips: Vec<_> = overlay.handles.iter().map(|it| it.position).collect();
         grips.extend(overlay.gizmo.iter().map(|line| line.ends[0]));
         let grip = grips.get(self.below(grips.len() * 4 / 3 + 1));
@@ -107,12 +111,15 @@ impl Monkey {
     fn use_mouse(&mut self) {
         let (focus, turn) = (self.focus(), self.shares());
         self.mapper.view = self.below(6).saturating_sub(2);
-        self.mapper.editor.views[0].camera.turn(turn.x * 90.0, turn.y * 30.0);
-        self.mapper.editor.views[self.mapper.view].frame(focus);
+        self.mapper.workbench.editor.views[0].camera.turn(turn.x * 90.0, turn.y * 30.0);
+        self.mapper.workbench.editor.views[self.mapper.view].frame(focus);
         let [ctrl, alt, shift] = [(); 3].map(|()| self.below(4) == 0);
         self.mapper.modifiers = Modifiers { ctrl, alt, shift };
-        self.action =
-            format!("{} with {:?}", self.mapper.editor.tool_name(), self.mapper.modifiers);
+        self.action = format!(
+            "{} with {:?}",
+            self.mapper.workbench.tools.active().name(),
+            self.mapper.modifiers
+        );
         let mut position = self.aim();
         self.mapper.send(PointerEvent::Moved(position));
         self.mapper.send(PointerEvent::Pressed(Button::Left));
@@ -130,7 +137,7 @@ impl Monkey {
     fn act(&mut self) {
         let lines: Vec<_> = LINES.split(';').collect();
         match self.below(40) {
-            _ if self.mapper.editor.selection().objects().len() > MOST_SELECTED => {
+            _ if self.mapper.workbench.editor.selection().objects().len() > MOST_SELECTED => {
                 self.select_something()
             }
             0..4 => self.select_something(),
@@ -144,8 +151,8 @@ impl Monkey {
             }
             9 => {
                 self.action = "paste".into();
-                let editor = &mut self.mapper.editor;
-                editor.copy().and_then(|text| editor.paste(&text, Placing::AtPointer)).ok();
+                let copied = self.mapper.workbench.editor.copy();
+                copied.and_then(|text| self.mapper.paste(&text, Placing::AtPointer)).ok();
             }
             10..24 => self.use_mouse(),
             _ => {
@@ -154,7 +161,7 @@ impl Monkey {
             }
         }
         self.mapper.wait(0.3);
-        self.mapper.editor.take_notices();
+        self.mapper.workbench.editor.take_notices();
     }
 }
 
@@ -179,22 +186,23 @@ fn run(name: &str, document: Document, game: &str, seed: u8, actions: usize) -> 
         .filter(|(_, it)| it.brush().is_some_and(|it| !is_sound(it)))
         .collect();
     let flawed = Selection::of(flawed.into_iter().map(|(id, _)| id));
-    mapper.editor = Editor::new(document, Arc::new(Game::built_in(game).unwrap()));
-    mapper.editor.now = Some(0.0);
+    let game = Arc::new(Game::built_in(game).unwrap());
+    mapper.workbench = jamb_tools::Workbench::new(document, game, Default::default());
+    mapper.workbench.editor.now = Some(0.0);
     if !is_flawless {
-        mapper.editor.select(flawed);
+        mapper.workbench.editor.select(flawed);
         mapper.run("delete");
     }
     let floor = mapper.steps();
     let random = TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]);
     let (mut monkey, mut edits) = (Monkey { mapper, random, action: String::new() }, 0);
     for number in 0..actions {
-        let before = monkey.mapper.editor.document().clone();
+        let before = monkey.mapper.workbench.editor.document().clone();
         monkey.act();
         if monkey.mapper.steps() < floor {
             monkey.run("redo");
         }
-        let after = monkey.mapper.editor.document();
+        let after = monkey.mapper.workbench.editor.document();
         let changed = after.changes_since(&before).primitives;
         edits += usize::from(!changed.is_empty());
         for brush in changed.iter().filter_map(|&id| after.primitive(id)?.brush()) {
@@ -202,7 +210,7 @@ fn run(name: &str, document: Document, game: &str, seed: u8, actions: usize) -> 
         }
     }
 
-    let editor = &mut monkey.mapper.editor;
+    let editor = &mut monkey.mapper.workbench.editor;
     let reopened = Document::from_bytes(editor.document().to_bytes()).unwrap();
     let [edited, reopened] = [editor.document(), &reopened].map(brushes_in_file_order);
     assert_eq!(edited.len(), reopened.len(), "{name}, seed {seed}");
@@ -237,7 +245,8 @@ fn any_run_of_edits_stays_sound_reopens_alike_and_undoes_to_the_same_bytes() {
         let manor = Document::from_bytes(samples::MANOR).unwrap();
         assert!(run("the manor", manor, "quake3", seed, actions) > actions / 10);
         for game in ["quake", "halflife", "doom3"] {
-            let start = Mapper::in_game(game, "room 0 0 0 256 192 128").editor.document().clone();
+            let start =
+                Mapper::in_game(game, "room 0 0 0 256 192 128").workbench.editor.document().clone();
             assert!(run(game, start, game, seed, actions) > actions / 10);
         }
         return;

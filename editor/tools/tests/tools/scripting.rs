@@ -1,6 +1,6 @@
 //! Binding entities, and completing names in a script.
 
-use jamb_tools::scripting::complete;
+use jamb_tools::features::entity::script_names::complete;
 
 use crate::mapper::*;
 
@@ -26,7 +26,7 @@ fn entities_are_bound_to_the_first_selected_and_never_in_a_circle() {
 
 /// What is offered where `|` stands.
 fn offered(text: &str, on_request: bool) -> Vec<String> {
-    let editor = Mapper::in_game("doom3", LIFT).editor;
+    let editor = Mapper::in_game("doom3", LIFT).workbench.editor;
     let (cursor, text) = (text.find('|').unwrap(), text.replace('|', ""));
     let found = complete(&text, cursor, on_request, editor.document(), editor.game(), None);
     found.into_iter().flat_map(|it| it.choices).map(|choice| choice.name).collect()

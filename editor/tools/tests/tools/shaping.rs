@@ -1,5 +1,4 @@
 use jamb_geometry::{Brush, FaceFlags};
-use jamb_tools::features::ruler::Ruler;
 use jamb_tools::input::{Modifiers, PointerEvent};
 
 use crate::mapper::*;
@@ -11,7 +10,7 @@ const ALT_SHIFT: Modifiers = Modifiers { alt: true, ..Modifiers::SHIFT };
 
 impl Mapper {
     fn brushes(&self) -> Vec<&Brush> {
-        self.editor.document().primitives().filter_map(|(_, it)| it.brush()).collect()
+        self.workbench.editor.document().primitives().filter_map(|(_, it)| it.brush()).collect()
     }
 
     fn volumes(&self) -> Vec<f64> {
@@ -29,14 +28,20 @@ fn one_drag_makes_a_room_around_it_and_the_next_in_2d_shares_its_floor() {
     mapper.press_key("Alt+2");
     mapper.drag([3, 3, 0], [250, 125, 0]);
     assert_eq!((mapper.boxes().len(), mapper.steps()), (6, 1));
-    assert_eq!(mapper.editor.selection_bounds(), Some(bounds([-16; 3], [272, 144, 208])));
+    assert_eq!(mapper.workbench.editor.selection_bounds(), Some(bounds([-16; 3], [272, 144, 208])));
     mapper.press_key("Escape");
     mapper.view = 1;
     mapper.drag([290, 3, 0], [380, 60, 0]);
-    assert_eq!(mapper.editor.selection_bounds(), Some(bounds([272, -16, -16], [400, 80, 208])));
+    assert_eq!(
+        mapper.workbench.editor.selection_bounds(),
+        Some(bounds([272, -16, -16], [400, 80, 208]))
+    );
     mapper.press_key("Alt+1");
     mapper.drag([290, 3, 0], [300, 12, 0]);
-    assert_eq!(mapper.editor.selection_bounds(), Some(bounds([288, 0, 0], [304, 16, 192])));
+    assert_eq!(
+        mapper.workbench.editor.selection_bounds(),
+        Some(bounds([288, 0, 0], [304, 16, 192]))
+    );
 }
 
 #[test]
@@ -93,7 +98,7 @@ fn three_clip_points_cut_a_corner_and_escape_backs_out_in_steps() {
     mapper.click([48, 48, 64]);
     for tool in ["clip", "select"] {
         mapper.press_key("Escape");
-        assert_eq!(mapper.editor.tool_name(), tool);
+        assert_eq!(mapper.workbench.tools.active().name(), tool);
     }
 }
 
@@ -106,7 +111,7 @@ fn a_shared_vertex_moves_in_both_brushes_and_a_flat_result_is_held_off() {
     mapper.press_key("PageUp");
     assert_eq!(mapper.has_vertex([64, 0, 112]), [true; 2]);
     mapper.run("undo");
-    mapper.editor.update_hover();
+    mapper.workbench.update_hover();
     mapper.press_key("PageDown");
     assert_eq!(mapper.has_vertex([64, 0, 80]), [true; 2]);
 
@@ -263,7 +268,7 @@ fn the_ruler_measures_between_corners_and_changes_nothing() {
     let mut mapper = Mapper::new("box 0 0 0 30 64 40; tool ruler");
     mapper.drag([1, 0, 1], [29, 0, 39]);
     mapper.send(PointerEvent::Left);
-    let reading = mapper.editor.tool::<Ruler>().unwrap().reading().unwrap();
+    let reading = mapper.workbench.tools.ruler.reading().unwrap();
     assert_eq!((&*reading, mapper.steps()), ("Length 50, offset 30 0 40, slope 53.13°", 1));
 }
 
@@ -287,8 +292,8 @@ fn escape_puts_back_a_dragged_clip_point_and_the_centre_of_a_turn() {
             mapper.drag(handle, [16, 48, 64]);
         }
         let handles = |mapper: &Mapper| {
-            let mut overlay = mapper.editor.overlay();
-            mapper.editor.add_view_marks(0, &mut overlay);
+            let mut overlay = mapper.workbench.overlay();
+            mapper.workbench.add_view_marks(0, &mut overlay);
             let mut places = Vec::from_iter(overlay.handles.iter().map(|handle| handle.position));
             // The mark under the pointer doubles a point.
             places.dedup();

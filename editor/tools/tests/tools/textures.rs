@@ -4,8 +4,8 @@ use glam::{DVec2, DVec3, dvec2};
 use jamb_document::FaceId;
 use jamb_document::surfaces;
 use jamb_geometry::{Alignment, FaceFlags, FaceUvFrame, Surface};
+use jamb_tools::features::texture::uv_editor::{Grip, UvEditor};
 use jamb_tools::input::{Button, Modifiers, PointerEvent};
-use jamb_tools::uv_editor::{Grip, UvEditor};
 
 use crate::mapper::*;
 
@@ -21,16 +21,20 @@ const CRATE: &str =
 
 impl Mapper {
     fn face(&self, brush: usize, face: usize) -> FaceId {
-        FaceId { brush: self.editor.document().primitives().nth(brush).unwrap().0, face }
+        FaceId { brush: self.workbench.editor.document().primitives().nth(brush).unwrap().0, face }
     }
 
     fn surface(&self, brush: usize, face: usize) -> Surface {
-        surfaces::surface(self.editor.document(), self.face(brush, face)).unwrap()
+        surfaces::surface(self.workbench.editor.document(), self.face(brush, face)).unwrap()
     }
 
     fn uv_frame(&self, brush: usize, face: usize) -> FaceUvFrame {
-        surfaces::uv_frame(self.editor.document(), self.editor.game(), self.face(brush, face))
-            .unwrap()
+        surfaces::uv_frame(
+            self.workbench.editor.document(),
+            self.workbench.editor.game(),
+            self.face(brush, face),
+        )
+        .unwrap()
     }
 
     fn numbers(&self, face: usize) -> Alignment {
@@ -72,7 +76,7 @@ fn keys_move_the_picture_the_way_it_looks_on_screen() {
                     let change = before.texels().uv(before.center)
                         - mapper.uv_frame(0, face).texels().uv(before.center);
                     let [across, down] = before.frame().unwrap().steps;
-                    let seen = |at: DVec3| mapper.editor.view().project(at).unwrap();
+                    let seen = |at: DVec3| mapper.workbench.editor.view().project(at).unwrap();
                     let moved = seen(before.center + across * change.x + down * change.y)
                         - seen(before.center);
                     assert!(moved.normalize().dot(on_screen) > 0.8, "{game} {setup} {face} {key}");
@@ -143,7 +147,10 @@ fn alt_clicks_paste_projected_wrapped_or_by_name() {
             mapper.uv_frame(0, TOP).frame().is_some()
                 && mapper.surface(0, TOP).material == "jamb/wood_planks"
         );
-        assert_eq!(Vec::from_iter(mapper.editor.selection().faces()), [&mapper.face(0, SOUTH)]);
+        assert_eq!(
+            Vec::from_iter(mapper.workbench.editor.selection().faces()),
+            [&mapper.face(0, SOUTH)]
+        );
     }
 }
 
@@ -182,7 +189,10 @@ fn the_middle_button_picks_up_and_pastes_without_selecting() {
             it.send(PointerEvent::Released(Button::Middle));
         });
     }
-    assert!(mapper.editor.material == "jamb/wood_planks" && mapper.editor.selection().is_empty());
+    assert!(
+        mapper.workbench.editor.material == "jamb/wood_planks"
+            && mapper.workbench.editor.selection().is_empty()
+    );
     assert!(mapper.agree_at([(0, SOUTH), (0, WEST)], [0, 0, 7]));
 }
 
@@ -220,7 +230,7 @@ fn replacing_ignores_case_and_keeps_to_the_selection() {
     mapper.run("material replace a/old a/round; select none; material replace A/old a/new");
     assert_eq!(["a/round", "a/new"].map(|name| mapper.text().matches(name).count()), [1, 12]);
     mapper.run("select material faces a/new");
-    assert_eq!(mapper.editor.selection().faces().len(), 12);
+    assert_eq!(mapper.workbench.editor.selection().faces().len(), 12);
     assert!(mapper.refusal_of("material replace a/round a/new").contains("nothing selected has"));
 }
 
@@ -250,13 +260,13 @@ fn only_faces_that_opaque_brushes_of_the_same_body_cover_wholly_are_caulked() {
 /// right of and above the south face's bottom left corner.
 fn drag_uv(mapper: &mut Mapper, modifiers: Modifiers, from: [f64; 2], to: [f64; 2]) -> Grip {
     let mut panel = UvEditor::default();
-    let drawing = panel.show(&mapper.editor, dvec2(600.0, 600.0)).unwrap();
+    let drawing = panel.show(&mapper.workbench.editor, dvec2(600.0, 600.0)).unwrap();
     let zoom = drawing.edges.iter().map(|[a, b]| a.distance(*b)).fold(0.0, f64::max) / 96.0;
     let [from, to] = [from, to].map(|[right, up]| drawing.pivot + dvec2(right, -up) * zoom);
     let grip = panel.grip(&drawing, from, modifiers);
-    panel.press(&mapper.editor, grip, from);
-    panel.drag_to(&mut mapper.editor, to, modifiers);
-    panel.release(&mut mapper.editor);
+    panel.press(&mapper.workbench.editor, grip, from);
+    panel.drag_to(&mut mapper.workbench.editor, to, modifiers);
+    panel.release(&mut mapper.workbench.editor);
     grip
 }
 
@@ -286,7 +296,7 @@ fn the_uv_editor_shifts_scales_turns_and_shears_under_the_pointer() {
         grip
     });
     let line = |shears| Grip::TileLine { axis: 0, repeat: 1.0, shears };
-    assert_eq!(grips, [Grip::Picture, line(false), Grip::Ring, line(true)]);
+    assert_eq!(grips, [Grip::Texture, line(false), Grip::Ring, line(true)]);
 }
 
 #[test]
@@ -300,7 +310,7 @@ fn uv_lock_says_when_the_format_cannot_follow_a_vertex_edit() {
             &format!("box 0 0 0 64 64 64; uv lock on; {picks}; vertex move {offset}"),
         );
         assert_eq!(
-            format!("{:?}", mapper.editor.take_notices()).contains("cannot shear"),
+            format!("{:?}", mapper.workbench.editor.take_notices()).contains("cannot shear"),
             warns,
             "{game} {offset}"
         );

@@ -9,7 +9,6 @@ use jamb_document::Document;
 use jamb_script::ScriptText;
 use jamb_sim::idtech4::compile_scripts;
 use jamb_sim::{Cue, LogKind, MoverState};
-use jamb_tools::Editor;
 use jamb_tools::input::{Button, PointerEvent};
 use jamb_tools::preview::{Track, Unit};
 
@@ -19,15 +18,15 @@ use crate::mapper::*;
 const DOOR: &str = "box 0 0 0 64 8 96; hinge 0 0 48; swing";
 
 fn degrees(mapper: &Mapper) -> f64 {
-    mapper.editor.preview.movers()[0].degrees.round()
+    mapper.workbench.preview.movers()[0].degrees.round()
 }
 
 fn give_script(mapper: &mut Mapper, text: &str) {
     let script = ScriptText { name: "map.script".into(), text: text.into() };
-    let editor = &mut mapper.editor;
+    let editor = &mapper.workbench.editor;
     let compiled = compile_scripts(editor.game(), Some(editor.document()), None, Some(script));
     assert_eq!(compiled.error(), None);
-    editor.preview.set_scripts(Some(compiled));
+    mapper.workbench.preview.set_scripts(Some(compiled));
 }
 
 #[test]
@@ -43,9 +42,9 @@ fn it_steps_both_ways_plays_slowly_and_loops() {
     mapper.wait(1.0);
     assert_eq!(degrees(&mapper), 60.0);
     mapper.run("preview speed 1; preview loop");
-    let length_ms = mapper.editor.run().unwrap().length_ms();
+    let length_ms = mapper.workbench.run().unwrap().length_ms();
     mapper.wait(f64::from(length_ms) / 1000.0);
-    assert_eq!((degrees(&mapper), mapper.editor.preview.is_playing()), (60.0, true));
+    assert_eq!((degrees(&mapper), mapper.workbench.preview.is_playing()), (60.0, true));
     assert!(mapper.refusal_of("preview speed 0").contains("from 0.01"));
     assert!(Mapper::new("").refusal_of("preview step").contains("no run yet"));
 }
@@ -54,9 +53,9 @@ fn it_steps_both_ways_plays_slowly_and_loops() {
 fn a_track_has_the_four_states_and_the_angle() {
     let mut mapper = Mapper::new(DOOR);
     mapper.wait(10.0);
-    assert!(!mapper.editor.preview.is_showing());
+    assert!(!mapper.workbench.preview.is_showing());
     mapper.run("set distance 60");
-    let run = mapper.editor.run().unwrap();
+    let run = mapper.workbench.run().unwrap();
     assert_eq!(run.tracks(), (vec![Track::Entity(1)], 0..1));
     let starts: Vec<_> =
         run.spans(1).into_iter().map(|(span, state)| (span.start, state)).collect();
@@ -73,15 +72,15 @@ fn a_track_has_the_four_states_and_the_angle() {
 fn a_use_in_mid_swing_snaps_unless_the_map_is_smooth() {
     let mut mapper = Mapper::new(&format!("{DOOR}; preview at 400; preview use; preview at 450"));
     assert_eq!(degrees(&mapper), 84.0);
-    let run = mapper.editor.run().unwrap();
+    let run = mapper.workbench.run().unwrap();
     run.plot(&[1]);
     assert_eq!([399.9, 400.0].map(|at| run.curve(1).unwrap().0.at(at).round()), [42.0, 90.0]);
     mapper.run("preview smooth");
     mapper.wait(0.0);
     assert_eq!(degrees(&mapper), 36.0);
-    assert_eq!(mapper.editor.preview.move_event(1, 300), Some(1));
+    assert_eq!(mapper.workbench.preview.move_event(1, 300), Some(1));
     assert_eq!(degrees(&mapper), 12.0);
-    mapper.editor.preview.remove_event(1);
+    mapper.workbench.preview.remove_event(1);
     assert_eq!(degrees(&mapper), 48.0);
     assert!(Mapper::in_game("quake2", "").refusal_of("preview smooth").contains("no door of"));
 }
@@ -90,9 +89,9 @@ fn a_use_in_mid_swing_snaps_unless_the_map_is_smooth() {
 fn an_open_door_is_picked_where_it_is_shown() {
     let mut mapper = Mapper::new(&format!("{DOOR}; preview at 1500; camera 100 -100 48 135 0"));
     mapper.click([48, 0, 48]);
-    assert!(mapper.editor.selection().is_empty());
+    assert!(mapper.workbench.editor.selection().is_empty());
     mapper.click([0, 48, 48]);
-    assert!(!mapper.editor.selection().is_empty());
+    assert!(!mapper.workbench.editor.selection().is_empty());
 }
 
 #[test]
@@ -105,20 +104,21 @@ fn a_shot_can_be_added_with_no_run_yet() {
 fn the_vaults_script_swings_its_door_and_lights_its_lamp() {
     let mut mapper = Mapper::new("");
     let game = Arc::new(Game::built_in("doom3").unwrap());
-    mapper.editor = Editor::new(Document::from_bytes(VAULT).unwrap(), game);
+    mapper.workbench =
+        jamb_tools::Workbench::new(Document::from_bytes(VAULT).unwrap(), game, Default::default());
     give_script(&mut mapper, VAULT_SCRIPT);
     mapper.run("preview run; preview at 400");
-    assert_eq!(mapper.editor.preview.moment().unwrap().lights, []);
+    assert_eq!(mapper.workbench.preview.moment().unwrap().lights, []);
     mapper.run("preview at 9000");
     assert_eq!(
-        (degrees(&mapper), mapper.editor.preview.moment().unwrap().lights.len()),
+        (degrees(&mapper), mapper.workbench.preview.moment().unwrap().lights.len()),
         (100.0, 1)
     );
 
     give_script(&mut mapper, &VAULT_SCRIPT.replace("0 100 0", "0 70 0"));
     mapper.wait(0.0);
     assert_eq!(degrees(&mapper), 70.0);
-    let run = mapper.editor.run().unwrap();
+    let run = mapper.workbench.run().unwrap();
     run.plot(&[3]);
     let wheel = run.curve(3).unwrap().0;
     assert!(wheel.highest - wheel.lowest > 80.0, "{wheel:?}");
@@ -136,18 +136,20 @@ fn a_script_takes_the_view_fades_it_and_hides_things() {
     give_script(&mut mapper, script);
     mapper.run("preview run");
     mapper.wait(0.5);
-    assert_eq!(mapper.editor.preview.viewpoint(), None);
+    assert_eq!(mapper.workbench.preview.viewpoint(), None);
     mapper.wait(2.0);
-    let (preview, hidden) =
-        (&mapper.editor.preview, mapper.editor.document().entities().nth(1).unwrap().0);
+    let (preview, hidden) = (
+        &mapper.workbench.preview,
+        mapper.workbench.editor.document().entities().nth(1).unwrap().0,
+    );
     let (camera, moment) = (preview.viewpoint().unwrap().camera, preview.moment().unwrap());
     assert_eq!((camera.position, camera.yaw.round()), (point([100, 200, 300]), 45.0));
     assert_eq!((moment.fade, moment.hidden), (Vec4::new(1.0, 0.0, 0.0, 1.0), [hidden].into()));
 
-    let run = mapper.editor.run().unwrap();
+    let run = mapper.workbench.run().unwrap();
     assert!(run.length_ms() > 15_000);
     let marks: Vec<_> = run.log_of(Some(1)).map(|it| it.kind.clone()).collect();
     assert!(matches!(marks[..], [LogKind::Cue(Cue::Hide), LogKind::Note(_)]), "{marks:?}");
     mapper.send(PointerEvent::Pressed(Button::Left));
-    assert_eq!(mapper.editor.preview.viewpoint(), None, "a click takes the view back");
+    assert_eq!(mapper.workbench.preview.viewpoint(), None, "a click takes the view back");
 }

@@ -1,0 +1,43 @@
+//! The commands that need the window. Each parses its words into an [`Action`].
+
+mod command;
+mod edit;
+mod files;
+mod running;
+mod view;
+mod window;
+
+use jamb_tools::CommandTable;
+
+use self::command::Predicate;
+pub use self::command::WindowState;
+use crate::action::Action;
+
+pub type Table = CommandTable<Action, Predicate>;
+pub type Entry = jamb_tools::Entry<Action, Predicate>;
+
+/// Menus follow this order, with a line between groups.
+pub fn command_table() -> Table {
+    Table::new(&[
+        files::MAPS,
+        files::EXPORT,
+        files::GAME,
+        files::DISK,
+        files::PREFABS,
+        files::QUIT,
+        edit::CLIPBOARD,
+        edit::FINDING,
+        edit::PREFERENCES,
+        view::LAYOUT,
+        view::FACES,
+        view::CAMERA,
+        running::BUILD,
+        running::RUNS,
+        running::SCRIPTS,
+        window::PANELS,
+        window::TABS,
+        window::LOOK,
+        window::HELP,
+        window::WELCOME,
+    ])
+}

@@ -1,0 +1,106 @@
+//! Starting the compilers and the game.
+
+use std::path::PathBuf;
+
+use jamb_document::export::Export;
+use jamb_tools::Outcome;
+use jamb_workspace::build::{BuildPlan, BuildRequest};
+
+use crate::action::{BuildAction, PathRequest, Wanted};
+use crate::app::App;
+use crate::dialogs::build_setup::BuildSetup;
+use crate::map::{chosen_preset, load_compiled};
+use crate::panel_id::PanelId;
+
+/// Where a map that has no file yet gets its `.bsp`.
+const UNSAVED_FOLDER: &str = "unsaved maps";
+
+pub(super) fn apply(app: &mut App, action: BuildAction) -> Outcome {
+    match action {
+        BuildAction::Start { preset, then_launches } => start(app, preset, then_launches)?,
+        BuildAction::Cancel => app.map().builds.cancel()?,
+        BuildAction::Launch => launch(app, app.sessions.active_index())?,
+        BuildAction::ChoosePreset(name) => remember_preset(app, Some(name)),
+        BuildAction::SetExtent(extent) => app.map_mut().builds.extent = extent,
+        BuildAction::SetUp => app.open_dialog(BuildSetup::new(app.editor(), &app.settings)),
+        BuildAction::LocateProgram(name) => {
+            let title = format!("Where is {name}?");
+            let set = |path| BuildAction::SetProgram(name, path);
+            app.actions.push(PathRequest::new(title, Wanted::File(&[]), set));
+        }
+        BuildAction::SetProgram(name, path) => {
+            app.settings.programs.insert(name, std::path::absolute(&path).unwrap_or(path));
+            app.save_settings();
+            app.map_mut().builds.obstacle = None;
+        }
+        BuildAction::LoadCompiled(None) => {
+            let load = |path| BuildAction::LoadCompiled(Some(path));
+            let wanted = Wanted::File(&["lin", "pts", "prt"]);
+            app.actions.push(PathRequest::new("Load a leak or portal file", wanted, load));
+        }
+        BuildAction::LoadCompiled(Some(path)) => {
+            load_compiled(&mut app.map_mut().workbench, &path)?
+        }
+        BuildAction::UnloadCompiled => app.map_mut().workbench.findings.forget_compiler_files(),
+    }
+    Ok(())
+}
+
+/// Takes in the compiler's output for the map in this tab, and starts the game when that is due.
+pub fn follow_build(app: &mut App, tab: usize) {
+    let map = &mut app.sessions.all_mut()[tab].map;
+    if map.builds.collect(&mut map.workbench) {
+        let launched = launch(app, tab);
+        app.actions.report(launched);
+    }
+}
+
+fn launch(app: &mut App, tab: usize) -> Outcome {
+    let builds = &mut app.sessions.all_mut()[tab].map.builds;
+    let launched = builds.launch(&app.settings);
+    if builds.obstacle.is_some() {
+        app.dock.show(PanelId::Build);
+    }
+    launched
+}
+
+fn remember_preset(app: &mut App, preset: Option<String>) {
+    let game = &app.sessions.active().map.game().profile.name;
+    app.settings.game_mut(game).chosen_preset = preset;
+}
+
+fn start(app: &mut App, preset: Option<String>, then_launches: bool) -> Outcome {
+    if app.map().builds.is_running() {
+        return Err("a build is running; wait for it, or cancel it".into());
+    }
+    app.dock.show(PanelId::Build);
+    let preset = preset.or_else(|| chosen_preset(app.editor(), &app.settings));
+    let path = app.map().path().map_or_else(|| unsaved_path(app), |path| Ok(path.into()))?;
+    let game = app.map().game().clone();
+    let (document, part) = app.map().builds.extent.of(app.editor())?;
+    let request = BuildRequest {
+        game: game.clone(),
+        map_path: &path,
+        part: &part,
+        preset: preset.as_deref(),
+        may_overwrite: false,
+    };
+    let plan = BuildPlan::new(request, &app.settings, &app.home);
+    let map = &mut app.sessions.active_mut().map;
+    let plan = plan.map_err(|obstacle| {
+        map.builds.obstacle = Some(obstacle);
+        "the build could not be started"
+    })?;
+    let export = Export::new(&document, &game, &part, None)?;
+    // The window's own waker, since a build goes on behind another tab.
+    map.builds.start(plan, export, then_launches, app.wake.clone());
+    map.workbench.findings.forget_compiler_files();
+    remember_preset(app, preset);
+    Ok(())
+}
+
+fn unsaved_path(app: &App) -> Outcome<PathBuf> {
+    let folder = app.home.build_folder(UNSAVED_FOLDER);
+    std::fs::create_dir_all(&folder).map_err(|cause| format!("{}: {cause}", folder.display()))?;
+    Ok(folder.join(app.map().name()))
+}

@@ -1,0 +1,61 @@
+//! Keeps the checks running on a map's latest revision.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use jamb_assets::Game;
+use jamb_checks::{LiveChecker, Report};
+use jamb_job::Wake;
+use jamb_tools::Editor;
+use jamb_workspace::MapScripts;
+
+#[derive(Default)]
+pub struct Checks {
+    running: Option<Running>,
+}
+
+/// A checker, with the game and the map's path that it was made for.
+struct Running {
+    checker: LiveChecker,
+    game: Arc<Game>,
+    path: Option<PathBuf>,
+}
+
+impl Checks {
+    /// Whether the map has changed since the report that is shown.
+    pub fn is_busy(&self) -> bool {
+        self.running.as_ref().is_none_or(|running| running.checker.is_busy())
+    }
+
+    /// Starts on the committed map if that has changed, so a drag is checked when it is let go.
+    pub fn follow(
+        &mut self,
+        editor: &Editor,
+        path: Option<&Path>,
+        scripts: &MapScripts,
+        wake: &Wake,
+    ) {
+        let game = editor.game();
+        let document = &editor.history().current().document;
+        self.running.take_if(|it| !Arc::ptr_eq(&it.game, game) || it.path.as_deref() != path);
+        let running = self.running.get_or_insert_with(|| {
+            let path = path.map(PathBuf::from);
+            let mut checker = LiveChecker::new(game.clone(), path.clone(), wake.clone());
+            checker.set_scripts(scripts.saved().cloned(), document);
+            Running { checker, game: game.clone(), path }
+        });
+        running.checker.follow(document);
+    }
+
+    /// Checks again, if checking has begun, with the scripts as they were last saved.
+    pub fn follow_scripts(&mut self, editor: &Editor, scripts: &MapScripts) {
+        if let Some(running) = &mut self.running {
+            let document = &editor.history().current().document;
+            running.checker.set_scripts(scripts.saved().cloned(), document);
+        }
+    }
+
+    pub fn take_report(&mut self) -> Option<Report> {
+        self.running.as_mut()?.checker.take_report()
+    }
+}

@@ -1,0 +1,162 @@
+//! Draws a view into a texture when something has changed, and puts it on screen with its labels.
+
+use std::time::Duration;
+
+use eframe::egui_wgpu::RenderState;
+use eframe::wgpu::FilterMode;
+use egui::{Color32, FontId, Rect, TextureId, Ui, pos2, vec2};
+use glam::DAffine3;
+use jamb_scene::{Content, Label, Options, Scene, SceneCache, Target, ViewParams};
+use jamb_view::camera::View;
+use jamb_view::moment::{Moment, Viewpoint};
+use jamb_view::overlay::Overlay;
+
+use crate::theme::{self, RADIUS};
+
+/// A map is first shown textured if that is quick, while the bar of its opening is still on screen.
+const FIRST_TEXTURES_PATIENCE: Duration = Duration::from_millis(500);
+
+const LABEL_PADDING: egui::Vec2 = vec2(4.0, 1.5);
+
+/// One map's scene, and a render target for each of its views.
+pub struct Graphics {
+    pub scene: Scene,
+    render_state: RenderState,
+    targets: [ViewTarget; 4],
+    has_drawn_map: bool,
+    /// How many of the scene's texture failures have been told.
+    failures_told: usize,
+}
+
+#[derive(Default)]
+struct ViewTarget {
+    target: Target,
+    texture: Option<TextureId>,
+    labels: Vec<Label>,
+    /// What the texture shows; `None` when the scene has changed since.
+    drawn: Option<ViewCacheKey>,
+}
+
+/// An owned copy of a [`ViewParams`].
+#[derive(PartialEq)]
+struct ViewCacheKey {
+    view: View,
+    pixels_per_point: f32,
+    options: Options,
+    world_from_selection: DAffine3,
+    moment: Option<Moment>,
+    viewpoint: Option<Viewpoint>,
+    overlay: Option<Overlay>,
+}
+
+impl ViewCacheKey {
+    fn of(params: &ViewParams<'_>) -> Self {
+        Self {
+            view: params.view,
+            pixels_per_point: params.pixels_per_point,
+            options: params.options,
+            world_from_selection: params.world_from_selection,
+            moment: params.moment.cloned(),
+            viewpoint: params.viewpoint,
+            overlay: params.overlay.cloned(),
+        }
+    }
+}
+
+impl Graphics {
+    pub fn new(render_state: RenderState, cache: SceneCache) -> Self {
+        Self {
+            scene: Scene::new(cache),
+            render_state,
+            targets: Default::default(),
+            has_drawn_map: false,
+            failures_told: 0,
+        }
+    }
+
+    pub fn sync(&mut self, content: &Content<'_>) {
+        if self.scene.sync(content) {
+            for target in &mut self.targets {
+                target.drawn = None;
+            }
+        }
+    }
+
+    /// Why textures could not be decoded, each once.
+    pub fn take_texture_failures(&mut self) -> Vec<String> {
+        let all = self.scene.texture_failures();
+        let told = std::mem::replace(&mut self.failures_told, all.len());
+        all.get(told..).unwrap_or(&all).to_vec()
+    }
+
+    pub fn paint(&mut self, ui: &Ui, view: usize, rect: Rect, params: &ViewParams<'_>) {
+        let key = Some(ViewCacheKey::of(params));
+        if self.targets[view].drawn != key {
+            self.draw(view, params);
+            self.targets[view].drawn = key;
+        }
+        let ViewTarget { texture: Some(texture), labels, .. } = &self.targets[view] else { return };
+        let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+        ui.painter().image(*texture, rect, whole, Color32::WHITE);
+        paint_labels(ui, rect, labels, theme::colour(params.options.palette.background));
+    }
+
+    fn draw(&mut self, view: usize, params: &ViewParams<'_>) {
+        if !std::mem::replace(&mut self.has_drawn_map, true) {
+            self.scene.load_textures_within(params, FIRST_TEXTURES_PATIENCE);
+        }
+        let ViewTarget { target, texture, labels, .. } = &mut self.targets[view];
+        *labels = self.scene.draw(target, params).labels;
+        let Some(drawn) = target.view() else { return };
+        let device = &self.render_state.device;
+        let mut egui = self.render_state.renderer.write();
+        match *texture {
+            Some(id) => {
+                egui.update_egui_texture_from_wgpu_texture(device, drawn, FilterMode::Nearest, id)
+            }
+            None => {
+                *texture = Some(egui.register_native_texture(device, drawn, FilterMode::Nearest))
+            }
+        }
+    }
+}
+
+impl Drop for Graphics {
+    fn drop(&mut self) {
+        let mut egui = self.render_state.renderer.write();
+        for texture in self.targets.iter().filter_map(|target| target.texture) {
+            egui.free_texture(&texture);
+        }
+    }
+}
+
+/// Read-outs come first in the list, and a name that would cover an earlier label is left out.
+fn paint_labels(ui: &Ui, view: Rect, labels: &[Label], backing: Color32) {
+    let painter = ui.painter();
+    let mut taken = Vec::<Rect>::new();
+    for label in labels {
+        let colour = theme::colour(label.colour);
+        let font = FontId::proportional(12.0);
+        let room = view.width() - 4.0 * LABEL_PADDING.x;
+        let text = painter.layout(label.text.clone(), font, colour, room);
+        let middle = view.min + vec2(label.position.x as f32, label.position.y as f32);
+        let mut padded = Rect::from_center_size(middle, text.size() + 2.0 * LABEL_PADDING);
+        if label.entity.is_none() && view.contains(middle) {
+            padded = clear_place(padded, view, &taken);
+        } else if taken.iter().any(|other| other.intersects(padded)) {
+            continue;
+        }
+        taken.push(padded);
+        let opacity = 0.78 * f32::from(colour.a()) / 255.0;
+        painter.rect_filled(padded, RADIUS, backing.gamma_multiply(opacity));
+        painter.galley(padded.min + LABEL_PADDING, text, colour);
+    }
+}
+
+/// A read-out must be readable: it is kept between the view's sides, and steps up or down off others.
+fn clear_place(label: Rect, view: Rect, taken: &[Rect]) -> Rect {
+    let inward = (view.left() - label.left()).max(0.0) + (view.right() - label.right()).min(0.0);
+    let row = |rows: f32| label.translate(vec2(inward, rows * (label.height() + 1.0)));
+    let is_clear = |place: &Rect| !taken.iter().any(|other| other.intersects(*place));
+    [0.0, 1.0, -1.0, 2.0, -2.0].map(row).into_iter().find(is_clear).unwrap_or(row(0.0))
+}

@@ -1,0 +1,8 @@
+//! Entities, their keys and the links between them.
+
+pub mod bind;
+pub mod create;
+pub mod handles;
+pub mod keys;
+pub mod link;
+pub mod script_names;

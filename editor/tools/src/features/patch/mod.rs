@@ -1,0 +1,4 @@
+//! Making and reshaping patches.
+
+pub mod point_tool;
+pub mod shapes;

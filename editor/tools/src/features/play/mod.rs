@@ -1,0 +1,5 @@
+//! Walking the level, and the timeline.
+
+pub mod timeline;
+pub mod travel;
+pub mod walk;

@@ -1,0 +1,6 @@
+//! Materials, and how their textures lie on faces and patches.
+
+pub mod align;
+pub mod materials;
+pub mod paste;
+pub mod uv_editor;
