@@ -84,7 +84,7 @@ fn unsaved_work_is_offered_and_restored() {
     assert_eq!((file.path(), file.outside_change()), (&*folder.path().join("keep.map"), None));
     let request = GameRequest::default();
     let settings = Settings::default();
-    let opened = open_recovered(work, &request, Some(&settings)).unwrap();
+    let opened = open_recovered(&work, &request, Some(&settings)).unwrap();
     assert_eq!(opened.game.profile.title, "Castle Siege");
     assert_eq!(opened.document.to_bytes(), fs::read(work.map_file()).unwrap());
     assert_eq!(opened.side_file.bookmarks[0].name, "hall");
