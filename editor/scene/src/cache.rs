@@ -3,18 +3,19 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use jamb_assets::Game;
+use jamb_job::{Wake, no_wake};
 use jamb_render::{Gpu, Renderer};
 
 use crate::materials::MaterialCache;
 use crate::models::Models;
-use crate::texture_loader::{TextureLoader, Waker};
+use crate::texture_loader::TextureLoader;
 
 /// A handle: clones refer to the same cache. Make one for a window, and give each scene a clone.
 #[derive(Clone)]
 pub struct SceneCache {
     /// Holds the pipelines, and never a texture.
     renderer: Arc<Renderer>,
-    waker: Option<Waker>,
+    wake: Wake,
     /// A game's assets are freed with the last scene that shows it.
     games: Arc<Mutex<Vec<Weak<SharedAssets>>>>,
 }
@@ -40,12 +41,12 @@ impl SharedAssets {
 
 impl SceneCache {
     pub fn new(gpu: Gpu) -> Self {
-        Self { renderer: Arc::new(Renderer::new(gpu)), waker: None, games: Arc::default() }
+        Self { renderer: Arc::new(Renderer::new(gpu)), wake: no_wake(), games: Arc::default() }
     }
 
     /// `wake` is called from a worker thread whenever a texture is ready for the next sync.
     pub fn with_waker(self, wake: impl Fn() + Send + Sync + 'static) -> Self {
-        Self { waker: Some(Arc::new(wake)), ..self }
+        Self { wake: Arc::new(wake), ..self }
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -66,7 +67,7 @@ impl SceneCache {
         let assets = Mutex::new(GameAssets {
             renderer: self.empty_renderer(),
             materials: MaterialCache::default(),
-            textures: TextureLoader::new(game.clone(), self.waker.clone()),
+            textures: TextureLoader::new(game.clone(), self.wake.clone()),
             models: Models::default(),
         });
         let shared = Arc::new(SharedAssets { game: game.clone(), assets });

@@ -168,7 +168,8 @@ impl Chunks {
         }
         for round in wanted.chunks_mut(PARTS_PER_ROUND) {
             round.par_iter_mut().for_each(|part| {
-                (part.mesh, part.is_built) = (build(&part.objects), true);
+                part.mesh = build(&part.objects);
+                part.is_built = true;
             });
             if round.len() == PARTS_PER_ROUND {
                 between_rounds();
@@ -195,12 +196,18 @@ impl Chunks {
             return index;
         }
         let index = self.spare.pop().unwrap_or_else(|| {
-            let (members, changed, parts) = Default::default();
-            let bounds = Aabb::EMPTY;
-            self.chunks.push(Chunk { cell, members, bounds, changed, is_stale: false, parts });
+            self.chunks.push(Chunk {
+                cell,
+                members: Vec::new(),
+                bounds: Aabb::EMPTY,
+                changed: Vec::new(),
+                is_stale: false,
+                parts: Default::default(),
+            });
             self.chunks.len() - 1
         });
-        (self.chunks[index].cell, self.chunks[index].bounds) = (cell, Aabb::EMPTY);
+        self.chunks[index].cell = cell;
+        self.chunks[index].bounds = Aabb::EMPTY;
         siblings.push(index);
         index
     }

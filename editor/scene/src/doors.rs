@@ -84,7 +84,8 @@ impl DoorPreview {
 
         // At the end of the leaf, as on a floor plan: in its middle the arc is often seen edge on.
         let along = low + 1.0;
-        let (centre, arc) = (on_axis(along), arc_at(along, 1.0));
+        let centre = on_axis(along);
+        let arc = arc_at(along, 1.0);
         let [.., before_tip, tip] = arc[..] else { return };
         marks.overlay.polygon(&[&[centre], &arc[..]].concat(), colour.faded(0.22), Depth::Dimmed);
         marks.overlay.polyline(&[arc[0], centre, tip], colour.faded(0.7), 1.5, Depth::Dimmed);
@@ -121,7 +122,9 @@ impl DoorPreview {
                 );
             }
         }
-        if let Some(trigger) = self.door.trigger_volume.filter(|_| options.show_door_triggers) {
+        if options.show_door_triggers
+            && let Some(trigger) = self.door.trigger_volume
+        {
             let floor = [0, 1, 3, 2].map(|index| trigger.transformed(moved).corners()[index]);
             // The box starts inside the floor, where it would not be seen.
             let floor = floor.map(|corner| corner + DVec3::Z * TRIGGER_FLOOR_LIFT);
@@ -140,7 +143,8 @@ mod tests {
     #[test]
     fn a_door_alone_is_previewed_as_the_whole_map_has_it() {
         let document = Document::from_bytes(jamb_assets::samples::MANOR).unwrap();
-        let (game, mut index) = (Game::built_in("quake3").unwrap(), LinkIndex::default());
+        let game = Game::built_in("quake3").unwrap();
+        let mut index = LinkIndex::default();
         document.entities().for_each(|(id, entity)| index.update(&game, id, None, Some(entity)));
         let doors: Vec<HingedDoor> = Level::compile(&document, &game).hinged_doors().collect();
         assert!(doors.iter().any(|door| door.team.len() > 1 && door.trigger_volume.is_some()));

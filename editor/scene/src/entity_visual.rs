@@ -32,7 +32,10 @@ pub(crate) struct EntityVisual {
 
 impl EntityVisual {
     pub fn new(document: &Document, game: &Game, id: EntityId) -> Option<Self> {
-        let entity = document.entity(id).filter(|_| !document.is_world_or_group(id))?;
+        let entity = document.entity(id)?;
+        if document.is_world_or_group(id) {
+            return None;
+        }
         let class = game.definitions.class(entity.class());
         let colour = class.map_or(UNKNOWN_CLASS, |class| Colour::from_unit(class.color));
         if document.is_point_entity(id) {
@@ -58,7 +61,7 @@ impl EntityVisual {
         let bounds = document.primitive_bounds(id)?;
         let is_mover =
             game.profile.engine == Engine::Quake3 && game.profile.mover(entity.class()).is_some();
-        let mover_key = |key| entity.get(key).filter(|_| is_mover);
+        let mover_key = |key| if is_mover { entity.get(key) } else { None };
         let pivot = || objects::drawn_pivot(document, game, id).unwrap_or_default();
         let model = mover_key("model2").map(|path| {
             (ModelKey::new(ModelRequest::new(path), entity), DAffine3::from_translation(pivot()))
@@ -81,9 +84,9 @@ impl EntityVisual {
 }
 
 fn facing(entity: &Entity) -> Option<DVec3> {
-    match entity.number("angle").filter(|_| entity.get("angles").is_none()) {
-        Some(-1.0) => Some(DVec3::Z),
-        Some(-2.0) => Some(DVec3::NEG_Z),
+    match (entity.number("angle"), entity.get("angles")) {
+        (Some(-1.0), None) => Some(DVec3::Z),
+        (Some(-2.0), None) => Some(DVec3::NEG_Z),
         _ => ["angle", "angles", "rotation"]
             .iter()
             .find_map(|key| entity.get(key))

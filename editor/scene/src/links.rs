@@ -105,8 +105,8 @@ mod tests {
     #[test]
     fn links_ignore_case_run_both_ways_and_follow_a_rename() {
         let game = Game::built_in("quake3").unwrap();
-        let (mut document, mut index) =
-            (Document::new(Dialect::Quake3, None), LinkIndex::default());
+        let mut document = Document::new(Dialect::Quake3, None);
+        let mut index = LinkIndex::default();
         let [from, to] = [("target", "Gate"), ("targetname", "gATE")].map(|(key, value)| {
             let mut entity = Entity::new("target_relay").unwrap();
             entity.set(key, value).unwrap();

@@ -91,7 +91,8 @@ impl Marks<'_> {
         const HALF_SIZE: f64 = 256.0;
         if colour.w > 0.0 {
             let camera = self.projector.camera();
-            let (up, right) = (camera.up, camera.forward.cross(camera.up));
+            let up = camera.up;
+            let right = camera.forward.cross(camera.up);
             let corners = [up + right, up - right, -up - right, right - up]
                 .map(|corner| camera.eye + camera.forward * DISTANCE + corner * HALF_SIZE);
             let colour = Colour::from_unit(colour.truncate().into()).faded(colour.w.min(1.0));

@@ -174,10 +174,8 @@ mod tests {
         ] {
             entity.set(key, value).unwrap();
         }
-        let (key, game) = (
-            ModelKey::new(ModelRequest::new("tree.md3"), &entity),
-            Game::built_in("quake3").unwrap(),
-        );
+        let key = ModelKey::new(ModelRequest::new("tree.md3"), &entity);
+        let game = Game::built_in("quake3").unwrap();
         let remapped = ["models/tree/oak", "models/bush/oak", "models/tree/elm"]
             .map(|own| key.material(&game, own));
         assert_eq!(remapped.map(|name| name.as_str()), ["long", "short", "any"]);

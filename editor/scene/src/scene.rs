@@ -192,7 +192,10 @@ fn with_frame<T>(
 
 fn add_guides(marks: &mut Marks, retained: &Retained, params: &ViewParams) {
     let centre = |id: EntityId| -> Option<DVec3> {
-        let visual = retained.visuals.get(&id).filter(|_| !retained.hidden.contains(&id))?;
+        if retained.hidden.contains(&id) {
+            return None;
+        }
+        let visual = retained.visuals.get(&id)?;
         Some(
             params
                 .world_from_drawn(Some(id), retained.selected.contains(&id))
@@ -225,18 +228,17 @@ fn gather<'a>(
             ..Instance::new(mesh)
         }
     };
-    let (mut instances, mut glows) = (Vec::new(), Vec::new());
+    let mut instances = Vec::new();
+    let mut glows = Vec::new();
     let surrounds_eye = |id| {
         retained.visuals.get(&id).is_some_and(|visual| visual.surrounds_eye(&params.view.camera))
     };
     let is_left_out = |id| surrounds_eye(id) || params.hides(id);
+    let doors = if options.is_playing { &[][..] } else { &retained.doors };
     let meshed =
         retained.chunks.iter().filter(|it| it.parts.iter().any(|part| part.mesh.is_some()));
     for chunk in meshed.filter(|chunk| !chunk.mover().is_some_and(is_left_out)) {
-        let door = chunk
-            .mover()
-            .filter(|_| !options.is_playing)
-            .and_then(|id| retained.doors.iter().find(|door| door.entity == id));
+        let door = chunk.mover().and_then(|id| doors.iter().find(|door| door.entity == id));
         for (part, highlight) in chunk.parts.iter().zip(Highlight::ALL) {
             let Some(mesh) = &part.mesh else { continue };
             let mut instance = placed(mesh, chunk.mover(), highlight == Highlight::Selected);
@@ -279,8 +281,10 @@ fn gather<'a>(
         radius: f64::from(light.radius),
         colour: Colour::from_unit(light.colour.into()),
     }));
-    for (id, mesh) in retained.face_markers.iter().filter(|_| !options.is_playing) {
-        instances.push(Instance { tint: selection, ..placed(mesh, Some(*id), true) });
+    if !options.is_playing {
+        for (id, mesh) in &retained.face_markers {
+            instances.push(Instance { tint: selection, ..placed(mesh, Some(*id), true) });
+        }
     }
     (instances, glows)
 }

@@ -57,7 +57,8 @@ pub(crate) fn add_patch(
     add_curved(mesh, materials.get(patch.material), corners, triangles);
 
     // One line for each row and column of control points shows the curve without hiding it.
-    let (columns, rows) = (grid.columns as u32, grid.rows as u32);
+    let columns = grid.columns as u32;
+    let rows = grid.rows as u32;
     let spread = |lines: usize, count: u32| {
         (0..lines as u32).map(move |line| line * (count - 1) / (lines as u32 - 1))
     };

@@ -8,10 +8,8 @@ use std::time::{Duration, Instant};
 use jamb_assets::materials::{Image, placeholder};
 use jamb_assets::{AssetError, Game};
 use jamb_geometry::MaterialName;
+use jamb_job::{Job, JobContext, Wake};
 use jamb_render::{MipChain, Renderer, TextureSlot};
-
-/// Called from a worker thread when there is something new to draw.
-pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
 
 /// How far the textures that were asked for have got.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,36 +25,38 @@ struct Decoded {
 
 #[derive(Default)]
 struct Queue {
-    jobs: VecDeque<(TextureSlot, MaterialName)>,
+    waiting: VecDeque<(TextureSlot, MaterialName)>,
     workers: usize,
 }
 
 /// The textures of one game. Dropping it abandons those not yet begun.
 pub(crate) struct TextureLoader {
     game: Arc<Game>,
-    waker: Option<Waker>,
+    wake: Wake,
     asked: HashSet<TextureSlot>,
     progress: Progress,
     queue: Arc<Mutex<Queue>>,
     sender: Sender<Decoded>,
-    /// In a mutex only so that mesh builders can share the scene.
+    /// These two are in mutexes only so that mesh builders can share the assets.
     receiver: Mutex<Receiver<Decoded>>,
+    workers: Mutex<Vec<Job<()>>>,
     pub failures: Vec<String>,
     /// How many have been uploaded so far, so that each scene can tell when there are new ones.
     pub uploaded: usize,
 }
 
 impl TextureLoader {
-    pub fn new(game: Arc<Game>, waker: Option<Waker>) -> Self {
+    pub fn new(game: Arc<Game>, wake: Wake) -> Self {
         let (sender, receiver) = channel();
         Self {
             game,
-            waker,
+            wake,
             asked: HashSet::new(),
             progress: Progress::default(),
             queue: Arc::default(),
             sender,
             receiver: receiver.into(),
+            workers: Mutex::default(),
             failures: Vec::new(),
             uploaded: 0,
         }
@@ -72,25 +72,34 @@ impl TextureLoader {
         }
         self.progress.total += 1;
         let mut queue = lock(&self.queue);
-        queue.jobs.push_back((slot, name));
+        queue.waiting.push_back((slot, name));
         // Threads of their own, so that an edit never waits behind textures in the pool that builds meshes.
-        if queue.workers < rayon::current_num_threads() {
-            queue.workers += 1;
-            let game = self.game.clone();
-            let queue = self.queue.clone();
-            let sender = self.sender.clone();
-            let waker = self.waker.clone();
-            std::thread::spawn(move || {
-                while let Some((slot, name)) = next_job(&queue) {
-                    if sender.send(decode(&game, slot, name)).is_err() {
-                        return;
-                    }
-                    if let Some(wake) = &waker {
-                        wake();
-                    }
-                }
-            });
+        if queue.workers >= rayon::current_num_threads() {
+            return;
         }
+        queue.workers += 1;
+        let game = self.game.clone();
+        let shared_queue = self.queue.clone();
+        let sender = self.sender.clone();
+        let worker = Job::spawn("decoding textures", &self.wake, move |job: &JobContext| {
+            while !job.is_cancelled()
+                && let Some((slot, name)) = next_texture(&shared_queue)
+            {
+                if sender.send(decode(&game, slot, name)).is_ok() {
+                    job.send(());
+                }
+            }
+        });
+        // The queue is still locked, so a result this early can only be a failure to start.
+        if let Some(Err(error)) = worker.poll() {
+            queue.workers -= 1;
+            queue.waiting.pop_back();
+            self.progress.total -= 1;
+            self.failures.push(error.to_string());
+        }
+        let workers = self.workers.get_mut().unwrap_or_else(PoisonError::into_inner);
+        workers.retain(|worker| worker.poll().is_none());
+        workers.push(worker);
     }
 
     /// Uploads the textures that are ready, or become so within `patience`.
@@ -121,23 +130,23 @@ fn lock(queue: &Mutex<Queue>) -> MutexGuard<'_, Queue> {
     queue.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// With no job left, the worker is counted out under the same lock.
-fn next_job(queue: &Mutex<Queue>) -> Option<(TextureSlot, MaterialName)> {
+/// With no texture left, the worker is counted out under the same lock.
+fn next_texture(queue: &Mutex<Queue>) -> Option<(TextureSlot, MaterialName)> {
     let mut queue = lock(queue);
-    let job = queue.jobs.pop_front();
-    queue.workers -= usize::from(job.is_none());
-    job
+    let next = queue.waiting.pop_front();
+    queue.workers -= usize::from(next.is_none());
+    next
 }
 
 fn texture(game: &Game, name: &str) -> Result<Image, AssetError> {
     let material = game.materials.get(name);
-    match material.sky_box.as_ref().filter(|_| material.is_sky()) {
-        Some(paths) => {
+    match &material.sky_box {
+        Some(paths) if material.is_sky() => {
             let faces: Result<Vec<Image>, _> =
                 paths.iter().map(|path| game.materials.image(path)).collect();
             Ok(crate::sky::fold(&faces?))
         }
-        None => game.materials.picture(name),
+        _ => game.materials.picture(name),
     }
 }
 

@@ -293,8 +293,12 @@ fn pictures_arrive_in_the_background_and_another_game_reloads_them() {
     };
     let wanted = waiting(&mut manor);
     assert!(wanted > 5 && manor.scene.progress().unwrap().total == wanted);
-    assert_eq!(woken.iter().take(wanted).count(), wanted);
-    assert!(manor.sync(Visibility::ALL));
+    let mut has_news = false;
+    while manor.scene.progress().is_some() {
+        woken.recv().unwrap();
+        has_news |= manor.sync(Visibility::ALL);
+    }
+    assert!(has_news);
     assert_eq!((manor.scene.progress(), waiting(&mut manor)), (None, 0));
 
     manor.game = manor_and_game().1;

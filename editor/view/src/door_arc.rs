@@ -20,7 +20,9 @@ pub struct DoorArc {
 impl DoorArc {
     /// About the pivot as it is drawn, which is the world's origin when the door has none.
     pub fn of(document: &Document, game: &Game, door: EntityId) -> Option<Self> {
-        objects::is_hinged_door(game, &document[door]).then_some(())?;
+        if !objects::is_hinged_door(game, &document[door]) {
+            return None;
+        }
         let hinge = objects::drawn_pivot(document, game, door).unwrap_or_default();
         Self::around(
             door,
