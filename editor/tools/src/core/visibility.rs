@@ -37,9 +37,10 @@ impl Editor {
         let can_pick = |id| self.visibility().can_pick(self.document(), self.game(), id);
         let objects = selection.first().into_iter().chain(selection.objects().iter().copied());
         let faces = selection.faces().iter().copied();
-        self.select(match selection.faces().is_empty() {
-            true => Selection::of(objects.filter(|&id| can_pick(id))),
-            false => Selection::of_faces(faces.filter(|face| can_pick(face.brush.into()))),
+        self.select(if selection.faces().is_empty() {
+            Selection::of(objects.filter(|&id| can_pick(id)))
+        } else {
+            Selection::of_faces(faces.filter(|face| can_pick(face.brush.into())))
         });
     }
 
@@ -168,7 +169,9 @@ impl Editor {
     pub fn toggle_with_group(&self, selection: &mut Selection, id: ObjectId) {
         let whole = self.with_groups(Selection::of([id]));
         if selection.contains(id) {
-            whole.objects().iter().for_each(|&id| selection.remove(id));
+            for &id in whole.objects() {
+                selection.remove(id);
+            }
         } else {
             selection.extend([id].into_iter().chain(whole.objects().iter().copied()));
         }

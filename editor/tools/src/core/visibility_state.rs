@@ -49,7 +49,10 @@ impl VisibilityState {
         self.current_layer.take_if(|id| !hierarchy::is_layer(document, *id));
         let changes_its_members = |&id: &EntityId| {
             let [old, new] = [&self.seen, document].map(|document| {
-                let entity = document.entity(id).filter(|_| !document.is_point_entity(id))?;
+                let entity = document.entity(id)?;
+                if document.is_point_entity(id) {
+                    return None;
+                }
                 let switches = [Switch::Hidden, Switch::Locked].map(|it| it.is_on(entity));
                 Some((entity.class(), switches, hierarchy::parent(document, id.into())))
             });

@@ -138,7 +138,8 @@ impl Findings {
     }
 
     pub fn forget_compiler_files(&mut self) {
-        (self.loaded_trail, self.portals) = Default::default();
+        self.loaded_trail.clear();
+        self.portals.clear();
     }
 
     pub fn leak(&self) -> Option<&Leak> {
@@ -251,7 +252,9 @@ fn go_to_object(editor: &mut Editor, id: ObjectId) {
 
 /// Frames `bounds`. Where a wall would hide it, the 3D camera looks from a side that has room.
 fn go_to(editor: &mut Editor, bounds: Aabb) {
-    editor.views.iter_mut().for_each(|view| view.frame(bounds.grown(SURROUNDINGS)));
+    for view in &mut editor.views {
+        view.frame(bounds.grown(SURROUNDINGS));
+    }
     let framing = editor.views[0].camera;
     let center = bounds.center();
     let game = editor.game().clone();
@@ -334,7 +337,9 @@ fn look_at_hole(editor: &mut Editor, findings: &mut Findings) {
     let place = trail.iter().position(|&point| point == hole.center);
     findings.visited_point = place.and_then(|place| place.checked_sub(1));
     let around = Aabb::from_points(hole.rim).grown(hole.viewpoint.distance(hole.center));
-    editor.views.iter_mut().for_each(|view| view.frame(around));
+    for view in &mut editor.views {
+        view.frame(around);
+    }
     editor.views[0].camera = looking(hole.viewpoint, hole.center);
 }
 
@@ -346,7 +351,9 @@ fn follow_trail(editor: &mut Editor, findings: &mut Findings, step: isize) -> Ou
     let place = place.min(last_leg);
     let point = trail[place];
     let ahead = trail[(place + 1).min(trail.len() - 1)];
-    editor.views.iter_mut().for_each(|view| view.camera.position = point);
+    for view in &mut editor.views {
+        view.camera.position = point;
+    }
     editor.views[0].camera = looking(point + EYE_OFFSET, ahead);
     findings.visited_point = Some(place);
     findings.hides_trail = false;

@@ -91,7 +91,9 @@ impl Tool for Ruler {
             let to = from + (end - start) * axis.unit();
             mark([std::mem::replace(&mut from, to), to], Ink::Axis(axis), 1.5);
         }
-        [start, end].into_iter().for_each(|point| overlay.handle(point, Ink::Handle));
+        for point in [start, end] {
+            overlay.handle(point, Ink::Handle);
+        }
     }
 
     fn hints(&self, _: &Editor) -> Vec<Hint> {

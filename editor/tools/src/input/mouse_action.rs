@@ -148,7 +148,12 @@ impl MouseAction {
     }
 
     /// The left button always reaches the tool in hand, since every tool's hints rely on that.
-    pub fn can_be_rebound(self) -> bool {
+    pub(super) fn can_be_rebound(self) -> bool {
         self != Self::UseTool
+    }
+
+    /// Those that can be rebound, as a mapper looks for them: the wheel and the camera first.
+    pub fn listed() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().rev().copied().filter(|action| action.can_be_rebound())
     }
 }

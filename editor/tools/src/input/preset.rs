@@ -24,12 +24,21 @@ impl Preset {
         ["Jamb", "Radiant"][self as usize]
     }
 
+    /// As settings keep it for the mouse, where the default has a name too.
+    pub fn mouse_name(self) -> &'static str {
+        self.name().unwrap_or("trenchbroom")
+    }
+
+    pub fn mouse_title(self) -> &'static str {
+        ["TrenchBroom", "Radiant"][self as usize]
+    }
+
     pub fn summary(self) -> &'static str {
         match self {
             Self::Jamb => "Follows TrenchBroom's keys and mouse.",
             Self::Radiant => {
                 "Follows NetRadiant-custom: Shift+click selects, Ctrl+click takes a face, a drag \
-                 beside a brush resizes it, and the arrows fly."
+                 beside a brush resizes it, and a right click switches mouse look on and off."
             }
         }
     }

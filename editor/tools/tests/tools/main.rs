@@ -1,5 +1,6 @@
 //! Commands as lines of text, and gestures as pointer events, judged by the map that results.
 
+mod actions;
 mod choosing;
 mod commands;
 mod doors;
@@ -8,6 +9,7 @@ mod flying;
 mod gestures;
 mod hinges;
 mod mapper;
+mod mouse;
 mod organising;
 mod patches;
 mod playing;

@@ -223,7 +223,9 @@ impl Tool for ClipTool {
             self.draw_cut(editor, points, overlay);
         }
         overlay.path(&points, Ink::Clip, 2.0);
-        points.into_iter().for_each(|point| overlay.handle(point, Ink::Clip));
+        for point in points {
+            overlay.handle(point, Ink::Clip);
+        }
         if let Some(point) = self.hovered {
             overlay.hovered_point(point);
         }

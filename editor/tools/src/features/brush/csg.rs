@@ -1,10 +1,14 @@
 //! Subtracting, merging, intersecting and hollowing, and what brushes are to the compiler.
 
+use std::slice;
+
+use jamb_document::ObjectId;
 use jamb_document::edit::{self, Outcome};
+use jamb_geometry::{Brush, csg};
 
 use crate::command::{Arguments, FeatureCommand};
 use crate::core::{Editor, Notice};
-use crate::tool::selection::has_primitives;
+use crate::tool::selection::{has_primitives, selected_brushes};
 
 #[derive(Clone, Copy, Debug)]
 pub enum CsgAction {
@@ -60,7 +64,12 @@ pub(crate) const COMMANDS: &[Command] = &[
 impl CsgAction {
     pub(crate) fn apply(self, editor: &mut Editor) -> Outcome {
         match self {
-            Self::Subtract => editor.edit("Subtract", edit::subtract),
+            Self::Subtract => {
+                let spared = spared_by_subtract(editor);
+                editor.edit("Subtract", edit::subtract)?;
+                editor.warn_of_left_out(spared);
+                Ok(())
+            }
             Self::Merge => {
                 let material = editor.material;
                 editor.edit("Merge", |edit| edit::merge(edit, material))
@@ -73,6 +82,29 @@ impl CsgAction {
             Self::SetDetail(is_detail) => set_detail(editor, is_detail),
         }
     }
+}
+
+/// The locked and hidden brushes that the selection cuts into.
+fn spared_by_subtract(editor: &Editor) -> Vec<ObjectId> {
+    let Some(reach) = editor.selection_bounds() else { return Vec::new() };
+    let mut out_of_reach = Vec::new();
+    for (id, primitive) in editor.document().primitives() {
+        if let Some(brush) = primitive.brush()
+            && brush.bounds().intersects(reach)
+            && !editor.selection().contains(id)
+            && !editor.can_pick(id.into())
+        {
+            out_of_reach.push((id, brush));
+        }
+    }
+    let is_cut = |brush: &Brush| {
+        let mut near =
+            selected_brushes(editor).filter(|(_, it)| it.bounds().intersects(brush.bounds()));
+        near.any(|(_, cutter)| {
+            matches!(csg::subtract_all(brush, slice::from_ref(cutter)), Ok(Some(_)))
+        })
+    };
+    out_of_reach.into_iter().filter(|(_, brush)| is_cut(brush)).map(|(id, _)| id.into()).collect()
 }
 
 fn set_detail(editor: &mut Editor, is_detail: bool) -> Outcome {

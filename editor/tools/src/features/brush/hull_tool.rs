@@ -67,7 +67,9 @@ impl HullTool {
 }
 
 fn draw_hull(editor: &Editor, points: &[DVec3], overlay: &mut Overlay) {
-    points.iter().for_each(|&point| overlay.handle(point, Ink::Handle));
+    for &point in points {
+        overlay.handle(point, Ink::Handle);
+    }
     let projection = Projection::Matrix([DVec3::X, DVec3::Y]);
     let surface = Surface { material: editor.material, projection, flags: None };
     if let Ok(brush) = hull::around(points, &[], |_| surface) {

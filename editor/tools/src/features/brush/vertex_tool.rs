@@ -173,7 +173,9 @@ impl Tool for VertexTool {
                 return self.weld(editor, target);
             }
             Some(&first) if held.ctrl && self.picked.contains(first) => {
-                under.into_iter().for_each(|middle| self.picked.remove(middle));
+                for middle in under {
+                    self.picked.remove(middle);
+                }
             }
             Some(_) if held.ctrl => self.picked.extend(under),
             Some(_) => self.picked = under.into_iter().collect(),
@@ -223,7 +225,9 @@ impl Tool for VertexTool {
         let offset = if editor.is_drafting() { self.dragged_by } else { DVec3::ZERO };
         let (picked, others): (Vec<_>, Vec<_>) =
             self.part.handles(editor).partition(|(it, _)| self.picked.contains(it - offset));
-        others.iter().for_each(|&(middle, _)| overlay.handle(middle, Ink::Handle));
+        for &(middle, _) in &others {
+            overlay.handle(middle, Ink::Handle);
+        }
         for (middle, corners) in picked {
             match corners[..] {
                 [_] => {}

@@ -91,7 +91,9 @@ fn frame(editor: &mut Editor) -> Outcome {
         )
     };
     let bounds = editor.selection_bounds().or_else(whole_map).ok_or("the map is empty")?;
-    editor.views.iter_mut().for_each(|view| view.frame(bounds));
+    for view in &mut editor.views {
+        view.frame(bounds);
+    }
     Ok(())
 }
 

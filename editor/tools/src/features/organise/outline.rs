@@ -146,7 +146,8 @@ impl Outline {
     pub fn search(&mut self, query: &str) {
         if query.trim() != self.query {
             self.query = query.trim().to_owned();
-            (self.toggled, self.shown) = Default::default();
+            self.toggled.clear();
+            self.shown = None;
         }
     }
 

@@ -64,7 +64,7 @@ const LABEL: &str = "Paste texture";
 
 pub(crate) fn only_selected_face(editor: &Editor) -> Option<FaceId> {
     let faces = editor.selection().faces();
-    faces.first().copied().filter(|_| faces.len() == 1)
+    if faces.len() == 1 { faces.first().copied() } else { None }
 }
 
 /// Its material also becomes the one that new brushes get. A patch gives only that.
