@@ -131,7 +131,7 @@ fn a_click_in_the_history_goes_back_or_forward_to_that_step() {
 fn a_key_is_rebound_with_its_clash_shown_and_stays_so() {
     let mut desk = Desk::after(&[]);
     desk.press("Ctrl+,");
-    desk.click("Keys and mouse");
+    desk.click("Keys");
     desk.type_into("Find a command or a key", "tool ruler");
     desk.click("Add a key for Ruler");
     desk.press("C");

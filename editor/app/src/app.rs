@@ -1,7 +1,6 @@
 //! The window's state: the open maps, and what they share.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -272,19 +271,21 @@ impl App {
         let [smallest, .., largest] = INTERFACE_SCALES;
         self.ctx.set_zoom_factor(settings.interface_scale.clamp(smallest, largest));
         let preset = Preset::named(settings.keymap.as_deref());
+        let mouse_preset = Preset::named(settings.mouse_preset.as_deref());
+        let (mouse, mouse_problems) = MouseBindings::new(mouse_preset, &settings.mouse_overrides);
         self.services.preferences.update(|preferences| {
             let navigation = &mut preferences.navigation;
             let upward = if settings.inverts_look { -1.0 } else { 1.0 };
             navigation.look_scale = DVec2::new(1.0, upward) * settings.look_speed;
             navigation.fly_speed = settings.fly_speed;
             navigation.is_level = settings.flies_level;
-            preferences.mouse = MouseBindings::new(preset, &BTreeMap::new()).0;
+            preferences.mouse = mouse;
         });
         let mut chords = preset.overrides(&self.commands);
         chords.extend(settings.key_overrides.clone());
         let (keymap, problems) = Keymap::new(&self.commands, &chords);
         self.keymap = keymap;
-        for problem in problems {
+        for problem in problems.into_iter().chain(mouse_problems) {
             self.map_mut().warn(problem);
         }
     }

@@ -3,9 +3,8 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use egui::text_selection::LabelSelectionState;
-use egui::{Event, Key, ViewportCommand};
-use jamb_tools::input::Modifiers;
-use jamb_tools::input::Preset;
+use egui::{Event, Key, PointerButton, ViewportCommand};
+use jamb_tools::input::{Button, Modifiers, Preset};
 use jamb_tools::keymap::Chord;
 use jamb_workspace::Settings;
 
@@ -81,6 +80,16 @@ impl Hold {
 
 pub fn is_modifier(key: Key) -> bool {
     ["Shift", "Control", "Alt", "Super"].iter().any(|name| key.name().starts_with(name))
+}
+
+pub fn mouse_button(button: PointerButton) -> Button {
+    match button {
+        PointerButton::Primary => Button::Left,
+        PointerButton::Secondary => Button::Right,
+        PointerButton::Middle => Button::Middle,
+        PointerButton::Extra1 => Button::Back,
+        PointerButton::Extra2 => Button::Forward,
+    }
 }
 
 pub fn modifiers(held: egui::Modifiers) -> Modifiers {

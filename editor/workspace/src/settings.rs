@@ -41,6 +41,10 @@ pub struct Settings {
     pub layout: Option<String>,
     /// Chords by command id, in place of the keymap's. An empty list unbinds the command.
     pub key_overrides: BTreeMap<String, Vec<String>>,
+    /// `trenchbroom` or `radiant`; without one, the first.
+    pub mouse_preset: Option<String>,
+    /// Bindings by mouse action, in place of the preset's. An empty list unbinds the action.
+    pub mouse_overrides: BTreeMap<String, Vec<String>>,
     /// Where compilers and games are, by the names that presets use, such as `q3map2`.
     pub programs: BTreeMap<String, PathBuf>,
     /// By profile name.
@@ -82,6 +86,8 @@ impl Default for Settings {
             far_clip: None,
             layout: None,
             key_overrides: BTreeMap::new(),
+            mouse_preset: None,
+            mouse_overrides: BTreeMap::new(),
             programs: BTreeMap::new(),
             games: BTreeMap::new(),
             baseline: Baseline::default(),
@@ -115,7 +121,16 @@ impl Settings {
             }
         };
         settings.baseline = Baseline::of(&settings, &path);
+        settings.keep_radiant_mouse();
         (settings, message)
+    }
+
+    /// In 0.1.0 the Radiant keymap chose the mouse too, and a right drag looked around in it.
+    fn keep_radiant_mouse(&mut self) {
+        if self.mouse_preset.is_none() && self.keymap.as_deref() == Some("radiant") {
+            self.mouse_preset = self.keymap.clone();
+            self.mouse_overrides.entry("look".into()).or_insert_with(|| vec!["Right".into()]);
+        }
     }
 
     fn with_usable_numbers(mut self) -> Self {

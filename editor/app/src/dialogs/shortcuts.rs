@@ -2,6 +2,7 @@
 
 use egui::{Align, Layout, RichText, Ui, vec2};
 use jamb_tools::command::Scope;
+use jamb_tools::input::MouseAction;
 
 use super::dialog::{Dialog, Flow};
 use crate::action::WindowAction;
@@ -12,24 +13,12 @@ use crate::widgets;
 
 const INPUT_WIDTH: f32 = 210.0;
 
-/// The select tool's gestures. Other tools tell theirs in the status bar.
-const MOUSE: &[(&str, &str)] = &[
-    ("Right drag", "Look around in 3D; pan in 2D"),
-    ("Middle drag", "Pan"),
-    ("Shift+middle drag", "Orbit the point under the pointer"),
-    ("Wheel", "Fly forward in 3D; zoom in 2D"),
-    ("Right click", "Place or make an entity"),
+/// What the left button does in the select tool. Other tools tell theirs in the status bar.
+const FIXED_GESTURES: &[(&str, &str)] = &[
     ("Click", "Select"),
-    ("Ctrl+click", "Add to the selection, or take from it"),
     ("Double click", "Select the whole entity, or open a group"),
-    ("Shift+click", "Select a face"),
-    ("Ctrl+wheel", "Select what is behind"),
     ("Drag", "Draw a brush, or move the selection"),
     ("Alt, while moving", "Move up and down"),
-    ("Ctrl+drag", "Copy the selection"),
-    ("Shift+drag", "Push or pull a face"),
-    ("Ctrl+Shift+drag", "Extrude a new brush, or split inward"),
-    ("Alt+click", "Paste the selected face's texture"),
 ];
 
 struct Row {
@@ -55,9 +44,14 @@ impl ShortcutSheet {
                 rows.push(Row { group, input, effect, searched });
             }
         };
-        MOUSE
-            .iter()
-            .for_each(|&(input, effect)| add("Mouse", vec![input.into()], effect.into(), ""));
+        for &(input, effect) in FIXED_GESTURES {
+            add("Mouse", vec![input.into()], effect.into(), "");
+        }
+        let mouse = cx.editor().preferences.get().mouse;
+        for action in MouseAction::listed() {
+            let inputs = mouse.of(action).map(|it| it.describe(action.trigger())).collect();
+            add("Mouse", inputs, action.label().into(), "");
+        }
         for hold in Hold::ALL {
             let keys = hold.keys(cx.settings).iter().map(|key| key.name().into()).collect();
             add("While held", keys, hold.label.into(), "");

@@ -1,8 +1,8 @@
 //! Hands the frame's pointer events to the workbench in order, so that a quick drag is never lost.
 
-use egui::{CursorGrab, Event, MouseWheelUnit, PointerButton, Pos2, Response, Ui, ViewportCommand};
+use egui::{CursorGrab, Event, MouseWheelUnit, Pos2, Response, Ui, ViewportCommand};
 use glam::DVec2;
-use jamb_tools::input::{Button, Modifiers, PointerEvent};
+use jamb_tools::input::{Modifiers, PointerEvent};
 
 use crate::action::EditAction;
 use crate::context::Context;
@@ -75,13 +75,7 @@ impl PointerRouter {
                 self.send_position(cx, targets);
             }
             Event::PointerButton { pos, button, pressed, modifiers } => {
-                let button = match button {
-                    PointerButton::Primary => Button::Left,
-                    PointerButton::Secondary => Button::Right,
-                    PointerButton::Middle => Button::Middle,
-                    PointerButton::Extra1 => Button::Back,
-                    PointerButton::Extra2 => Button::Forward,
-                };
+                let button = keys::mouse_button(button);
                 self.position = pos;
                 self.modifiers = keys::modifiers(modifiers);
                 if !pressed && cx.editor().sketched().is_some() {

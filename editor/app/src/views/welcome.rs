@@ -6,6 +6,7 @@ use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::*;
 use jamb_document::Selection;
 use jamb_tools::Workbench;
+use jamb_tools::input::MouseAction;
 
 use crate::action::{Action, FileAction, GameAction, GameFor, WindowAction};
 use crate::context::Context;
@@ -82,7 +83,7 @@ impl Welcome {
     fn show_hint(&mut self, cx: &Context, ui: &mut Ui, rect: Rect) {
         let steps = [
             (cx.shortcut("swing"), "swings the doors"),
-            ("Right-drag".into(), "looks"),
+            (look_input(cx), "looks"),
             ("W A S D".into(), "flies"),
             (cx.shortcut("play"), "walks"),
             (cx.shortcut("palette"), "finds any command"),
@@ -133,4 +134,11 @@ fn way(cx: &Context, ui: &mut Ui, icon: MaterialIcon, label: &str, action: impl 
     if button.accessible_name(label).clicked() {
         cx.queue(action);
     }
+}
+
+fn look_input(cx: &Context) -> String {
+    let mouse = cx.editor().preferences.get().mouse;
+    let input =
+        mouse.describe(MouseAction::Look).or_else(|| mouse.describe(MouseAction::MouseLook));
+    input.unwrap_or_default()
 }

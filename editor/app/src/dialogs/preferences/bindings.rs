@@ -111,6 +111,7 @@ impl Bindings {
                 );
                 if button.on_hover_text(preset.summary()).clicked() {
                     cx.settings.keymap = preset.name().map(str::to_owned);
+                    cx.settings.mouse_preset = Some(preset.mouse_name().into());
                 }
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

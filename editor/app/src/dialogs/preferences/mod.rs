@@ -1,11 +1,13 @@
 //! The Preferences dialog.
 
 mod bindings;
+mod mouse;
 
 use egui::{Slider, Ui};
 use jamb_tools::core::FLY_SPEED_RANGE;
 
 use self::bindings::Bindings;
+use self::mouse::MousePage;
 use super::dialog::{Dialog, Flow};
 use crate::action::{BuildAction, WindowAction};
 use crate::context::Context;
@@ -16,14 +18,23 @@ pub const INTERFACE_SCALES: [f32; 6] = [0.75, 1.0, 1.25, 1.5, 1.75, 2.0];
 /// What the far clip starts at when it is switched on.
 const FIRST_FAR_CLIP: f64 = 8192.0;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Page {
+    General,
+    Keys,
+    Mouse,
+}
+
 pub struct Preferences {
-    shows_keys: bool,
+    page: Page,
     bindings: Bindings,
+    mouse: MousePage,
 }
 
 impl Preferences {
     pub fn new(shows_keys: bool) -> Self {
-        Self { shows_keys, bindings: Bindings::default() }
+        let page = if shows_keys { Page::Keys } else { Page::General };
+        Self { page, bindings: Bindings::default(), mouse: MousePage::default() }
     }
 }
 
@@ -40,18 +51,21 @@ impl Dialog for Preferences {
         let before = cx.settings.clone();
         self.bindings.listen(cx, ui);
         ui.horizontal(|ui| {
-            ui.selectable_value(&mut self.shows_keys, false, "General");
-            ui.selectable_value(&mut self.shows_keys, true, "Keys and mouse");
+            ui.selectable_value(&mut self.page, Page::General, "General");
+            ui.selectable_value(&mut self.page, Page::Keys, "Keys");
+            ui.selectable_value(&mut self.page, Page::Mouse, "Mouse");
         });
         ui.separator();
-        // One height for both pages, so that the tabs stay under the pointer.
+        // One height for all pages, so that the tabs stay under the pointer.
         let height = (ui.ctx().content_rect().height() - 230.0).clamp(120.0, 440.0);
         ui.allocate_ui(egui::vec2(ui.available_width(), height), |ui| {
             ui.set_height(height);
-            if self.shows_keys {
-                self.bindings.show(cx, ui);
-            } else {
-                egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| general(cx, ui));
+            match self.page {
+                Page::General => {
+                    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| general(cx, ui));
+                }
+                Page::Keys => self.bindings.show(cx, ui),
+                Page::Mouse => self.mouse.show(cx, ui),
             }
         });
         if before != *cx.settings {

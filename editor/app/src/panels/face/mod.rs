@@ -8,6 +8,7 @@ use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::*;
 use jamb_geometry::{Adjustment, AlignmentField};
 use jamb_tools::action::{AlignAction, MaterialAction};
+use jamb_tools::input::MouseAction;
 
 use self::row::{ICON_SIZE, LABEL_WIDTH, row};
 use super::uv::UvPanel;
@@ -64,7 +65,11 @@ impl FacePanel {
     pub fn show(&mut self, cx: &mut Context, ui: &mut Ui, uv: &mut UvPanel) {
         let summary = self.summary.of_selection(cx.editor());
         if summary.material == Shared::Absent {
-            ui.weak("Shift+click a face, or select brushes or patches, to align their textures.");
+            let input = cx.editor().preferences.get().mouse.describe(MouseAction::SelectFace);
+            let input = input.as_deref().unwrap_or("Select");
+            ui.weak(format!(
+                "{input} a face, or select brushes or patches, to align their textures."
+            ));
             return;
         }
         let height = ui.available_height();

@@ -1,0 +1,89 @@
+//! Mouse bindings in the window: the Mouse page, its settings, and mouse look.
+
+use egui::{Event, Modifiers, PointerButton, vec2};
+
+use crate::desk::Desk;
+
+fn yaw(desk: &Desk) -> f64 {
+    desk.app().editor().views[0].camera.yaw
+}
+
+fn open_mouse_page(desk: &mut Desk) {
+    desk.press("Ctrl+Comma");
+    desk.click("Mouse");
+}
+
+/// Whether the 3D camera turns when the mouse moves with `button` held, or with none.
+fn looks_with(desk: &mut Desk, button: Option<PointerButton>) -> bool {
+    let before = yaw(desk);
+    let start = desk.control("3D view").rect().center();
+    let places = [start, start + vec2(20.0, 0.0), start + vec2(60.0, 0.0)];
+    match button {
+        Some(button) => desk.pointer(button, Modifiers::NONE, &places),
+        None => {
+            for place in places {
+                desk.harness.event(Event::PointerMoved(place));
+            }
+            desk.settle();
+        }
+    }
+    yaw(desk) != before
+}
+
+#[test]
+fn a_button_is_bound_with_its_conflict_shown_and_stays_so() {
+    let mut desk = Desk::after(&[]);
+    open_mouse_page(&mut desk);
+    desk.click("Add a binding for Look around");
+    let target = desk.control("Hold any keys, and press the button here").rect().center();
+    desk.pointer(PointerButton::Primary, Modifiers::NONE, &[target]);
+    assert!(
+        desk.has("Drag is both “Look around” and “Select, draw, move, or use the tool in hand”.")
+    );
+    desk.click("Remove Drag from Look around");
+
+    desk.click("Remove Right drag from Look around");
+    desk.click("Add a binding for Look around");
+    let target = desk.control("Hold any keys, and press the button here").rect().center();
+    desk.pointer(PointerButton::Extra1, Modifiers::NONE, &[target]);
+    desk.click("Close");
+
+    let mut desk = desk.restart(None);
+    desk.run("select none");
+    assert!(looks_with(&mut desk, Some(PointerButton::Extra1)));
+    assert!(!looks_with(&mut desk, Some(PointerButton::Secondary)));
+    assert!(desk.app().map().workbench.hints().contains(&("Back drag".into(), "look")));
+    desk.press("F1");
+    desk.type_text("look around");
+    assert!(desk.has("Back drag") && !desk.has("Right drag"));
+}
+
+#[test]
+fn in_radiants_preset_a_right_click_switches_mouse_look() {
+    let mut desk = Desk::after(&[]);
+    open_mouse_page(&mut desk);
+    desk.click("Radiant");
+    desk.click("Close");
+    let middle = desk.control("3D view").rect().center();
+    for is_on in [true, false] {
+        desk.pointer(PointerButton::Secondary, Modifiers::NONE, &[middle]);
+        assert_eq!(looks_with(&mut desk, None), is_on);
+    }
+}
+
+#[test]
+fn a_user_of_the_released_radiant_keymap_keeps_its_mouse() {
+    let folder = tempfile::tempdir().unwrap();
+    let home = jamb_workspace::Home::at(folder.path().join("home"));
+    std::fs::create_dir_all(home.settings_file().parent().unwrap()).unwrap();
+    std::fs::write(home.settings_file(), "version = 1\nkeymap = \"radiant\"\n").unwrap();
+    std::fs::write(folder.path().join("test.map"), "{ \"classname\" \"worldspawn\" }").unwrap();
+    let mut desk = Desk::start(folder, Some("test.map"), None, false);
+    assert!(looks_with(&mut desk, Some(PointerButton::Secondary)));
+
+    desk.run("box 0 0 0 64 64 64");
+    desk.run("frame");
+    let on_box = desk.at([32.0, 32.0, 32.0]);
+    desk.pointer(PointerButton::Primary, Modifiers::COMMAND, &[on_box]);
+    assert_eq!(desk.app().editor().selection().faces().len(), 1);
+}
