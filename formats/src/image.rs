@@ -1,13 +1,18 @@
 //! Image files to RGBA pixels, and their sizes from the header alone.
 
+mod compressed;
 mod dds;
 mod indexed;
+mod ktx;
 mod paletted;
+mod tga;
 
 use std::io::Cursor;
 
 use ::image::codecs::{png::PngEncoder, tga::TgaEncoder};
-use ::image::{ExtendedColorType, ImageEncoder, ImageFormat, ImageReader};
+use ::image::{
+    DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageFormat, ImageReader,
+};
 
 pub(crate) use indexed::IndexedImage;
 pub use paletted::{Palette, WalHeader};
@@ -96,6 +101,8 @@ pub enum ImageKind {
     Jpeg,
     Dds,
     WebP,
+    Ktx,
+    Crunch,
     Wal,
     /// A texture in a WAD.
     Miptex,
@@ -109,6 +116,8 @@ impl ImageKind {
             "jpg" | "jpeg" => Self::Jpeg,
             "dds" => Self::Dds,
             "webp" => Self::WebP,
+            "ktx" => Self::Ktx,
+            "crn" => Self::Crunch,
             "wal" => Self::Wal,
             _ => return None,
         })
@@ -119,8 +128,10 @@ impl ImageKind {
         checked_size(match self {
             Self::Wal => WalHeader::parse(start)?.size,
             Self::Miptex => paletted::miptex_size(start)?,
+            Self::Ktx => ktx::size(start)?,
+            Self::Crunch => compressed::crunch_size(start)?,
             _ if start.starts_with(dds::MAGIC) => dds::size(start)?,
-            _ => self.reader(start).into_dimensions()?.into(),
+            _ => self.decoder(start)?.dimensions().into(),
         })
     }
 
@@ -130,25 +141,28 @@ impl ImageKind {
         match self {
             Self::Wal => paletted::decode_wal(bytes, size, palette),
             Self::Miptex => paletted::decode_miptex(bytes, size, palette),
-            _ if dds::is_uncompressed(bytes) => dds::decode_uncompressed(bytes, size),
+            Self::Ktx => ktx::decode(bytes, size),
+            Self::Crunch => compressed::decode_crunch(bytes, size),
+            _ if let Some(decoded) = dds::decode(bytes, size) => decoded,
             _ => {
-                let image = self.reader(bytes).decode()?.into_rgba8();
+                let image = DynamicImage::from_decoder(self.decoder(bytes)?)?.into_rgba8();
                 Ok(Image { width: image.width(), height: image.height(), rgba: image.into_raw() })
             }
         }
     }
 
     /// Goes by the content where that has a signature, since renamed files are common.
-    fn reader(self, bytes: &[u8]) -> ImageReader<Cursor<&[u8]>> {
-        let named = match self {
-            Self::Png => ImageFormat::Png,
-            Self::Jpeg => ImageFormat::Jpeg,
-            Self::Dds => ImageFormat::Dds,
-            Self::WebP => ImageFormat::WebP,
-            Self::Tga | Self::Wal | Self::Miptex => ImageFormat::Tga,
-        };
+    fn decoder(self, bytes: &[u8]) -> Result<Box<dyn ImageDecoder + '_>, ImageError> {
         let signed = ::image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
-        ImageReader::with_format(Cursor::new(bytes), signed.unwrap_or(named))
+        let format = match (signed, self) {
+            (Some(format), _) => format,
+            (None, Self::Png) => ImageFormat::Png,
+            (None, Self::Jpeg) => ImageFormat::Jpeg,
+            (None, Self::Dds) => ImageFormat::Dds,
+            (None, Self::WebP) => ImageFormat::WebP,
+            (None, _) => return Ok(Box::new(tga::decoder(bytes)?)),
+        };
+        Ok(Box::new(ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?))
     }
 }
 
@@ -157,4 +171,10 @@ fn checked_size([width, height]: [u32; 2]) -> Result<[u32; 2], ImageError> {
         return Err(ImageError::BadSize(width, height));
     }
     Ok([width, height])
+}
+
+/// The four channels of a little-endian pixel. One whose mask is 0 is full.
+fn unpack(pixel: &[u8], masks: [u64; 4]) -> [u8; 4] {
+    let packed = pixel.iter().rev().fold(0, |packed, &byte| packed << 8 | u64::from(byte));
+    masks.map(|mask| ((packed & mask) * 255).checked_div(mask).unwrap_or(255) as u8)
 }

@@ -31,7 +31,8 @@ use crate::layout::{AssetLayout, MaterialStyle};
 /// What the compilers assume of an image that they cannot find.
 pub const MISSING_SIZE: [u32; 2] = [64, 64];
 /// In the order that q3map2 tries them.
-const IMAGE_EXTENSIONS: [&str; 7] = ["tga", "png", "jpg", "jpeg", "dds", "webp", "wal"];
+const IMAGE_EXTENSIONS: [&str; 9] =
+    ["tga", "png", "jpg", "jpeg", "dds", "ktx", "crn", "webp", "wal"];
 
 #[derive(Debug)]
 pub struct Materials {

@@ -168,3 +168,35 @@ fn a_wal_says_what_it_is() {
     assert!(pool.is_liquid() && !pool.blocks_player() && pool.blend == Blend::Alpha);
     assert_eq!(materials.size("e1u1/pool"), [2, 1]);
 }
+
+#[test]
+fn a_tga_of_24_bits_that_claims_alpha_loads() {
+    let dir = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/cases/odd-images");
+    let materials = load("quake3", &[&dir]).materials;
+    let picture = materials.picture("t/alpha-bits-in-24").unwrap();
+    assert_eq!(picture.pixel(0, 0), [255, 0, 0, 255]);
+    assert_eq!(materials.size("t/alpha-bits-in-24"), [picture.width, picture.height]);
+}
+
+#[test]
+fn a_base_shader_passes_on_what_q3map2_has_read_by_then() {
+    let shaders = "textures/t/base { surfaceparm water }
+        textures/t/child { q3map_baseShader textures/t/base\n surfaceparm nodraw }
+        textures/t/grandchild { q3map_baseShader textures/T/child.tga }
+        textures/t/reset { surfaceparm nodraw\n q3map_baseShader textures/t/base }
+        textures/t/early { q3map_baseShader textures/t/late }
+        textures/t/late { surfaceparm water }";
+    let root = folder(&[
+        ("scripts/t.shader", shaders.into()),
+        ("scripts/shaderlist.txt", b"T.Shader".into()),
+    ]);
+    let materials = load("quake3", &[root.path()]).materials;
+    let traits = |name| {
+        let material = materials.get(name);
+        (material.is_liquid(), material.is_nodraw(), material.is_unlisted)
+    };
+    assert_eq!(traits("t/child"), (true, true, false));
+    assert_eq!(traits("t/grandchild"), (true, true, false));
+    assert_eq!(traits("t/reset"), (true, false, false));
+    assert_eq!(traits("t/early"), (false, false, false));
+}

@@ -18,7 +18,7 @@ const QUIET_TIME: Duration = Duration::from_millis(200);
 /// Games write logs and settings among their data, and those must not cause a reload.
 #[rustfmt::skip]
 const ASSET_EXTENSIONS: &[&str] = &[
-    "tga", "jpg", "jpeg", "png", "dds", "webp", "pcx", "wal", "wad", "lmp", "shader", "mtr",
+    "tga", "jpg", "jpeg", "png", "dds", "ktx", "crn", "webp", "pcx", "wal", "wad", "lmp", "shader", "mtr",
     "def", "ent", "fgd", "md3", "ase", "obj", "mtl", "pk3", "pk3dir", "pk4", "pak", "dpk", "dpkdir",
 ];
 

@@ -29,6 +29,17 @@ fn dds(pixel_format: [u32; 7], pixels: Vec<u8>) -> Vec<u8> {
         .concat()
 }
 
+fn ktx(kind: u32, format: u32, pixels: Vec<u8>) -> Vec<u8> {
+    let header = numbers(&[0x0403_0201, kind, 1, format, format, format, 8, 16, 0, 0, 1, 1, 4]);
+    [b"\xABKTX 11\xBB\r\n\x1A\n".into(), header, vec![0; 8], pixels].concat()
+}
+
+/// 8 x 16 with its top row first. `header` starts at the byte that tells of a palette.
+fn tga(header: [u8; 7], pixel_bits: u8, alpha_bits: u8, body: Vec<u8>) -> Vec<u8> {
+    let rest = [0, 0, 0, 0, 8, 0, 16, 0, pixel_bits, 0x20 | alpha_bits];
+    [&[0], &header[..], &rest, &body].concat()
+}
+
 fn indices() -> Vec<u8> {
     [[1; 64], [2; 64]].concat()
 }
@@ -58,6 +69,35 @@ fn every_kind() -> Vec<(ImageKind, Vec<u8>)> {
         (ImageKind::WebP, encoded(ImageFormat::WebP)),
         (ImageKind::Dds, dds([4, u32::from_le_bytes(*b"DXT1"), 0, 0, 0, 0, 0], blocks)),
         (ImageKind::Dds, dds([0x41, 0, 32, 0xFF_0000, 0xFF00, 0xFF, 0xFF00_0000], packed)),
+        (ImageKind::Ktx, ktx(0x1401, 0x1908, flag().rgba)),
+        (
+            ImageKind::Ktx,
+            ktx(0x8363, 0x1907, [[0, 0xF8].repeat(64), [0x1F, 0].repeat(64)].concat()),
+        ),
+        (
+            ImageKind::Ktx,
+            ktx(
+                0,
+                0x8D64,
+                [[0xFF, 0, 0, 0, 0, 0, 0, 0].repeat(4), [0, 0, 0xFF, 0, 0, 0, 0, 0].repeat(4)]
+                    .concat(),
+            ),
+        ),
+        // 24 bits that claim 8 of alpha.
+        (
+            ImageKind::Tga,
+            tga(
+                [0, 2, 0, 0, 0, 0, 0],
+                24,
+                8,
+                [[0, 0, 255].repeat(64), [255, 0, 0].repeat(64)].concat(),
+            ),
+        ),
+        // The same in a palette, and indices past its end.
+        (
+            ImageKind::Tga,
+            tga([2, 1, 0, 0, 2, 0, 24], 8, 8, [vec![255, 0, 0, 0, 0, 255], indices()].concat()),
+        ),
         (ImageKind::Wal, wal()),
         (ImageKind::Miptex, miptex()),
         // Renamed.
@@ -76,6 +116,34 @@ fn every_kind_decodes_upright() {
             let is_near = found.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= JPEG_ERROR);
             assert!(is_near, "{kind:?}: {found:?}");
         }
+    }
+}
+
+#[test]
+fn a_tga_that_is_cut_short_ends_in_white() {
+    for (kind, body) in [(2, [0, 0, 255].repeat(8)), (10, vec![0x87, 0, 0, 255])] {
+        let image =
+            ImageKind::Tga.decode(&tga([0, kind, 0, 0, 0, 0, 0], 24, 0, body), None).unwrap();
+        assert_eq!((image.pixel(7, 0), image.pixel(0, 1)), (RED, [255; 4]));
+    }
+}
+
+#[test]
+fn dxt1_has_holes_and_any_size() {
+    let blocks = numbers(&[0xF800_0000, u32::MAX]).repeat(8);
+    let mut bytes = dds([4, u32::from_le_bytes(*b"DXT1"), 0, 0, 0, 0, 0], blocks);
+    bytes[16] = 6;
+    let image = ImageKind::Dds.decode(&bytes, None).unwrap();
+    assert_eq!((image.width, image.pixel(5, 15)[3]), (6, 0));
+}
+
+#[test]
+fn a_crunch_file_tells_its_size_and_a_damaged_one_is_an_error() {
+    let header = [&b"Hx"[..], &[0, 74, 0, 0, 0, 0, 0, 200, 0, 0, 1, 0, 0, 16, 1, 1]].concat();
+    assert_eq!(ImageKind::Crunch.size(&header), Ok([256, 16]));
+    for filler in [0, 1, 0xFF] {
+        let bytes = [header.clone(), vec![0], vec![filler; 181]].concat();
+        assert!(ImageKind::Crunch.decode(&bytes, None).is_err());
     }
 }
 
