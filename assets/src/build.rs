@@ -1,7 +1,7 @@
 //! How a game's maps are compiled and run: the `[build]` table of a profile.
 //!
 //! An argument may hold `{map}`, `{bsp}`, `{name}`, `{map_dir}`, `{game_root}`, `{mod}`,
-//! `{mod_root}`, `{build_root}` and `{play_root}`. An argument that is just `{common}` or
+//! `{mod_root}`, `{packages}`, `{build_root}` and `{play_root}`. An argument that is just `{common}` or
 //! `{game_dirs}` stands for a list.
 
 use std::collections::BTreeMap;
@@ -18,6 +18,9 @@ pub struct BuildSetup {
     /// What `{game_dirs}` stands for: these, for each folder as `{dir}`.
     pub game_dir_arguments: Vec<String>,
     pub game_dir_order: GameDirOrder,
+    /// The folder in `{build_root}` that stands in for a game folder. Without it, `{mod}`.
+    #[serde(deserialize_with = "crate::layout::optional_folder_name")]
+    pub work_folder: Option<String>,
     /// The first is the default.
     pub presets: Vec<Preset>,
     /// Starts the game on the compiled map.

@@ -71,6 +71,16 @@ pub fn is_plain_name(name: &str) -> bool {
     !name.trim_end_matches(['.', ' ']).is_empty() && !name.contains(is_unfit)
 }
 
+pub(crate) fn optional_folder_name<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<String>, D::Error> {
+    let name = String::deserialize(deserializer)?;
+    if !is_plain_name(&name) {
+        return Err(de::Error::custom(format!("this folder is a plain name, and {name:?} is not")));
+    }
+    Ok(Some(name))
+}
+
 fn folder_names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
     let names = Vec::<String>::deserialize(deserializer)?;
     match names.iter().find(|name| !is_plain_name(name)) {
@@ -129,15 +139,35 @@ impl AssetLayout {
     }
 
     /// The game folders that a map's place implies: the one above its `maps` folder, if that is
-    /// a base folder, stands beside one or holds game data. Empty when there is none.
+    /// a base folder, stands beside one or holds game data. Failing that, the base folders beside
+    /// the map, or its own folder if that holds game data. Empty when there is none.
     pub fn game_dirs_for_map(&self, map_path: &Path) -> Vec<PathBuf> {
-        let Some(game_dir) = &self.folder_above_maps(map_path) else { return Vec::new() };
-        let is_base = self.is_in_base_folder(map_path);
-        let holds_data = children(game_dir).any(|child| {
-            self.is_archive(&child) || is_named(&child, "textures") || is_named(&child, "materials")
-        });
-        let dirs = self.with_base_dirs(game_dir);
-        if is_base || holds_data || dirs.len() > 1 { dirs } else { Vec::new() }
+        if let Some(game_dir) = &self.folder_above_maps(map_path) {
+            let dirs = self.with_base_dirs(game_dir);
+            if self.is_base_folder(game_dir) || self.holds_data(game_dir) || dirs.len() > 1 {
+                return dirs;
+            }
+        }
+        let Ok(folder) = std::path::absolute(map_path).map(|path| path.with_file_name("")) else {
+            return Vec::new();
+        };
+        let folder: PathBuf = folder.components().collect();
+        let beside = self.base_dirs_in(&folder);
+        if beside.is_empty() && self.holds_data(&folder) && !is_catch_all(&folder) {
+            return self.with_base_dirs(&folder);
+        }
+        beside
+    }
+
+    fn holds_data(&self, folder: &Path) -> bool {
+        let is_shader =
+            |file: PathBuf| file.extension().is_some_and(|it| it.eq_ignore_ascii_case("shader"));
+        children(folder).any(|child| {
+            self.is_archive(&child)
+                || is_named(&child, "textures")
+                || is_named(&child, "materials")
+                || (is_named(&child, "scripts") && children(&child).any(is_shader))
+        })
     }
 
     /// Whether a map lies among the game's own, such as in `baseoa/maps`.
@@ -157,7 +187,7 @@ impl AssetLayout {
         Some(if self.is_archive(above) { above.parent()? } else { above }.to_owned())
     }
 
-    pub(crate) fn is_archive(&self, path: &Path) -> bool {
+    pub fn is_archive(&self, path: &Path) -> bool {
         let extension = path.extension().unwrap_or_default();
         self.archives.iter().any(|known| extension.eq_ignore_ascii_case(known))
     }
@@ -168,6 +198,13 @@ impl AssetLayout {
         let named = |name: &String| folders.iter().filter(|folder| is_named(folder, name)).min();
         self.base_folders.iter().filter_map(named).cloned().collect()
     }
+}
+
+/// A folder where files of every kind pile up. One stray archive does not make it a game folder.
+fn is_catch_all(folder: &Path) -> bool {
+    let known = [std::env::home_dir(), Some(std::env::temp_dir())];
+    known.iter().flatten().any(|known| is_same_folder(known, folder))
+        || ["Desktop", "Documents", "Downloads"].iter().any(|name| is_named(folder, name))
 }
 
 pub(crate) fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {

@@ -113,7 +113,8 @@ fn darkradiant_warning(map_path: &Path) -> Option<String> {
     ))
 }
 
-/// Loads a game's data. Without `settings`, as on the command line, only `request` counts.
+/// Loads a game's data. Without `settings`, as on the command line, the folders are the requested
+/// ones, or else those that the map's place implies.
 ///
 /// With them, and no folder requested, the folders are the saved ones or else a usual install,
 /// with the folder that the map lies in on top. A saved path that has gone is only a warning.
@@ -125,7 +126,11 @@ pub fn load_game(
     warnings: &mut Vec<String>,
 ) -> Result<Game, AssetError> {
     let Some(settings) = settings else {
-        return Game::load(profile, &request.game_dirs, &request.definition_files);
+        let game_dirs = match map_path {
+            Some(path) if request.game_dirs.is_empty() => profile.assets.game_dirs_for_map(path),
+            _ => request.game_dirs.clone(),
+        };
+        return Game::load(profile, &game_dirs, &request.definition_files);
     };
     let saved = settings.games.get(&profile.name).cloned().unwrap_or_default();
     let game_dirs = match request.game_dirs.as_slice() {

@@ -1,5 +1,6 @@
 //! From a step to an exact command line. Arguments stay a list; no shell ever sees them.
 
+use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -7,6 +8,7 @@ use std::sync::Arc;
 
 use jamb_assets::Game;
 use jamb_assets::build::{GameDirOrder, Step};
+use jamb_assets::files::GameFile;
 use jamb_assets::layout::is_plain_name;
 use jamb_document::export::Part;
 
@@ -62,8 +64,10 @@ pub(super) struct BuildPaths {
     pub name: OsString,
     pub build_root: PathBuf,
     pub play_root: PathBuf,
-    /// The folder in `build_root` that stands in for a game folder.
+    /// Of the topmost game folder.
     pub mod_name: String,
+    /// Of the folder in `build_root` that stands in for a game folder.
+    pub work_name: String,
     /// Later ones win.
     pub game_dirs: Vec<PathBuf>,
 }
@@ -74,6 +78,7 @@ impl BuildPaths {
         let topmost = game_dirs.last().and_then(|dir| dir.file_name()?.to_str());
         let bases = game.profile.assets.base_folders.iter().map(String::as_str);
         let mod_name = topmost.into_iter().chain(bases).find(|name| is_plain_name(name));
+        let mod_name = mod_name.unwrap_or("base").to_owned();
         let mut name = map_path.file_stem().unwrap_or_default().to_owned();
         name.push(match part {
             Part::Whole => "",
@@ -85,7 +90,8 @@ impl BuildPaths {
             name,
             build_root: home.build_folder(&game.profile.name),
             play_root: home.play_folder(&game.profile.name),
-            mod_name: mod_name.unwrap_or("base").into(),
+            work_name: game.profile.build.work_folder.clone().unwrap_or_else(|| mod_name.clone()),
+            mod_name,
             game_dirs,
             game,
         }
@@ -98,7 +104,7 @@ impl BuildPaths {
     }
 
     pub fn work_dir(&self) -> PathBuf {
-        self.build_root.join(&self.mod_name)
+        self.build_root.join(&self.work_name)
     }
 
     pub fn work_file(&self, extension: &str) -> PathBuf {
@@ -196,6 +202,22 @@ impl BuildPaths {
         Ok(expanded)
     }
 
+    /// Unvanquished's texture packages and the map's own, by name, which it loads only when told to.
+    fn packages(&self) -> String {
+        let map = real_path(&self.map_path);
+        let mut names = BTreeSet::new();
+        for container in BTreeSet::from_iter(self.game.files.under("").map(GameFile::container)) {
+            let file_name = container.file_name().unwrap_or_default().to_string_lossy();
+            if let Some((name, _version)) = file_name.split_once('_')
+                && self.game.profile.assets.is_archive(container)
+                && (name.starts_with("tex-") || map.starts_with(real_path(container)))
+            {
+                names.insert(name.to_owned());
+            }
+        }
+        Vec::from_iter(names).join(" ")
+    }
+
     fn variable(&self, name: &str, dir: Option<&Path>) -> Option<PathBuf> {
         Some(match name {
             "map" => self.work_file("map"),
@@ -208,6 +230,7 @@ impl BuildPaths {
                 Some(root) => root.into(),
                 None => self.game_root(),
             },
+            "packages" => self.packages().into(),
             "build_root" => self.build_root.clone(),
             "play_root" => self.play_root.clone(),
             "dir" => dir?.into(),

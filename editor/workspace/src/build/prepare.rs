@@ -37,7 +37,7 @@ pub(super) fn prepare(
     if !folder.clear()? {
         remove_unlisted_assets(folder, paths)?;
     }
-    let maps = folder.make_folder(&format!("{}/maps", paths.mod_name))?;
+    let maps = folder.make_folder(&format!("{}/maps", paths.work_name))?;
     for extension in WORK_FILES {
         folder.remove(maps.join(paths.file_name(extension)))?;
     }
@@ -66,19 +66,19 @@ fn remove_unlisted_assets(folder: &OwnFolder, paths: &BuildPaths) -> Result<(), 
 
 /// Afresh each time: what the game lacked at the last build would hide what it has now.
 fn install_built_in_assets(folder: &mut OwnFolder, paths: &BuildPaths) -> Result<(), BuildError> {
-    let (game, mod_name) = (&paths.game, &paths.mod_name);
+    let (game, work_name) = (&paths.game, &paths.work_name);
     // q3map2 joins the lists in the order that it finds them, and this one is found first.
     let listed = shader_list(&game.files, &mut Vec::new());
     if !listed.is_empty() {
         folder
-            .write(&format!("{mod_name}/{SHADER_LIST}"), (listed.join("\n") + "\n").as_bytes())?;
+            .write(&format!("{work_name}/{SHADER_LIST}"), (listed.join("\n") + "\n").as_bytes())?;
     }
     let list = paths.work_dir().join(SHADER_LIST);
     if list.is_symlink() {
         return Err(BuildError::OutsideBuildFolder(list));
     }
     for path in installed_paths() {
-        folder.claim(&format!("{mod_name}/{path}"))?;
+        folder.claim(&format!("{work_name}/{path}"))?;
     }
     install_for_game(&game.profile, game.files.game_dirs(), &paths.work_dir())?;
     Ok(())
@@ -107,7 +107,7 @@ fn copy_hidden_winners(folder: &mut OwnFolder, paths: &BuildPaths) -> Result<(),
                 let cause = io::Error::other("it replaces more than 2 GiB of loose files");
                 return Err(BuildError::Io { path: winner.container().into(), cause });
             }
-            folder.write(&format!("{}/{spelling}", paths.mod_name), &winner.read()?)?;
+            folder.write(&format!("{}/{spelling}", paths.work_name), &winner.read()?)?;
         }
     }
     Ok(())
@@ -127,7 +127,7 @@ fn copy_light_lists(folder: &mut OwnFolder, paths: &BuildPaths) -> Result<(), Bu
     ];
     for (source, name) in lists.into_iter().filter(|(source, _)| source.is_file()) {
         let bytes = read_limited(&source, MAX_LIGHT_LIST_BYTES).map_err(BuildError::at(&source))?;
-        folder.write(&format!("{}/maps/{}", paths.mod_name, name.display()), &bytes)?;
+        folder.write(&format!("{}/maps/{}", paths.work_name, name.display()), &bytes)?;
     }
     Ok(())
 }

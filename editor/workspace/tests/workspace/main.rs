@@ -2,6 +2,8 @@
 
 #[cfg(unix)]
 mod build;
+#[cfg(unix)]
+mod compilers;
 mod open;
 mod recovery;
 mod released;
