@@ -4,6 +4,7 @@
 //! asked for and are not kept, since whoever shows them keeps them.
 
 mod material;
+mod name;
 mod picture;
 mod resolve;
 pub mod scripts;
@@ -20,6 +21,7 @@ use jamb_formats::model::Texture;
 
 use self::material::AlphaUse;
 pub use self::material::{Material, SKY_FACES};
+pub(crate) use self::name::key_of;
 use self::picture::Picture;
 use self::scripts::Declarations;
 use self::wads::WadTextures;
@@ -219,14 +221,4 @@ impl Materials {
             .or_else(|| file(format!("dds/{stem}.dds")))
             .or_else(|| art::Texture::at_path(&stem).map(Picture::BuiltIn))
     }
-}
-
-/// The form in which names are compared: lower case, forward slashes, no image extension.
-pub(crate) fn key_of(name: &str) -> String {
-    let mut key = name.to_lowercase().replace('\\', "/");
-    let (stem, extension) = split_extension(&key);
-    if ImageKind::from_extension(extension).is_some() {
-        key.truncate(stem.len());
-    }
-    key
 }

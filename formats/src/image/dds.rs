@@ -2,7 +2,7 @@
 //! alpha of DXT1, and sides that are no multiple of 4.
 
 use super::compressed::{self, Decoder};
-use super::{Image, ImageError, unpack};
+use super::pixels::{Image, ImageError, unpack};
 use crate::little_endian::{u32_at, usize_at};
 
 pub(super) const MAGIC: &[u8] = b"DDS ";

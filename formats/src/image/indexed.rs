@@ -1,6 +1,7 @@
 //! The 8-bit images of models: skins, sprite frames and PCX files.
 
-use super::{Image, ImageError, Palette, checked_size};
+use super::paletted::Palette;
+use super::pixels::{Image, ImageError, checked_size};
 
 const PCX_HEADER_BYTES: usize = 128;
 const PALETTE_BYTES: usize = 768;

@@ -1,6 +1,7 @@
 //! KTX 1: the first image, in the pixel formats that q3map2 reads.
 
-use super::{Image, ImageError, compressed};
+use super::compressed;
+use super::pixels::{Image, ImageError, unpack};
 use crate::little_endian::u32_at;
 
 const MAGIC: &[u8] = b"\xABKTX 11\xBB\r\n\x1A\n";
@@ -64,11 +65,7 @@ pub(super) fn decode(bytes: &[u8], size: [u32; 2]) -> Result<Image, ImageError> 
     let rows = data.get(..stride * height as usize).ok_or(ImageError::Truncated)?.chunks(stride);
     let swaps = kind != BYTES && is_big_endian(bytes);
     let pixels = rows.flat_map(|row| row[..row_bytes].chunks(pixel_bytes)).flat_map(|pixel| {
-        if swaps {
-            super::unpack(&[pixel[1], pixel[0]], masks)
-        } else {
-            super::unpack(pixel, masks)
-        }
+        if swaps { unpack(&[pixel[1], pixel[0]], masks) } else { unpack(pixel, masks) }
     });
     Ok(Image { width, height, rgba: pixels.collect() })
 }
