@@ -14,7 +14,7 @@ use crate::layout::MaterialStyle;
 
 pub const SHADER_LIST: &str = "scripts/shaderlist.txt";
 /// For one script and for all of a game's: parsing takes many times a file's size in memory.
-const SCRIPT_LIMITS: [u64; 2] = [16 << 20, 32 << 20];
+pub(crate) const SCRIPT_LIMITS: [u64; 2] = [16 << 20, 32 << 20];
 const LIST_LIMITS: [u64; 2] = [1 << 20, 2 << 20];
 /// Of declarations and stages in all of a game's scripts. An empty one is two bytes of text.
 const MAX_BLOCKS: usize = 1 << 19;

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use jamb_formats::model::declarations::{self, ModelDeclaration, SkinDeclaration};
 
-use crate::files::{Files, split_extension};
-use crate::materials::scripts::read_text;
+use crate::files::{Files, GameFile, split_extension, within_limits};
+use crate::materials::scripts::{SCRIPT_LIMITS, read_text};
 
 /// Ends a circle of declarations that inherit from each other.
 const MAX_ANCESTORS: usize = 64;
@@ -56,11 +56,12 @@ fn read_folder<T>(
     parse: fn(&str) -> Vec<(String, T)>,
 ) -> BTreeMap<String, T> {
     let mut by_name = BTreeMap::new();
-    for file in files.under(&format!("{folder}/")) {
-        if split_extension(file.path()).1.eq_ignore_ascii_case(extension) {
-            for (name, declaration) in parse(&read_text(file).unwrap_or_default()) {
-                by_name.entry(name.to_lowercase()).or_insert(declaration);
-            }
+    let has_extension =
+        |file: &GameFile<'_>| split_extension(file.path()).1.eq_ignore_ascii_case(extension);
+    let found = files.under(&format!("{folder}/")).filter(has_extension).collect();
+    for file in within_limits(found, "declarations", SCRIPT_LIMITS, &mut Vec::new()) {
+        for (name, declaration) in parse(&read_text(file).unwrap_or_default()) {
+            by_name.entry(name.to_lowercase()).or_insert(declaration);
         }
     }
     by_name
