@@ -1,6 +1,6 @@
 //! From a name to its meaning, size and picture, in each style of game data.
 
-use jamb_assets::materials::{Blend, placeholder};
+use jamb_assets::materials::{Blend, Image, placeholder};
 
 use crate::{folder, load, numbers, padded, tga, zip};
 
@@ -78,8 +78,9 @@ fn the_size_is_that_of_the_image_the_compiler_picks() {
 
 #[test]
 fn nothing_is_decoded_until_its_picture_is_asked_for() {
-    let header_only = tga(512)[..18].to_vec();
-    let root = folder(&[("p.pk3", zip(&[("textures/t/cut.tga", header_only)]))]);
+    let mut cut = Image::from_fn(512, 4, |x, y| [x as u8, y as u8, 0, 255]).to_png().unwrap();
+    cut.truncate(48);
+    let root = folder(&[("p.pk3", zip(&[("textures/t/cut.png", cut)]))]);
     let game = load("quake3", &[root.path()]);
     assert_eq!(game.data_warnings().count(), 0);
     assert!(game.materials.names().contains(&"t/cut".to_owned()));
