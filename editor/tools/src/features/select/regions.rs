@@ -1,5 +1,7 @@
 //! Selecting by place: with a marquee, or with a brush that is used up.
 
+use std::collections::BTreeSet;
+
 use glam::DVec3;
 use jamb_document::edit::{self, Outcome};
 use jamb_document::{ObjectId, Selection, Shape, objects};
@@ -70,6 +72,8 @@ struct Region {
     planes: Vec<Plane>,
     /// A point of it, which finds a brush that has swallowed it whole.
     sample: Option<DVec3>,
+    /// `None` when it has no end.
+    bounds: Option<Aabb>,
 }
 
 impl Region {
@@ -77,7 +81,11 @@ impl Region {
         let margin = if test == Test::Inside { SAME_VERTEX } else { THINNEST_PIECE };
         let grown = |plane: Plane| Plane { distance: plane.distance + margin, ..plane };
         let planes = brush.visible_faces().map(|(_, face)| grown(face.plane())).collect();
-        Self { planes, sample: Some(brush.vertices()[0]) }
+        Self {
+            planes,
+            sample: Some(brush.vertices()[0]),
+            bounds: Some(brush.bounds().grown(2.0 * margin)),
+        }
     }
 
     fn behind(area: &Rectangle) -> Self {
@@ -87,7 +95,7 @@ impl Region {
             let next = rays[(side + 1) % 4];
             Plane::from_points([ray.origin, ray.at(1024.0), next.at(1024.0)])
         });
-        Self { planes: sides.collect(), sample: None }
+        Self { planes: sides.collect(), sample: None, bounds: None }
     }
 
     fn holds(&self, point: DVec3) -> bool {
@@ -154,17 +162,27 @@ fn outline(editor: &Editor, id: ObjectId, bounds: Aabb) -> (Vec<Vec<DVec3>>, Opt
 
 /// A closed group is inside only when all of it is.
 fn found_in(editor: &mut Editor, regions: &[Region], test: Test) -> Selection {
-    let is_taken = |&id: &ObjectId| regions.iter().any(|region| region.takes(editor, id, test));
-    let (taken, left): (Vec<_>, Vec<_>) = editor.all_objects().into_iter().partition(is_taken);
-    let taken = editor.selectable(taken);
-    if test == Test::Touching {
-        return taken;
+    let mut taken = BTreeSet::new();
+    for region in regions {
+        let candidates = match region.bounds {
+            Some(bounds) => editor.index().near(bounds),
+            None => editor.all_objects(),
+        };
+        for id in candidates {
+            if !taken.contains(&id) && region.takes(editor, id, test) {
+                taken.insert(id);
+            }
+        }
     }
-    let partial: std::collections::BTreeSet<_> =
-        left.into_iter().filter_map(|id| editor.closed_group_of(id)).collect();
+    let found = editor.selectable(taken.iter().copied().collect());
+    if test == Test::Touching {
+        return found;
+    }
+    let left = found.objects().difference(&taken);
+    let partial: BTreeSet<_> = left.filter_map(|&id| editor.closed_group_of(id)).collect();
     let is_whole =
         |&id: &ObjectId| editor.closed_group_of(id).is_none_or(|it| !partial.contains(&it));
-    Selection::of(taken.objects().iter().copied().filter(is_whole))
+    Selection::of(found.objects().iter().copied().filter(is_whole))
 }
 
 fn select_by_brushes(editor: &mut Editor, test: Test, through: Option<Axis>) -> Outcome {
