@@ -58,17 +58,40 @@ fn a_button_is_bound_with_its_conflict_shown_and_stays_so() {
     assert!(desk.has("Back drag") && !desk.has("Right drag"));
 }
 
-#[test]
-fn in_radiants_preset_a_right_click_switches_mouse_look() {
+fn in_mouse_look() -> Desk {
     let mut desk = Desk::after(&[]);
     open_mouse_page(&mut desk);
     desk.click("Radiant");
     desk.click("Close");
+    right_click(&mut desk);
+    desk
+}
+
+fn right_click(desk: &mut Desk) {
     let middle = desk.control("3D view").rect().center();
-    for is_on in [true, false] {
-        desk.pointer(PointerButton::Secondary, Modifiers::NONE, &[middle]);
-        assert_eq!(looks_with(&mut desk, None), is_on);
-    }
+    desk.pointer(PointerButton::Secondary, Modifiers::NONE, &[middle]);
+}
+
+#[test]
+fn in_radiants_preset_a_right_click_switches_mouse_look() {
+    let mut desk = in_mouse_look();
+    assert!(looks_with(&mut desk, None));
+    right_click(&mut desk);
+    assert!(!looks_with(&mut desk, None));
+}
+
+#[test]
+fn mouse_look_presses_no_button_and_gives_the_pointer_to_a_dialog() {
+    let mut desk = in_mouse_look();
+    let button = desk.control("Clip tool").rect().center();
+    desk.pointer(PointerButton::Primary, Modifiers::NONE, &[button]);
+    assert_eq!(desk.app().map().workbench.tools.active().name(), "select");
+    assert!(!looks_with(&mut desk, None));
+
+    right_click(&mut desk);
+    assert!(desk.app().map().workbench.wants_pointer_grab());
+    desk.press("Ctrl+Comma");
+    assert!(!desk.app().map().workbench.wants_pointer_grab());
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Hands the frame's pointer events to the workbench in order, so that a quick drag is never lost.
 
-use egui::{CursorGrab, Event, MouseWheelUnit, Pos2, Response, Ui, ViewportCommand};
+use egui::{CursorGrab, Event, MouseWheelUnit, Order, Pos2, Response, Sense, Ui, ViewportCommand};
 use glam::DVec2;
 use jamb_tools::input::{Modifiers, PointerEvent};
 
@@ -35,6 +35,14 @@ impl PointerRouter {
     pub fn route(&mut self, cx: &mut Context, ui: &Ui, keys: &Keys, panes: &[(usize, Response)]) {
         self.is_release_queued = false;
         let targets = &Targets { panes, keys };
+        if cx.workbench().is_mouse_looking() {
+            // A dialog needs the pointer, and a view that has left the screen cannot be clicked.
+            if keys.is_covered || self.pane(cx, targets).is_none() {
+                cx.map.workbench.cancel_gesture();
+            } else {
+                shield_window(ui.ctx(), "Looking around");
+            }
+        }
         for event in ui.input(|input| input.events.clone()) {
             self.handle(cx, targets, &event);
         }
@@ -168,4 +176,13 @@ impl PointerRouter {
             ctx.send_viewport_cmd(ViewportCommand::CursorPosition(self.pressed_at));
         }
     }
+}
+
+/// A hidden pointer roams the window, and a click must not press whatever is under it.
+pub(super) fn shield_window(ctx: &egui::Context, name: &str) {
+    let screen = ctx.content_rect();
+    let shield = egui::Area::new(egui::Id::unique("pointer shield")).order(Order::Foreground);
+    shield.fixed_pos(screen.min).show(ctx, |ui| {
+        ui.allocate_rect(screen, Sense::CLICK | Sense::DRAG).accessible_name(name);
+    });
 }

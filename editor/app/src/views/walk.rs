@@ -1,9 +1,10 @@
 //! Playing in the window: held keys and the pointer while walking.
 
-use egui::{Event, Order, Sense};
+use egui::Event;
 use jamb_tools::Workbench;
 use jamb_tools::preview::Controls;
 
+use super::pointer::shield_window;
 use crate::action::WindowAction;
 use crate::context::Context;
 use crate::keys::{Hold, Keys};
@@ -47,7 +48,7 @@ impl Walk {
         *self = Self { was_walking: is_walking, was_showing: is_showing };
         if is_walking {
             hold_controls(cx, ctx, keys);
-            shield_window(ctx);
+            shield_window(ctx, "Playing the level");
             // The frame after the walk has tidying up to do.
             ctx.request_repaint();
         }
@@ -69,15 +70,6 @@ fn hold_controls(cx: &mut Context, ctx: &egui::Context, keys: &Keys) {
     let [forward, back, left, right, jump, crouch] =
         holds.map(|hold| hold.keys(cx.settings).iter().any(|key| held.contains(key)));
     cx.map.workbench.preview.hold(Controls { forward, back, left, right, jump, crouch });
-}
-
-/// The hidden pointer roams the window, and a shot must not press whatever is under it.
-fn shield_window(ctx: &egui::Context) {
-    let screen = ctx.content_rect();
-    let shield = egui::Area::new(egui::Id::unique("walk shield")).order(Order::Foreground);
-    shield.fixed_pos(screen.min).show(ctx, |ui| {
-        ui.allocate_rect(screen, Sense::CLICK | Sense::DRAG).accessible_name("Playing the level");
-    });
 }
 
 fn after_walk(cx: &mut Context) {

@@ -178,6 +178,11 @@ impl Workbench {
         self.router.is_button_held()
     }
 
+    /// Whether the mouse turns the 3D camera with no button held.
+    pub fn is_mouse_looking(&self) -> bool {
+        self.is_mouse_looking
+    }
+
     /// The view that gets pointer events wherever the pointer is: that of a drag, a walk or mouse look.
     pub fn captured_view(&self) -> Option<usize> {
         if self.preview.is_walking() {

@@ -30,7 +30,7 @@ pub struct Workbench {
     travel: TravelMarks,
     pub(super) router: Router,
     pub(super) drag: Option<Drag>,
-    /// Whether the mouse turns the 3D camera with no button held.
+
     pub(super) is_mouse_looking: bool,
     pub(super) wants_context_menu: bool,
 }

@@ -242,6 +242,7 @@ impl Tool for SelectTool {
                 Mouse(MouseAction::Push, "push a face"),
                 Mouse(MouseAction::ExtrudeNearest, "extrude"),
                 Mouse(MouseAction::Duplicate, "copy"),
+                Mouse(MouseAction::ToggleObject, "add or remove"),
                 Mouse(MouseAction::ContextMenu, "make an entity"),
                 Fixed("Esc", "deselect"),
             ]
