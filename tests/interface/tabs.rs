@@ -91,6 +91,7 @@ fn a_door_is_pasted_into_another_game_in_that_maps_dialect_and_undone_there_alon
     desk.settle();
     assert_eq!(desk.app().editor().document().entity_count(), 2);
     assert!(desk.text().contains("[ 1 0 0 "), "{}", desk.text());
+    assert_eq!(desk.text().matches(" ORIGIN ").count(), 6);
     desk.press("Ctrl+Z");
     assert_eq!(desk.app().editor().document().entity_count(), 1);
     desk.press("Ctrl+Tab");

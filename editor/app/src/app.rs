@@ -8,7 +8,6 @@ use eframe::egui_wgpu::RenderState;
 use glam::DVec2;
 use jamb_job::Wake;
 use jamb_scene::{Gpu, Scene, SceneCache};
-use jamb_tools::action::Placing;
 use jamb_tools::input::MouseBindings;
 use jamb_tools::input::Preset;
 use jamb_tools::keymap::Keymap;
@@ -28,7 +27,7 @@ use crate::keys::Keys;
 use crate::map::{MapServices, MapSource, OpenMap, Sample, blank_map};
 use crate::panels::PanelStates;
 use crate::session::{MapSession, SessionSetup, Sessions};
-use crate::shell::{Dock, NativeWindow};
+use crate::shell::{Clipboard, Dock, NativeWindow};
 use crate::termination::Termination;
 use crate::theme::Theme;
 use crate::thumbnails::Thumbnails;
@@ -84,8 +83,7 @@ pub struct App {
     pub(crate) thumbnails: Thumbnails,
     pub(crate) window: NativeWindow,
     pub(crate) termination: Termination,
-    /// A paste that waits for the clipboard's text, and the frame that asked for it.
-    pub(crate) pending_paste: Option<(Placing, u64)>,
+    pub(crate) clipboard: Clipboard,
     /// As the Export dialog was last left.
     pub(crate) export_options: ExportOptions,
     /// Until the first map is read, there is nothing else to show.
@@ -152,7 +150,7 @@ impl App {
             keys: Keys::default(),
             window: NativeWindow::default(),
             termination: Termination::default(),
-            pending_paste: None,
+            clipboard: Clipboard::default(),
             export_options: ExportOptions::default(),
             is_starting: true,
             pointer: PointerRouter::default(),

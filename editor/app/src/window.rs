@@ -74,7 +74,9 @@ fn take_input(app: &mut App) {
     }
     let Parts { cx, keys, .. } = app.parts();
     keys.handle(&cx, &ctx);
-    dispatch::receive_paste(app);
+    if let Some(Some(paste)) = app.actions.report(app.clipboard.take_paste(&ctx)) {
+        app.actions.push(paste);
+    }
     // A dialog is about the map in front, so no other may take its place meanwhile.
     if app.dialogs.is_empty() {
         for file in ctx.input(|input| input.raw.dropped_files.clone()).iter().rev() {

@@ -7,7 +7,7 @@ pub use crate::features::brush::hull_tool::HullAction;
 pub use crate::features::brush::push::{PushAction, PushKind};
 pub use crate::features::brush::vertices::VertexAction;
 pub use crate::features::camera::navigate::CameraAction;
-pub use crate::features::clipboard::{ClipboardAction, Placing};
+pub use crate::features::clipboard::{ClipboardAction, Placing, SourceGame};
 pub use crate::features::door::door_tool::DoorToolAction;
 pub use crate::features::door::guides::DoorGuideAction;
 pub use crate::features::door::swing::{DoorAction, DoorChange};

@@ -1,6 +1,5 @@
 //! Edits that need the window: the system's clipboard, a dialog or a view.
 
-use egui::{Event, ViewportCommand};
 use jamb_tools::Outcome;
 use jamb_tools::action::ClipboardAction;
 use jamb_tools::input::PointerEvent;
@@ -11,23 +10,17 @@ use crate::dialogs::asset_picker::AssetPicker;
 use crate::dialogs::replace_material::ReplaceMaterial;
 use crate::thumbnails::{AssetItem, Placeable};
 
-/// The clipboard's text comes within a few frames. An empty clipboard sends nothing at all.
-const PASTE_PATIENCE_FRAMES: u64 = 12;
-
 pub(super) fn apply(app: &mut App, action: EditAction) -> Outcome {
     match action {
         EditAction::Cut => {
-            app.ctx.copy_text(app.editor().copy()?);
+            app.clipboard.copy(&app.ctx, app.sessions.active().map.editor())?;
             app.actions.push(ClipboardAction::Cut);
         }
         EditAction::Copy => {
-            app.ctx.copy_text(app.editor().copy()?);
+            app.clipboard.copy(&app.ctx, app.sessions.active().map.editor())?;
             app.map_mut().say("Copied as .map text");
         }
-        EditAction::Paste(placing) => {
-            app.pending_paste = Some((placing, app.ctx.cumulative_frame_nr()));
-            app.ctx.send_viewport_cmd(ViewportCommand::RequestPaste);
-        }
+        EditAction::Paste(placing) => app.clipboard.ask_for_text(&app.ctx, placing),
         EditAction::PlaceMidView(item) => {
             let workbench = &mut app.map_mut().workbench;
             let editor = &mut workbench.editor;
@@ -64,20 +57,4 @@ pub(super) fn apply(app: &mut App, action: EditAction) -> Outcome {
         }
     }
     Ok(())
-}
-
-/// Queues a paste once the clipboard has sent the text that it was asked for.
-pub fn receive_paste(app: &mut App) {
-    let Some((placing, since)) = app.pending_paste else { return };
-    let event = app.ctx.input_mut(|input| {
-        input.events.extract_if(.., |event| matches!(event, Event::Paste(_))).next()
-    });
-    if let Some(Event::Paste(text)) = event {
-        app.actions.push(ClipboardAction::Paste { text, placing });
-    } else if app.ctx.cumulative_frame_nr() < since + PASTE_PATIENCE_FRAMES {
-        return app.ctx.request_repaint();
-    } else {
-        app.actions.report::<()>(Err("the clipboard holds no text".into()));
-    }
-    app.pending_paste = None;
 }

@@ -13,7 +13,6 @@ mod window;
 use jamb_tools::{Cost, Editor, Outcome};
 
 pub use self::build::follow_build;
-pub use self::edit::receive_paste;
 pub use self::game::follow_disk;
 use crate::action::{Action, EditAction};
 use crate::app::App;

@@ -1,5 +1,6 @@
 //! The parts of the window that are always there.
 
+mod clipboard;
 mod dock;
 pub mod menu_bar;
 mod native_window;
@@ -7,5 +8,6 @@ pub mod status_bar;
 pub mod tab_bar;
 pub mod tool_bar;
 
+pub use clipboard::Clipboard;
 pub use dock::Dock;
 pub use native_window::NativeWindow;

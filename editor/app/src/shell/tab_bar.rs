@@ -59,9 +59,8 @@ fn tab(ui: &mut Ui, map: &OpenMap, is_active: bool) -> Option<Click> {
     let frame = Frame::new()
         .fill(if is_active { theme.raised } else { theme.panel })
         .corner_radius(CornerRadius { nw: RADIUS, ne: RADIUS, sw: 0, se: 0 })
-        .inner_margin(Margin { left: GAP as i8 / 2, right: 2, top: 0, bottom: 0 });
+        .inner_margin(Margin { left: GAP as i8, right: 2, top: 0, bottom: 0 });
     let shown = frame.show(ui, |ui| {
-        ui.spacing_mut().button_padding.x = GAP / 2.0;
         let colour = if is_active { theme.strong_text } else { theme.weak_text };
         let game = RichText::new(&map.game().profile.name).small().weak();
         let label = (RichText::new(format!("{name}{mark}")).color(colour), game);

@@ -28,6 +28,14 @@ pub fn copy(edit: &Edit<'_>) -> Outcome<Document> {
 /// Adds everything in `from` but its world's keys and its layers, in this map's dialect, and
 /// selects it. Names change only if one of them is taken.
 pub fn paste(edit: &mut Edit<'_>, from: &Document) -> Outcome {
+    paste_with_owners(edit, from).map(drop)
+}
+
+/// Returns each entity of `from` with its copy.
+pub(super) fn paste_with_owners(
+    edit: &mut Edit<'_>,
+    from: &Document,
+) -> Outcome<Vec<(EntityId, EntityId)>> {
     let mut conversion = Conversion::new(edit.game, from.dialect(), edit.document.dialect());
     let shapes: Vec<_> = from
         .primitives()
@@ -56,7 +64,10 @@ pub fn paste(edit: &mut Edit<'_>, from: &Document) -> Outcome {
     }
     losses.into_iter().for_each(|loss| edit.note(loss));
     edit.selection = Selection::of(pasted);
-    if has_clash { rename_copies(edit, &Vec::from_iter(owners.into_values())) } else { Ok(()) }
+    if has_clash {
+        rename_copies(edit, &Vec::from_iter(owners.values().copied()))?;
+    }
+    Ok(Vec::from_iter(owners))
 }
 
 /// Names and door teams, in lower case.

@@ -17,6 +17,7 @@ mod keys;
 mod linked;
 mod linking;
 mod materials;
+mod other_game;
 mod patches;
 mod shaping;
 mod soundness;
@@ -45,6 +46,7 @@ pub use keys::{remove_key, rename_key, set_flags, set_key};
 pub use linked::{duplicate_linked, is_linked, linked_copies, separate_linked};
 pub use linking::{link, link_selected, rename, retarget};
 pub use materials::{apply_material, new_surface, replace_material, update_patch};
+pub use other_game::paste_from_game;
 pub use patches::{
     cap_patches, change_patches, make_arches, make_patches, patches_from_faces, resize_patches,
     set_patch_subdivisions, texture_patches_naturally, thicken_patches,

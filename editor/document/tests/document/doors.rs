@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3};
 use jamb_assets::Game;
+use jamb_assets::profile::Swing;
 use jamb_document::objects::drawn_pivot;
 use jamb_document::*;
 use jamb_geometry::{Axis, Transform};
@@ -153,4 +154,41 @@ fn a_toggle_that_is_a_key_of_its_own_is_set_and_cleared() {
         state = edited(&game, &state, |edit| edit::set_stay(edit, id, stay));
         assert_eq!(state.document[id].get("toggle"), toggle);
     }
+}
+
+#[test]
+fn a_door_pasted_into_another_game_turns_as_it_did_about_the_same_hinge() {
+    let games =
+        ["quake3", "quake2", "halflife", "tremulous", "et", "reaction", "darkmod"].map(game);
+    for from in &games {
+        let source = edited(from, &door(from), |edit| {
+            let id = entity(&edit.document, 1);
+            edit::set_swing(edit, id, Swing { axis: DVec3::X, degrees: -60.0 })
+        });
+        for to in games.iter().filter(|to| to.profile.name != from.profile.name) {
+            let pasted = edited(to, &new_map(to), |edit| {
+                edit::paste_from_game(edit, &source.document, from)
+            });
+            let names = format!("{} to {}", from.profile.name, to.profile.name);
+            assert_eq!(turn(to, &pasted, 1), (HINGE, DVec3::X * -60.0), "{names}");
+        }
+    }
+}
+
+#[test]
+fn pasting_into_another_game_keeps_the_meaning_of_flags_defaults_and_tool_materials() {
+    let [from, to] = ["quake3", "halflife"].map(game);
+    let source = edited(&from, &door(&from), |edit| {
+        edit::reverse_swing(edit)?;
+        add_box(edit, bounds([0.0; 3], [8.0; 3]), "common/clip".into()).map(drop)
+    });
+    // In Half-Life this bit lets the player walk through the door.
+    assert_eq!(source.document[entity(&source.document, 1)].spawnflags(), 8);
+    let pasted =
+        edited(&to, &new_map(&to), |edit| edit::paste_from_game(edit, &source.document, &from));
+    let door = &pasted.document[entity(&pasted.document, 1)];
+    assert_eq!(door.spawnflags() & 8, 0);
+    // Without the key it would stay open there.
+    assert_eq!(door.get("wait"), Some("2"));
+    assert!(text(&pasted).contains(" CLIP ") && !text(&pasted).contains("common/"));
 }

@@ -1,6 +1,10 @@
 //! Copying and pasting as `.map` text, which other editors read and write too.
 
+use std::fmt;
+use std::sync::Arc;
+
 use glam::DVec3;
+use jamb_assets::Game;
 use jamb_document::edit::{self, Outcome};
 use jamb_document::{Document, Selection, objects};
 use jamb_geometry::Transform;
@@ -15,6 +19,15 @@ pub enum Placing {
     InPlace,
 }
 
+#[derive(Clone)]
+pub struct SourceGame(pub Arc<Game>);
+
+impl fmt::Debug for SourceGame {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0.profile.name)
+    }
+}
+
 /// The window owns the system's clipboard, so these have no commands of their own here.
 #[derive(Clone, Debug)]
 pub enum ClipboardAction {
@@ -23,6 +36,8 @@ pub enum ClipboardAction {
     Paste {
         text: String,
         placing: Placing,
+        /// The game of the map that it was copied from, if that is known.
+        source: Option<SourceGame>,
     },
 }
 
@@ -30,7 +45,7 @@ impl ClipboardAction {
     pub(crate) fn apply(self, editor: &mut Editor) -> Outcome {
         match self {
             Self::Cut => editor.edit("Cut", edit::delete),
-            Self::Paste { text, placing } => paste(editor, &text, placing),
+            Self::Paste { text, placing, source } => paste(editor, &text, placing, source),
         }
     }
 }
@@ -48,9 +63,12 @@ impl Editor {
     }
 }
 
-fn paste(editor: &mut Editor, text: &str, placing: Placing) -> Outcome {
+fn paste(editor: &mut Editor, text: &str, placing: Placing, source: Option<SourceGame>) -> Outcome {
+    let other_game =
+        source.map(|it| it.0).filter(|it| it.profile.name != editor.game().profile.name);
     let mut pasted = read(text)?;
-    pasted.adopt_game_dialect(editor.document().dialect());
+    let dialect = other_game.as_ref().map_or(editor.document().dialect(), |it| it.profile.dialect);
+    pasted.adopt_game_dialect(dialect);
     let mut offset = DVec3::ZERO;
     if placing == Placing::AtPointer
         && let Some(bounds) =
@@ -64,7 +82,10 @@ fn paste(editor: &mut Editor, text: &str, placing: Placing) -> Outcome {
         }
     }
     editor.edit("Paste", |edit| {
-        add_map(edit, &pasted)?;
+        match &other_game {
+            Some(game) => edit::paste_from_game(edit, &pasted, game)?,
+            None => add_map(edit, &pasted)?,
+        }
         edit::transform(edit, &Transform::translation(offset))
     })
 }

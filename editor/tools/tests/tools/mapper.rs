@@ -65,7 +65,7 @@ impl Mapper {
     }
 
     pub fn paste(&mut self, text: &str, placing: Placing) -> Outcome {
-        self.workbench.apply(ClipboardAction::Paste { text: text.into(), placing })
+        self.workbench.apply(ClipboardAction::Paste { text: text.into(), placing, source: None })
     }
 
     pub fn wait(&mut self, seconds: f64) {
