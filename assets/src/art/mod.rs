@@ -18,11 +18,11 @@ use jamb_formats::shader;
 
 pub(crate) use self::labels::label;
 pub use self::labels::placeholder;
+pub(crate) use self::relief::TEXTURE_SIDE;
 use self::relief::Texel;
 pub(crate) use self::tools::{SOLID_SKIP, TOOL_OPACITY, TOOLS, Tool};
 
 pub(crate) const TEXTURE_FOLDER: &str = "textures/jamb/";
-pub(crate) const TEXTURE_SIDE: u32 = 256;
 /// For the textures that are more than an opaque image.
 pub(crate) const SHADERS: &str = include_str!("../../builtin/jamb.shader");
 

@@ -4,8 +4,7 @@
 use glam::{Vec2, Vec3, vec2, vec3};
 use jamb_formats::image::Image;
 
-use super::TEXTURE_SIDE;
-
+pub(crate) const TEXTURE_SIDE: u32 = 256;
 pub(super) const SIDE: f32 = TEXTURE_SIDE as f32;
 const PIXELS: usize = TEXTURE_SIDE as usize;
 const HOLLOW_RADIUS: usize = 5;

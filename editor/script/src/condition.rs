@@ -1,7 +1,7 @@
 //! The integer expressions of `#if`, which follow C and not the script language.
 
 use crate::lexer::Kind;
-use crate::preprocessor::Token;
+use crate::token::Token;
 
 const MAX_DEPTH: usize = 64;
 /// Loosest first.

@@ -1,10 +1,11 @@
 //! Finds and compiles a map's scripts in the game's order, with built-in stand-ins for absent game files.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::compiler::Compiler;
 use crate::highlight::highlight;
+use crate::library::{Library, ScriptText};
 use crate::problem::{Parsed, Problem, Severity};
 use crate::program::Program;
 use crate::source::Sources;
@@ -36,13 +37,6 @@ impl Conventions {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ScriptText {
-    /// What messages call the file; its path, if it has one.
-    pub name: String,
-    pub text: Arc<str>,
-}
-
 pub struct Request<'a> {
     pub conventions: &'a Conventions,
     /// The map's same-name script, or a lone script to check.
@@ -70,57 +64,9 @@ impl Compilation {
     }
 }
 
-/// The files of one compilation, each read once.
-pub(crate) struct Library<'a> {
-    pub sources: Sources,
-    read: &'a dyn Fn(&str) -> Option<ScriptText>,
-    script: Option<ScriptText>,
-    /// By lower-case path.
-    opened: BTreeMap<String, Option<u32>>,
-}
-
-impl Library<'_> {
-    /// The index of the file at a path from the game folder.
-    pub fn open(&mut self, path: &str, belongs_to_map: bool) -> Option<u32> {
-        let path = path.replace('\\', "/");
-        if path.starts_with('/') || path.contains(':') || path.split('/').any(|part| part == "..") {
-            return None;
-        }
-        let key = path.to_ascii_lowercase();
-        if let Some(known) = self.opened.get(&key) {
-            return *known;
-        }
-        // The text in hand wins over the file, which may be older.
-        let in_hand = self.script.clone().filter(|script| {
-            format!("/{}", script.name.replace('\\', "/").to_ascii_lowercase())
-                .ends_with(&format!("/{key}"))
-        });
-        let index = in_hand.or_else(|| (self.read)(&path)).map(|file| match &self.script {
-            Some(script) if script.name == file.name => {
-                self.sources.add(&script.name, &script.text, true)
-            }
-            _ => self.sources.add(&file.name, &file.text, belongs_to_map),
-        });
-        self.opened.insert(key, index);
-        index
-    }
-
-    /// Lets a built-in text answer for a path that has no file.
-    fn stand_in(&mut self, path: &str, text: &str) -> u32 {
-        let index = self.sources.add(&format!("built-in {path}"), &text.into(), false);
-        self.opened.insert(path.to_ascii_lowercase(), Some(index));
-        index
-    }
-}
-
 /// Compiles the game's scripts, or their stand-ins, and then the map's.
 pub fn compile(request: Request<'_>) -> Compilation {
-    let library = Library {
-        sources: Sources::default(),
-        read: request.read,
-        script: request.script.clone(),
-        opened: BTreeMap::new(),
-    };
+    let library = Library::new(request.read, request.script.clone());
     let mut compiler = Compiler::new(library, request.conventions.engine_declares_events);
     let error = compile_all(&mut compiler, &request).err();
     let (mut program, warnings) = compiler.finish();

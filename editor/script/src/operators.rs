@@ -1,6 +1,6 @@
 //! Which types each operator takes, and what it computes. Constant folding and the machine share this.
 
-use crate::program::Type;
+use crate::types::Type;
 use crate::value::Value;
 
 /// What the game gives for a division by zero.

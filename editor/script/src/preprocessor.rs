@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use crate::condition;
 use crate::lexer::{Kind, Lexer, unescape};
-use crate::load::Library;
+use crate::library::Library;
 use crate::problem::{Finding, Parsed, ProblemKind};
 use crate::source::Place;
+use crate::token::Token;
 
 // Far above what the stock game's scripts need, and low enough to be reached in a moment.
 const MAX_EXPANDED_TOKENS: usize = 1_000_000;
@@ -17,28 +18,6 @@ const MAX_INCLUDES: usize = 4096;
 const MAX_INCLUDE_DEPTH: usize = 32;
 const MAX_ARGUMENT_DEPTH: usize = 64;
 const MAX_TOKEN_BYTES: usize = 64 << 10;
-
-#[derive(Clone, Debug)]
-pub(crate) struct Token {
-    pub kind: Kind,
-    /// Without quotes, and with escapes resolved.
-    pub text: Rc<str>,
-    pub place: Place,
-    starts_line: bool,
-    /// A macro's own name inside its body, which is left alone.
-    is_inert: bool,
-}
-
-impl Token {
-    pub fn end(place: Place) -> Self {
-        Self { kind: Kind::End, text: "".into(), place, starts_line: true, is_inert: false }
-    }
-
-    /// True for this keyword or punctuation mark, and never for a string that reads the same.
-    pub fn is(&self, text: &str) -> bool {
-        matches!(self.kind, Kind::Name | Kind::Punctuation) && *self.text == *text
-    }
-}
 
 struct Macro {
     parameters: Option<Vec<Rc<str>>>,

@@ -4,9 +4,10 @@ use super::expressions::{Expression, Typed};
 use super::scopes::Symbol;
 use super::{Compiler, local};
 use crate::events::{Edition, Event, Receiver};
-use crate::preprocessor::Token;
 use crate::problem::{Parsed, ProblemKind, closest_name};
-use crate::program::{Callee, FunctionId, Instruction, Operand, Type};
+use crate::program::{Callee, FunctionId, Instruction, Operand};
+use crate::token::Token;
+use crate::types::Type;
 use crate::value::milliseconds;
 
 impl Compiler<'_> {

@@ -6,9 +6,10 @@ use super::scopes::{ScopeId, ScopeKind, Symbol};
 use super::{Body, Compiler, local};
 use crate::events::{Edition, Event, Parameter, built_in_event};
 use crate::lexer::Kind;
-use crate::preprocessor::Token;
 use crate::problem::{Parsed, ProblemKind, closest_name};
-use crate::program::{Callee, Field, Function, FunctionId, Instruction, ObjectType, Operand, Type};
+use crate::program::{Callee, Field, Function, FunctionId, Instruction, ObjectType, Operand};
+use crate::token::Token;
+use crate::types::Type;
 
 const TYPES: [Type; 6] =
     [Type::Void, Type::Float, Type::Vector, Type::Text, Type::Boolean, Type::Entity];

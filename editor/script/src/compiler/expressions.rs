@@ -6,10 +6,11 @@ use super::scopes::Symbol;
 use super::{Compiler, local};
 use crate::lexer::{Kind, vector_components};
 use crate::operators::{Binary, Unary};
-use crate::preprocessor::Token;
 use crate::problem::{Finding, Parsed, ProblemKind};
-use crate::program::{EntityUse, Field, FunctionId, Instruction, Operand, Space, Type};
+use crate::program::{EntityUse, Field, FunctionId, Instruction, Operand, Space};
 use crate::source::Place;
+use crate::token::Token;
+use crate::types::Type;
 use crate::value::{MAX_TEXT_BYTES, Value};
 
 const PRODUCTS: &[&str] = &["*", "/", "%", "&", "|"];

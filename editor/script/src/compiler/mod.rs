@@ -14,11 +14,13 @@ use std::rc::Rc;
 use self::scopes::{ScopeId, Scopes, Symbol};
 use crate::events::{Edition, Receiver, built_in_events};
 use crate::lexer::{Kind, vector_components};
-use crate::load::Library;
-use crate::preprocessor::{Preprocessor, Token};
+use crate::library::Library;
+use crate::preprocessor::Preprocessor;
 use crate::problem::{Finding, Parsed, ProblemKind};
-use crate::program::{Instruction, Operand, Program, Space, Type};
+use crate::program::{Instruction, Operand, Program, Space};
 use crate::source::Place;
+use crate::token::Token;
+use crate::types::Type;
 use crate::value::Value;
 
 /// Of blocks, namespaces and parentheses together. It keeps the compiler's own stack small.

@@ -4,7 +4,8 @@ use super::expressions::Typed;
 use super::{Compiler, Loop};
 use crate::operators::Unary;
 use crate::problem::{Parsed, ProblemKind};
-use crate::program::{Instruction, Type};
+use crate::program::Instruction;
+use crate::types::Type;
 use crate::value::Value;
 
 /// A jump's target until it is known.

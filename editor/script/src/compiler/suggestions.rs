@@ -4,8 +4,8 @@ use super::Compiler;
 use super::scopes::{ScopeId, Symbol};
 use crate::events::built_in_event;
 use crate::lexer::{Kind, Lexer};
-use crate::preprocessor::Token;
 use crate::problem::{Finding, ProblemKind, closest_name};
+use crate::token::Token;
 
 impl Compiler<'_> {
     /// `written` is the name with the namespace that it was looked for in.

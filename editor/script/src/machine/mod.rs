@@ -38,6 +38,18 @@ pub trait Host {
     fn event(&mut self, call: &EventCall<'_>) -> Reply;
 }
 
+fn warn(host: &mut impl Host, text: impl Into<String>) {
+    let place = host.machine().place();
+    host.print(ConsoleLine { kind: LineKind::Warning, text: text.into(), place });
+}
+
+fn fail(host: &mut impl Host, text: impl Into<String>) {
+    let place = host.machine().place();
+    if !std::mem::replace(&mut host.machine().has_failed, true) {
+        host.print(ConsoleLine { kind: LineKind::Error, text: text.into(), place });
+    }
+}
+
 pub struct EventCall<'a> {
     pub event: &'a Event,
     /// `None` for `sys`.

@@ -2,8 +2,8 @@
 
 use super::interpreter::Stop;
 use super::{
-    ConsoleLine, EventCall, Host, LineKind, Presence, Reply, Signal, Task, TaskKind, Thread,
-    ThreadNumber, ThreadState, system,
+    EventCall, Host, Presence, Reply, Signal, Task, TaskKind, Thread, ThreadNumber, ThreadState,
+    fail, system, warn,
 };
 use crate::program::{FunctionId, Operand, Program};
 use crate::value::{EntityNumber, Value};
@@ -110,16 +110,12 @@ pub trait Run: Host + Sized {
     }
 
     fn warn(&mut self, text: impl Into<String>) {
-        let place = self.machine().place();
-        self.print(ConsoleLine { kind: LineKind::Warning, text: text.into(), place });
+        warn(self, text);
     }
 
     /// Stops the whole map, as an error in the game does.
     fn fail(&mut self, text: impl Into<String>) {
-        let place = self.machine().place();
-        if !std::mem::replace(&mut self.machine().has_failed, true) {
-            self.print(ConsoleLine { kind: LineKind::Error, text: text.into(), place });
-        }
+        fail(self, text);
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::interpreter::MAX_CALL_DEPTH;
 use super::{
-    ConsoleLine, EventCall, FRAME_MS, Host, LineKind, Listener, Reply, Run, ThreadNumber,
-    ThreadState, pure,
+    ConsoleLine, EventCall, FRAME_MS, Host, LineKind, Listener, Reply, ThreadNumber, ThreadState,
+    fail, pure, warn,
 };
 use crate::value::{Value, milliseconds};
 
@@ -39,7 +39,7 @@ pub(super) fn event(host: &mut impl Host, call: &EventCall<'_>) -> Option<Reply>
         }
         "hasFunction" => return Some(machine.method(call.entity?, call.text(0)).is_some().into()),
         "setcvar" if machine.cvars.len() >= MAX_CVARS => {
-            host.fail(format!("more than {MAX_CVARS} cvars"))
+            fail(host, format!("more than {MAX_CVARS} cvars"))
         }
         "setcvar" => {
             drop(machine.cvars.insert(call.text(0).to_lowercase(), call.argument(1).clone()))
@@ -70,8 +70,8 @@ pub(super) fn event(host: &mut impl Host, call: &EventCall<'_>) -> Option<Reply>
         "callFunction" => call_method(host, call),
         "print" => print(host, call, ""),
         "println" => print(host, call, "\n"),
-        "warning" => host.warn(call.text(0).trim_end_matches('\n')),
-        "error" => host.fail(call.text(0).trim_end_matches('\n')),
+        "warning" => warn(host, call.text(0).trim_end_matches('\n')),
+        "error" => fail(host, call.text(0).trim_end_matches('\n')),
         _ => return pure::event(call).map(Reply::Value),
     }
     Some(Reply::NOTHING)
@@ -99,10 +99,10 @@ fn listen(host: &mut impl Host, call: &EventCall<'_>) {
     let (signal, thread) = (call.float(0) as i32, call.thread);
     let Some(entity) = call.argument(1).entity() else { return };
     if !(0..SIGNAL_COUNT).contains(&signal) {
-        return host.fail("Signal out of range");
+        return fail(host, "Signal out of range");
     }
     let Some(handler) = machine.program.find_function(call.text(2)) else {
-        return host.fail(format!("Function '{}' not found", call.text(2)));
+        return fail(host, format!("Function '{}' not found", call.text(2)));
     };
     let same = |known: &&mut Listener| {
         (known.entity, known.signal, known.thread) == (entity, signal, thread)
@@ -118,16 +118,17 @@ fn call_method(host: &mut impl Host, call: &EventCall<'_>) {
     let machine = host.machine();
     let name = call.text(0);
     let Some(method) = call.entity.and_then(|entity| machine.method(entity, name)) else {
-        return host.fail(format!("Unknown function '{name}' in the entity's script object"));
+        return fail(host, format!("Unknown function '{name}' in the entity's script object"));
     };
     if machine.program.function(method).parameters.len() != 1 {
-        return host.fail(format!(
-            "Function '{name}' has the wrong number of parameters for 'callFunction'"
-        ));
+        return fail(
+            host,
+            format!("Function '{name}' has the wrong number of parameters for 'callFunction'"),
+        );
     }
     let Some(thread) = machine.threads.get_mut(&call.thread) else { return };
     if thread.frames.len() >= MAX_CALL_DEPTH {
-        return host.fail("call stack overflow");
+        return fail(host, "call stack overflow");
     }
     thread.stack.push(Value::from(call.entity));
     thread.enter(&machine.program, method, 1, None);
