@@ -2,6 +2,7 @@
 
 mod art;
 pub mod build;
+mod class_keys;
 pub mod definitions;
 mod entity_model;
 pub mod files;
@@ -13,6 +14,7 @@ pub mod models;
 pub mod profile;
 pub mod samples;
 
+pub use class_keys::ClassKeys;
 pub use entity_model::EntityModel;
 pub use files::AssetError;
 pub use game::Game;

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{MoverKind, Profile};
+use super::{MoverKind, Pivot, Profile};
 
 macro_rules! built_in {
     ($($name:literal),*) => {
@@ -150,10 +150,14 @@ impl Source {
         }
         table.remove("extends");
         self.remove_movers(&mut parent, table.remove("without_movers"))?;
+        spell_out_entities(&mut table);
         inherit(&mut table, parent);
         let deserializer = toml::de::Deserializer::from(unplaced(table.clone()));
-        let profile =
+        let mut profile =
             Profile::deserialize(deserializer).map_err(|error| self.toml_error(&error))?;
+        for mover in profile.movers.values_mut() {
+            mover.reads_rotation = profile.pivot == Pivot::OriginKey;
+        }
         self.validate(&profile, &table)?;
         Ok((profile, table))
     }
@@ -216,6 +220,31 @@ fn movers_of<'a, 'text>(table: &'a mut DeTable<'text>) -> Option<&'a mut DeTable
     match table.get_mut("movers")?.get_mut() {
         DeValue::Table(movers) => Some(movers),
         _ => None,
+    }
+}
+
+/// One entry of `[entities]`, or of its `keys`, may list several names. This gives each its own,
+/// so that a mod can change one of them.
+fn spell_out_entities(profile: &mut DeTable) {
+    let Some(DeValue::Table(classes)) = profile.get_mut("entities").map(Spanned::get_mut) else {
+        return;
+    };
+    for (_, rules) in classes.iter_mut() {
+        if let DeValue::Table(rules) = rules.get_mut()
+            && let Some(DeValue::Table(keys)) = rules.get_mut("keys").map(Spanned::get_mut)
+        {
+            split_names(keys);
+        }
+    }
+    split_names(classes);
+}
+
+fn split_names(table: &mut DeTable) {
+    for (names, value) in std::mem::take(table) {
+        for name in names.get_ref().split_whitespace() {
+            let name = Spanned::new(names.span(), name.to_ascii_lowercase().into());
+            inherit(table, DeTable::from_iter([(name, value.clone())]));
+        }
     }
 }
 

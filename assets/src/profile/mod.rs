@@ -1,6 +1,7 @@
 //! Game profiles: all that Jamb knows about a game or mod, read from one TOML file.
 
 mod compiler;
+mod entities;
 mod keys;
 mod links;
 mod load;
@@ -20,6 +21,10 @@ use serde::{Deserialize, Deserializer};
 pub use self::compiler::{
     CompilerRules, ContentNames, ExemptValue, FloodExemption, FloodFrom, GroupOrigin, Limits,
 };
+pub use self::entities::{
+    AngleMeaning, AngleSpelling, AxisRule, AxisSwitch, EntityRules, KeyMeaning, Need,
+};
+pub(crate) use self::entities::{matches, rank};
 pub use self::keys::{KeyChange, axes_of_angles, read_number, read_vector, spawn_angles};
 pub use self::links::Links;
 pub use self::load::ProfileError;
@@ -28,7 +33,7 @@ pub use self::mover::{
 };
 pub use self::rules::*;
 pub use self::server::{PlayerSize, ServerRules, UseKey, UseKeyReach};
-pub use self::swing::{Swing, SwingRefusal};
+pub use self::swing::{Swing, SwingRefusal, euler_axes};
 use crate::build::BuildSetup;
 use crate::layout::AssetLayout;
 
@@ -64,6 +69,8 @@ pub struct Profile {
     pub spawn_filter_flags: u32,
     /// The contents bit that makes an origin brush, in games where its material does not.
     pub origin_contents: Option<u32>,
+    /// The contents bits that make a current towards +X, +Y, -X, -Y, up and down.
+    pub current_contents: Option<[u32; 6]>,
     #[serde(default)]
     pub face_flags: FaceFlagNames,
     /// Classes that place a player, the preferred one first.
@@ -81,6 +88,9 @@ pub struct Profile {
     pub server: ServerRules,
     pub pivot: Pivot,
     pub links: Links,
+    /// What keys mean, by lower-case class pattern. Read it through [`crate::ClassKeys`].
+    #[serde(default = "entities::usual_entities")]
+    pub entities: BTreeMap<String, EntityRules>,
     #[serde(default)]
     pub light_falloff: LightFalloff,
     #[serde(default)]

@@ -41,6 +41,9 @@ pub struct MoverClass {
     pub kind: MoverKind,
     #[serde(default)]
     pub angle_keys: AngleKeys,
+    /// Whether its pose is in `rotation` or `angle`, as in id Tech 4. Set when the profile loads.
+    #[serde(skip)]
+    pub(super) reads_rotation: bool,
     /// A key that gives the direction in place of `angle`, such as `movedir`.
     pub direction_key: Option<String>,
     /// A key that gives the whole slide as a vector, such as `translate`.

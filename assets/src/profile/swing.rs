@@ -62,10 +62,13 @@ impl MoverClass {
     /// The pitch, yaw and roll that the game gives the entity before it moves.
     pub fn rest_angles<'a>(&self, keys: &impl Fn(&str) -> Option<&'a str>) -> DVec3 {
         match (self.angle_keys, keys("rotation")) {
-            (AngleKeys::Pose, Some(matrix)) if self.swing_angles.is_some() => {
+            (AngleKeys::Pose, Some(matrix)) if self.reads_rotation => {
                 let mut numbers = matrix.split_whitespace().map(read_number);
                 let columns = std::array::from_fn(|_| numbers.next().unwrap_or(0.0));
                 angles_of_axes(DMat3::from_cols_array(&columns))
+            }
+            (AngleKeys::Pose, None) if self.reads_rotation => {
+                DVec3::Y * keys("angle").map_or(0.0, read_number)
             }
             (AngleKeys::Pose, _) => spawn_angles(keys),
             _ => DVec3::ZERO,
@@ -259,7 +262,8 @@ fn short_way(degrees: f64) -> f64 {
     if degrees.abs() <= 180.0 { degrees } else { (degrees + 180.0).rem_euclid(360.0) - 180.0 }
 }
 
-fn euler_axes(angles: DVec3) -> [DVec3; 3] {
+/// The world axes about which roll, pitch and yaw turn something that has these angles.
+pub fn euler_axes(angles: DVec3) -> [DVec3; 3] {
     let tidy = |axis: DVec3| axis.map(|part| (part * 1e12).round() / 1e12 + 0.0);
     let pitch_axis = axes_of_angles(DVec3::new(0.0, angles.y, 0.0)).y_axis;
     [tidy(axes_of_angles(angles).x_axis), tidy(pitch_axis), DVec3::Z]

@@ -43,6 +43,7 @@ const MAP_CHECKS: &[MapCheck] = &[
     brushes::materials::check,
     entities::classes::check,
     entities::models::check,
+    entities::needs::check,
     entities::placement::check,
     entities::targets::check,
     entities::values::check,

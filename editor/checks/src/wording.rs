@@ -15,13 +15,7 @@ pub(crate) fn point(point: DVec3) -> String {
 
 /// `func_door "gate"`, or `light at 0 0 64`.
 pub(crate) fn describe(context: &Context<'_>, id: EntityId) -> String {
-    let (document, entity) = (context.document, &context.document[id]);
-    let class = entity.get("classname").unwrap_or("an entity without a class");
-    match links::name(context.game, entity) {
-        Some(name) => format!("{class} \"{name}\""),
-        None if document.is_point_entity(id) => format!("{class} at {}", point(entity.origin())),
-        None => class.to_owned(),
-    }
+    links::describe(context.document, context.game, id)
 }
 
 /// `1 brush`, `2 brushes`.

@@ -1,8 +1,8 @@
 //! Checks a typed value against what the game will make of it.
 
-use jamb_assets::Game;
 use jamb_assets::definitions::KeyType;
-use jamb_assets::profile::Engine;
+use jamb_assets::profile::{Engine, KeyMeaning};
+use jamb_assets::{ClassKeys, Game};
 
 use crate::edit::Outcome;
 use crate::{Document, Entity, EntityId, InvalidText, links};
@@ -25,6 +25,8 @@ pub fn key_type(game: &Game, entity: &Entity, key: &str) -> KeyType {
         _ if links::is_name_key(game, key) => KeyType::TargetName,
         _ if links::is_target_key(game, entity, key) => KeyType::Target,
         (Some(_), _) if links::is_team_key(game, key) => KeyType::Text,
+        // The profile knows better: it is a class, or a name in another map.
+        (Some(declared), _) if declared.key_type == KeyType::Target => KeyType::Text,
         (Some(declared), _) => declared.key_type,
         (None, "origin") => KeyType::Vector,
         (None, "angles") => KeyType::Angles,
@@ -128,7 +130,6 @@ fn doubt_about_name(
     text: &str,
 ) -> Option<String> {
     let declared = game.definitions.class(entity.class()).and_then(|class| class.key(key));
-    let has_value = |id: EntityId, key| document[id].get(key) == Some(text);
     // A name without an extension is a declaration or the entity's own brushes, and `*` a player's.
     let is_absent_file = || {
         let is_at = |folder| game.files.find(&format!("{folder}{text}")).is_some();
@@ -139,9 +140,17 @@ fn doubt_about_name(
             .filter(|it| it.choices.iter().all(|choice| choice.value != text))
             .map(|_| format!("`{text}` is not among the choices")),
         KeyType::Target => {
-            let is_named = links::named(document, game, text).next().is_some()
-                || document.entities().any(|(id, _)| has_value(id, links::COMPILER_NAME_KEY));
-            (!is_named).then(|| format!("no entity is named {text}"))
+            let rules = &game.profile.links;
+            let may_be_class = ClassKeys::new(game, entity.class()).meaning(key)
+                == KeyMeaning::ReferenceOrClass
+                && document.entities().any(|(_, other)| other.class() == text);
+            let is_known = |name| {
+                may_be_class
+                    || rules.is_game_name(name)
+                    || links::named(document, game, name).next().is_some()
+            };
+            let (_, missing) = rules.names_in(text).find(|&(_, name)| !is_known(name))?;
+            Some(format!("no entity is named {missing}"))
         }
         KeyType::Model | KeyType::Sound if is_absent_file() => {
             Some(format!("the game's data has no {text}"))

@@ -2,6 +2,7 @@
 
 pub mod classes;
 pub mod models;
+pub mod needs;
 pub mod placement;
 pub mod targets;
 pub mod values;

@@ -1,50 +1,76 @@
 //! Keys that name an entity which is not there.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use jamb_document::links;
+use jamb_assets::profile::KeyMeaning;
+use jamb_document::edit::{self, Edit, Outcome};
+use jamb_document::links::{self, Mention, Role};
+use jamb_document::{EntityId, Property};
 
 use crate::wording::describe;
 use crate::{Context, Problem};
 
-/// Entities that the game itself makes.
-const BUILT_IN_NAMES: [&str; 3] = ["player", "player1", "world"];
-
 pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
-    let (document, game) = (context.document, context.game);
-    let properties = document.entities().flat_map(|(_, entity)| entity.properties());
-    let names = properties.filter(|it| {
-        links::is_name_key(game, it.key().trim_end_matches(|last: char| last.is_ascii_digit()))
-    });
-    let names = names.map(|it| it.value()).chain(BUILT_IN_NAMES);
-    let names: HashSet<_> = names.map(str::to_ascii_lowercase).collect();
-    // Unvanquished follows a name with `:` and an action, and has `$` names of its own.
-    let exists = |name: &str| {
-        let name = name.to_ascii_lowercase();
-        name.starts_with('$')
-            || names.contains(&name)
-            || name.split_once(':').is_some_and(|(name, _)| names.contains(name))
-    };
+    let (document, game, rules) = (context.document, context.game, &context.game.profile.links);
+    let (mut names, mut references) = (HashSet::new(), Vec::new());
+    let mut spellings = HashMap::new();
     for (id, entity) in document.entities() {
-        for property in entity.properties() {
-            let (key, name) = (property.key(), property.value());
-            if name.is_empty() || !links::is_target_key(game, entity, key) || exists(name) {
-                continue;
+        for mention in links::mentions(game, entity) {
+            if mention.role == Role::Name {
+                names.insert(rules.folded(mention.name));
+                spellings.insert(mention.name.to_ascii_lowercase(), mention.name);
+            } else if mention.role == Role::Reference {
+                references.push((id, mention));
             }
-            let (key, name) = (key.to_owned(), name.to_owned());
-            let message = format!(
-                "The {key} of {} is \"{name}\", and nothing has that name.",
-                describe(context, id)
-            );
-            let problem = Problem::warning("missing-target", message).on(id).about(&name);
-            problems.push(problem.with_fix(format!("Remove the {key} key"), move |edit| {
-                edit.document.update_entity(id, |entity| {
-                    let mut pairs = entity.properties().iter();
-                    let index = pairs.position(|it| it.key() == key && it.value() == name);
-                    entity.remove_at(index.ok_or("that key has changed since")?);
-                    Ok(())
-                })
-            }));
         }
     }
+    let classes: HashSet<_> = document.entities().map(|(_, entity)| entity.class()).collect();
+    let is_class = |name| classes.contains(name) || game.definitions.class(name).is_some();
+    for (id, mention @ Mention { name, meaning, .. }) in references {
+        let exists = names.contains(&rules.folded(name))
+            || rules.is_game_name(name)
+            || (meaning == KeyMeaning::ReferenceOrClass && is_class(name));
+        if !exists {
+            let near = spellings.get(&name.to_ascii_lowercase()).copied();
+            problems.push(missing(context, id, mention, near));
+        }
+    }
+}
+
+/// `near` is a name that differs only in letter case.
+fn missing(context: &Context<'_>, id: EntityId, mention: Mention, near: Option<&str>) -> Problem {
+    let property = context.document[id].properties()[mention.index].clone();
+    let (key, name, entity) = (property.key(), mention.name, describe(context, id));
+    let message = match mention.meaning {
+        KeyMeaning::KeyReference => format!("{entity} fires \"{name}\""),
+        _ => format!("The {key} of {entity} is \"{name}\""),
+    };
+    let problem = Problem::warning("missing-target", message + ", and nothing has that name.");
+    let problem = problem.on(id).about(name);
+    let is_one_of_several = mention.meaning != KeyMeaning::KeyReference
+        && context.game.profile.links.names_in(property.value()).nth(1).is_some();
+    match near {
+        Some(near) => {
+            let (name, near) = (name.to_owned(), near.to_owned());
+            problem
+                .with_detail(format!("The game tells capitals apart, and the name is \"{near}\"."))
+                .with_fix(format!("Write \"{near}\""), move |edit| {
+                    edit::retarget(edit, &name, &near)
+                })
+        }
+        // The other names in the key may be right.
+        None if is_one_of_several => problem,
+        None => problem
+            .with_fix(format!("Remove the {key} key"), move |edit| remove(edit, id, &property)),
+    }
+}
+
+fn remove(edit: &mut Edit<'_>, id: EntityId, property: &Property) -> Outcome {
+    edit.document.update_entity(id, |entity| {
+        let mut pairs = entity.properties().iter();
+        let index =
+            pairs.position(|it| it.key() == property.key() && it.value() == property.value());
+        entity.remove_at(index.ok_or("that key has changed since")?);
+        Ok(())
+    })
 }

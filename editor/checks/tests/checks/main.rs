@@ -5,6 +5,7 @@ mod compilers;
 mod doors;
 mod export;
 mod fixture;
+mod keys;
 mod leaks;
 mod objects;
 mod script;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::containers::copy_entities;
-use super::copies::rename_copies;
+use super::copies::{is_own_to_a_copy, rename_copies};
 use super::soundness::is_second_world;
 use super::{Edit, Outcome};
 use crate::{Conversion, Document, EntityId, ObjectId, Selection, hierarchy, links};
@@ -70,9 +70,9 @@ pub(super) fn paste_with_owners(
     Ok(Vec::from_iter(owners))
 }
 
-/// Names and door teams, in lower case.
+/// Names and teams, as the game compares them.
 fn names(edit: &Edit<'_>, document: &Document) -> BTreeSet<String> {
-    let properties = document.entities().flat_map(|(_, entity)| entity.properties());
-    let is_name = |key| links::is_name_key(edit.game, key) || links::is_team_key(edit.game, key);
-    properties.filter(|it| is_name(it.key())).map(|it| it.value().to_ascii_lowercase()).collect()
+    let mentions = document.entities().flat_map(|(_, entity)| links::mentions(edit.game, entity));
+    let own = mentions.filter(|mention| is_own_to_a_copy(edit.game, mention));
+    own.map(|mention| edit.game.profile.links.folded(mention.name).into_owned()).collect()
 }

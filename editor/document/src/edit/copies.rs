@@ -1,10 +1,12 @@
 //! Duplicating and deleting.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
+
+use jamb_assets::Game;
 
 use super::containers::copy_entities;
 use super::{Edit, Outcome};
-use crate::links::{self, FreshNames};
+use crate::links::{self, FreshNames, Mention, Role};
 use crate::{EntityId, ObjectId, Selection, hierarchy};
 
 /// A door's hinge goes with its last leaf.
@@ -46,44 +48,33 @@ pub fn duplicate(edit: &mut Edit<'_>) -> Outcome {
 
 /// Gives new entities fresh names and teams. Links among them follow; links to others stay.
 pub(super) fn rename_copies(edit: &mut Edit<'_>, copies: &[EntityId]) -> Outcome {
-    let game = edit.game;
+    let (game, rules) = (edit.game, &edit.game.profile.links);
     let mut fresh = None;
-    // By whether it is a team and the lower-case old name, since the two never refer to each other.
-    let mut renamed = BTreeMap::new();
-    for &id in copies {
-        let entity = &edit.document[id];
-        for property in entity.properties().iter().filter(|it| !it.value().is_empty()) {
-            // On anything but a mover, `team` may mean the side that it belongs to.
-            let is_side = game.profile.mover(entity.class()).is_none();
-            let is_team = links::is_team_key(game, property.key()) && !is_side;
-            if is_team || links::is_name_key(game, property.key()) {
-                let fresh = fresh.get_or_insert_with(|| FreshNames::new(&edit.document));
-                renamed
-                    .entry((is_team, property.value().to_ascii_lowercase()))
-                    .or_insert_with(|| fresh.like(property.value()));
-            }
+    // Teams and names never refer to each other, so one word may be both.
+    let label = |it: &Mention<'_>| (it.role == Role::Team, rules.folded(it.name).into_owned());
+    let mut renamed = HashMap::new();
+    for mention in copies.iter().flat_map(|&id| links::mentions(game, &edit.document[id])) {
+        if is_own_to_a_copy(game, &mention) {
+            let fresh = fresh.get_or_insert_with(|| FreshNames::new(&edit.document));
+            renamed.entry(label(&mention)).or_insert_with(|| fresh.like(mention.name));
         }
     }
+    if renamed.is_empty() {
+        return Ok(());
+    }
     for &id in copies {
-        edit.document.update_entity(id, |entity| -> Outcome {
-            for index in 0..entity.properties().len() {
-                let (key, value) =
-                    (entity.properties()[index].key(), entity.properties()[index].value());
-                let is_team = links::is_team_key(game, key);
-                let is_own_model =
-                    game.profile.links.unique_names && key.eq_ignore_ascii_case("model");
-                let is_link = is_team
-                    || is_own_model
-                    || links::is_name_key(game, key)
-                    || links::is_target_key(game, entity, key);
-                if let Some(name) =
-                    renamed.get(&(is_team, value.to_ascii_lowercase())).filter(|_| is_link)
-                {
-                    entity.set_value_at(index, name)?;
-                }
-            }
-            Ok(())
+        edit.document.update_entity(id, |entity| {
+            links::replace_names(game, entity, |it| renamed.get(&label(it)).map(String::as_str))
         })?;
     }
     Ok(())
+}
+
+/// Whether a copy must not share this word with its original.
+pub(super) fn is_own_to_a_copy(game: &Game, mention: &Mention<'_>) -> bool {
+    match mention.role {
+        Role::Name => !game.profile.links.is_game_name(mention.name),
+        Role::Team => true,
+        Role::Reference | Role::Echo => false,
+    }
 }

@@ -9,13 +9,14 @@ use super::containers::set_parent;
 use super::{Edit, Outcome};
 use crate::links::FreshNames;
 use crate::objects::{Extent, origin_brushes};
-use crate::{Entity, EntityId, Selection, hierarchy};
+use crate::{Entity, EntityId, Selection, hierarchy, needs};
 
 /// Adds a point entity, and selects it.
 pub fn place_entity(edit: &mut Edit<'_>, class: &str, origin: DVec3) -> Outcome<EntityId> {
     let mut entity = new_entity(edit, class, ClassKind::Point)?;
     entity.set_vector("origin", origin)?;
     let id = edit.add_entity(entity)?;
+    add_needed_keys(edit, id)?;
     edit.selection = Selection::of([id]);
     Ok(id)
 }
@@ -48,6 +49,7 @@ pub fn make_entity(edit: &mut Edit<'_>, class: &str) -> Outcome<EntityId> {
         }
         id
     };
+    add_needed_keys(edit, id)?;
     edit.selection = Selection::of_entity(&edit.document, id);
     Ok(id)
 }
@@ -68,6 +70,20 @@ pub fn move_into_entity(edit: &mut Edit<'_>, owner: EntityId) -> Outcome {
     edit.selection = Selection::of(
         extent.primitives.into_iter().map(|id| edit.document.move_primitive(id, owner)),
     );
+    Ok(())
+}
+
+/// Writes the keys without which it would do nothing, and says which only the mapper can give.
+fn add_needed_keys(edit: &mut Edit<'_>, id: EntityId) -> Outcome {
+    for (key, need) in needs::unmet(edit.game, &edit.document[id]) {
+        match &need.value {
+            Some(value) => edit.document.update_entity(id, |entity| entity.set(key, value))?,
+            None => {
+                let class = edit.document[id].class();
+                edit.note(format!("{class} needs a {key} key: without one {}", need.without));
+            }
+        }
+    }
     Ok(())
 }
 

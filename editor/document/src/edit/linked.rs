@@ -14,6 +14,7 @@ use super::containers::{add_entity_like, outermost_selected_groups, set_parent};
 use super::{Edit, Outcome, duplicate, facing};
 use crate::hierarchy::{self, is_editor_key};
 use crate::objects::Extent;
+use crate::orientation::Body;
 use crate::{Changes, Document, Entity, EntityId, PrimitiveId, Shape, format_number};
 
 const LINK_KEY: &str = "_tb_linked_group_id";
@@ -331,10 +332,10 @@ fn repeat_keys(
     is_new: bool,
     by: &Transform,
 ) -> Outcome {
-    let is_point = edit.document.is_point_entity(id);
+    let body = Body::of(&edit.document, edit.game, id);
     let placed = |entity: &Entity| -> Outcome<Entity> {
         let mut placed = entity.copy();
-        facing::transform_entity(edit.game, &mut placed, is_point, by)?;
+        facing::transform_entity(edit.game, &mut placed, body, by)?;
         Ok(placed)
     };
     let source = &edit.document[id];

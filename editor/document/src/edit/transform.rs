@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::{Edit, Outcome, facing, linked};
 use crate::{FaceId, Shape};
 
-/// A door takes its hinge along, and its axis and direction follow.
+/// A door takes its hinge along, and every key that holds a place, a direction or a size follows.
 pub fn transform(edit: &mut Edit<'_>, transform: &Transform) -> Outcome {
     let extent = edit.selected_extent()?;
     if !transform.is_invertible() {
@@ -17,27 +17,32 @@ pub fn transform(edit: &mut Edit<'_>, transform: &Transform) -> Outcome {
         return Ok(());
     }
     linked::move_placements(edit, &extent, transform)?;
-    let (ids, lock) = (Vec::from_iter(extent.primitives), edit.texture_lock);
+    let (before, game, lock) = (edit.document.clone(), edit.game, edit.texture_lock);
+    let ids = Vec::from_iter(extent.primitives.iter().copied());
     let may_slip = lock == TextureLock::On
         && !transform.is_translation()
         && edit.document.projection_kind() == ProjectionKind::Legacy;
-    let moved = ids.par_iter().with_min_len(64).map(|&id| match edit.document[id].shape() {
+    let moved = ids.par_iter().with_min_len(64).map(|&id| match before[id].shape() {
         Shape::Brush(old) => {
-            let new = old.transformed(transform, lock)?;
+            let mut new = old.transformed(transform, lock)?;
             let slipped = may_slip && texture_slipped(old, &new, transform);
-            Ok((new.into(), slipped))
+            let flows_right = facing::turn_currents(game, &mut new, transform);
+            Ok((new.into(), slipped, flows_right))
         }
-        Shape::Patch(patch) => Ok((patch.transformed(transform).into(), false)),
-        broken @ Shape::Broken(_) => Ok((broken.clone(), false)),
+        Shape::Patch(patch) => Ok((patch.transformed(transform).into(), false, true)),
+        broken @ Shape::Broken(_) => Ok((broken.clone(), false, true)),
     });
-    let moved = moved.collect::<Result<Vec<(Shape, bool)>, BrushError>>()?;
-    for (id, (shape, slipped)) in ids.into_iter().zip(moved) {
+    let moved = moved.collect::<Result<Vec<(Shape, bool, bool)>, BrushError>>()?;
+    for (id, (shape, slipped, flows_right)) in ids.into_iter().zip(moved) {
         edit.document.set_shape(id, shape);
         if slipped {
             edit.note(super::texturing::CANNOT_SHEAR);
         }
+        if !flows_right {
+            edit.note("a current can only flow along an axis, and now takes the nearest");
+        }
     }
-    extent.entities.into_iter().try_for_each(|id| facing::transform_keys(edit, id, transform))
+    facing::transform_keys(edit, &before, &extent, transform)
 }
 
 fn texture_slipped(old: &Brush, new: &Brush, transform: &Transform) -> bool {

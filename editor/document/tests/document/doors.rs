@@ -84,13 +84,20 @@ fn a_sliding_door_and_a_player_start_turn_their_angles() {
             edit.selection = Selection::all(&edit.document);
             edit::transform(edit, &transform)
         });
-        [1, 2].map(|number| {
-            turned.document[entity(&turned.document, number)].number("angle").unwrap()
-        })
+        [1, 2].map(|number| keys_of(&turned.document, number))
     };
-    assert_eq!(angles(Transform::rotation(Axis::Z, 90.0, DVec3::ZERO)), [90.0, 120.0]);
-    assert_eq!(angles(Transform::flip(Axis::X, DVec3::ZERO)), [180.0, 150.0]);
-    assert_eq!(angles(Transform::rotation(Axis::Y, -90.0, DVec3::ZERO))[0], -1.0);
+    assert_eq!(
+        angles(Transform::rotation(Axis::Z, 90.0, DVec3::ZERO)),
+        ["distance=90, angle=90", "angle=120"]
+    );
+    assert_eq!(
+        angles(Transform::flip(Axis::X, DVec3::ZERO)),
+        ["distance=90, angle=180", "angle=150"]
+    );
+    assert_eq!(
+        angles(Transform::rotation(Axis::Y, -90.0, DVec3::ZERO))[0],
+        "distance=90, angle=-1"
+    );
 }
 
 #[test]

@@ -100,3 +100,32 @@ pub fn difference(before: &str, after: &str) -> (String, String) {
     }
     (before[start..].concat(), after[start..].concat())
 }
+
+/// A map of entities written as `CLASS key=value, key=value`. One that starts with `#` gets the box
+/// from 0 0 0 to 64 32 16. All is selected.
+pub fn entities(game: &Game, lines: &[&str]) -> State {
+    edited(game, &new_map(game), |edit| {
+        for line in lines {
+            let (class, keys) = line.split_once(' ').unwrap_or((line, ""));
+            let mut entity = Entity::new(class.trim_start_matches('#'))?;
+            for (key, value) in keys.split(", ").filter_map(|pair| pair.split_once('=')) {
+                entity.set(key, value)?;
+            }
+            let id = edit.document.add_entity(entity);
+            if class.starts_with('#') {
+                add_box(edit, bounds([0.0; 3], [64.0, 32.0, 16.0]), "wood".into())?;
+                let brush = edit.selection.primitives().next().unwrap();
+                edit.document.move_primitive(brush, id);
+            }
+        }
+        edit.selection = Selection::all(&edit.document);
+        Ok(())
+    })
+}
+
+/// An entity's keys as [`entities`] takes them, without its class or an origin of zero.
+pub fn keys_of(document: &Document, number: usize) -> String {
+    let pairs = document[entity(document, number)].properties()[1..].iter();
+    let pairs = pairs.map(|it| format!("{}={}", it.key(), it.value()));
+    Vec::from_iter(pairs.filter(|pair| pair != "origin=0 0 0")).join(", ")
+}
