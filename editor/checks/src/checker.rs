@@ -54,6 +54,7 @@ impl Checker {
         let seal = leak::judge(document, &bsp, &occupants);
         let context = Context {
             document,
+            whole,
             game: &self.game,
             map_path: self.map_path.as_deref(),
             scripts: self.scripts.as_ref(),

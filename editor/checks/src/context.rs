@@ -16,6 +16,8 @@ use crate::seal::{BspTree, Seal};
 pub struct Context<'a> {
     /// The map without the layers that are left out of an export.
     pub document: &'a Document,
+    /// The map with them.
+    pub whole: &'a Document,
     pub game: &'a Game,
     /// Where the map is saved, if it is.
     pub map_path: Option<&'a Path>,

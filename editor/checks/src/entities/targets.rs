@@ -1,5 +1,6 @@
 //! Keys that name an entity which is not there.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use jamb_assets::profile::KeyMeaning;
@@ -26,27 +27,44 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
     }
     let classes: HashSet<_> = document.entities().map(|(_, entity)| entity.class()).collect();
     let is_class = |name| classes.contains(name) || game.definitions.class(name).is_some();
+    let omitted_names = LazyCell::new(|| links::all_names(context.whole, game));
     for (id, mention @ Mention { name, meaning, .. }) in references {
         let exists = names.contains(&rules.folded(name))
             || rules.is_game_name(name)
             || (meaning == KeyMeaning::ReferenceOrClass && is_class(name));
-        if !exists {
+        if exists {
+            continue;
+        }
+        if omitted_names.contains(&rules.folded(name)) {
+            problems.push(missing(context, id, mention, "only an omitted layer has that name"));
+        } else {
             let near = spellings.get(&name.to_ascii_lowercase()).copied();
-            problems.push(missing(context, id, mention, near));
+            let problem = missing(context, id, mention, "nothing has that name");
+            problems.push(with_fix(problem, context, id, mention, near));
         }
     }
 }
 
-/// `near` is a name that differs only in letter case.
-fn missing(context: &Context<'_>, id: EntityId, mention: Mention, near: Option<&str>) -> Problem {
-    let property = context.document[id].properties()[mention.index].clone();
-    let (key, name, entity) = (property.key(), mention.name, describe(context, id));
+fn missing(context: &Context<'_>, id: EntityId, mention: Mention, cause: &str) -> Problem {
+    let key = context.document[id].properties()[mention.index].key();
+    let (name, entity) = (mention.name, describe(context, id));
     let message = match mention.meaning {
-        KeyMeaning::KeyReference => format!("{entity} fires \"{name}\""),
-        _ => format!("The {key} of {entity} is \"{name}\""),
+        KeyMeaning::KeyReference => format!("{entity} fires \"{name}\", and {cause}."),
+        _ => format!("The {key} of {entity} is \"{name}\", and {cause}."),
     };
-    let problem = Problem::warning("missing-target", message + ", and nothing has that name.");
-    let problem = problem.on(id).about(name);
+    Problem::warning("missing-target", message).on(id).about(name)
+}
+
+/// `near` is a name that differs only in letter case.
+fn with_fix(
+    problem: Problem,
+    context: &Context<'_>,
+    id: EntityId,
+    mention: Mention,
+    near: Option<&str>,
+) -> Problem {
+    let property = context.document[id].properties()[mention.index].clone();
+    let (key, name) = (property.key(), mention.name);
     let is_one_of_several = mention.meaning != KeyMeaning::KeyReference
         && context.game.profile.links.names_in(property.value()).nth(1).is_some();
     match near {
