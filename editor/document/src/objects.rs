@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use glam::{DMat3, DVec2, DVec3};
+use glam::{DVec2, DVec3};
 use jamb_assets::Game;
 use jamb_assets::definitions::ClassKind;
 use jamb_assets::materials::{Materials, SurfaceFlags};
-use jamb_assets::profile::{MoverKind, Pivot, axes_of_angles, read_number, spawn_angles};
+use jamb_assets::profile::{MoverKind, Pivot};
 use jamb_geometry::{Aabb, Brush, Face, MaterialName};
 
 use crate::{Document, Entity, EntityId, ObjectId, PrimitiveId, Selection, Shape};
@@ -30,22 +30,6 @@ pub fn class_bounds(game: &Game, class: &str) -> Aabb {
 
 pub fn point_entity_bounds(game: &Game, entity: &Entity) -> Aabb {
     class_bounds(game, entity.class()).translated(entity.origin())
-}
-
-/// Whether a point entity has, or may be given, a key that turns it.
-pub fn has_facing(game: &Game, entity: &Entity) -> bool {
-    let class = game.definitions.class(entity.class());
-    let takes = |key| entity.get(key).is_some() || class.is_some_and(|it| it.key(key).is_some());
-    takes("angle") || takes("angles") || game.profile.pivot == Pivot::OriginKey
-}
-
-/// A point entity's forward, left and up, from `rotation`, or else from `angles` or `angle`.
-pub fn axes(entity: &Entity) -> DMat3 {
-    let numbers = entity.get("rotation").unwrap_or_default().split_whitespace().map(read_number);
-    match <[f64; 9]>::try_from(Vec::from_iter(numbers)) {
-        Ok(rotation) => DMat3::from_cols_array(&rotation),
-        Err(_) => axes_of_angles(spawn_angles(&entity.keys())),
-    }
 }
 
 /// `None` for whatever takes no room of its own: brush entities, and broken or absent objects.

@@ -176,6 +176,14 @@ impl<'a> Orientation<'a> {
         }
     }
 
+    /// Where a light is and how it is turned, which may differ from its model.
+    pub fn light_frame(&self, entity: &Entity) -> (DVec3, DMat3) {
+        let is_place = self.key_meaning("light_origin") == KeyMeaning::Place;
+        let place = if is_place { entity.vector("light_origin") } else { None };
+        let axes = self.value_of(entity, KeyMeaning::Rotation).and_then(read_matrix);
+        (place.unwrap_or(entity.origin()), axes.unwrap_or_else(|| self.axes(entity)))
+    }
+
     /// What its angles point at, where they are a direction.
     pub(crate) fn direction(&self, entity: &Entity) -> Option<DVec3> {
         let angles = self.angles(entity).unwrap_or_default();
@@ -198,7 +206,6 @@ impl<'a> Orientation<'a> {
     pub fn forward(&self, entity: &Entity) -> Option<DVec3> {
         let value = |meaning| self.value_of(entity, meaning);
         let angles = |text| axes_of_angles(read_vector(text)).x_axis;
-        let light_axes = value(KeyMeaning::Rotation).and_then(read_matrix);
         if let Some(text) = value(KeyMeaning::LightAngles) {
             let forward = axes_of_angles(from_light_angles(read_vector(text))).x_axis;
             return (!self.is_targeted).then_some(forward);
@@ -207,7 +214,7 @@ impl<'a> Orientation<'a> {
         } else if self.key_meaning("light_target") == KeyMeaning::Local
             && let Some(aim) = entity.vector("light_target")
         {
-            return (light_axes.unwrap_or_else(|| self.axes(entity)) * aim).try_normalize();
+            return (self.light_frame(entity).1 * aim).try_normalize();
         }
         for key in self.listed_keys() {
             match self.key_meaning(key) {
@@ -221,7 +228,7 @@ impl<'a> Orientation<'a> {
         match self.meaning {
             AngleMeaning::OptionalFacing if self.angles(entity).is_none() => None,
             AngleMeaning::Facing | AngleMeaning::OptionalFacing | AngleMeaning::Yaw => {
-                light_axes.unwrap_or_else(|| self.axes(entity)).x_axis.try_normalize()
+                self.light_frame(entity).1.x_axis.try_normalize()
             }
             _ => self.direction(entity),
         }

@@ -4,8 +4,8 @@ use glam::{DAffine3, DMat3, DVec3};
 use jamb_assets::models::ModelRequest;
 use jamb_assets::profile::Engine;
 use jamb_assets::{EntityModel, Game};
-use jamb_document::objects::{self, axes};
-use jamb_document::{Document, Entity, EntityId};
+use jamb_document::orientation::{Body, Orientation};
+use jamb_document::{Document, Entity, EntityId, objects};
 use jamb_geometry::Aabb;
 use jamb_render::{Colour, Glow};
 use jamb_view::camera::Camera;
@@ -41,19 +41,17 @@ impl EntityVisual {
         if document.is_point_entity(id) {
             let own_box = objects::class_bounds(game, entity.class());
             let model = EntityModel::of(game, entity.class(), &entity.keys());
-            let is_start = game
-                .profile
-                .player_starts
-                .iter()
-                .any(|start| start.eq_ignore_ascii_case(entity.class()));
+            let orientation = Orientation::of(game, entity, Body::Point);
+            let shows_facing =
+                orientation.is_stated(entity) || game.profile.is_player_start(entity.class());
             return Some(Self {
                 is_point: true,
                 is_roomy: own_box.size().z >= ROOMY_HEIGHT,
                 bounds: own_box.translated(entity.origin()),
                 colour,
-                facing: facing(entity).or(is_start.then_some(DVec3::X)),
+                facing: if shows_facing { orientation.forward(entity) } else { None },
                 model: model.map(|EntityModel { request, scale }| {
-                    (ModelKey::new(request, entity), world_from_model(entity, scale))
+                    (ModelKey::new(request, entity), world_from_model(entity, &orientation, scale))
                 }),
                 glow: None,
             });
@@ -73,7 +71,12 @@ impl EntityVisual {
                 entity.vector("color").unwrap_or(DVec3::ONE).as_vec3().into(),
             ),
         });
-        Some(Self { is_point: false, is_roomy: false, bounds, colour, facing: None, model, glow })
+        // A mover shows its whole travel instead.
+        let facing = match game.profile.mover(entity.class()) {
+            Some(_) => None,
+            None => Orientation::of(game, entity, Body::of(document, game, id)).forward(entity),
+        };
+        Some(Self { is_point: false, is_roomy: false, bounds, colour, facing, model, glow })
     }
 
     pub fn surrounds_eye(&self, camera: &Camera) -> bool {
@@ -83,50 +86,54 @@ impl EntityVisual {
     }
 }
 
-fn facing(entity: &Entity) -> Option<DVec3> {
-    match (entity.number("angle"), entity.get("angles")) {
-        (Some(-1.0), None) => Some(DVec3::Z),
-        (Some(-2.0), None) => Some(DVec3::NEG_Z),
-        _ => ["angle", "angles", "rotation"]
-            .iter()
-            .find_map(|key| entity.get(key))
-            .and(axes(entity).x_axis.try_normalize()),
-    }
-}
-
-fn world_from_model(entity: &Entity, scale: DVec3) -> DAffine3 {
-    DAffine3::from_mat3_translation(axes(entity) * DMat3::from_diagonal(scale), entity.origin())
+fn world_from_model(entity: &Entity, orientation: &Orientation<'_>, scale: DVec3) -> DAffine3 {
+    DAffine3::from_mat3_translation(
+        orientation.axes(entity) * DMat3::from_diagonal(scale),
+        entity.origin(),
+    )
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn entity(keys: &[(&str, &str)]) -> Entity {
-        let mut entity = Entity::new("misc_model").unwrap();
-        keys.iter().for_each(|(key, value)| entity.set(key, value).unwrap());
-        entity
+    /// `keys` holds each key and then its value.
+    fn visual(game: &str, class: &str, keys: &[&str]) -> EntityVisual {
+        let game = Game::built_in(game).unwrap();
+        let mut document = Document::new(game.profile.dialect, None);
+        let mut entity = Entity::new(class).unwrap();
+        for pair in keys.chunks(2) {
+            entity.set(pair[0], pair[1]).unwrap();
+        }
+        let id = document.add_entity(entity);
+        EntityVisual::new(&document, &game, id).unwrap()
     }
 
     #[test]
     fn a_model_lands_where_the_compiler_bakes_it() {
-        let keys = [("origin", "0 0 100"), ("angles", "90 90 0"), ("angle", "45")];
-        let placed = world_from_model(&entity(&keys), DVec3::new(2.0, 1.0, 1.0))
-            .transform_point3(DVec3::new(1.0, -3.0, 2.0));
+        let place = ["origin", "0 0 100", "angles", "90 90 0", "angle", "45"];
+        let keys = [&place[..], &["model", "a.md3", "modelscale_vec", "2 1 1"]].concat();
+        let (_, world_from_model) = visual("quake3", "misc_model", &keys).model.unwrap();
+        let placed = world_from_model.transform_point3(DVec3::new(1.0, -3.0, 2.0));
         assert!(placed.abs_diff_eq(DVec3::new(3.0, 2.0, 98.0), 1e-9), "{placed}");
     }
 
     #[test]
-    fn facing_follows_whichever_key_is_there() {
-        let faces = |key, value, wanted| {
-            facing(&entity(&[(key, value)])).unwrap().abs_diff_eq(wanted, 1e-9)
-        };
-        assert!(
-            faces("angle", "90", DVec3::Y)
-                && faces("angle", "-1", DVec3::Z)
-                && faces("angles", "90 0 0", DVec3::NEG_Z)
-        );
-        assert!(faces("rotation", "0 -1 0 1 0 0 0 0 1", DVec3::NEG_Y));
-        assert_eq!(facing(&entity(&[])), None);
+    fn the_arrow_points_where_the_game_aims_the_entity() {
+        for (game, class, keys, wanted) in [
+            ("quake3", "info_player_start", &[][..], DVec3::X),
+            ("quake3", "target_push", &["angle", "-1"], DVec3::Z),
+            ("quake3", "info_null", &[], DVec3::ZERO),
+            ("quake", "light", &["mangle", "90 0 0", "angle", "40"], DVec3::Y),
+            ("quake", "light", &["target", "t", "angle", "40"], DVec3::ZERO),
+            ("quake", "info_intermission", &["mangle", "90 0 0"], DVec3::NEG_Z),
+            ("quake", "monster_ogre", &["angles", "90 0 0"], DVec3::Z),
+            ("halflife", "light_spot", &["angles", "0 0 0", "pitch", "-90"], DVec3::NEG_Z),
+            ("doom3", "light", &["angle", "90", "light_target", "0 64 0"], DVec3::NEG_X),
+            ("doom3", "func_static", &["rotation", "0 -1 0 1 0 0 0 0 1"], DVec3::NEG_Y),
+        ] {
+            let facing = visual(game, class, keys).facing.unwrap_or_default();
+            assert!(facing.abs_diff_eq(wanted, 1e-9), "{game} {class}: {facing}");
+        }
     }
 }

@@ -14,7 +14,7 @@ pub(crate) struct Link {
     pub to: EntityId,
 }
 
-/// Entities by lower-case name.
+/// Entities by name, folded as the game compares them.
 type ByName = BTreeMap<String, BTreeSet<EntityId>>;
 
 #[derive(Default)]
@@ -77,23 +77,20 @@ impl LinkIndex {
     }
 }
 
+fn folded<'a>(game: &Game, names: impl Iterator<Item = &'a str>) -> Vec<String> {
+    names.map(|name| game.profile.links.folded(name).into_owned()).collect()
+}
+
 fn names(game: &Game, entity: &Entity) -> Vec<String> {
-    let names = entity.properties().iter().filter(|it| links::is_name_key(game, it.key()));
-    names.map(|it| it.value().to_ascii_lowercase()).collect()
+    folded(game, links::names(game, entity))
 }
 
 fn teams(game: &Game, entity: &Entity) -> Vec<String> {
-    game.profile
-        .links
-        .team_keys
-        .iter()
-        .filter_map(|key| entity.get(key))
-        .map(str::to_ascii_lowercase)
-        .collect()
+    folded(game, links::teams(game, entity))
 }
 
 fn targets(game: &Game, entity: &Entity) -> Vec<String> {
-    links::targets(game, entity).map(str::to_ascii_lowercase).collect()
+    folded(game, links::targets(game, entity))
 }
 
 #[cfg(test)]

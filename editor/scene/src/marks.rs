@@ -72,6 +72,11 @@ impl Marks<'_> {
         self.labels.extend(Label::above(self.projector, place, text, colour));
     }
 
+    pub fn arrow(&mut self, [tail, tip]: [DVec3; 2], colour: Colour) {
+        self.overlay.line(tail, tip, colour, 2.0, Depth::Dimmed);
+        self.arrowhead(tip, (tip - tail).normalize_or_zero(), colour, Depth::Dimmed);
+    }
+
     /// An arrowhead of fixed size on screen, turned to face the eye. `direction` is a unit vector.
     pub fn arrowhead(&mut self, tip: DVec3, direction: DVec3, colour: Colour, depth: Depth) {
         let camera = self.projector.camera();

@@ -62,6 +62,8 @@ pub(crate) struct Retained {
     /// The selected faces of each entity.
     pub face_markers: Vec<(EntityId, Mesh)>,
     link_index: LinkIndex,
+    /// The selected entities, unless they are too many for guides.
+    pub guided: Vec<EntityId>,
     pub links: Vec<Link>,
     pub doors: Vec<DoorPreview>,
     /// How many objects have been meshed so far.
@@ -83,6 +85,7 @@ impl Retained {
             selected: BTreeSet::new(),
             face_markers: Vec::new(),
             link_index: LinkIndex::default(),
+            guided: Vec::new(),
             links: Vec::new(),
             doors: Vec::new(),
             meshed: 0,
@@ -339,5 +342,6 @@ impl Retained {
         }
         self.links = self.link_index.around(document, &self.game, &guided);
         self.doors = doors::previews(document, &self.game, &self.link_index, &guided);
+        self.guided = guided;
     }
 }

@@ -16,6 +16,7 @@ use crate::label::Label;
 use crate::marks::Marks;
 use crate::palette::{LOCKED_TINT, SELECTION_TINT};
 use crate::retained::{Content, Retained};
+use crate::shapes::ARROW_REACH;
 use crate::texture_loader::Progress;
 use crate::view_params::ViewParams;
 
@@ -205,6 +206,17 @@ fn add_guides(marks: &mut Marks, retained: &Retained, params: &ViewParams) {
     for link in &retained.links {
         if let (Some(from), Some(to)) = (centre(link.from), centre(link.to)) {
             marks.link(from, to);
+        }
+    }
+    for (&id, visual) in retained.guided.iter().filter_map(|id| retained.visuals.get_key_value(id))
+    {
+        if let Some(direction) = visual.facing
+            && !visual.is_point
+        {
+            let moved = params.world_from_drawn(Some(id), true);
+            let reach = direction.abs().dot(visual.bounds.size()) / 2.0 + ARROW_REACH;
+            let ends = [0.0, reach].map(|along| visual.bounds.center() + direction * along);
+            marks.arrow(ends.map(|end| moved.transform_point3(end)), visual.colour);
         }
     }
     for door in &retained.doors {

@@ -153,3 +153,19 @@ fn built_in_prefabs_are_made_in_each_games_own_way() {
         assert_eq!(hierarchy::containers(mapper.workbench.editor.document()).count(), count);
     }
 }
+
+#[test]
+fn handles_follow_the_keys_that_a_light_is_really_aimed_by() {
+    let mut mapper =
+        Mapper::in_game("quake", "place light 0 0 0; set mangle 0 -30 0; set angle 40");
+    drag_handle(&mut mapper, 6, [0, 100, 0]);
+    let keys = ["mangle", "angle"].map(|key| mapper.entity(1).get(key));
+    assert_eq!(keys, [Some("90 -30 0"), Some("40")]);
+
+    let lines =
+        "place light 0 0 0; set light_radius 100 50 50; set angle 90; set light_origin 64 0 0";
+    let mut mapper = Mapper::in_game("doom3", lines);
+    assert_eq!(mapper.workbench.overlay().handles[0].position.round(), point([64, 100, 0]));
+    drag_handle(&mut mapper, 0, [64, 128, 0]);
+    assert_eq!(mapper.entity(1).get("light_radius"), Some("128 50 50"));
+}

@@ -1,10 +1,12 @@
 //! Handles on selected point entities: which way one faces, and how far a light reaches.
 
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 use jamb_assets::Game;
 use jamb_assets::profile::{LightFalloff, read_number, read_vector};
 use jamb_document::edit::{self, Outcome};
+use jamb_document::orientation::{Body, Orientation};
 use jamb_document::{Entity, EntityId, Selection, format_number, objects};
+use jamb_geometry::tolerance::SAME_DIRECTION;
 use jamb_geometry::{Aabb, Axis, Plane, Transform};
 use jamb_view::camera::View;
 use jamb_view::overlay::{Ink, Overlay, ring};
@@ -27,12 +29,16 @@ const BRIGHTNESS_KEY: &str = "light";
 /// How a light's keys say how far it reaches.
 #[derive(Clone, Copy)]
 enum Reach {
-    Box(DVec3),
-    Ball { radius: f64, falloff: LightFalloff },
+    /// Half its size along each of the light's own axes.
+    Box(DVec3, DMat3),
+    Ball {
+        radius: f64,
+        falloff: LightFalloff,
+    },
 }
 
 impl Reach {
-    fn of(game: &Game, entity: &Entity) -> Option<Self> {
+    fn of(game: &Game, entity: &Entity, axes: DMat3) -> Option<Self> {
         if !entity.is_light() {
             return None;
         }
@@ -42,7 +48,11 @@ impl Reach {
             entity.get(key).or(declared.default.as_deref())
         };
         if let Some(text) = value(BOX_KEY) {
-            return Some(Self::Box(read_vector(text)));
+            // A projected light has a frustum in place of its box.
+            return entity
+                .get("light_target")
+                .is_none()
+                .then(|| Self::Box(read_vector(text), axes));
         }
         let light = read_number(value(BRIGHTNESS_KEY)?).abs();
         let is_linear = class.flag("LINEAR").is_some_and(|it| entity.spawnflags() & it.mask != 0);
@@ -79,27 +89,33 @@ fn handles(editor: &Editor, view: &View) -> Vec<Handle> {
     }
     for id in editor.selection().entities().filter(|&id| document.is_point_entity(id)) {
         let entity = &document[id];
-        let origin = document[id].origin();
+        let orientation = Orientation::of(game, entity, Body::Point);
+        let (origin, axes) = orientation.light_frame(entity);
         let handle = |offset, role| Handle { entity: id, origin, position: origin + offset, role };
-        match Reach::of(game, entity) {
-            Some(reach) => {
-                let size = match reach {
-                    Reach::Box(size) => size,
-                    Reach::Ball { radius, .. } => DVec3::splat(radius),
-                };
-                let ends = DVec3::AXES.into_iter().flat_map(|axis| [axis * size, -axis * size]);
-                handles.extend(ends.map(|offset| handle(offset, Role::Reach(reach))));
-            }
-            None if objects::has_facing(game, entity) => {
-                let size = objects::class_bounds(game, entity.class()).size().truncate();
-                let length = size.length() / 2.0 + FACING_CLEARANCE * view.units_per_point(origin);
-                let ahead = objects::axes(entity).x_axis.with_z(0.0).normalize_or(DVec3::X);
-                handles.push(handle(ahead * length, Role::Facing));
-            }
-            None => {}
+        let reach = Reach::of(game, entity, axes);
+        if let Some(reach) = reach {
+            let (size, axes) = match reach {
+                Reach::Box(size, axes) => (size, axes),
+                Reach::Ball { radius, .. } => (DVec3::splat(radius), DMat3::IDENTITY),
+            };
+            let ends = DVec3::AXES.into_iter().flat_map(|axis| [axis * size, -axis * size]);
+            handles.extend(ends.map(|offset| handle(axes * offset, Role::Reach(reach))));
+        }
+        if let Some(ahead) = heading(&orientation, entity)
+            && (reach.is_none() || orientation.is_stated(entity))
+        {
+            let size = objects::class_bounds(game, entity.class()).size().truncate();
+            let length = size.length() / 2.0 + FACING_CLEARANCE * view.units_per_point(origin);
+            handles.push(handle(ahead * length, Role::Facing));
         }
     }
     handles
+}
+
+/// The level part of the way it faces. What points straight up or down has none to drag.
+fn heading(orientation: &Orientation<'_>, entity: &Entity) -> Option<DVec3> {
+    let level = orientation.forward(entity)?.with_z(0.0);
+    (level.length() > SAME_DIRECTION).then(|| level.normalize())
 }
 
 /// One that is seen over its own entity is left alone, so that the entity can still be moved.
@@ -115,7 +131,8 @@ pub(crate) fn draw(editor: &Editor, hovered: Option<Handle>, overlay: &mut Overl
     let mut last = None;
     for Handle { entity, origin, position, role } in handles(editor, editor.view()) {
         overlay.handle(position, Ink::Handle);
-        if last.replace(entity) == Some(entity) {
+        let shape = (entity, matches!(role, Role::Facing));
+        if last.replace(shape) == Some(shape) {
             continue;
         }
         match role {
@@ -123,8 +140,14 @@ pub(crate) fn draw(editor: &Editor, hovered: Option<Handle>, overlay: &mut Overl
                 overlay.line([origin, position], Ink::Handle, 2.0);
                 overlay.path(&ring(origin, Axis::Z, origin.distance(position)), Ink::Guide, 1.0);
             }
-            Role::Reach(Reach::Box(size)) => {
-                overlay.outline(Aabb::around(origin, size.abs()), Ink::Handle, 1.0)
+            Role::Reach(Reach::Box(size, axes)) => {
+                let corners = Aabb::around(DVec3::ZERO, size.abs()).corners();
+                for (index, bit) in (0..8).flat_map(|index| [1, 2, 4].map(|bit| (index, bit))) {
+                    if index & bit == 0 {
+                        let ends = [index, index | bit].map(|end| origin + axes * corners[end]);
+                        overlay.line(ends, Ink::Handle, 1.0);
+                    }
+                }
             }
             Role::Reach(Reach::Ball { radius, .. }) => {
                 for axis in Axis::ALL {
@@ -153,8 +176,11 @@ impl Handle {
         let Some(entity) = editor.document().entity(self.entity) else { return };
         let pair = |key| format!("{key} {}", entity.get(key).unwrap_or("at its default"));
         let text = match self.role {
-            Role::Facing => format!("{}°", yaw_of(objects::axes(entity).x_axis).round()),
-            Role::Reach(Reach::Box(_)) => pair(BOX_KEY),
+            Role::Facing => {
+                let orientation = Orientation::of(editor.game(), entity, Body::Point);
+                format!("{}°", heading(&orientation, entity).map_or(0.0, yaw_of).round())
+            }
+            Role::Reach(Reach::Box(..)) => pair(BOX_KEY),
             Role::Reach(Reach::Ball { .. }) => pair(BRIGHTNESS_KEY),
         };
         overlay.label(at, text, Ink::Handle);
@@ -186,8 +212,8 @@ impl Handle {
         let radius = editor.grid().snap(pulled).max(editor.grid().snap_step());
         editor.draft(|edit| {
             Ok(edit.document.update_entity(self.entity, |light| match reach {
-                Reach::Box(mut size) => {
-                    size[Axis::nearest(outward).index()] = radius;
+                Reach::Box(mut size, axes) => {
+                    size[Axis::nearest(axes.transpose() * outward).index()] = radius;
                     light.set_vector(BOX_KEY, size)
                 }
                 Reach::Ball { falloff, .. } => {
