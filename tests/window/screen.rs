@@ -153,6 +153,12 @@ impl Screen {
         self.wait_for_exit();
     }
 
+    /// Ends the X server, as a log-out may before it signals anything.
+    pub fn take_display_away(&mut self) {
+        ask_to_end(&self.processes[0]);
+        self.wait_for_exit();
+    }
+
     pub fn wait_for_exit(&mut self) {
         let start = Instant::now();
         while self.processes[2].try_wait().unwrap().is_none() {

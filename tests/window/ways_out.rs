@@ -1,4 +1,4 @@
-//! Unsaved work survives a signal, and a request to close a minimised window.
+//! Unsaved work survives a signal, a lost display, and a request to close a minimised window.
 
 use std::fs;
 
@@ -39,4 +39,13 @@ fn closing_a_minimised_window_brings_it_back_to_ask() {
     screen.wait_for_exit();
     assert!(fs::read_to_string(screen.path("chosen.map")).unwrap().contains("unsaved"));
     assert_eq!(recovery_files(&screen), [""; 0]);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, openbox and a graphics adapter"]
+fn losing_the_display_leaves_a_recovery_file() {
+    let mut screen = Screen::start(&["--game", "quake3"]);
+    screen.run("set message unsaved");
+    screen.take_display_away();
+    assert!(recovery_files(&screen).concat().contains("unsaved"));
 }

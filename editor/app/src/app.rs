@@ -28,7 +28,7 @@ use crate::map::{MapServices, MapSource, OpenMap, Sample, blank_map};
 use crate::panels::PanelStates;
 use crate::session::{MapSession, SessionSetup, Sessions};
 use crate::shell::{Clipboard, Dock, NativeWindow};
-use crate::termination::Termination;
+use crate::termination::{self, Termination};
 use crate::theme::Theme;
 use crate::thumbnails::Thumbnails;
 use crate::views::{Graphics, PointerRouter, Viewports};
@@ -170,9 +170,10 @@ impl App {
         app
     }
 
-    /// Makes a panic or a signal write the unsaved work first. This holds for the whole process.
+    /// Makes a panic, a signal or a lost display write the unsaved work first. This holds for the whole process.
     pub(crate) fn keep_work_when_killed(&mut self) {
         self.services.autosaves.flush_on_panic();
+        termination::flush_at_exit(self.services.autosaves.clone());
         #[cfg(unix)]
         match Termination::listen(self.services.autosaves.clone(), &self.wake) {
             Ok(termination) => self.termination = termination,

@@ -1,8 +1,29 @@
-//! Keeping unsaved work when the system ends Jamb with a signal, as a log-out or Ctrl+C does.
+//! Keeping unsaved work when a log-out ends Jamb: with a signal, or by taking its display away.
 
+use std::cell::OnceCell;
 use std::sync::mpsc::Sender;
 
 use jamb_job::Job;
+use jamb_workspace::Autosaves;
+
+struct FlushOnDrop(Autosaves);
+
+impl Drop for FlushOnDrop {
+    fn drop(&mut self) {
+        self.0.flush();
+    }
+}
+
+thread_local! {
+    static AT_EXIT: OnceCell<FlushOnDrop> = const { OnceCell::new() };
+}
+
+/// Xlib calls `exit` when it loses the display. That drops nothing but this thread's thread-locals.
+pub fn flush_at_exit(autosaves: Autosaves) {
+    AT_EXIT.with(|at_exit| {
+        at_exit.get_or_init(|| FlushOnDrop(autosaves));
+    });
+}
 
 /// Each update carries a sender, which the window drops once autosave has its latest work.
 #[derive(Default)]
@@ -12,10 +33,7 @@ pub struct Termination {
 
 impl Termination {
     #[cfg(unix)]
-    pub fn listen(
-        autosaves: jamb_workspace::Autosaves,
-        wake: &jamb_job::Wake,
-    ) -> std::io::Result<Self> {
+    pub fn listen(autosaves: Autosaves, wake: &jamb_job::Wake) -> std::io::Result<Self> {
         use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
         /// A window that is stuck in a long edit, or has lost its display, is waited for no longer.
         const PATIENCE: std::time::Duration = std::time::Duration::from_secs(3);
