@@ -28,13 +28,14 @@ impl Game {
     /// Indexes `game_dirs` and reads the scripts and definitions; decodes no image. Later folders
     /// and definition files win. Only one that cannot be read at all is an error.
     pub fn load(
-        profile: Profile,
+        mut profile: Profile,
         game_dirs: &[PathBuf],
         definition_files: &[PathBuf],
     ) -> Result<Self, AssetError> {
         let files = Arc::new(Files::index(&profile.assets, game_dirs)?);
         let definitions = Definitions::load(&profile, &files, definition_files)
             .map_err(|error| AssetError::Definitions(error.to_string()))?;
+        profile.learn_classes(definitions.classes());
         let tools = &profile.tool_materials;
         let tool_names = [
             (tools.origin.as_str(), "origin"),

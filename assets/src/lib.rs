@@ -3,6 +3,7 @@
 mod art;
 pub mod build;
 mod class_keys;
+pub mod clip_model;
 pub mod definitions;
 mod entity_model;
 pub mod files;

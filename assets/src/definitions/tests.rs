@@ -59,7 +59,11 @@ fn the_exported_file_reads_back_as_the_built_in_classes() {
     ));
     for (before, after) in built_in.classes().iter().zip(load(&[], &text).classes()) {
         assert!(after.declared_at.file.ends_with("mine.def"));
-        let mut expected = EntityClass { declared_at: after.declared_at.clone(), ..before.clone() };
+        let mut expected = EntityClass {
+            declared_at: after.declared_at.clone(),
+            ancestors: Vec::new(),
+            ..before.clone()
+        };
         expected.keys.iter_mut().for_each(|key| key.label.clone_from(&key.name));
         // The file names the model that the rules give for no keys.
         expected.model_rules.clear();

@@ -3,6 +3,7 @@
 mod compiler;
 mod entities;
 mod keys;
+mod lineage;
 mod links;
 mod load;
 mod mover;
@@ -26,6 +27,7 @@ pub use self::entities::{
 };
 pub(crate) use self::entities::{matches, rank};
 pub use self::keys::{KeyChange, axes_of_angles, read_number, read_vector, spawn_angles};
+pub use self::lineage::ClassRules;
 pub use self::links::Links;
 pub use self::load::ProfileError;
 pub use self::mover::{
@@ -86,6 +88,8 @@ pub struct Profile {
     pub compiler: CompilerRules,
     #[serde(default)]
     pub server: ServerRules,
+    #[serde(default)]
+    pub classes: ClassRules,
     pub pivot: Pivot,
     pub links: Links,
     /// What keys mean, by lower-case class pattern. Read it through [`crate::ClassKeys`].
@@ -219,8 +223,12 @@ impl Profile {
         self.engine == Engine::IdTech4
     }
 
-    /// The rules of a mover class, whatever the case of its name.
+    /// The rules of a mover class, whatever the case of its name, with its definition's defaults.
     pub fn mover(&self, class_name: &str) -> Option<&MoverClass> {
+        self.classes.mover(class_name).or_else(|| self.listed_mover(class_name))
+    }
+
+    fn listed_mover(&self, class_name: &str) -> Option<&MoverClass> {
         let mut classes = self.movers.iter();
         classes.find(|(name, _)| name.eq_ignore_ascii_case(class_name)).map(|(_, class)| class)
     }

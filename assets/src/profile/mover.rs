@@ -80,6 +80,8 @@ pub struct NumberKey {
     /// Another name that the game takes for the key.
     pub alias: Option<String>,
     pub default: f64,
+    /// What the game's code takes when an id Tech 4 definition gives none, if that differs.
+    pub code_default: Option<f64>,
     /// Whether a 0 in the map is really 0. Mostly it means the default.
     #[serde(default)]
     pub keeps_zero: bool,

@@ -33,6 +33,12 @@ pub struct DoorRules {
     /// Whether a named plat stays up, and a named train at its first corner, until it is used.
     pub named_waits_for_use: bool,
     pub train_anchor: TrainAnchor,
+    /// Whether two doors are a pair by sharing a visportal or naming each other, and not by a team.
+    pub pairs_by_portal: bool,
+    /// Whether it is the handle of such a door.
+    pub is_handle: bool,
+    /// Whether a toggle door closes by itself as soon as its wait is not negative.
+    pub wait_makes_it_return: bool,
     pub team: TeamMotion,
     pub toggle_closes: ToggleClose,
     /// Whether, of the negative waits that would keep it open, only -1 does.

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use glam::{DVec2, DVec3};
 use jamb_assets::Game;
+use jamb_assets::clip_model::ClipModel;
 use jamb_assets::definitions::ClassKind;
 use jamb_assets::materials::{Materials, SurfaceFlags};
 use jamb_assets::profile::{MoverKind, Pivot};
-use jamb_geometry::{Aabb, Brush, Face, MaterialName};
+use jamb_geometry::{Aabb, Brush, Face, MaterialName, Plane, Projection, Surface, hull};
 
 use crate::{Document, Entity, EntityId, ObjectId, PrimitiveId, Selection, Shape};
 
@@ -124,6 +125,35 @@ pub fn body(document: &Document, game: &Game, id: EntityId) -> Vec<PrimitiveId> 
         .filter(|(id, it)| it.broken().is_none() && !origins.contains(id))
         .map(|(id, _)| id)
         .collect()
+}
+
+/// The convex shape of a mover that is a model, where it is drawn.
+pub fn model_hull(document: &Document, game: &Game, id: EntityId) -> Option<Brush> {
+    /// Past this, its box stands in for it, so that a drag stays quick.
+    const MOST_CORNERS: usize = 256;
+    if !document.is_point_entity(id) {
+        return None;
+    }
+    let entity = &document[id];
+    let model = ClipModel::of(game, entity.class(), &entity.keys())?;
+    let mut corners: Vec<_> = model.corners().collect();
+    corners.sort_by_key(|corner| corner.to_array().map(f64::to_bits));
+    corners.dedup();
+    if corners.len() > MOST_CORNERS {
+        corners = Aabb::from_points(corners).corners().into();
+    }
+    let corners: Vec<_> = corners.into_iter().map(|it| entity.origin() + model.axes * it).collect();
+    let surface = |plane: Plane| Surface {
+        material: game.profile.tool_materials.caulk.as_str().into(),
+        projection: Projection::world_aligned(
+            document.projection_kind(),
+            plane.normal,
+            1.0,
+            DVec2::ONE,
+        ),
+        flags: None,
+    };
+    hull::around(&corners, &[], surface).ok()
 }
 
 /// The pivot as the mapper placed it among the entity's brushes; `None` when there is none.

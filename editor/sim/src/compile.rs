@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use jamb_assets::Game;
+use jamb_assets::clip_model::ClipModel;
 use jamb_document::{Document, Entity, EntityId, hierarchy};
 
 use crate::collision::Shape;
@@ -46,6 +47,16 @@ impl Level {
             ids.into_iter().map(|id| compiler.entity(id, keys_of(id))).collect();
         for entity in &mut entities {
             entity.spawn_class = rules.spawn_class(entity, &profile);
+            entity.inherited = profile.classes.inherited_keys(&entity.class).cloned();
+            if !entity.has_model
+                && entity.inherited.is_some()
+                && profile.mover(&entity.spawn_class).is_some()
+            {
+                let model = ClipModel::of(game, &entity.class, &entity.keys.keys());
+                if let Some(model) = model {
+                    entity.set_clip_model(model);
+                }
+            }
         }
         let gravity = rules.gravity(&document[document.world()], &profile);
         let mut classes = BTreeMap::new();
@@ -67,6 +78,8 @@ impl Level {
             entities,
             movers,
             gravity,
+            compiler: Arc::clone(&compiler),
+            partners: OnceLock::new(),
             world_shape: Shape::lazy(move || compiler.world_solids()),
             scripts: None,
             rules,

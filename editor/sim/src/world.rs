@@ -168,6 +168,21 @@ impl World {
         has_room
     }
 
+    /// As [`Self::push_body`], but meeting a player who does not stand on it leaves no room.
+    #[must_use]
+    pub fn move_body_unless_met(&mut self, body: usize, pose: Pose) -> bool {
+        let entity = self.bodies[body].entity;
+        if self.player.as_ref().is_none_or(|player| player.ground == Some(entity)) {
+            return self.push_body(body, pose);
+        }
+        self.bodies[body].set_pose(pose);
+        let body = &self.bodies[body];
+        !self.player.as_ref().is_some_and(|player| {
+            let is_near = body.is_solid && body.world_box.touches(&player.world_box());
+            is_near && !player.is_spectator && self.is_stuck(player)
+        })
+    }
+
     pub fn player_place(&self) -> PlayerPlace {
         PlayerPlace(self.player.as_ref().map(|player| (player.origin, player.yaw_offset)))
     }

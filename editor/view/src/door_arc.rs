@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 use jamb_assets::Game;
 use jamb_assets::profile::Swing;
-use jamb_document::{Document, EntityId, edit, objects};
+use jamb_document::{Document, EntityId, Shape, edit, objects};
 use jamb_sim::HingedDoor;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,5 +75,8 @@ pub fn turned(swing: Swing, share: f64) -> DQuat {
 }
 
 fn leaf_corners(document: &Document, game: &Game, door: EntityId) -> impl Iterator<Item = DVec3> {
-    objects::body(document, game, door).into_iter().flat_map(|id| document[id].shape().corners())
+    let model = objects::model_hull(document, game, door).map(Shape::from);
+    let of_model: Vec<_> = model.iter().flat_map(Shape::corners).collect();
+    let body = objects::body(document, game, door).into_iter();
+    body.flat_map(|id| document[id].shape().corners()).chain(of_model)
 }

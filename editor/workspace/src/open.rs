@@ -205,6 +205,14 @@ fn guess_profile(document: &Document, map_path: Option<&Path>) -> Profile {
     if let Some(named) = document.header_game().and_then(by_header) {
         return named;
     }
+    let has_own_class = |profile: &Profile| {
+        profile.classes.own_prefix.is_some()
+            && family(profile.dialect) == family(dialect)
+            && document.entities().any(|(_, entity)| profile.classes.is_own(entity.class()))
+    };
+    if let Some(known) = profiles().find(has_own_class) {
+        return known;
+    }
     let usual = by_syntax().or_else(by_family).or_else(|| profiles().next());
     let usual = usual.expect("there are built-in profiles");
     let spawns_the_movers = |profile: &Profile| {

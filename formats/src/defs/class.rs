@@ -1,6 +1,8 @@
 //! An entity class as an inspector needs it, whichever format declared it.
 
+use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Arc;
 
 use super::model_rule::ModelRule;
 
@@ -28,6 +30,10 @@ pub struct EntityClass {
     pub model_rules: Vec<ModelRule>,
     /// Keys and values that a newly made entity gets.
     pub initial_keys: Vec<(String, String)>,
+    /// What an entityDef and its ancestors give an entity that the map does not, by lower-case key.
+    pub values: Arc<BTreeMap<String, String>>,
+    /// What it inherits from, nearest first, and then the parents that no file declares.
+    pub ancestors: Vec<String>,
     /// True when menus should not offer the class.
     pub is_hidden: bool,
     pub declared_at: Place,

@@ -1,6 +1,6 @@
 //! Doom 3 `entityDef` declarations: pairs of strings, of which the `editor_` ones describe the rest.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::cursor::{Cursor, sections, without_block_comments};
 use super::infer::{declared_type, guess_type};
@@ -16,6 +16,13 @@ pub fn starts_other_declaration(line: &str) -> bool {
     ["model", "export", "mapDef"].iter().any(|word| starts_with_word(line, word))
 }
 
+/// Whether the text begins `NAME { "`, as an entityDef does that leaves that word out.
+pub fn starts_bare_declaration(text: &str) -> bool {
+    let text = without_block_comments(text);
+    let mut cursor = Cursor::new(&text, 0);
+    cursor.word("{}").is_some() && cursor.eat('{') && cursor.peek() == Some('"')
+}
+
 pub fn read(source: &mut Source) {
     let text = without_block_comments(source.text);
     for mut cursor in sections(&text, |line| starts_with_word(line, "entityDef")) {
@@ -23,7 +30,18 @@ pub fn read(source: &mut Source) {
             let start = cursor.offset();
             let kind = cursor.word("{}");
             let name = cursor.word("{}").or_else(|| cursor.string());
-            if !kind.is_some_and(|kind| kind.eq_ignore_ascii_case("entityDef")) {
+            let is_bare = name.is_none()
+                && !kind.is_some_and(|kind| {
+                    starts_other_declaration(kind) || starts_with_word(kind, "entityDef")
+                });
+            if let Some(name) = kind
+                && is_bare
+                && cursor.eat('{')
+            {
+                // A declaration that names no type has that of its folder.
+                let class = read_pairs(source, &mut cursor, name);
+                source.declare(start, cursor.offset(), class);
+            } else if !kind.is_some_and(|kind| kind.eq_ignore_ascii_case("entityDef")) {
                 if cursor.bracketed('{', '}').is_none() {
                     source
                         .warn(start, "expected a declaration such as entityDef NAME { }; skipped");
@@ -151,6 +169,17 @@ pub fn interpret(lineage: &[&Declaration]) -> Declaration {
         }
     }
     class
+}
+
+/// The pairs that reach the game, of a class and its ancestors, nearest first.
+pub fn values(lineage: &[&Declaration]) -> BTreeMap<String, String> {
+    let mut values = BTreeMap::new();
+    for (key, value) in lineage.iter().flat_map(|class| class.pairs.iter().rev()) {
+        if !key.starts_with("editor_") {
+            values.entry(key.to_ascii_lowercase()).or_insert_with(|| value.clone());
+        }
+    }
+    values
 }
 
 fn usage(class: &Declaration) -> String {

@@ -1,6 +1,7 @@
 //! Turns declarations into classes: later files over earlier ones, children over their parents.
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
 use super::source::Declaration;
 use super::{ClassKind, EntityClass, KeyType, Warning, entity_def};
@@ -101,6 +102,14 @@ impl<'a> Resolver<'a> {
     }
 }
 
+/// Bases that only share keys between classes, as an FGD's do, are left out.
+fn ancestors(lineage: &[&Declaration]) -> Vec<String> {
+    let is_declared = |name: &&String| lineage.iter().any(|it| it.name.eq_ignore_ascii_case(name));
+    let missing = lineage.iter().flat_map(|class| &class.parents).filter(|name| !is_declared(name));
+    let declared = lineage[1..].iter().filter(|class| !class.is_base).map(|class| &class.name);
+    declared.chain(missing).take(2 * MAX_ANCESTORS).cloned().collect()
+}
+
 fn merge(lineage: &[&Declaration]) -> EntityClass {
     let own = lineage[0];
     let from_pairs = entity_def::interpret(lineage);
@@ -142,6 +151,8 @@ fn merge(lineage: &[&Declaration]) -> EntityClass {
         skin: from_pairs.skin.clone(),
         model_rules: sources().flat_map(|class| class.model_rules.iter().cloned()).collect(),
         initial_keys: initial_keys.cloned().collect(),
+        values: Arc::new(entity_def::values(lineage)),
+        ancestors: ancestors(lineage),
         is_hidden: from_pairs.is_hidden,
         declared_at: own.place.clone(),
     }

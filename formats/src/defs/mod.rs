@@ -154,7 +154,9 @@ fn reader_for(text: &str) -> Option<fn(&mut Source)> {
         Some(entity_def::read)
     } else if text.contains(quaked::OPENER) {
         Some(quaked::read)
-    } else if any_line(entity_def::starts_other_declaration) {
+    } else if any_line(entity_def::starts_other_declaration)
+        || entity_def::starts_bare_declaration(text)
+    {
         Some(entity_def::read)
     } else {
         None

@@ -99,6 +99,7 @@ fn flags_of(word: &str) -> SurfaceFlags {
     match word {
         "translucent" => SurfaceFlags::TRANSLUCENT,
         "decal_macro" => SurfaceFlags::NON_SOLID,
+        "collision" => SurfaceFlags::COLLISION,
         "playerclip" => SurfaceFlags::PLAYER_CLIP,
         "monsterclip" => SurfaceFlags::MONSTER_CLIP,
         "water" => SurfaceFlags::WATER | SurfaceFlags::NON_SOLID,

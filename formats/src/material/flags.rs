@@ -24,6 +24,8 @@ bitflags::bitflags! {
         const SLIME = 1 << 16;
         const LAVA = 1 << 17;
         const SLICK = 1 << 18;
+        /// In a model, only such surfaces collide, if it has any.
+        const COLLISION = 1 << 24;
     }
 }
 

@@ -20,6 +20,10 @@ const STRAY_REACH: f64 = 16.0;
 /// Returns whether the door turns about a sound hinge.
 pub(super) fn check(door: &Door, problems: &mut Vec<Problem>) -> bool {
     let (document, game, before) = (door.map.document, door.map.game, problems.len());
+    // A model's hinge is where its artist put it.
+    if document.is_point_entity(door.id()) {
+        return door.leaf.is_hung();
+    }
     let origins = objects::origin_brushes(document, game, door.id());
     if objects::drawn_pivot(document, game, door.id()).is_none() {
         // A leaf that is drawn round 0 0 0 turns there, wherever its `origin` key then puts it.

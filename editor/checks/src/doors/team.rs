@@ -38,13 +38,21 @@ pub(super) fn check_pair(door: &Door, doors: &[Door], problems: &mut Vec<Problem
     let can_team = door.class.rules.start_open != StartOpen::YawOnly || own.axis.z != 0.0;
     if has_teams && can_team && !door.map.move_together(own, others) {
         let pair = [other.id(), id];
-        problems.push(
-            door.warning(
-                "door-no-team",
-                "meets another leaf, but is not in a team with it, so each opens by itself",
+        let (complaint, label) = if door.class.rules.pairs_by_portal {
+            (
+                "meets another leaf, but shares no visportal with it, so each opens by itself",
+                "Make them peers",
             )
-            .on(other.id())
-            .with_fix("Put both in one team", move |edit| edit::join_team(edit, &pair)),
+        } else {
+            (
+                "meets another leaf, but is not in a team with it, so each opens by itself",
+                "Put both in one team",
+            )
+        };
+        problems.push(
+            door.warning("door-no-team", complaint)
+                .on(other.id())
+                .with_fix(label, move |edit| edit::join_team(edit, &pair)),
         );
     }
     // Some games choose the direction of each leaf as they open it.

@@ -19,7 +19,11 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
     for (id, entity) in document.entities().filter(|&(id, _)| !document.is_world_or_group(id)) {
         let is_mover = game.profile.mover(entity.class()).is_some();
         match game.definitions.class(entity.class()) {
-            Some(class) if class.kind == ClassKind::Brush && document.is_point_entity(id) => {
+            Some(class)
+                if class.kind == ClassKind::Brush
+                    && class.model.is_none()
+                    && document.is_point_entity(id) =>
+            {
                 problems.extend(empty(context, id, entity, is_mover));
             }
             None if !is_mover && !game.profile.compiler.compiles_away(entity.class()) => {

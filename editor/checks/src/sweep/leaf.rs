@@ -6,7 +6,7 @@ use jamb_assets::Game;
 use jamb_document::{Document, PrimitiveId, Shape, objects};
 use jamb_geometry::polygon::clipped;
 use jamb_geometry::tolerance::{FLUSH, tidy_point};
-use jamb_geometry::{Aabb, Plane, polygon};
+use jamb_geometry::{Aabb, Brush, Plane, polygon};
 use jamb_sim::HingedDoor;
 
 /// Convex.
@@ -23,6 +23,8 @@ pub struct Leaf {
     pub bounds: Aabb,
     /// The brushes and patches that make it.
     parts: Vec<PrimitiveId>,
+    /// In their place, for a door that is a model.
+    model: Option<Shape>,
     own_from_drawn: DAffine3,
 }
 
@@ -38,7 +40,8 @@ impl Leaf {
         if parts.iter().any(is_seen) {
             parts.retain(is_seen);
         }
-        let shapes = || parts.iter().map(|&id| document[id].shape());
+        let model = objects::model_hull(document, game, door.id).map(Shape::from);
+        let shapes = || parts.iter().map(|&id| document[id].shape()).chain(&model);
         let corners: Vec<DVec3> = shapes()
             .flat_map(Shape::corners)
             .map(|corner| door.closed_from_drawn.transform_point3(corner) - door.hinge)
@@ -50,7 +53,7 @@ impl Leaf {
             })
         };
         let thickness = |direction: &DVec3| span(*direction).1 - span(*direction).0;
-        let normals = parts.iter().filter_map(|&id| document[id].brush()).flat_map(|it| it.faces());
+        let normals = shapes().filter_map(brush_of).flat_map(|it| it.faces());
         let normals =
             normals.map(|face| door.closed_from_drawn.transform_vector3(face.plane().normal));
         // A leaf of patches has no planes, but lies along the line to one of its corners.
@@ -66,7 +69,17 @@ impl Leaf {
         let bounds = Aabb::from_points(corners.iter().map(|&corner| axes.transpose() * corner));
         let world_from_own = DAffine3::from_mat3_translation(axes, door.hinge);
         let own_from_drawn = world_from_own.inverse() * door.closed_from_drawn;
-        (!bounds.is_empty()).then_some(Self { world_from_own, bounds, parts, own_from_drawn })
+        (!bounds.is_empty()).then_some(Self {
+            world_from_own,
+            bounds,
+            parts,
+            model,
+            own_from_drawn,
+        })
+    }
+
+    fn shapes<'a>(&'a self, document: &'a Document) -> impl Iterator<Item = &'a Shape> {
+        self.parts.iter().map(|&id| document[id].shape()).chain(&self.model)
     }
 
     pub fn thickness(&self) -> f64 {
@@ -160,9 +173,9 @@ impl Leaf {
     /// Convex solids, each as its planes, pulled in so that lying flush is no contact.
     pub(super) fn solids(&self, document: &Document) -> Vec<Vec<Plane>> {
         let mut solids = Vec::new();
-        for &id in &self.parts {
-            let faces = polygons(document[id].shape(), &self.own_from_drawn);
-            if document[id].brush().is_some() {
+        for shape in self.shapes(document) {
+            let faces = polygons(shape, &self.own_from_drawn);
+            if brush_of(shape).is_some() {
                 solids.push(faces.iter().filter_map(|face| pulled_in(face)).collect());
                 continue;
             }
@@ -183,9 +196,15 @@ impl Leaf {
     /// What another door can hit of it, in its own axes.
     pub(super) fn skin(&self, document: &Document) -> Vec<Polygon> {
         let bevel = Plane { normal: DVec3::X, distance: self.core().max.x };
-        let faces =
-            self.parts.iter().flat_map(|&id| polygons(document[id].shape(), &self.own_from_drawn));
+        let faces = self.shapes(document).flat_map(|shape| polygons(shape, &self.own_from_drawn));
         faces.map(|face| clipped(face, &[bevel])).filter(|face| !face.is_empty()).collect()
+    }
+}
+
+fn brush_of(shape: &Shape) -> Option<&Brush> {
+    match shape {
+        Shape::Brush(brush) => Some(brush),
+        Shape::Patch(_) | Shape::Broken(_) => None,
     }
 }
 

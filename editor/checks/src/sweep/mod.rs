@@ -86,6 +86,13 @@ impl Surroundings<'_> {
     pub fn doors_near(&self, region: Aabb) -> BTreeSet<EntityId> {
         let mut owners: BTreeSet<_> =
             self.near(region).iter().map(|&id| self.document[id].owner()).collect();
+        for id in self.index.near(region) {
+            if let ObjectId::Entity(model) = id
+                && self.document.contains(id)
+            {
+                owners.insert(model);
+            }
+        }
         owners.retain(|&id| objects::is_hinged_door(self.game, &self.document[id]));
         owners
     }
@@ -131,7 +138,10 @@ impl Surroundings<'_> {
             }
             None => !entity.has_model || entity.is_scenery(),
         };
-        rests_here && objects::is_solid(self.game, self.document[id].shape())
+        // What is bound to a mover, as a handle is, goes with it.
+        rests_here
+            && entity.value("bind").is_none()
+            && objects::is_solid(self.game, self.document[id].shape())
     }
 
     /// Whether one use sets both off.

@@ -160,3 +160,44 @@ fn a_slower_leaf_freezes_only_where_it_follows_its_leader() {
         );
     }
 }
+
+const TEAMED_LEAVES: &str = include_str!("../../../../tests/cases/d3/maps/tdm_doortool_double.map");
+
+#[test]
+fn a_team_does_not_pair_dark_mod_doors() {
+    let checked = check_as("darkmod", TEAMED_LEAVES);
+    assert!(checked.the("door-no-team").message.contains("visportal"));
+    let fixed = checked.fixed("door-no-team");
+    assert!(!fixed.codes().contains(&"door-no-team"));
+    assert_eq!(fixed.doors()[0].team.len(), 2);
+}
+
+#[test]
+fn a_dark_mod_door_needs_its_portal_within_it_and_handles_on_both_leaves() {
+    let leaf = |name, origin, more: &str| {
+        let keys = format!("name={name}, origin={origin}, mins=0 -2 0, maxs=64 2 96, {more}");
+        entity("atdm:mover_door", &pairs(&keys), "")
+    };
+    let portal = brush([0, 63, 0, 128, 65, 96], "textures/editor/visportal");
+    let codes = |entities: &str| check_as("darkmod", room(&portal, entities)).codes();
+    assert!(codes(&leaf("a", "0 72 0", "")).contains(&"door-misses-portal"));
+    assert!(!codes(&leaf("a", "0 64 0", "")).contains(&"door-misses-portal"));
+    assert!(!codes(&leaf("a", "0 160 0", "")).contains(&"door-misses-portal"));
+
+    let handle = |keys| point("atdm:mover_door_handle", &format!("size=2 2 2, {keys}"));
+    let one = leaf("a", "0 64 0", "door_handle=h")
+        + &leaf("b", "128 64 0", "angle=180")
+        + &handle("name=h");
+    assert!(codes(&one).contains(&"door-peer-stays-shut"));
+    assert!(!codes(&(one + &handle("name=i, bind=b"))).contains(&"door-peer-stays-shut"));
+}
+
+#[test]
+fn a_door_without_brushes_clashes_and_a_missing_definition_is_named_once() {
+    let leaf =
+        entity("atdm:door_oak", &pairs("name=a, origin=64 0 0, mins=0 -2 0, maxs=64 2 96"), "");
+    let checked = check_as("darkmod", room(&brush([80, 32, 0, 96, 48, 32], WOOD), &leaf));
+    assert!(checked.codes().contains(&"door-clash"));
+    assert!(checked.the("missing-door-definitions").message.contains("atdm:door_oak"));
+    assert!(!checked.codes().contains(&"unknown-class"));
+}

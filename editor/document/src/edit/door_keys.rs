@@ -47,6 +47,9 @@ pub fn set_swing_seconds(edit: &mut Edit<'_>, id: EntityId, seconds: f64) -> Out
 
 /// Whether the game has a way to make a door of this class stay so.
 pub fn can_stay(class: &MoverClass, stay: Stay) -> bool {
+    if class.rules.wait_makes_it_return {
+        return stay != Stay::ForGood;
+    }
     let (when_open, effect) = rule_for(stay);
     class.rules.when_open == when_open
         || class.offers(effect)
@@ -73,6 +76,7 @@ pub fn set_stay(edit: &mut Edit<'_>, id: EntityId, stay: Stay) -> Outcome {
             return Err("a door needs a wait above 0".into());
         }
         Stay::Seconds(seconds) => Some(seconds),
+        _ if class.rules.wait_makes_it_return => Some(-1.0),
         _ if is_direct => None,
         _ if class.rules.negative_wait_stays_open => Some(-1.0),
         _ => Some(LONGEST_WAIT_SECONDS),
@@ -105,6 +109,11 @@ pub fn set_stay(edit: &mut Edit<'_>, id: EntityId, stay: Stay) -> Outcome {
 /// Puts these doors in one team: the first one's that has any, or else a new one.
 pub fn join_team(edit: &mut Edit<'_>, doors: &[EntityId]) -> Outcome {
     let profile = &edit.game.profile;
+    let pairs_by_portal =
+        |&id: &EntityId| class_of(edit, id).is_ok_and(|it| it.rules.pairs_by_portal);
+    if doors.iter().any(pairs_by_portal) {
+        return make_peers(edit, doors);
+    }
     let team_keys = &profile.links.team_keys;
     let key = team_keys.first().ok_or_else(|| {
         format!("{} has no teams: its doors move together by sharing a name", profile.title)
@@ -114,4 +123,26 @@ pub fn join_team(edit: &mut Edit<'_>, doors: &[EntityId]) -> Outcome {
     let existing = doors.iter().find_map(|&id| team_of(&edit.document[id]));
     let team = existing.unwrap_or_else(|| FreshNames::new(&edit.document).like("door"));
     doors.iter().try_for_each(|&id| Ok(edit.document.update_entity(id, |it| it.set(key, &team))?))
+}
+
+/// Has each door name every other as one that opens and locks with it.
+fn make_peers(edit: &mut Edit<'_>, doors: &[EntityId]) -> Outcome {
+    for &door in doors {
+        for &peer in doors.iter().filter(|&&peer| peer != door) {
+            let name = edit.document[peer].get(&edit.game.profile.links.name_key);
+            let name = name.ok_or("each of these doors needs a name first")?.to_owned();
+            edit.document.update_entity(door, |entity| -> Outcome {
+                for stem in ["open_peer", "lock_peer"] {
+                    let numbered = (1..).map(|number| format!("{stem}{number}"));
+                    let mut keys = std::iter::once(stem.to_owned()).chain(numbered);
+                    if let Some(key) = keys.find(|key| entity.get(key).is_none_or(|it| it == name))
+                    {
+                        entity.set(&key, &name)?;
+                    }
+                }
+                Ok(())
+            })?;
+        }
+    }
+    Ok(())
 }

@@ -269,6 +269,7 @@ pub fn fit_door(
     cut_opening(edit, doorway)?;
     let class = edit.game.profile.hinged_class()?.1;
     let only_leader_chooses = class.rules.away == Away::FirstLeaf;
+    let is_paired_by_portal = plans.len() > 1 && class.rules.pairs_by_portal;
     let mut doors = Vec::new();
     for plan in &plans {
         let leaf = leaf_brush(edit, doorway, plan, style.kind, material)?;
@@ -292,11 +293,12 @@ pub fn fit_door(
             "each leaf opens by itself, since this game turns a team's other leaves only about Z",
         );
     } else if doors.len() > 1
+        && !is_paired_by_portal
         && let Err(refusal) = join_team(edit, &doors)
     {
         edit.note(format!("each leaf opens by itself, since {refusal}"));
     }
-    if style.has_area_portal {
+    if style.has_area_portal || is_paired_by_portal {
         add_area_portal(edit, doorway, plans[0].bounds, doors[0])?;
     }
     let brushes = doors.iter().flat_map(|&door| edit.document.primitives_of(door));

@@ -59,7 +59,9 @@ pub fn make_hinged_door(edit: &mut Edit<'_>) -> Outcome<EntityId> {
 /// Puts an entity's pivot at `point`. Its brushes and textures stay where they are drawn.
 pub fn place_hinge(edit: &mut Edit<'_>, id: EntityId, point: DVec3) -> Outcome {
     let profile = &edit.game.profile;
-    if edit.document.is_world_or_group(id) || edit.document.is_point_entity(id) {
+    if edit.document.is_point_entity(id) && is_hinged_door(edit.game, &edit.document[id]) {
+        return Err("a model turns about its own origin: move the whole door instead".into());
+    } else if edit.document.is_world_or_group(id) || edit.document.is_point_entity(id) {
         return Err("only a brush entity can have a hinge".into());
     } else if profile.pivot == Pivot::OriginKey {
         return Ok(edit.document.update_entity(id, |entity| entity.set_vector("origin", point))?);

@@ -21,6 +21,7 @@ pub(crate) struct Compiler {
     pivot: Pivot,
     /// The world's, found when a door first asks.
     area_portals: OnceLock<Vec<Aabb>>,
+    visportal_faces: OnceLock<Vec<Bounds>>,
 }
 
 impl Compiler {
@@ -31,6 +32,7 @@ impl Compiler {
             origin_contents: game.profile.origin_contents,
             pivot: game.profile.pivot,
             area_portals: OnceLock::new(),
+            visportal_faces: OnceLock::new(),
         }
     }
 
@@ -58,6 +60,8 @@ impl Compiler {
             id,
             class: keys.class().to_ascii_lowercase(),
             spawn_class: String::new(),
+            inherited: None,
+            drawn_axes: glam::DMat3::IDENTITY,
             keys: keys.clone(),
             origin: origin.as_vec3(),
             spawn_point: origin,
@@ -83,6 +87,28 @@ impl Compiler {
             portals.filter_map(|(_, primitive)| primitive.bounds()).collect()
         });
         portals.iter().any(|portal| portal.intersects(region))
+    }
+
+    /// The box of each face of the world that has the area portal material, in map order.
+    pub fn visportal_faces(&self) -> &[Bounds] {
+        self.visportal_faces.get_or_init(|| {
+            let mut verdicts = HashMap::<MaterialName, bool>::new();
+            let mut faces = Vec::new();
+            for (_, primitive) in self.document.primitives() {
+                let Some(brush) = primitive.brush() else { continue };
+                for (index, face) in brush.visible_faces() {
+                    let name = face.surface.material;
+                    let is_portal = verdicts
+                        .entry(name)
+                        .or_insert_with(|| self.materials.get(&name).is_area_portal());
+                    if *is_portal && is_in_world(&self.document, primitive.owner()) {
+                        let Aabb { min, max } = Aabb::from_points(brush.corners(index));
+                        faces.push(Bounds { min: min.as_vec3(), max: max.as_vec3() });
+                    }
+                }
+            }
+            faces
+        })
     }
 
     pub fn world_solids(&self) -> Vec<Solid> {

@@ -1,12 +1,14 @@
 //! One entity as the game finds it in the compiled map.
 
-use std::sync::LazyLock;
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
 
-use glam::{DAffine3, DVec3, Vec3};
-use jamb_assets::profile::{Profile, spawn_angles};
+use glam::{DAffine3, DMat3, DVec3, EulerRot, Vec3};
+use jamb_assets::clip_model::{ClipModel, spawn_axes};
+use jamb_assets::profile::{Profile, read_number, spawn_angles};
 use jamb_document::{Entity, EntityId};
 
-use crate::collision::Shape;
+use crate::collision::{Contents, Shape, Solid};
 use crate::math::{Bounds, Pose};
 
 /// Classes that do nothing in a running game, or nothing but mark a place, by how they start.
@@ -45,13 +47,17 @@ pub struct LevelEntity {
     /// The class whose code the game runs for it. Empty if the game removes it, or lacks its class.
     pub spawn_class: String,
     pub keys: Entity,
+    /// What its id Tech 4 definition gives, by lower-case key.
+    pub(crate) inherited: Option<Arc<BTreeMap<String, String>>>,
     /// Where the game spawns it.
     pub origin: Vec3,
     /// The same, before it is rounded to 32 bits.
     pub spawn_point: DVec3,
     /// The point of the drawn brushes that the game puts at `origin`.
     pub pivot: DVec3,
-    /// Whether it has brushes or patches of its own, outside the world.
+    /// How the editor has already turned it: a model is drawn at its angles, and brushes are not.
+    pub(crate) drawn_axes: DMat3,
+    /// Whether it has brushes or patches of its own outside the world, or is a mover that is a model.
     pub has_model: bool,
     /// About the pivot, and a unit larger than the brushes on every side.
     pub local_bounds: Bounds,
@@ -65,7 +71,37 @@ pub struct LevelEntity {
 
 impl LevelEntity {
     pub fn number(&self, key: &str) -> Option<f32> {
-        self.keys.number(key).map(|number| number as f32)
+        self.value(key).map(|text| read_number(text) as f32)
+    }
+
+    /// The map's value, or else its definition's.
+    pub fn value(&self, key: &str) -> Option<&str> {
+        let inherited = || Some(self.inherited.as_ref()?.get(&key.to_ascii_lowercase())?.as_str());
+        self.keys.get(key).or_else(inherited)
+    }
+
+    pub(crate) fn values<'a>(&'a self) -> impl Fn(&str) -> Option<&'a str> {
+        |key| self.value(key)
+    }
+
+    /// The pitch, yaw and roll with which id Tech 4 spawns it.
+    pub(crate) fn spawn_axes_angles(&self) -> Vec3 {
+        if self.value("rotation").is_none() {
+            return Vec3::Y * self.number("angle").unwrap_or(0.0);
+        }
+        let (yaw, pitch, roll) =
+            glam::DQuat::from_mat3(&spawn_axes(&self.values())).normalize().to_euler(EulerRot::ZYX);
+        DVec3::new(pitch, yaw, roll).map(f64::to_degrees).as_vec3()
+    }
+
+    /// Gives an entity without brushes its shape.
+    pub(crate) fn set_clip_model(&mut self, model: ClipModel) {
+        let corners = model.corners().map(|corner| Bounds::point(corner.as_vec3()));
+        self.local_bounds = corners.reduce(Bounds::union).unwrap_or_default().grown(Vec3::ONE);
+        self.has_model = true;
+        self.drawn_axes = model.axes;
+        let solid = |triangle| Solid::from_triangle(triangle, Contents::Solid);
+        self.shape = Shape::lazy(move || model.triangles.into_iter().filter_map(solid).collect());
     }
 
     /// For a key whose 0 means the default.
@@ -89,7 +125,9 @@ impl LevelEntity {
 
     /// Takes the brushes from where they are drawn to where they are at `pose`.
     pub fn world_from_drawn(&self, pose: Pose) -> DAffine3 {
-        pose.world_from_local() * DAffine3::from_translation(-self.pivot)
+        pose.world_from_local()
+            * DAffine3::from_mat3(self.drawn_axes.inverse())
+            * DAffine3::from_translation(-self.pivot)
     }
 
     pub fn is_inert(&self) -> bool {

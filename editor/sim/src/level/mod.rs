@@ -4,12 +4,13 @@ mod behaviour;
 mod compiler;
 mod entity;
 mod mover;
+mod pairs;
 mod rules;
 mod team;
 mod train;
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 use jamb_assets::profile::{Profile, Reversal};
@@ -22,7 +23,7 @@ pub use self::entity::LevelEntity;
 pub use self::mover::Mover;
 pub(crate) use self::mover::{direction_of, duration_ms};
 pub(crate) use self::rules::{Call, SpawnRules, stated_gravity};
-pub(crate) use self::team::join_teams;
+pub(crate) use self::team::{join_teams, plat_field};
 pub use self::train::TrainPath;
 use crate::collision::Shape;
 use crate::math::Pose;
@@ -42,6 +43,9 @@ pub struct Level {
     pub(crate) rules: &'static dyn SpawnRules,
     /// By lower-case name, after teams have passed their names to their leaders.
     pub(crate) names: BTreeMap<String, Vec<usize>>,
+    pub(crate) compiler: Arc<Compiler>,
+    /// Each door that shares its visportal with another.
+    pub(crate) partners: OnceLock<BTreeMap<usize, usize>>,
     pub(crate) lowest_height: OnceLock<f32>,
     pub(crate) document: Document,
 }

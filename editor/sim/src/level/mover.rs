@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 use jamb_assets::profile::{
     AngleKeys, Effect, MoverClass, MoverKind, NegativeSpeed, NumberKey, OpenedBy, Profile,
-    Reversal, Shots, SpeedUnit, StartOpen, Swing, TrainAnchor, WhenOpen,
+    Reversal, Shots, SpeedUnit, StartOpen, Swing, TrainAnchor, WhenOpen, read_vector,
 };
 
 use super::entity::LevelEntity;
@@ -41,6 +41,8 @@ pub struct Mover {
     pub waits_for_use: bool,
     /// The point of a train, about its pivot, that follows the path.
     anchor: Vec3,
+    /// The floors of an elevator, in order.
+    pub stops: Vec<Vec3>,
     pub wait_seconds: f32,
     pub when_open: WhenOpen,
     pub reversal: Reversal,
@@ -80,7 +82,7 @@ impl Mover {
         profile: &Profile,
         gravity: f32,
     ) -> Self {
-        let keys = entity.keys.keys();
+        let keys = entity.values();
         let has = |effect| class.has(effect, &keys);
         let read = |key: &Option<NumberKey>| key.as_ref().map_or(0.0, |key| key.read(&keys) as f32);
         let rest = Pose { position: entity.origin, angles: class.rest_angles(&keys).as_vec3() };
@@ -105,6 +107,7 @@ impl Mover {
                 TrainAnchor::LowestCorner => entity.local_bounds.min,
                 TrainAnchor::Centre => entity.local_bounds.centre(),
             },
+            stops: Vec::new(),
             wait_seconds: read(&class.wait),
             when_open: class.rules.when_open,
             reversal: if has(Effect::Uninterruptible) {
@@ -171,7 +174,7 @@ impl Mover {
 
     /// Whether one of its flags has this effect.
     pub fn has(&self, effect: Effect, entity: &LevelEntity) -> bool {
-        self.class.has(effect, &entity.keys.keys())
+        self.class.has(effect, &entity.values())
     }
 
     /// Where a train is when it is at this corner.
@@ -201,7 +204,7 @@ impl Mover {
 
     /// Applies the flags that say whether it starts open, and what it does once it is.
     fn settle_open_end(&mut self, entity: &LevelEntity) {
-        let (keys, rules) = (entity.keys.keys(), &self.class.rules);
+        let (keys, rules) = (entity.values(), &self.class.rules);
         let has = |effect| self.class.has(effect, &keys);
         let flagged = [
             (Effect::StayOpen, WhenOpen::Stays),
@@ -279,7 +282,7 @@ fn slide_of(entity: &LevelEntity, class: &MoverClass, lip: f32) -> (Vec3, f32) {
         let distance = direction.abs().dot(entity.local_bounds.size()) - lip;
         return (direction * distance, distance.abs());
     }
-    let stated = class.slide_key.as_ref().and_then(|key| entity.keys.vector(key));
+    let stated = class.slide_key.as_ref().and_then(|key| entity.value(key).map(read_vector));
     let slide = stated.unwrap_or(DVec3::ZERO).as_vec3();
     (slide, slide.length())
 }

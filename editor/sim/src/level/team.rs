@@ -34,7 +34,12 @@ pub(crate) fn join_teams(
     for index in 0..movers.len() {
         let entity = movers[index].entity;
         let team = links.team_keys.iter().find_map(|key| entities[entity].keys.get(key));
-        let leader = team.map_or(index, |team| *leaders.entry(team).or_insert(index));
+        let leader = match team {
+            Some(team) if !movers[index].class.rules.pairs_by_portal => {
+                *leaders.entry(team).or_insert(index)
+            }
+            _ => index,
+        };
         if leader == index {
             continue;
         }
@@ -166,7 +171,7 @@ fn fit_field(movers: &mut [Mover], leader: usize, entities: &[LevelEntity], prof
     movers[leader].field = Some(field);
 }
 
-fn plat_field(local: Bounds, bottom: Vec3) -> Bounds {
+pub(crate) fn plat_field(local: Bounds, bottom: Vec3) -> Bounds {
     let mut field = local.moved(bottom).grown(Vec3::new(-1.0, -1.0, 0.0) * PLAT_TRIGGER_INSET);
     field.max.z += PLAT_TRIGGER_HEIGHT;
     for axis in 0..2 {

@@ -76,13 +76,27 @@ impl Level {
     /// The events that set off these movers with their teams, each team once.
     pub fn use_events(&self, ids: impl IntoIterator<Item = EntityId>, time_ms: i32) -> Vec<Event> {
         let movers = ids.into_iter().filter_map(|id| self.mover_of(self.number_of(id)?));
-        let together = movers.filter(|it| it.has_two_ends()).flat_map(|it| self.team_of(it));
-        let leaders: BTreeSet<_> = together.map(|mover| self.movers[mover.leader].entity).collect();
+        let mut leaders = BTreeSet::new();
+        for mover in movers.filter(|it| it.has_two_ends()) {
+            let team = self.team_of(mover);
+            // A door passes a use on to its peers, and a second use would stop them.
+            if !mover.class.rules.pairs_by_portal {
+                leaders.extend(team.iter().map(|member| self.movers[member.leader].entity));
+            } else if !team.iter().any(|peer| leaders.contains(&peer.entity)) {
+                leaders.insert(mover.entity);
+            }
+        }
         leaders.into_iter().map(|entity| Event { time_ms, action: Action::Use(entity) }).collect()
     }
 
     /// In a game without team keys, doors move together by sharing a name.
     fn team_of(&self, mover: &Mover) -> Vec<&Mover> {
+        if mover.class.rules.pairs_by_portal {
+            let mut doors = self.open_peers_of(mover.entity);
+            doors.push(mover.entity);
+            doors.sort_unstable();
+            return doors.into_iter().filter_map(|door| self.mover_of(door)).collect();
+        }
         let links = &self.profile.links;
         match self.entities[mover.entity].keys.get(&links.name_key) {
             Some(name) if links.team_keys.is_empty() => {

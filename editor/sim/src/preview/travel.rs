@@ -96,7 +96,13 @@ impl Level {
         let (entity, rest) = (&self.entities[mover.entity], mover.ends[0]);
         let sides = [-mover.rate, mover.rate];
         let ends = match mover.kind() {
-            MoverKind::Scripted => return None,
+            MoverKind::Scripted if !mover.stops.is_empty() => {
+                let stop = |&position| entity.world_from_drawn(Pose { position, ..rest });
+                let corners = mover.stops.iter().map(|stop| stop.as_dvec3()).collect();
+                let stops = mover.stops.iter().map(stop).collect();
+                return Some(Travel::Path { corners, stops, loops_to: None, fault: None });
+            }
+            MoverKind::Scripted if mover.ends[0] == mover.ends[1] => return None,
             MoverKind::Rotating if mover.swing.is_some() => {
                 let swing = mover.swing?;
                 let (pivot, axis) = (entity.spawn_point, swing.axis);

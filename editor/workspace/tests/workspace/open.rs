@@ -92,6 +92,11 @@ fn the_window_knows_a_game_by_its_base_folder_unless_that_would_stop_a_door() {
         ("BaseOA/maps/a.map", door, "quake3"),
         ("darkmod/maps/a.map", format!("Version 2\n{}", map_text("")), "darkmod"),
         ("darkmod/maps/a.map", map_text(""), "quake3"),
+        (
+            "maps/a.map",
+            include_str!("../../../../tests/cases/d3/maps/tdm_model_door.map").into(),
+            "darkmod",
+        ),
         ("base/maps/a.map", map_text(""), "quake3"),
     ] {
         let map = put(folder.path(), name, content);

@@ -12,6 +12,11 @@ pub enum Class {
     Rotating,
     Door,
     HingedDoor,
+    Plat,
+    Elevator,
+    Bobbing,
+    Pendulum,
+    Riser,
     Light,
     /// `trigger_multiple`, `trigger_once` and `trigger_relay`.
     Trigger,
@@ -42,20 +47,22 @@ pub fn calls_function(profile: &Profile, class_name: &str, key: &str) -> bool {
 
 impl Class {
     pub fn of(name: &str, profile: &Profile) -> Self {
-        let name = name.to_ascii_lowercase();
+        let mover = profile.mover(name);
+        let name = profile.classes.base(name).to_ascii_lowercase();
         let starts_with =
             |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
-        match (profile.mover(&name).map(|mover| mover.kind), name.as_str()) {
+        match (mover.map(|mover| mover.kind), name.as_str()) {
+            (Some(MoverKind::Scripted), "func_elevator") => Self::Elevator,
+            (Some(MoverKind::Scripted), "func_riser") => Self::Riser,
             (Some(MoverKind::Scripted), _) => Self::Mover,
             (Some(MoverKind::Rotating), _) => Self::Rotating,
             (Some(MoverKind::HingedDoor), _) => Self::HingedDoor,
-            // One that is told how far to slide is a hinged door that does not turn.
-            (Some(MoverKind::SlidingDoor), _)
-                if profile.mover(&name).is_some_and(|door| door.slide_key.is_some()) =>
-            {
-                Self::HingedDoor
-            }
+            // One that is told how far to slide moves as a hinged door does.
+            _ if mover.is_some_and(|mover| mover.slide_key.is_some()) => Self::HingedDoor,
             (Some(MoverKind::SlidingDoor), _) => Self::Door,
+            (Some(MoverKind::Plat), _) => Self::Plat,
+            (Some(MoverKind::Bobbing), _) => Self::Bobbing,
+            (Some(MoverKind::Pendulum), _) => Self::Pendulum,
             (_, "worldspawn" | "func_group" | "func_splinemover" | "target_null") => Self::Plain,
             (_, "info_player_start" | "info_player_deathmatch" | "info_location") => Self::Plain,
             (_, "func_static") => Self::Static,
@@ -76,7 +83,8 @@ impl Class {
             Self::Plain | Self::Static | Self::Rotating | Self::MethodCaller | Self::Camera => {
                 &[Entity]
             }
-            Self::Mover => &[Entity, Receiver::Mover],
+            Self::Plat | Self::Bobbing | Self::Pendulum | Self::Riser => &[Entity],
+            Self::Mover | Self::Elevator => &[Entity, Receiver::Mover],
             Self::Door => &[Entity, Receiver::Door],
             Self::HingedDoor => &[Entity, Receiver::Mover, Receiver::HingedDoor],
             Self::Light => &[Entity, Receiver::Light],
@@ -89,7 +97,18 @@ impl Class {
 
     /// Whether it moves by itself, and does not merely follow a master.
     pub fn moves(self) -> bool {
-        matches!(self, Self::Mover | Self::Rotating | Self::Door | Self::HingedDoor)
+        matches!(
+            self,
+            Self::Mover
+                | Self::Rotating
+                | Self::Door
+                | Self::HingedDoor
+                | Self::Plat
+                | Self::Elevator
+                | Self::Bobbing
+                | Self::Pendulum
+                | Self::Riser
+        )
     }
 
     /// Whether its `call` key names a script function.

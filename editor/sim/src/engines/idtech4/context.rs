@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
+use jamb_assets::profile::MoverClass;
 use jamb_script::{
     ConsoleLine, EntityNumber, Event, EventCall, Host, LineKind, Machine, Reply, Run, Task, Value,
 };
@@ -17,7 +18,7 @@ pub const MAX_JOBS: usize = 65_536;
 /// In one frame. A runaway loop that prints would otherwise fill the memory before it is stopped.
 const MAX_LOG_LINES: usize = 10_000;
 /// What the length of a sound or an animation is taken to be. Zero would make a wait on it endless.
-const NOMINAL_SECONDS: f32 = 0.1;
+pub const NOMINAL_SECONDS: f32 = 0.1;
 
 /// Something to do to an entity later.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,8 +31,13 @@ pub enum EntityEvent {
     TriggerAction,
     TimerTick,
     StartOpen,
+    /// Sets a hinged door up, once all binds are made.
+    Hang,
     Open,
     Close,
+    Toggle,
+    StartElevator,
+    GoToFloor(i32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -111,6 +117,13 @@ impl<'a> Context<'a> {
         entity < self.world.level.entities.len()
     }
 
+    /// The profile's rules for an entity that moves.
+    pub fn mover_class(&self, entity: usize) -> Option<&MoverClass> {
+        let level = &self.world.level;
+        let name = level.entities.get(entity).map(|source| source.spawn_class.as_str());
+        level.profile.mover(name.unwrap_or_else(|| self[entity].keys.text("classname")))
+    }
+
     pub fn schedule(&mut self, delay_ms: i32, entity: usize, entity_event: EntityEvent) {
         self.enqueue(delay_ms, Job::Entity(entity, entity_event));
     }
@@ -158,8 +171,13 @@ impl<'a> Context<'a> {
             EntityEvent::TriggerAction => self.trigger_action(entity),
             EntityEvent::TimerTick => self.tick_timer(entity),
             EntityEvent::StartOpen => self.swap_door_ends(entity),
-            EntityEvent::Open => self.swing(entity, true),
-            EntityEvent::Close if self[entity].hinge.is_some() => self.swing(entity, false),
+            EntityEvent::Hang => self.hang_door(entity),
+            EntityEvent::Toggle => self.toggle_hinged_door(entity),
+            EntityEvent::StartElevator => self.start_elevator(entity),
+            EntityEvent::GoToFloor(floor) => self.send_elevator(entity, floor),
+            EntityEvent::Open if self[entity].elevator.is_some() => self.open_elevator(entity),
+            EntityEvent::Open => self.open_hinged_door(entity, true),
+            EntityEvent::Close if self[entity].hinge.is_some() => self.close_hinged_door(entity),
             EntityEvent::Close => self.return_door(entity),
         }
     }

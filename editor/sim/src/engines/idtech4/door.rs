@@ -1,24 +1,25 @@
-//! `func_door`: a slider between two ends, alone or in a team.
+//! `func_door` and `func_plat`: sliders between two ends, alone or in a team.
 
 use glam::Vec3;
 use jamb_script::{EventCall, FRAME_MS, Reply, Run, Signal, ThreadNumber};
 
 use super::context::{Context, EntityEvent, number};
 use super::motion::{Motion, Path, Timing, duration_ms, snap};
-use crate::level::direction_of;
+use crate::level::{direction_of, plat_field};
 use crate::log::{Cause, LogKind};
 use crate::math::Bounds;
 use crate::mover_state::MoverState::{self, Pos1, Pos2, ToPos1, ToPos2};
 
 /// The game's, for a door whose speed is zero or less.
 const FALLBACK_SPEED: f32 = 100.0;
+const PLAT_RAMP_SECONDS: f32 = 0.25;
 const DEFAULT_TRIGGER_SIZE: f32 = 120.0;
 
 #[derive(Clone, Debug)]
 pub struct Door {
     /// Closed and open, in the master's frame.
     ends: [Vec3; 2],
-    duration_ms: i32,
+    timing: Timing,
     wait_seconds: f32,
     state: MoverState,
     is_enabled: bool,
@@ -48,7 +49,7 @@ impl Context<'_> {
             self.jump(entity, None, Some(Vec3::ZERO));
         }
         let direction = direction_of(Vec3::Y * keys.number_or("movedir", keys.number("angle")));
-        let Some(class) = self.world.level.profile.mover(keys.text("classname")) else { return };
+        let Some(class) = self.mover_class(entity) else { return };
         let [speed, wait_seconds, lip] =
             [&class.speed, &class.wait, &class.lip].map(|key| keys.profile_number(key.as_ref()));
         let closed = self[entity].placement.world.origin;
@@ -61,6 +62,34 @@ impl Context<'_> {
                     as i32
             }
         };
+        self.add_slider(
+            entity,
+            [closed, open],
+            Timing::steady(snap(travel_ms).max(1)),
+            wait_seconds,
+        );
+        if keys.flag("start_open") {
+            // The game does this in the first frame, after binds are made.
+            self.schedule(1, entity, EntityEvent::StartOpen);
+        }
+    }
+
+    /// It is drawn at the top, and starts at the bottom.
+    pub fn spawn_plat(&mut self, entity: usize) {
+        let Some(mover) = self.world.level.mover_of(entity) else { return };
+        let ends = mover.ends.map(|end| end.position);
+        let keys = &self[entity].keys;
+        let total_ms = mover.duration_ms;
+        let ramps = ["accel_time", "decel_time"]
+            .map(|key| snap(duration_ms(keys.number_or(key, PLAT_RAMP_SECONDS)).max(0)));
+        let room = (total_ms as f32 / (ramps[0] + ramps[1]) as f32).min(1.0);
+        let [accel_ms, decel_ms] = ramps.map(|ramp_ms| (ramp_ms as f32 * room) as i32);
+        self.add_slider(entity, ends, Timing { total_ms, accel_ms, decel_ms }, mover.wait_seconds);
+        self.jump(entity, Some(ends[0]), None);
+    }
+
+    fn add_slider(&mut self, entity: usize, ends: [Vec3; 2], timing: Timing, wait_seconds: f32) {
+        let keys = self[entity].keys.clone();
         let team_name = keys.text("team");
         let is_teammate = |other: &usize| {
             self[*other].door.is_some() && self[*other].keys.text("team") == team_name
@@ -68,8 +97,8 @@ impl Context<'_> {
         let leader =
             (0..entity).filter(|_| !team_name.is_empty()).find(is_teammate).unwrap_or(entity);
         self[entity].door = Some(Box::new(Door {
-            ends: [closed, open],
-            duration_ms: snap(travel_ms).max(1),
+            ends,
+            timing,
             wait_seconds,
             state: Pos1,
             is_enabled: true,
@@ -79,10 +108,6 @@ impl Context<'_> {
             is_approached: false,
         }));
         self[leader].door.iter_mut().for_each(|door| door.team.push(entity));
-        if keys.flag("start_open") {
-            // The game does this in the first frame, after binds are made.
-            self.schedule(1, entity, EntityEvent::StartOpen);
-        }
     }
 
     fn door(&self, entity: usize) -> Option<&Door> {
@@ -122,7 +147,7 @@ impl Context<'_> {
         let travel = |from, to: Vec3| Motion {
             from,
             start_ms,
-            path: Path::Travel { by: to - from, timing: Timing::steady(door.duration_ms) },
+            path: Path::Travel { by: to - from, timing: door.timing },
         };
         let (motion, signal) = match state {
             ToPos2 => (travel(closed, open), Signal::Opening),
@@ -157,7 +182,7 @@ impl Context<'_> {
     }
 
     /// Starts now, or reverses in place.
-    fn send_door(&mut self, entity: usize, heading: MoverState) {
+    pub fn send_door(&mut self, entity: usize, heading: MoverState) {
         let now_ms = self.engine.now_ms;
         let Some((leader, door)) = self.leading_door(entity) else { return };
         match (door.state, heading) {
@@ -188,7 +213,7 @@ impl Context<'_> {
         }
     }
 
-    fn use_door(&mut self, entity: usize, cause: Cause) {
+    pub fn use_door(&mut self, entity: usize, cause: Cause) {
         let Some((leader, door)) = self.leading_door(entity).filter(|(_, door)| door.is_enabled)
         else {
             return;
@@ -316,6 +341,34 @@ impl Context<'_> {
         }
     }
 
+    pub fn approach_plat(&mut self, entity: usize, player: Bounds) {
+        let Some(plat) = self.door(entity).filter(|plat| plat.state == Pos1) else { return };
+        let bottom = self.master_frame(entity).to_world(plat.ends[0]);
+        if !self[entity].keys.flag("no_touch")
+            && plat_field(self.local_bounds(entity), bottom).touches(&player)
+        {
+            self.use_door(entity, Cause::Approach);
+        }
+    }
+
+    pub fn is_door_open(&self, entity: usize) -> bool {
+        self.door(entity).is_some_and(|door| door.state != Pos1)
+    }
+
+    pub fn enable_door(&mut self, entity: usize, is_enabled: bool) {
+        for member in self.door_team(entity) {
+            if let Some(door) = &mut self[member].door {
+                door.is_enabled = is_enabled;
+            }
+        }
+    }
+
+    pub fn bind_door_team(&mut self, entity: usize, master: usize) {
+        for member in self.door_team(entity) {
+            self.bind(member, master, true);
+        }
+    }
+
     pub fn door_event(&mut self, entity: usize, call: &EventCall<'_>) -> Option<Reply> {
         let door = self.door(entity)?;
         match call.event.name.as_str() {
@@ -331,9 +384,7 @@ impl Context<'_> {
                         "is now disabled: on a door, the game's enable() does what disable() does",
                     );
                 }
-                for member in self.door_team(entity) {
-                    self[member].door.iter_mut().for_each(|door| door.is_enabled = false);
-                }
+                self.enable_door(entity, false);
             }
             _ => return None,
         }

@@ -6,6 +6,7 @@ use glam::{Affine3A, Mat3, Vec3};
 
 use super::class::Class;
 use super::door::Door;
+use super::elevator::Elevator;
 use super::hinged::HingedDoor;
 use super::keys::Keys;
 use super::motion::{Motion, Timing, angles_of, within_full_turn};
@@ -154,5 +155,6 @@ pub struct Entity {
     pub mover: Option<Box<Mover>>,
     pub hinge: Option<Box<HingedDoor>>,
     pub door: Option<Box<Door>>,
+    pub elevator: Option<Box<Elevator>>,
     pub trigger: Option<Box<Trigger>>,
 }

@@ -29,6 +29,11 @@ impl Context<'_> {
             let may_move = entity.class.moves() || !entity.followers.is_empty();
             if may_move && entity.binding.is_none() && !entity.is_removed {
                 self.collect_team(root, &mut team);
+                for &member in &team {
+                    if self[member].elevator.is_some() {
+                        self.run_elevator(member);
+                    }
+                }
                 self.move_team(&team);
             }
         }
@@ -70,7 +75,14 @@ impl Context<'_> {
                 continue;
             }
             moved.push((member, before));
-            if body.is_some_and(|body| !self.world.push_body(body, world.pose())) {
+            let has_room = match body {
+                Some(body) if self.never_pushes(team[0]) => {
+                    self.world.move_body_unless_met(body, world.pose())
+                }
+                Some(body) => self.world.push_body(body, world.pose()),
+                None => true,
+            };
+            if !has_room {
                 self.world.restore_player(player_before);
                 return self.hold_team(team, moved, member);
             }
@@ -91,7 +103,11 @@ impl Context<'_> {
         let damage = self[blocked].keys.number("damage") as i32;
         self.world.hurt_player(blocked, damage);
         self.signal(number(team[0]), Signal::Blocked);
-        team.iter().for_each(|&member| self.block_door(member));
+        for &member in team {
+            self.block_door(member);
+            self.block_hinged_door(member);
+            self.block_elevator(member);
+        }
     }
 
     fn handle_arrivals(&mut self, entity: usize) {
@@ -132,7 +148,9 @@ impl Context<'_> {
             match self[entity].class {
                 _ if self.world.bodies[body].state.is_none() => {}
                 Class::HingedDoor => {}
-                Class::Mover | Class::Rotating => self.world.set_state(body, state),
+                Class::Mover | Class::Rotating | Class::Elevator | Class::Riser => {
+                    self.world.set_state(body, state)
+                }
                 // Doors log their four states themselves, and followers need no log.
                 _ => self.world.bodies[body].state = Some(state),
             }

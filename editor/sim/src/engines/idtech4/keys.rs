@@ -1,9 +1,10 @@
 //! An entity's keys as id Tech 4 holds them: in order, ignoring case, the last value winning.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
-use jamb_assets::profile::{NumberKey, read_vector};
+use jamb_assets::profile::{NumberKey, Profile, read_vector};
 use jamb_script::leading_number;
 
 /// Scripts that set keys without end would otherwise use up all memory.
@@ -11,7 +12,11 @@ const MAX_KEYS: usize = 4096;
 
 /// Shared between snapshots until one of them changes a key.
 #[derive(Clone, Debug, Default)]
-pub struct Keys(Arc<Vec<(String, String)>>);
+pub struct Keys {
+    own: Arc<Vec<(String, String)>>,
+    /// Its definition's, by lower-case key.
+    inherited: Option<Arc<BTreeMap<String, String>>>,
+}
 
 impl<'a> FromIterator<(&'a str, &'a str)> for Keys {
     fn from_iter<Pairs: IntoIterator<Item = (&'a str, &'a str)>>(pairs: Pairs) -> Self {
@@ -23,7 +28,7 @@ impl<'a> FromIterator<(&'a str, &'a str)> for Keys {
 
 impl Keys {
     pub fn set(&mut self, key: &str, value: &str) {
-        let pairs = Arc::make_mut(&mut self.0);
+        let pairs = Arc::make_mut(&mut self.own);
         match pairs.iter().position(|(known, _)| known.eq_ignore_ascii_case(key)) {
             Some(index) => value.clone_into(&mut pairs[index].1),
             None if pairs.len() < MAX_KEYS => pairs.push((key.to_owned(), value.to_owned())),
@@ -31,8 +36,19 @@ impl Keys {
         }
     }
 
+    /// With what the definition of its `classname` gives.
+    pub fn inheriting(self, profile: &Profile) -> Self {
+        Self { inherited: profile.classes.inherited_keys(self.text("classname")).cloned(), ..self }
+    }
+
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.0
+        let inherited = || Some(self.inherited.as_ref()?.get(&key.to_ascii_lowercase())?.as_str());
+        self.own(key).or_else(inherited)
+    }
+
+    /// As the map or a script gives it.
+    pub fn own(&self, key: &str) -> Option<&str> {
+        self.own
             .iter()
             .find(|(known, _)| known.eq_ignore_ascii_case(key))
             .map(|(_, value)| value.as_str())
@@ -72,10 +88,14 @@ impl Keys {
     }
 
     pub fn with_prefix<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
-        (self.0.iter().map(|(key, value)| (key.as_str(), value.as_str()))).filter(
-            move |(key, _)| {
-                key.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
-            },
-        )
+        let has_prefix = move |key: &str| {
+            key.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+        };
+        let own = self.own.iter().map(|(key, value)| (key.as_str(), value.as_str()));
+        let inherited = self.inherited.iter().flat_map(|keys| keys.iter());
+        let inherited = inherited.map(|(key, value)| (key.as_str(), value.as_str()));
+        let inherited =
+            inherited.filter(move |(key, _)| has_prefix(key) && self.own(key).is_none());
+        own.filter(move |(key, _)| has_prefix(key)).chain(inherited)
     }
 }

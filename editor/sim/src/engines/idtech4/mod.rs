@@ -5,11 +5,13 @@ mod checks;
 mod class;
 mod context;
 mod door;
+mod elevator;
 mod entity;
 mod entity_events;
 mod frame;
 mod hinged;
 mod keys;
+mod lifts;
 mod motion;
 mod mover;
 mod rules;
@@ -110,6 +112,7 @@ impl Engine for IdTech4 {
         let Some(entity) = world.aimed_at(USE_KEY_REACH) else { return };
         match self.entities[entity].class {
             Class::HingedDoor => Context::new(self, world).activate(entity, Cause::UseKey),
+            Class::Elevator => Context::new(self, world).press_elevator_panel(entity),
             class if class.moves() => world.log(entity, LogKind::Refused(Refusal::IgnoresUseKey)),
             _ => {}
         }
@@ -128,6 +131,11 @@ impl Engine for IdTech4 {
             };
             if is_shut {
                 world.log(entity, LogKind::Refused(refusal));
+            }
+        }
+        for &entity in bodies_touched {
+            if self.entities[entity].elevator.is_some() {
+                Context::new(self, world).touch_elevator(entity);
             }
         }
         bodies_touched.clone_into(&mut self.touching);

@@ -132,6 +132,7 @@ impl Context<'_> {
             None => state.placement.set_travel(Motion::still(mover.goal.position)),
         }
         self.release_waiter(entity, Channel::Travel);
+        self.elevator_arrived(entity);
     }
 
     pub fn finish_turn(&mut self, entity: usize) {
@@ -295,7 +296,7 @@ impl Context<'_> {
     /// Starts or stops a `func_rotating`, which reads its keys anew each time.
     pub fn toggle_rotation(&mut self, entity: usize) {
         let (keys, placement) = (&self[entity].keys, &self[entity].placement);
-        let class = self.world.level.profile.mover(keys.text("classname"));
+        let class = self.mover_class(entity);
         let speed = keys.profile_number(class.and_then(|class| class.speed.as_ref()));
         let axis = match (keys.flag("x_axis"), keys.flag("y_axis")) {
             (true, _) => Vec3::Z,

@@ -53,7 +53,7 @@ impl IdTech4 {
             if entity == 0 {
                 keys.set("name", "world");
             }
-            context.spawn_entity(entity, Class::of(&source.class, &level.profile), keys);
+            context.spawn_entity(entity, Class::of(&source.spawn_class, &level.profile), keys);
             if entity == 0 {
                 context.queue_start_up();
             }
@@ -112,11 +112,12 @@ impl Context<'_> {
 
     /// `entity` is the next number, or that of a removed entity which was not of the map.
     fn spawn_entity(&mut self, entity: usize, class: Class, keys: Keys) {
+        let keys = keys.inheriting(&self.world.level.profile);
         let name: Arc<str> = keys
             .get("name")
             .map_or_else(|| format!("{}_{entity}", keys.text("classname")).into(), Arc::from);
         let placement = Placement::new(spawn_frame(&keys));
-        let is_mover = matches!(class, Class::Mover | Class::HingedDoor);
+        let is_mover = matches!(class, Class::Mover | Class::HingedDoor | Class::Elevator);
         let state = Entity {
             name: Arc::clone(&name),
             class,
@@ -133,6 +134,7 @@ impl Context<'_> {
             mover: is_mover.then(|| Box::new(Mover::new(&keys, placement.local))),
             hinge: None,
             door: None,
+            elevator: (class == Class::Elevator).then(Box::default),
             trigger: None,
             placement,
             keys: keys.clone(),
@@ -145,15 +147,18 @@ impl Context<'_> {
         self.schedule(0, entity, EntityEvent::Link);
         match class {
             Class::Door => self.spawn_door(entity),
+            Class::Plat => self.spawn_plat(entity),
+            Class::Elevator => self.schedule(1, entity, EntityEvent::StartElevator),
+            Class::Bobbing | Class::Pendulum => self.start_swaying(entity),
             Class::Trigger | Class::Counter | Class::Timer => self.spawn_trigger(entity),
             Class::Rotating if keys.flag_or("start_on", true) => self.toggle_rotation(entity),
             _ => {}
         }
-        // AI scripts are compiled and not run.
+        // The scripts of AI, and those that definitions name, are compiled and not run.
         self.add_entity(
             number(entity),
             &name,
-            keys.get("scriptobject").filter(|_| class != Class::Ai),
+            keys.own("scriptobject").filter(|_| class != Class::Ai),
         );
     }
 
@@ -166,11 +171,14 @@ impl Context<'_> {
         placement: &Placement,
     ) -> Option<usize> {
         let source = self.world.level.entities.get(entity)?;
-        if source.class.starts_with("trigger_") || !(source.has_model || class.moves()) {
+        if source.class.starts_with("trigger_")
+            || class == Class::Trigger
+            || !(source.has_model || class.moves())
+        {
             return None;
         }
-        let has_row =
-            class == Class::HingedDoor || (source.has_model && source.class.starts_with("func_"));
+        let has_row = class == Class::HingedDoor
+            || source.has_model && (class.moves() || source.class.starts_with("func_"));
         let body = self.world.add_body(
             entity,
             placement.world.pose(),
@@ -223,7 +231,7 @@ impl Context<'_> {
             self.set_hidden(entity, true);
         }
         if self[entity].class == Class::HingedDoor {
-            self.hang_door(entity);
+            self.link_hinged_door(entity);
         }
     }
 

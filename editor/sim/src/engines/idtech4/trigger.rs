@@ -91,7 +91,10 @@ impl Context<'_> {
             Class::Static if self[entity].keys.get("hide").is_some() => {
                 self.set_hidden(entity, !self[entity].is_hidden)
             }
-            Class::Plain | Class::Static | Class::Player => {}
+            Class::Plain | Class::Static | Class::Player | Class::Bobbing | Class::Pendulum => {}
+            Class::Plat => self.use_door(entity, cause),
+            Class::Elevator => self.activate_elevator(entity, cause),
+            Class::Riser => self.activate_riser(entity, cause),
             Class::Mover => {
                 self.set_hidden(entity, false);
                 self.start_spline(entity, entity);
@@ -247,6 +250,8 @@ impl Context<'_> {
                 continue;
             } else if state.class == Class::Door {
                 self.approach_door(entity, player);
+            } else if state.class == Class::Plat {
+                self.approach_plat(entity, player);
             } else if let Some(trigger) =
                 state.trigger.as_ref().filter(|_| state.class == Class::Trigger)
                 && trigger.is_enabled

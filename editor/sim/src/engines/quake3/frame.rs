@@ -73,14 +73,10 @@ impl Game<'_> {
         let entity = &self.level.entities[mover.entity];
         let goal = self.goal(index);
         let never_pushes = mover.class.rules.never_pushes || mover.has(Effect::NeverPushes, entity);
-        let has_room = match &self.world.player {
-            Some(player) if never_pushes && player.ground != Some(mover.entity) => {
-                let is_near = !player.is_spectator
-                    && goal.world_box(entity.local_bounds).touches(&player.world_box());
-                self.world.bodies[index].set_pose(goal);
-                !(is_near && self.world.player.as_ref().is_some_and(|it| self.world.is_stuck(it)))
-            }
-            _ => self.world.push_body(index, goal),
+        let has_room = if never_pushes {
+            self.world.move_body_unless_met(index, goal)
+        } else {
+            self.world.push_body(index, goal)
         };
         if has_room {
             return true;

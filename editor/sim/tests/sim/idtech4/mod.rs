@@ -1,6 +1,7 @@
 //! Doom 3 and The Dark Mod: recordings, rules that were only read, checks, the sample and the manual.
 
 mod checks;
+mod classes;
 mod manual;
 mod recordings;
 mod rules;

@@ -206,7 +206,7 @@ fn events_that_are_not_simulated_are_logged_and_sounds_have_a_length() {
 fn dark_mod_doors_swing_stop_reverse_and_lock() {
     let dark = |keys: &str, main: &str| {
         let entities = format!(
-            "atdm:mover_door d move_time=0.64 target=r {keys} brush\ntrigger_relay r call=tell"
+            "atdm:mover_door d move_time=0.64 target=r trigger_on_open=0 {keys} brush\ntrigger_relay r call=tell"
         );
         console(&mut run("darkmod", &entities, TELL, main), 8000)
     };
@@ -227,7 +227,7 @@ fn dark_mod_doors_swing_stop_reverse_and_lock() {
         "16 0|16 1"
     );
     let part_open = "sys.trigger( $d ); sys.waitFor( $d ); P( $d.getAngles() );";
-    assert_eq!(dark("start_rotate=0,45,0 first_frob_open=1", part_open), "336 0 90 0");
+    assert_eq!(dark("open=1 start_rotate=0,45,0", part_open), "336 0 90 0");
     assert_eq!(dark("open=1", part_open), "656 0 0 0");
     let sliding = "atdm:mover_door_sliding d translate=0,0,64 translate_speed=100 brush";
     assert_eq!(
