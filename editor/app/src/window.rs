@@ -155,8 +155,7 @@ fn finish_frame(app: &mut App) {
     let ctx = app.ctx.clone();
     let map = app.map_mut();
     if map.is_on_screen {
-        let path = map.file.as_ref().map(|file| file.path());
-        map.checks.follow(&map.workbench.editor, path, &map.scripts, &map.wake);
+        map.checks.follow(&map.workbench.editor, &map.scripts, &map.wake);
     }
     map.update_scripts();
     map.store_reversal();

@@ -1,7 +1,6 @@
 //! Runs the checks on one revision after another, and redoes only what an edit can have changed.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
@@ -14,12 +13,11 @@ use crate::seal::{Seal, leak, world_keys_matter};
 use crate::wording::point;
 use crate::{Context, MAP_CHECKS, PRIMITIVE_CHECKS, Problem, Report};
 
-/// Checks revisions of one map. Make a new one when the game or the map's path changes.
+/// Checks revisions of one map. Make a new one when the game changes.
 pub struct Checker {
     /// See [`Context::scripts`].
     pub scripts: Option<Compilation>,
     game: Arc<Game>,
-    map_path: Option<PathBuf>,
     /// Describes the last revision that was seen.
     index: Option<ObjectIndex>,
     brush_index: BrushIndex,
@@ -29,11 +27,10 @@ pub struct Checker {
 }
 
 impl Checker {
-    pub fn new(game: Arc<Game>, map_path: Option<PathBuf>) -> Self {
+    pub fn new(game: Arc<Game>, scripts: Option<Compilation>) -> Self {
         Self {
-            scripts: None,
+            scripts,
             game,
-            map_path,
             index: None,
             brush_index: BrushIndex::default(),
             outdated: BTreeSet::new(),
@@ -56,7 +53,6 @@ impl Checker {
             document,
             whole,
             game: &self.game,
-            map_path: self.map_path.as_deref(),
             scripts: self.scripts.as_ref(),
             index: self.index.as_ref()?,
             seal: &seal,

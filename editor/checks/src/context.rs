@@ -1,6 +1,5 @@
 //! What a check may look at. Whatever is costly is worked out once, when first asked for.
 
-use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -19,9 +18,7 @@ pub struct Context<'a> {
     /// The map with them.
     pub whole: &'a Document,
     pub game: &'a Game,
-    /// Where the map is saved, if it is.
-    pub map_path: Option<&'a Path>,
-    /// The scripts that the editor holds. Without them, those on disk are checked.
+    /// The map's scripts. Without them, only the map's side of its calls and binds is checked.
     pub scripts: Option<&'a Compilation>,
     /// Finds objects by place.
     pub index: &'a ObjectIndex,

@@ -26,7 +26,7 @@ use jamb_document::{Primitive, PrimitiveId};
 pub use live::LiveChecker;
 pub use problem::{Fix, Mark, Place, Problem, Severity};
 pub use report::Report;
-pub use script::check_script_file;
+pub use script::script_problems;
 pub use seal::{Hole, Leak, Seal};
 
 /// Runs after every edit, so it may walk the entities, but finds brushes by [`Context::index`].

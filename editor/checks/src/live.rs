@@ -1,6 +1,5 @@
 //! Checks each revision in the background. A newer revision cancels the run in progress.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -17,7 +16,6 @@ const PAUSE_PER_PRIMITIVE: Duration = Duration::from_micros(1);
 
 pub struct LiveChecker {
     game: Arc<Game>,
-    map_path: Option<PathBuf>,
     wake: Wake,
     scripts: Option<Compilation>,
     latest: Option<Document>,
@@ -30,17 +28,8 @@ pub struct LiveChecker {
 
 impl LiveChecker {
     /// `wake` is called when it is time to call [`Self::take_report`].
-    pub fn new(game: Arc<Game>, map_path: Option<PathBuf>, wake: Wake) -> Self {
-        Self {
-            game,
-            map_path,
-            wake,
-            scripts: None,
-            latest: None,
-            is_due: false,
-            checker: None,
-            job: None,
-        }
+    pub fn new(game: Arc<Game>, scripts: Option<Compilation>, wake: Wake) -> Self {
+        Self { game, wake, scripts, latest: None, is_due: false, checker: None, job: None }
     }
 
     /// Starts on `document`, unless it is the revision that was last given.
@@ -50,7 +39,7 @@ impl LiveChecker {
         }
     }
 
-    /// Checks again, and from now on, with these scripts in place of those on disk.
+    /// Checks again, and from now on, with these scripts.
     pub fn set_scripts(&mut self, scripts: Option<Compilation>, document: &Document) {
         self.scripts = scripts;
         self.check_again(document);
@@ -66,7 +55,7 @@ impl LiveChecker {
     }
 
     fn start(&mut self, document: Document) {
-        let new_checker = || Checker::new(self.game.clone(), self.map_path.clone());
+        let new_checker = || Checker::new(self.game.clone(), None);
         let mut checker = self.checker.take().unwrap_or_else(new_checker);
         checker.scripts = self.scripts.clone();
         self.is_due = false;

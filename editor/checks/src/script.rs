@@ -1,30 +1,20 @@
 //! Problems in id Tech 4 scripts, and between a map and its scripts.
 
-use std::io;
-use std::path::Path;
-
-use jamb_assets::Game;
+use jamb_script::Compilation;
 use jamb_sim::idtech4::{self, ScriptProblem};
 
 use crate::{Context, Problem, Severity};
 
-/// The problems of a script that is checked without its map. The error names the file.
-pub fn check_script_file(game: &Game, path: &Path) -> io::Result<Vec<Problem>> {
-    Ok(idtech4::check_script(game, path)?.into_iter().map(Problem::from).collect())
+/// The problems of a script that is checked without its map.
+pub fn script_problems(compilation: &Compilation) -> Vec<Problem> {
+    compilation.problems.iter().map(ScriptProblem::from).map(Problem::from).collect()
 }
 
 pub(crate) fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
-    let &Context { document, game, map_path, .. } = context;
-    if !game.profile.has_scripts() {
-        return;
-    }
-    let from_disk = || idtech4::compile_map_scripts(game, document, map_path, None);
-    match context.scripts.cloned().map_or_else(from_disk, Ok) {
-        Ok(scripts) => {
-            let found = idtech4::check_map(&game.profile, document, &scripts);
-            problems.extend(found.into_iter().map(Problem::from));
-        }
-        Err(cause) => problems.push(Problem::error("script-unreadable", cause.to_string())),
+    let profile = &context.game.profile;
+    if profile.has_scripts() {
+        let found = idtech4::check_map(profile, context.document, context.scripts);
+        problems.extend(found.into_iter().map(Problem::from));
     }
 }
 

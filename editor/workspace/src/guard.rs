@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use jamb_assets::Game;
 use jamb_script::SourceFile;
-use jamb_sim::idtech4::script_path;
 
 use crate::save::{real_path, save_atomically};
+use crate::scripts::script_path;
 use crate::{Home, SaveError, SideFile, digest};
 
 /// What a job reads, and so must not write.

@@ -33,7 +33,9 @@ pub use open::{
 pub use panes::{Panes, Shading};
 pub use recovery::{AUTOSAVE_DELAY, Autosave, Autosaves, Recovered, Snapshot};
 pub use save::{SaveError, save_atomically};
-pub use scripts::{MapScripts, ScriptFile, UnsavedScript};
+pub use scripts::{
+    MapScripts, ScriptFile, UnsavedScript, compile_map_scripts, compile_script_file,
+};
 pub use settings::{GameSettings, Settings};
 pub use side_file::{Bookmark, CameraBox, SideFile, Silenced};
 pub use terminal::plain_text;

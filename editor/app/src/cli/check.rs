@@ -7,8 +7,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use jamb_assets::Game;
 use jamb_assets::profile::Profile;
-use jamb_checks::{Checker, Place, Problem, Report, Seal, Severity, check_script_file};
-use jamb_workspace::{GameRequest, load_game, open_map};
+use jamb_checks::{Checker, Place, Problem, Report, Seal, Severity, script_problems};
+use jamb_workspace::{GameRequest, compile_map_scripts, compile_script_file, load_game, open_map};
 use serde_json::{Value, json};
 
 use super::{Verdict, plain, tell};
@@ -37,7 +37,7 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     let problems = if is_script {
         let profile = Profile::load(request.game.as_deref().unwrap_or(SCRIPT_GAME))?;
         let game = load_game(profile, None, request, None, &mut Vec::new()).map_err(plain)?;
-        check_script_file(&game, path)?
+        script_problems(&compile_script_file(&game, path)?)
     } else {
         let opened = open_map(path, request, None).map_err(plain)?;
         for warning in opened.warnings.iter().map(String::as_str).chain(opened.game.data_warnings())
@@ -45,8 +45,13 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
             tell(format_args!("warning: {warning}"));
         }
         let game = Arc::new(opened.game);
-        let mut checker = Checker::new(game.clone(), Some(path.clone()));
+        let compile = || compile_map_scripts(&game, &opened.document, Some(path), None);
+        let scripts = game.profile.has_scripts().then(compile).transpose();
+        let mut checker = Checker::new(game.clone(), scripts.as_ref().ok().cloned().flatten());
         let mut report = checker.check(&opened.document);
+        if let Err(cause) = scripts {
+            report.problems.insert(0, Problem::error("script-unreadable", cause.to_string()));
+        }
         let is_silenced = |problem: &mut Problem| {
             let mut rules = opened.side_file.silenced.iter();
             !options.all && rules.any(|rule| rule.covers(problem.code, problem.subject.as_deref()))

@@ -44,7 +44,18 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     };
     let mut workbench =
         Workbench::new(opened.document, Arc::new(opened.game), SharedPreferences::default());
-    scope_fixes(&mut workbench, options.map.as_deref(), &opened.side_file);
+    scope_fixes(&mut workbench, &opened.side_file);
+    let editor = &workbench.editor;
+    if editor.game().profile.has_scripts() {
+        // An unreadable script stops no edit. `jamb check` reports it.
+        let scripts = jamb_workspace::compile_map_scripts(
+            editor.game(),
+            editor.document(),
+            options.map.as_deref(),
+            None,
+        );
+        workbench.findings.scripts = scripts.ok();
+    }
     // A script must not miss what happens to be hidden.
     workbench.editor.change_visibility(|visibility| visibility.shows_hidden_layers = true);
     // The map itself is not guarded: to write it is to save.

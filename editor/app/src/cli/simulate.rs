@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use jamb_sim::{Event, LONGEST_RUN_MS, Level, LogKind, Simulation, idtech4};
-use jamb_workspace::{GameRequest, Naming, OpenedMap, OutputGuard};
+use jamb_workspace::{GameRequest, Naming, OpenedMap, OutputGuard, compile_map_scripts};
 
 use super::{Verdict, guard_for, plain, tell};
 use crate::user_files::read_text;
@@ -68,8 +68,7 @@ impl RunOptions {
         let mut level =
             Level::compile(document, game).with_smooth_reversal(reversal == Some("smooth"));
         if game.profile.has_scripts() {
-            let scripts =
-                idtech4::compile_map_scripts(game, document, Some(path), self.script.as_deref())?;
+            let scripts = compile_map_scripts(game, document, Some(path), self.script.as_deref())?;
             scripts.problems.iter().for_each(tell);
             if scripts.program.is_none() {
                 return Ok(None);

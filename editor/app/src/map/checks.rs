@@ -1,6 +1,5 @@
 //! Keeps the checks running on a map's latest revision.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jamb_assets::Game;
@@ -14,11 +13,10 @@ pub struct Checks {
     running: Option<Running>,
 }
 
-/// A checker, with the game and the map's path that it was made for.
+/// A checker, with the game that it was made for.
 struct Running {
     checker: LiveChecker,
     game: Arc<Game>,
-    path: Option<PathBuf>,
 }
 
 impl Checks {
@@ -28,21 +26,13 @@ impl Checks {
     }
 
     /// Starts on the committed map if that has changed, so a drag is checked when it is let go.
-    pub fn follow(
-        &mut self,
-        editor: &Editor,
-        path: Option<&Path>,
-        scripts: &MapScripts,
-        wake: &Wake,
-    ) {
+    pub fn follow(&mut self, editor: &Editor, scripts: &MapScripts, wake: &Wake) {
         let game = editor.game();
         let document = &editor.history().current().document;
-        self.running.take_if(|it| !Arc::ptr_eq(&it.game, game) || it.path.as_deref() != path);
+        self.running.take_if(|it| !Arc::ptr_eq(&it.game, game));
         let running = self.running.get_or_insert_with(|| {
-            let path = path.map(PathBuf::from);
-            let mut checker = LiveChecker::new(game.clone(), path.clone(), wake.clone());
-            checker.set_scripts(scripts.saved().cloned(), document);
-            Running { checker, game: game.clone(), path }
+            let checker = LiveChecker::new(game.clone(), scripts.saved().cloned(), wake.clone());
+            Running { checker, game: game.clone() }
         });
         running.checker.follow(document);
     }

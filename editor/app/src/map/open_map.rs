@@ -152,7 +152,7 @@ impl OpenMap {
 
     /// Call it when the map's path or its silences have changed.
     pub fn scope_fixes(&mut self) {
-        scope_fixes(&mut self.workbench, self.file.as_ref().map(MapFile::path), &self.side_file);
+        scope_fixes(&mut self.workbench, &self.side_file);
     }
 
     fn side_file_is_smooth(&self) -> bool {
@@ -207,10 +207,9 @@ impl OpenMap {
     }
 }
 
-/// Has `fix CODE` act on the problems that `jamb check` shows for the map in `path`.
-pub fn scope_fixes(workbench: &mut Workbench, path: Option<&Path>, side_file: &SideFile) {
+/// Has `fix CODE` act on the problems that `jamb check` shows.
+pub fn scope_fixes(workbench: &mut Workbench, side_file: &SideFile) {
     let rules = side_file.silenced.clone();
-    workbench.findings.map_path = path.map(Path::to_owned);
     workbench.findings.set_silenced(move |problem| {
         rules.iter().any(|rule| rule.covers(problem.code, problem.subject.as_deref()))
     });

@@ -4,7 +4,7 @@ use jamb_assets::profile::Swing;
 use jamb_document::edit;
 use jamb_sim::HingedDoor;
 
-use super::Door;
+use super::door::Door;
 use crate::{Mark, Problem};
 
 /// A door that opens less far than this lets nobody through, so stopping it short is no fix.

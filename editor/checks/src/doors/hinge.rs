@@ -10,7 +10,7 @@ use jamb_document::{
 use jamb_geometry::{Aabb, Transform};
 use jamb_sim::HingedDoor;
 
-use super::{Door, remove_keys};
+use super::door::{Door, remove_keys};
 use crate::sweep::Leaf;
 use crate::{Context, Mark, Problem, Severity};
 

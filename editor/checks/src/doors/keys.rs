@@ -6,7 +6,7 @@ use jamb_assets::profile::{AngleKeys, Effect, Profile, WhenOpen};
 use jamb_document::edit::{self, Stay, USUAL_DEGREES};
 use jamb_document::{Property, links};
 
-use super::{Door, remove_keys, set_number};
+use super::door::{Door, remove_keys, set_number};
 use crate::{Problem, Severity};
 
 /// What the games call the key for the angle of a swing.

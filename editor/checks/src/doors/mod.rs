@@ -1,28 +1,15 @@
 //! Checks on hinged doors. Each sees a door as its game will have it.
 
 mod clash;
+mod door;
 mod hinge;
 mod keys;
 mod team;
 
-use jamb_assets::profile::MoverClass;
-use jamb_document::edit::{Edit, Outcome};
-use jamb_document::{Entity, EntityId, format_number, links};
-use jamb_geometry::Aabb;
-use jamb_sim::HingedDoor;
-
+use self::door::Door;
 pub use self::hinge::check_stray_origin;
 use crate::sweep::{Leaf, Surroundings};
-use crate::wording::point;
-use crate::{Context, Problem, Severity};
-
-/// A door under inspection.
-struct Door<'a> {
-    map: Surroundings<'a>,
-    in_game: &'a HingedDoor,
-    class: &'a MoverClass,
-    leaf: Leaf,
-}
+use crate::{Context, Problem};
 
 pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
     let map = Surroundings { document: context.document, game: context.game, index: context.index };
@@ -47,49 +34,4 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
         team::check_pace(door, &doors, problems);
         keys::check(door, problems);
     }
-}
-
-impl Door<'_> {
-    fn id(&self) -> EntityId {
-        self.in_game.id
-    }
-
-    fn entity(&self) -> &Entity {
-        &self.map.document[self.id()]
-    }
-
-    fn game_title(&self) -> &str {
-        &self.map.game.profile.title
-    }
-
-    /// `complaint` continues a sentence that starts with the door.
-    fn problem(&self, code: &'static str, severity: Severity, complaint: &str) -> Problem {
-        let (game, entity) = (self.map.game, self.entity());
-        let team = || game.profile.links.team_keys.iter().find_map(|key| entity.get(key));
-        let problem =
-            |subject| Problem::new(code, severity, format!("{subject} {complaint}.")).on(self.id());
-        let drawn = self.map.document.primitive_bounds(self.id());
-        match links::name(game, entity).or_else(team) {
-            Some(name) => problem(format!("Door \"{name}\"")).about(name),
-            None => problem(format!(
-                "The door at {}",
-                point(drawn.map_or(self.in_game.hinge, Aabb::center))
-            )),
-        }
-    }
-
-    fn warning(&self, code: &'static str, complaint: &str) -> Problem {
-        self.problem(code, Severity::Warning, complaint)
-    }
-}
-
-fn remove_keys(edit: &mut Edit<'_>, id: EntityId, keys: &[&str]) -> Outcome {
-    edit.document.update_entity(id, |entity| {
-        keys.iter().for_each(|key| entity.remove(key));
-        Ok(())
-    })
-}
-
-fn set_number(edit: &mut Edit<'_>, id: EntityId, key: &str, number: f64) -> Outcome {
-    Ok(edit.document.update_entity(id, |entity| entity.set(key, &format_number(number)))?)
 }

@@ -3,7 +3,7 @@
 use jamb_assets::profile::{Away, StartOpen, Swing};
 use jamb_document::edit;
 
-use super::Door;
+use super::door::Door;
 use crate::Problem;
 
 /// In Quake III a team moves only while its leader does.

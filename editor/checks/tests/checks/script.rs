@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use jamb_assets::Game;
-use jamb_checks::{Checker, Problem, Severity, check_script_file};
+use jamb_checks::{Checker, Problem, Severity};
 use jamb_document::Document;
+use jamb_script::ScriptText;
+use jamb_sim::idtech4::compile_scripts;
 
 use crate::fixture::*;
 
@@ -18,10 +20,10 @@ fn map(call: &str, bind: &str) -> String {
 }
 
 fn script_problems(map: &str, script: &str) -> Vec<Problem> {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("a.script"), script).unwrap();
     let game = Arc::new(Game::built_in("doom3").unwrap());
-    let mut checker = Checker::new(game, Some(folder.path().join("a.map")));
+    let script = ScriptText { name: "a.script".to_owned(), text: script.into() };
+    let scripts = compile_scripts(&game.profile, &[], Some(script), &|_| None);
+    let mut checker = Checker::new(game, Some(scripts));
     let mut problems = checker.check(&Document::from_bytes(map).unwrap()).problems;
     problems.retain(|it| it.code.starts_with("script-") || it.place.file.is_some());
     problems
@@ -51,24 +53,4 @@ fn a_mistyped_bind_and_a_call_with_parentheses_can_be_fixed() {
     assert_eq!(checked.the("script-call-parentheses").severity, Severity::Error);
     let fixed = checked.fixed("script-call-parentheses").fixed("script-missing-bind");
     assert_eq!(fixed.document.to_bytes(), map("go", "hook").as_bytes());
-}
-
-#[test]
-fn a_script_reads_the_same_however_it_was_saved() {
-    let (folder, game) = (tempfile::tempdir().unwrap(), Game::built_in("doom3").unwrap());
-    let path = folder.path().join("Кафе.SCRIPT");
-    let clean = "// café\n#define LONG 1 + \\\n2\nvoid go() {\n\tsys.wait( LONG + oops );\n}";
-    let utf16 = format!("\u{FEFF}{}", clean.replace('\n', "\r\n"));
-    let stored: [Vec<u8>; 5] = [
-        clean.into(),
-        clean.replace('\n', "\r").into(),
-        format!("\u{FEFF}{clean}").into(),
-        clean.chars().map(|character| character as u8).collect(),
-        utf16.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-    ];
-    for bytes in stored {
-        std::fs::write(&path, bytes).unwrap();
-        let problems = check_script_file(&game, &path).unwrap();
-        assert_eq!((problems[0].code, problems[0].place.line), ("unknown_value", Some(5)));
-    }
 }

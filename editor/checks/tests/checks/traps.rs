@@ -164,8 +164,9 @@ fn a_slower_leaf_freezes_only_where_it_follows_its_leader() {
 const TEAMED_LEAVES: &str = include_str!("../../../../tests/cases/d3/maps/tdm_doortool_double.map");
 
 #[test]
-fn a_team_does_not_pair_dark_mod_doors() {
-    let checked = check_as("darkmod", TEAMED_LEAVES);
+fn a_visportal_pairs_dark_mod_doors_and_a_team_does_not() {
+    assert_eq!(check_as("darkmod", TEAMED_LEAVES).doors()[0].team.len(), 2);
+    let checked = check_as("darkmod", TEAMED_LEAVES.replace("editor/visportal", "common/nodraw"));
     assert!(checked.the("door-no-team").message.contains("visportal"));
     let fixed = checked.fixed("door-no-team");
     assert!(!fixed.codes().contains(&"door-no-team"));
@@ -179,6 +180,7 @@ fn a_dark_mod_door_needs_its_portal_within_it_and_handles_on_both_leaves() {
         entity("atdm:mover_door", &pairs(&keys), "")
     };
     let portal = brush([0, 63, 0, 128, 65, 96], "textures/editor/visportal");
+    let portal = portal.replacen("editor/visportal", "common/nodraw", 2);
     let codes = |entities: &str| check_as("darkmod", room(&portal, entities)).codes();
     assert!(codes(&leaf("a", "0 72 0", "")).contains(&"door-misses-portal"));
     assert!(!codes(&leaf("a", "0 64 0", "")).contains(&"door-misses-portal"));

@@ -64,6 +64,8 @@ impl Sweep {
     }
 }
 
+const TRIANGLE_HALF_THICKNESS: f32 = 1.0 / 32.0;
+
 /// The solids of the world or of one entity. They are not built until something sweeps them.
 #[derive(Clone)]
 pub struct Shape(Arc<LazyLock<Tree, Builder>>);
@@ -96,6 +98,9 @@ impl Shape {
         let mut hit = Hit::NONE;
         self.0.for_each_touching(&region, |solid| {
             if (sweep.stopped_by)(solid.contents) && !hit.all_solid {
+                // A line would enter and leave a triangle at the same point, and so miss it.
+                let least = if solid.is_triangle() { TRIANGLE_HALF_THICKNESS } else { 0.0 };
+                let half_size = half_size.max(Vec3::splat(least));
                 clip_to_solid(solid, start, end, half_size, &mut hit);
             }
         });

@@ -1,6 +1,5 @@
 //! Going to problems and leaks, and mending them. [`Findings`] is what the views show of both.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::DVec3;
@@ -9,6 +8,7 @@ use jamb_document::edit::Outcome;
 use jamb_document::{ObjectId, objects};
 use jamb_formats::compiled::Portal;
 use jamb_geometry::{Aabb, Ray};
+use jamb_script::Compilation;
 use jamb_view::camera::Camera;
 use jamb_view::overlay::{Ink, Overlay};
 
@@ -96,8 +96,8 @@ type ProblemFilter = Box<dyn Fn(&Problem) -> bool>;
 
 #[derive(Default)]
 pub struct Findings {
-    /// The map's file, beside which checks look for its scripts and compiled files.
-    pub map_path: Option<PathBuf>,
+    /// What the map is checked against where no window keeps a report coming.
+    pub scripts: Option<Compilation>,
     is_silenced: Option<ProblemFilter>,
     /// The latest verdict, which may be an edit or two behind the map.
     pub report: Option<Arc<Report>>,
@@ -213,7 +213,7 @@ fn current_report(editor: &mut Editor, findings: &mut Findings) -> Outcome<Arc<R
         Some(report) if report.document.is_same_revision(editor.document()) => Ok(report.clone()),
         _ if editor.now.is_some() => Err("the map is still being checked".into()),
         _ => {
-            let report = Checker::new(editor.game().clone(), findings.map_path.clone())
+            let report = Checker::new(editor.game().clone(), findings.scripts.clone())
                 .check(editor.document());
             Ok(findings.report.insert(Arc::new(report)).clone())
         }

@@ -331,3 +331,19 @@ fn a_brush_that_the_drag_has_cut_away_whole_stays_cut_as_the_drag_goes_on() {
         assert!(!is_wall(&mapper, [-8, -2, 56]), "{x}");
     }
 }
+
+#[test]
+fn the_tools_doors_open_away_from_a_player_on_either_side_or_as_a_pair() {
+    for game in ["et", "smokinguns", "darkmod"] {
+        let double = Mapper::in_game(game, &format!("{HALL}; door -64 0 0 64 16 112"));
+        assert_eq!(problems(&double), NONE, "{game}");
+        assert!(doors(&double).iter().all(|door| door.team.len() == 2), "{game}");
+    }
+    // Hinged at either end, a two-way door of Smokin' Guns needs a positive swing.
+    for corners in ["-32 0 0 32 16 112", "32 0 0 -32 16 112"] {
+        let single = Mapper::in_game("smokinguns", &format!("{HALL}; door {corners}"));
+        assert_eq!(problems(&single), NONE, "{corners}");
+        let door = &doors(&single)[0];
+        assert!(door.opens_away && door.degrees > 0.0, "{corners}");
+    }
+}

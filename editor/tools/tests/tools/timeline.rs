@@ -7,7 +7,7 @@ use jamb_assets::Game;
 use jamb_assets::samples::{VAULT, VAULT_SCRIPT};
 use jamb_document::Document;
 use jamb_script::ScriptText;
-use jamb_sim::idtech4::compile_scripts;
+use jamb_sim::idtech4::{called_functions, compile_scripts};
 use jamb_sim::{Cue, LogKind, MoverState};
 use jamb_tools::input::{Button, PointerEvent};
 use jamb_tools::preview::{Track, Unit};
@@ -24,7 +24,12 @@ fn degrees(mapper: &Mapper) -> f64 {
 fn give_script(mapper: &mut Mapper, text: &str) {
     let script = ScriptText { name: "map.script".into(), text: text.into() };
     let editor = &mapper.workbench.editor;
-    let compiled = compile_scripts(editor.game(), Some(editor.document()), None, Some(script));
+    let compiled = compile_scripts(
+        &editor.game().profile,
+        &called_functions(editor.document()),
+        Some(script),
+        &|_| None,
+    );
     assert_eq!(compiled.error(), None);
     mapper.workbench.preview.set_scripts(Some(compiled));
 }

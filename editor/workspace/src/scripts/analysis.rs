@@ -6,7 +6,9 @@ use std::sync::Arc;
 use jamb_assets::Game;
 use jamb_document::Document;
 use jamb_script::{Compilation, ScriptText};
-use jamb_sim::idtech4::{ScriptProblem, called_functions, check_map, compile_drafts};
+use jamb_sim::idtech4::{ScriptProblem, called_functions, check_map};
+
+use super::load::compile_drafts;
 
 /// All that a compilation depends on.
 #[derive(Clone, PartialEq)]
@@ -56,7 +58,7 @@ impl AnalysisRequest {
             self.earlier.push(compiled.clone());
             compiled
         });
-        let problems = check_map(&self.game.profile, &self.document, &draft.compilation);
+        let problems = check_map(&self.game.profile, &self.document, Some(&draft.compilation));
         Analysis { applied, draft, problems }
     }
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use jamb_formats::text::{Encoding, Stored, line_end_of, with_line_feeds};
 use jamb_script::{ScriptText, SourceFile};
-use jamb_sim::idtech4::read_script_bytes;
 
+use super::load::read_script_bytes;
 use crate::{SaveError, save_atomically};
 
 const UNNAMED: &str = "untitled.script";

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod file;
+mod load;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -11,11 +12,13 @@ use jamb_assets::Game;
 use jamb_document::Document;
 use jamb_job::{Job, JobError, Wake};
 use jamb_script::{Compilation, Program, ScriptText, SourceFile};
-use jamb_sim::idtech4::{ScriptProblem, script_path};
+use jamb_sim::idtech4::ScriptProblem;
 use serde::{Deserialize, Serialize};
 
 use self::analysis::{Analysis, AnalysisRequest, Inputs};
 pub use self::file::ScriptFile;
+pub(crate) use self::load::script_path;
+pub use self::load::{compile_map_scripts, compile_script_file};
 use crate::SaveError;
 
 /// Text that autosave keeps along with the map.

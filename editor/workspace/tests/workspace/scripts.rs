@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use jamb_assets::Game;
-use jamb_workspace::{MapScripts, SaveError};
+use jamb_workspace::{MapScripts, SaveError, compile_map_scripts, compile_script_file};
 use tempfile::{TempDir, tempdir};
 
 use crate::{PATIENCE, document, put, text, waker};
@@ -133,4 +133,60 @@ fn a_script_that_cannot_be_read_is_not_replaced_by_a_new_one() {
     let mut desk = Desk::with(&too_large);
     assert!(desk.scripts.main().is_none() && desk.scripts.create("void main() {}").is_err());
     assert!(std::fs::read(&desk.path).unwrap() == too_large);
+}
+
+#[test]
+fn scripts_are_found_beside_the_map_and_in_its_mod_folder() {
+    let (game, folder) = (Game::built_in("doom3").unwrap(), tempfile::tempdir().unwrap());
+    let write = |path: &str, text: &str| {
+        let path = folder.path().join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, text).unwrap();
+        path
+    };
+    let document = jamb_document::Document::from_bytes(
+        "{\n\"classname\" \"worldspawn\"\n\"call\" \"far::go\"\n}\n",
+    )
+    .unwrap();
+    let far = write("script/far.script", "namespace far { void go() {} }");
+    let functions = |map: &str| {
+        let compilation =
+            compile_map_scripts(&game, &document, Some(&folder.path().join(map)), None).unwrap();
+        compilation
+            .program
+            .unwrap()
+            .callable_functions()
+            .map(|function| function.name.clone())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(functions("maps/game/a.map"), ["far::go"]);
+    write("maps/game/a.script", "#include \"maps/game/b.script\"\nvoid own() {}");
+    write("maps/game/b.script", "void shared() {}");
+    assert_eq!(functions("maps/game/a.map"), ["shared", "own", "far::go"]);
+
+    write("script/doom_main.script", "#include \"script/far.script\"");
+    assert!(compile_script_file(&game, &far).unwrap().problems.is_empty());
+    let absent =
+        compile_map_scripts(&game, &document, None, Some(&folder.path().join("none.script")));
+    assert!(absent.unwrap_err().to_string().contains("none.script"));
+}
+
+#[test]
+fn a_script_reads_the_same_however_it_was_saved() {
+    let (folder, game) = (tempfile::tempdir().unwrap(), Game::built_in("doom3").unwrap());
+    let path = folder.path().join("Кафе.SCRIPT");
+    let clean = "// café\n#define LONG 1 + \\\n2\nvoid go() {\n\tsys.wait( LONG + oops );\n}";
+    let utf16 = format!("\u{FEFF}{}", clean.replace('\n', "\r\n"));
+    let stored: [Vec<u8>; 5] = [
+        clean.into(),
+        clean.replace('\n', "\r").into(),
+        format!("\u{FEFF}{clean}").into(),
+        clean.chars().map(|character| character as u8).collect(),
+        utf16.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ];
+    for bytes in stored {
+        std::fs::write(&path, bytes).unwrap();
+        let problems = compile_script_file(&game, &path).unwrap().problems;
+        assert_eq!((problems[0].kind.code(), problems[0].line()), ("unknown_value", 5));
+    }
 }

@@ -3,9 +3,10 @@
 use glam::Vec3;
 use jamb_script::{EventCall, Reply, Run};
 
-use super::context::{Context, EntityEvent};
+use super::context::Context;
 use super::entity::{Binding, Frame, Placement, compose};
 use super::motion::{Motion, angles_of};
+use super::queue::EntityEvent;
 use super::spawn::spawn_frame;
 use crate::math::{Bounds, Pose, axes};
 use crate::player::LEG_LENGTH;

@@ -1,17 +1,14 @@
 //! Problems in a script, and between a map and its script.
 
 use std::collections::BTreeMap;
-use std::io;
-use std::path::Path;
 
-use jamb_assets::Game;
 use jamb_assets::profile::Profile;
 use jamb_document::{Document, EntityId};
 use jamb_script::{Compilation, Place, Problem, Program, Receiver, Severity, closest_name};
 
 use super::class::{Class, calls_function};
 use super::keys::Keys;
-use super::scripts::{compile_scripts, keys_of, read_script};
+use super::scripts::keys_of;
 
 /// Names that scripts may use though no entity of the map has them.
 const STANDING_NAMES: [&str; 3] = ["world", "player1", "null_entity"];
@@ -90,17 +87,12 @@ impl MapEntity {
 
 type Names<'a> = BTreeMap<&'a str, &'a MapEntity>;
 
-/// Checks a script file without its map.
-pub fn check_script(game: &Game, path: &Path) -> io::Result<Vec<ScriptProblem>> {
-    let compilation = compile_scripts(game, None, Some(path), Some(read_script(path)?));
-    Ok(compilation.problems.iter().map(ScriptProblem::from).collect())
-}
-
 /// The compiler's problems, then whatever the map and the script disagree about.
+/// Without a compilation, only what the map alone shows.
 pub fn check_map(
     profile: &Profile,
     document: &Document,
-    compilation: &Compilation,
+    compilation: Option<&Compilation>,
 ) -> Vec<ScriptProblem> {
     let entities: Vec<_> = (document.entities())
         .map(|(id, entity)| MapEntity {
@@ -112,8 +104,9 @@ pub fn check_map(
         .collect();
     let names: Names =
         entities.iter().filter_map(|entity| Some((entity.keys.get("name")?, entity))).collect();
-    let program = compilation.program.as_deref();
-    let mut problems: Vec<_> = compilation.problems.iter().map(ScriptProblem::from).collect();
+    let program = compilation.and_then(|it| it.program.as_deref());
+    let mut problems: Vec<_> =
+        compilation.iter().flat_map(|it| &it.problems).map(ScriptProblem::from).collect();
     for entity in &entities {
         let is_world = entity.id == document.world();
         let calls = entity.keys.with_prefix("call");

@@ -1,6 +1,5 @@
 //! The engine and the world together: the event queue, the log, and the host that scripts call.
 
-use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
 use jamb_assets::profile::MoverClass;
@@ -8,9 +7,10 @@ use jamb_script::{
     ConsoleLine, EntityNumber, Event, EventCall, Host, LineKind, Machine, Reply, Run, Task, Value,
 };
 
-use super::IdTech4;
 use super::entity::Entity;
-use crate::log::{Cause, LogKind};
+use super::queue::{EntityEvent, Job};
+use super::state::IdTech4;
+use crate::log::LogKind;
 use crate::world::World;
 
 /// For the queue's length, and for the jobs, activations and curve segments of one frame.
@@ -19,39 +19,6 @@ pub const MAX_JOBS: usize = 65_536;
 const MAX_LOG_LINES: usize = 10_000;
 /// What the length of a sound or an animation is taken to be. Zero would make a wait on it endless.
 pub const NOMINAL_SECONDS: f32 = 0.1;
-
-/// Something to do to an entity later.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum EntityEvent {
-    /// Resolves `bind`, `target` and `hide` keys.
-    Link,
-    Remove,
-    Activate(Cause),
-    FireTargets,
-    TriggerAction,
-    TimerTick,
-    StartOpen,
-    /// Sets a hinged door up, once all binds are made.
-    Hang,
-    Open,
-    Close,
-    Toggle,
-    StartElevator,
-    GoToFloor(i32),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Job {
-    Script(Task),
-    Entity(usize, EntityEvent),
-}
-
-/// By due time, first in first out on ties.
-#[derive(Clone, Debug, Default)]
-pub struct Queue {
-    jobs: BTreeMap<(i32, u64), Job>,
-    posted: u64,
-}
 
 /// Lives for one frame, or for one action between frames.
 pub struct Context<'a> {

@@ -1,10 +1,12 @@
 //! `func_door` and `func_plat`: sliders between two ends, alone or in a team.
 
 use glam::Vec3;
-use jamb_script::{EventCall, FRAME_MS, Reply, Run, Signal, ThreadNumber};
+use jamb_script::{EventCall, FRAME_MS, Reply, Run, Signal};
 
-use super::context::{Context, EntityEvent, number};
+use super::components::Door;
+use super::context::{Context, number};
 use super::motion::{Motion, Path, Timing, duration_ms, snap};
+use super::queue::EntityEvent;
 use crate::level::{direction_of, plat_field};
 use crate::log::{Cause, LogKind};
 use crate::math::Bounds;
@@ -14,32 +16,6 @@ use crate::mover_state::MoverState::{self, Pos1, Pos2, ToPos1, ToPos2};
 const FALLBACK_SPEED: f32 = 100.0;
 const PLAT_RAMP_SECONDS: f32 = 0.25;
 const DEFAULT_TRIGGER_SIZE: f32 = 120.0;
-
-#[derive(Clone, Debug)]
-pub struct Door {
-    /// Closed and open, in the master's frame.
-    ends: [Vec3; 2],
-    timing: Timing,
-    wait_seconds: f32,
-    state: MoverState,
-    is_enabled: bool,
-    /// The first door of its team, which may be itself.
-    leader: usize,
-    /// On the leader, the whole team.
-    team: Vec<usize>,
-    waiter: Option<ThreadNumber>,
-    /// Whether the player was near at the last look, so that a lock is reported once.
-    is_approached: bool,
-}
-
-impl Door {
-    pub fn add_waiter(&mut self, thread: ThreadNumber) -> bool {
-        if self.state.is_between_ends() {
-            self.waiter = Some(thread);
-        }
-        self.state.is_between_ends()
-    }
-}
 
 impl Context<'_> {
     pub fn spawn_door(&mut self, entity: usize) {

@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
-use super::context::{Context, EntityEvent};
+use super::context::Context;
 use super::motion::duration_ms;
+use super::queue::EntityEvent;
 use crate::log::{Cause, LogKind};
 use crate::mover_state::MoverState::{ToPos1, ToPos2};
 
@@ -11,17 +12,6 @@ use crate::mover_state::MoverState::{ToPos1, ToPos2};
 const RETRY_MS: i32 = 500;
 const TOUCH_DELAY_MS: i32 = 250;
 const TOUCH_INTERVAL_MS: i32 = 2000;
-
-#[derive(Clone, Debug, Default)]
-pub struct Elevator {
-    /// The one that it is at or heads for. 0 until it is first sent.
-    floor: i32,
-    last_floor: i32,
-    /// Where it will go once its inner door is closed.
-    pending_floor: Option<i32>,
-    /// Until when it ignores a touch.
-    touch_rests_until_ms: i32,
-}
 
 impl Context<'_> {
     fn floor_point(&self, entity: usize, floor: i32) -> Option<Vec3> {

@@ -5,15 +5,10 @@ use std::sync::Arc;
 use glam::{Affine3A, Mat3, Vec3};
 
 use super::class::Class;
-use super::door::Door;
-use super::elevator::Elevator;
-use super::hinged::HingedDoor;
+use super::components::{Appearance, Door, Elevator, HingedDoor, Mover, Trigger};
 use super::keys::Keys;
 use super::motion::{Motion, Timing, angles_of, within_full_turn};
-use super::mover::Mover;
 use super::spline::Spline;
-use super::trigger::Trigger;
-use super::view::Appearance;
 use crate::math::{Pose, axes};
 
 /// A position and an orientation.

@@ -3,7 +3,8 @@
 use jamb_script::{EventCall, FRAME_MS, Reply, Run};
 
 use super::class::Class;
-use super::context::{Context, EntityEvent, entity_reply, number};
+use super::context::{Context, entity_reply, number};
+use super::queue::EntityEvent;
 use crate::log::Cause;
 
 impl Context<'_> {

@@ -6,67 +6,17 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 use jamb_script::{EventCall, FRAME_MS, Reply};
 
-use super::context::{Context, EntityEvent, NOMINAL_SECONDS};
+use super::components::{HingedDoor, Relations};
+use super::context::{Context, NOMINAL_SECONDS};
 use super::keys::Keys;
 use super::motion::{Motion, duration_ms, the_short_way};
+use super::queue::EntityEvent;
 use crate::log::{Cause, LogKind, Refusal, Sound};
 use crate::math::{Pose, axes};
 use crate::mover_state::MoverState::{self, Pos1, Pos2, Rest, ToPos1, ToPos2};
 
 /// Poses closer than this, in units and degrees, are the same.
 const SAME_POSE: f32 = 0.001;
-
-#[derive(Clone, Debug)]
-pub struct HingedDoor {
-    /// In the master's frame.
-    closed: Pose,
-    /// From closed to open.
-    travel: Pose,
-    full_time_ms: i32,
-    /// `Rest` is part of the way open.
-    state: MoverState,
-    opens_next: bool,
-    is_interrupted: bool,
-    is_locked: bool,
-    is_portal_open: bool,
-    relations: Arc<Relations>,
-    /// The door of a handle.
-    door: Option<usize>,
-}
-
-#[derive(Debug, Default)]
-struct Relations {
-    open_peers: Vec<usize>,
-    lock_peers: Vec<usize>,
-    handles: Vec<usize>,
-    partner: Option<usize>,
-    has_portal: bool,
-}
-
-impl HingedDoor {
-    /// 0 when closed, 1 when open. The turn tells, if there is one.
-    fn openness(&self, pose: Pose) -> f32 {
-        let (whole, done) = if self.travel.angles == Vec3::ZERO {
-            (self.travel.position, pose.position - self.closed.position)
-        } else {
-            // Measured from half way, so that a door of 180 degrees is not taken for one of -180.
-            let half = self.travel.angles / 2.0;
-            (self.travel.angles, half + the_short_way(pose.angles - self.closed.angles - half))
-        };
-        if whole == Vec3::ZERO {
-            f32::from(self.state == Pos2)
-        } else {
-            (done.dot(whole) / whole.length_squared()).clamp(0.0, 1.0)
-        }
-    }
-
-    /// The share of the full time that `change` is of `whole`, along its own largest component.
-    fn time_ms(&self, change: Vec3, whole: Vec3) -> i32 {
-        let axis = change.abs().max_position();
-        let share = if whole[axis] == 0.0 { 1.0 } else { (change[axis] / whole[axis]).abs() };
-        (self.full_time_ms as f32 * share) as i32
-    }
-}
 
 /// From closed to where a door with `open` starts.
 fn start_offset(keys: &Keys, closed: Pose, travel: Pose) -> Pose {

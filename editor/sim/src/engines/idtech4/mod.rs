@@ -3,6 +3,7 @@
 mod bind;
 mod checks;
 mod class;
+mod components;
 mod context;
 mod door;
 mod elevator;
@@ -14,59 +15,31 @@ mod keys;
 mod lifts;
 mod motion;
 mod mover;
+mod queue;
 mod rules;
 mod scripts;
 mod spawn;
 mod spline;
+mod state;
 mod system_events;
 mod trigger;
 mod view;
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use jamb_script::FRAME_MS;
 
-use jamb_script::{ConsoleLine, FRAME_MS, Machine, ThreadNumber};
-
-pub use self::checks::{ScriptProblem, check_map, check_script};
+pub use self::checks::{ScriptProblem, check_map};
 use self::class::Class;
 pub use self::class::{answers, calls_function};
-use self::context::{Context, Queue};
-use self::entity::Entity;
-use self::keys::Keys;
+use self::context::Context;
 pub(crate) use self::rules::Rules;
-pub use self::scripts::{
-    called_functions, compile_drafts, compile_map_scripts, compile_scripts, new_script,
-    read_script, read_script_bytes, script_path,
-};
-use self::view::Fade;
+pub use self::scripts::{called_functions, compile_scripts, new_script};
+pub(crate) use self::state::IdTech4;
 use crate::engine::Engine;
 use crate::log::{Cause, LogEntry, LogKind, Refusal};
 use crate::script_state::ScriptState;
 use crate::world::World;
 
 const USE_KEY_REACH: f32 = 96.0;
-
-#[derive(Clone)]
-pub(crate) struct IdTech4 {
-    machine: Machine,
-    /// The map's entities by their numbers, then the player and whatever scripts have spawned.
-    entities: Vec<Entity>,
-    by_name: Arc<BTreeMap<Arc<str>, usize>>,
-    queue: Queue,
-    /// The time of the last frame. What happens between frames counts as part of that one.
-    now_ms: i32,
-    player: Option<usize>,
-    /// Whether the player has touched triggers since the last frame.
-    has_touched: bool,
-    /// The bodies that the player touched in the last step.
-    touching: Vec<usize>,
-    /// What `setSpawnArg` has gathered on each thread.
-    spawn_keys: BTreeMap<ThreadNumber, Keys>,
-    persistent_keys: Keys,
-    camera: Option<usize>,
-    fade: Option<Fade>,
-    failure: Option<ConsoleLine>,
-}
 
 /// The line of a console file, `time_ms<TAB>text`, if the game's console would show this.
 pub fn console_line(entry: &LogEntry) -> Option<String> {

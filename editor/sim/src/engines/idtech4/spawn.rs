@@ -5,14 +5,14 @@ use std::sync::Arc;
 use glam::{Mat3, Vec3};
 use jamb_script::{Machine, Run, leading_number};
 
-use super::IdTech4;
 use super::class::Class;
-use super::context::{Context, EntityEvent, Queue, number};
+use super::components::{Appearance, Mover};
+use super::context::{Context, number};
 use super::entity::{Entity, Frame, Placement};
 use super::keys::Keys;
-use super::mover::Mover;
+use super::queue::{EntityEvent, Queue};
 use super::scripts::keys_of;
-use super::view::Appearance;
+use super::state::IdTech4;
 use crate::math::axes;
 use crate::mover_state::MoverState;
 use crate::world::World;

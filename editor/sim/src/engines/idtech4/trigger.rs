@@ -1,29 +1,16 @@
 //! Activation, targets, and the trigger classes.
 
-use jamb_script::{EventCall, FunctionId, Reply, Run, Signal};
+use jamb_script::{EventCall, Reply, Run, Signal};
 
 use super::class::Class;
-use super::context::{Context, EntityEvent, MAX_JOBS, number};
+use super::components::Trigger;
+use super::context::{Context, MAX_JOBS, number};
 use super::motion::duration_ms;
+use super::queue::EntityEvent;
 use crate::log::{Cause, LogKind};
 
 /// A longer chain of entities that fire each other at once is taken for a loop.
 const MAX_ACTIVATION_DEPTH: usize = 64;
-
-#[derive(Clone, Debug)]
-pub struct Trigger {
-    function: Option<FunctionId>,
-    wait_seconds: f32,
-    delay_seconds: f32,
-    /// It ignores everything until then.
-    ready_ms: i32,
-    /// `triggerFirst`: the next activation only arms it.
-    needs_arming: bool,
-    /// Whether a trigger can be touched, or a timer runs.
-    is_enabled: bool,
-    /// A counter's activations still to come; `None` once it is spent.
-    remaining: Option<i32>,
-}
 
 impl Context<'_> {
     pub fn spawn_trigger(&mut self, entity: usize) {

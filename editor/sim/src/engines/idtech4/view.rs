@@ -7,69 +7,16 @@ use jamb_script::{
     ConsoleLine, EntityNumber, EventCall, Program, Reply, Run, ThreadInfo, direction_angles,
 };
 
-use super::IdTech4;
 use super::class::Class;
+use super::components::{Fade, PARAMETER_COUNT};
 use super::context::Context;
-use super::keys::Keys;
 use super::motion::{duration_ms, the_short_way};
+use super::state::IdTech4;
 use crate::level::Level;
 use crate::log::{Cue, LogKind};
 use crate::script_state::{CameraView, ScriptState, ScriptedEntity, ScriptedLight};
 
-const PARAMETER_COUNT: usize = 12;
 const DEFAULT_LIGHT_RADIUS: f32 = 300.0;
-
-/// An even blend of red, green, blue and opacity.
-#[derive(Clone, Copy, Debug)]
-pub struct Fade {
-    from: Vec4,
-    to: Vec4,
-    start_ms: i32,
-    duration_ms: i32,
-}
-
-impl Fade {
-    fn at(&self, time_ms: i32) -> Vec4 {
-        let elapsed_ms = time_ms - self.start_ms;
-        if elapsed_ms >= self.duration_ms {
-            self.to
-        } else {
-            self.from.lerp(self.to, elapsed_ms as f32 / self.duration_ms as f32)
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Appearance {
-    /// The material's parameters, of which the first four are the colour.
-    parameters: [f32; PARAMETER_COUNT],
-    /// While a light fades, this gives its colour.
-    fade: Option<Fade>,
-    pub is_on: bool,
-    /// Whether it is a light that the level works, as far as can be told so far.
-    is_switched: bool,
-}
-
-impl Appearance {
-    pub fn new(keys: &Keys) -> Self {
-        let mut parameters = [0.0; PARAMETER_COUNT];
-        keys.vector_or("_color", Vec3::ONE).extend(1.0).write_to_slice(&mut parameters);
-        for (key, value) in keys.with_prefix("shaderParm") {
-            if let Some(parameter) = key["shaderParm".len()..]
-                .parse()
-                .ok()
-                .and_then(|index: usize| parameters.get_mut(index))
-            {
-                *parameter = jamb_script::leading_number(value);
-            }
-        }
-        Self { parameters, fade: None, is_on: !keys.flag("start_off"), is_switched: false }
-    }
-
-    fn colour(&self, time_ms: i32) -> Vec4 {
-        self.fade.map_or(Vec4::from_slice(&self.parameters), |fade| fade.at(time_ms))
-    }
-}
 
 impl ScriptState for IdTech4 {
     fn program(&self) -> &Arc<Program> {

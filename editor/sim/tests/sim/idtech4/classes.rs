@@ -83,7 +83,7 @@ fn a_key_comes_from_the_map_then_the_definition_then_the_code() {
         doors.hinged_doors().map(|it| (it.entity, it.degrees, it.duration_ms)).collect();
     assert_eq!(doors[..3], [(1, 45.0, 3200), (2, 45.0, 800), (3, 90.0, 1008)]);
     assert_eq!((doors.len(), doors[3].0), (4, 5));
-    assert_eq!(play(&game, entities, "0 use 1").mover(1, 1600).degrees, 22.5);
+    assert_eq!(play(&game, entities, "0 use 1").degrees(1600), 22.5);
 }
 
 #[test]

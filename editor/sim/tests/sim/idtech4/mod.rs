@@ -12,7 +12,7 @@ use std::sync::Arc;
 use jamb_assets::Game;
 use jamb_document::Document;
 use jamb_script::ScriptText;
-use jamb_sim::idtech4::{compile_scripts, console_line};
+use jamb_sim::idtech4::{called_functions, compile_scripts, console_line};
 use jamb_sim::{Level, Simulation};
 
 /// A map from lines of `class name key=value ...`, where `,` in a value is a space. The first line is
@@ -43,12 +43,8 @@ fn map(entities: &str) -> Document {
 }
 
 fn compile(game: &Game, document: &Document, script: &str) -> jamb_script::Compilation {
-    compile_scripts(
-        game,
-        Some(document),
-        None,
-        Some(ScriptText { name: "test.script".to_owned(), text: script.into() }),
-    )
+    let script = ScriptText { name: "test.script".to_owned(), text: script.into() };
+    compile_scripts(&game.profile, &called_functions(document), Some(script), &|_| None)
 }
 
 fn start(game: &str, document: &Document, script: &str) -> Simulation {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use jamb_assets::Game;
 use jamb_document::Document;
 use jamb_script::Severity;
-use jamb_sim::idtech4::{check_script, compile_map_scripts, console_line};
+use jamb_sim::idtech4::{ScriptProblem, called_functions, compile_scripts, console_line};
 use jamb_sim::{Level, write_trace};
 
 const TOLERANCE: f64 = 0.02;
@@ -28,22 +28,26 @@ fn check_case(game: &Game, name: &str) {
     let case = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/traces/idtech4").join(name);
     let recorded =
         |extension: &str| fs::read_to_string(case.join("case").with_extension(extension)).ok();
+    let read = |path: &str| {
+        let text = fs::read_to_string(case.join(path.strip_prefix("maps/")?)).ok()?;
+        Some(jamb_script::ScriptText { name: path.to_owned(), text: text.into() })
+    };
+    let compile =
+        |calls: &[String]| compile_scripts(&game.profile, calls, read("maps/case.script"), &read);
     if let Some(wanted) = recorded("err") {
-        let problems = check_script(game, &case.join("case.script")).unwrap();
+        let problems: Vec<_> = compile(&[]).problems.iter().map(ScriptProblem::from).collect();
         let error = problems.iter().find(|problem| problem.severity == Severity::Error).unwrap();
         return assert_eq!(format!("{}\t{}", error.line.unwrap(), error.code), wanted.trim());
     }
     let document = recorded("map")
         .map_or_else(|| super::map("worldspawn world"), |map| Document::from_bytes(map).unwrap());
-    let scripts = compile_map_scripts(game, &document, Some(&case.join("case.map")), None).unwrap();
+    let scripts = compile(&called_functions(&document));
     let level = Arc::new(Level::compile(&document, game).with_scripts(scripts));
     let last_time = |poses: String| poses.lines().last()?.split(',').next()?.parse().ok();
     let until_ms = recorded("csv").and_then(last_time).unwrap_or(LENGTH_WITHOUT_POSES_MS);
     let (mut csv, mut console) = (Vec::new(), Vec::new());
-    write_trace(level, &[], until_ms, &mut csv, |happening| {
-        console.extend(console_line(&happening))
-    })
-    .unwrap();
+    write_trace(level, &[], until_ms, &mut csv, |entry| console.extend(console_line(&entry)))
+        .unwrap();
     assert_eq!(console, recorded("out").unwrap_or_default().lines().collect::<Vec<_>>());
     if let Some(wanted) = recorded("csv") {
         let (got, tolerance) = (

@@ -18,7 +18,10 @@ fn poses(simulation: &Simulation) -> Vec<Vec3> {
 #[test]
 fn the_vault_has_no_problems() {
     let (game, document) = (Game::built_in("doom3").unwrap(), Document::from_bytes(VAULT).unwrap());
-    assert_eq!(check_map(&game.profile, &document, &compile(&game, &document, VAULT_SCRIPT)), []);
+    assert_eq!(
+        check_map(&game.profile, &document, Some(&compile(&game, &document, VAULT_SCRIPT))),
+        []
+    );
     assert!(document.primitives().all(|(_, primitive)| primitive.brush().is_some()));
 }
 

@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use glam::DVec3;
 use jamb_assets::Game;
 use jamb_checks::sweep::{Clash, Leaf, NEIGHBOUR_REACH, Surroundings};
 use jamb_document::edit::Outcome;
@@ -105,7 +106,7 @@ impl DoorGuides {
     }
 
     fn find_for_doors(&mut self, map: &Surroundings<'_>, doors: &[EntityId]) {
-        self.selected = in_game(map.document, map.game, doors);
+        self.selected = in_game(map, doors);
         let teams: BTreeSet<_> = self.selected.iter().flat_map(|door| door.team.clone()).collect();
         for door in
             Level::excerpt(map.document, map.game, teams).hinged_doors().take(2 * MOST_DOORS)
@@ -149,7 +150,8 @@ impl DoorGuides {
 }
 
 /// These doors as the game will have them, worked out from their teams and what fires those.
-fn in_game(document: &Document, game: &Game, doors: &[EntityId]) -> Vec<HingedDoor> {
+fn in_game(map: &Surroundings<'_>, doors: &[EntityId]) -> Vec<HingedDoor> {
+    let Surroundings { document, game, .. } = *map;
     let team_of =
         |id: EntityId| game.profile.links.team_keys.iter().find_map(|key| document[id].get(key));
     let name_of = |id: EntityId| links::name(game, &document[id]);
@@ -163,6 +165,15 @@ fn in_game(document: &Document, game: &Game, doors: &[EntityId]) -> Vec<HingedDo
         related.extend(
             links::targeting(document, game, name).chain(links::named(document, game, name)),
         );
+    }
+    for &id in doors {
+        let door = &document[id];
+        if game.profile.mover(door.class()).is_some_and(|class| class.rules.pairs_by_portal) {
+            related
+                .extend(map.doors_near(Aabb::around(door.origin(), DVec3::splat(NEIGHBOUR_REACH))));
+            let peers = door.properties().iter().filter(|it| it.key().starts_with("open_peer"));
+            related.extend(peers.flat_map(|peer| links::named(document, game, peer.value())));
+        }
     }
     let level = Level::excerpt(document, game, related);
     doors.iter().filter_map(|&id| level.hinged_door(id)).collect()

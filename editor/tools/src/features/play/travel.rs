@@ -86,9 +86,11 @@ fn draw_travel(overlay: &mut Overlay, level: &Arc<Level>, game: &Game, id: Entit
     let travel = level.travel(id)?;
     let document = level.document();
     let body = objects::body(document, game, id);
-    let bounds = Aabb::enclosing(body.iter().filter_map(|&it| document[it].bounds()))
+    let model = objects::model_hull(document, game, id);
+    let parts = body.iter().filter_map(|&it| document[it].bounds());
+    let bounds = Aabb::enclosing(parts.chain(model.as_ref().map(|hull| hull.bounds())))
         .unwrap_or(Aabb::around(document[id].origin(), DVec3::ZERO));
-    let brushes = body.iter().filter_map(|&it| document[it].brush());
+    let brushes = body.iter().filter_map(|&it| document[it].brush()).chain(&model);
     let mut edges: Vec<_> = brushes.flat_map(|brush| brush.edges()).take(MOST_EDGES + 1).collect();
     if !(1..=MOST_EDGES).contains(&edges.len()) {
         edges = bounds.edges().collect();
