@@ -130,12 +130,16 @@ pub fn reverse_swing(edit: &mut Edit<'_>) -> Outcome {
         return Err("select a rotating door first".into());
     }
     for (id, before) in swings {
-        set_swing(edit, id, Swing { degrees: -before.degrees, ..before })?;
-        if swing(edit.game, &edit.document[id]) == Some(before) {
-            return Err(
-                "this door always opens away from the player: tick its one-way flag first".into()
-            );
+        let entity = &edit.document[id];
+        if let Some(class) = edit.game.profile.mover(entity.class())
+            && class.rules.away == Away::FirstLeaf
+            && class.rules.opens_away
+            && !class.has(Effect::OneWay, &entity.keys())
+        {
+            make_one_way(edit, id, class)?;
+            edit.note("it opened away from the player, so it is now one-way");
         }
+        set_swing(edit, id, Swing { degrees: -before.degrees, ..before })?;
     }
     Ok(())
 }
