@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{MoverKind, Pivot, Profile};
+use super::{Engine, MoverKind, Pivot, Profile};
 
 macro_rules! built_in {
     ($($name:literal),*) => {
@@ -157,6 +157,12 @@ impl Source {
             Profile::deserialize(deserializer).map_err(|error| self.toml_error(&error))?;
         for mover in profile.movers.values_mut() {
             mover.reads_rotation = profile.pivot == Pivot::OriginKey;
+        }
+        // Profiles of version 0.1 say `quake` for Half-Life too. Only its doors fire on closing.
+        if profile.engine == Engine::Quake
+            && profile.movers.values().any(|class| class.rules.fires_when_closed)
+        {
+            profile.engine = Engine::HalfLife;
         }
         self.validate(&profile, &table)?;
         Ok((profile, table))

@@ -114,8 +114,10 @@ pub struct Profile {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Engine {
-    /// Quake and Half-Life: moves are timed exactly.
+    /// Moves are timed exactly.
     Quake,
+    /// The same, with movers that turn.
+    HalfLife,
     /// Velocities integrated in 100 ms frames.
     Quake2,
     /// Trajectories sampled in 50 ms frames.
@@ -129,6 +131,7 @@ impl Engine {
     pub fn eye_above_start(self) -> f64 {
         match self {
             Self::Quake | Self::Quake2 => 22.0,
+            Self::HalfLife => 28.0,
             Self::Quake3 => 26.0,
             Self::IdTech4 => 68.0,
         }

@@ -157,6 +157,8 @@ pub enum Effect {
     IgnoresRider,
     NotSolid,
     Silent,
+    /// The engine tests this very bit itself.
+    BuiltIn,
     /// Works in the game, on something that the preview does not have.
     NotPreviewed,
 }

@@ -33,6 +33,8 @@ pub struct DoorRules {
     /// Whether a named plat stays up, and a named train at its first corner, until it is used.
     pub named_waits_for_use: bool,
     pub train_anchor: TrainAnchor,
+    /// Whether an `angle` of -1 or -2 pitches the pose straight up or down.
+    pub angle_can_pitch: bool,
     /// Whether two doors are a pair by sharing a visportal or naming each other, and not by a team.
     pub pairs_by_portal: bool,
     /// Whether it is the handle of such a door.

@@ -70,7 +70,11 @@ impl MoverClass {
             (AngleKeys::Pose, None) if self.reads_rotation => {
                 DVec3::Y * keys("angle").map_or(0.0, read_number)
             }
-            (AngleKeys::Pose, _) => spawn_angles(keys),
+            (AngleKeys::Pose, _) => match keys("angle").map(read_number) {
+                Some(-1.0) if self.rules.angle_can_pitch => DVec3::X * -90.0,
+                Some(-2.0) if self.rules.angle_can_pitch => DVec3::X * 90.0,
+                _ => spawn_angles(keys),
+            },
             _ => DVec3::ZERO,
         }
     }
@@ -88,10 +92,12 @@ impl MoverClass {
 
     /// Whether the sign of its swing says "away" or "towards", and not which way it turns.
     fn sign_means_towards_player<'a>(&self, keys: &impl Fn(&str) -> Option<&'a str>) -> bool {
-        self.rules.away == Away::FirstLeaf
-            && self.rules.opens_away
-            && !self.has(Effect::OneWay, keys)
-            && keys("team").is_none()
+        let chooses_for_itself = match self.rules.away {
+            Away::FirstLeaf => keys("team").is_none(),
+            Away::Facing => !self.has(Effect::StartOpen, keys),
+            Away::EachLeaf | Away::WholeTeam => false,
+        };
+        chooses_for_itself && self.rules.opens_away && !self.has(Effect::OneWay, keys)
     }
 
     /// Which of X, Y and Z (0, 1, 2) the axis flags choose.
@@ -115,7 +121,13 @@ impl MoverClass {
         let (mut edit, axis_sign) = self.edit_for_axis(keys, wanted.axis)?;
         let mut degrees = wanted.degrees * axis_sign;
         if self.sign_means_towards_player(keys) && wanted.axis.z != 0.0 {
-            degrees = degrees.copysign(turn_key.read(keys));
+            // A hatch that is stood upright has no sign of that kind to keep.
+            let is_upright = self.axis_index(keys) == 2;
+            degrees = degrees.copysign(if is_upright {
+                turn_key.read(keys) * self.sign(keys)
+            } else {
+                1.0
+            });
         }
         if turn_key.whole && (degrees - degrees.round()).abs() > SAME_ANGLE {
             return Err(SwingRefusal::NotWhole { key: turn_key.key.clone(), degrees });
@@ -199,9 +211,8 @@ impl MoverClass {
 
     fn turn_key(&self) -> Option<&NumberKey> {
         match self.kind {
-            MoverKind::HingedDoor => self.swing.as_ref(),
             MoverKind::Rotating => self.speed.as_ref(),
-            _ => None,
+            _ => self.swing.as_ref(),
         }
     }
 

@@ -47,7 +47,8 @@ pub fn files_for(game: &Game, key_type: KeyType) -> Vec<String> {
                 matches!(extension.as_str(), "wav" | "ogg" | "opus" | "mp3")
             };
             // The older engines add the folder themselves.
-            let adds_folder = matches!(game.profile.engine, Engine::Quake | Engine::Quake2);
+            let adds_folder =
+                matches!(game.profile.engine, Engine::Quake | Engine::HalfLife | Engine::Quake2);
             let paths =
                 game.files.under(if adds_folder { SOUND_FOLDER } else { "" }).map(|it| it.path());
             let start = if adds_folder { SOUND_FOLDER.len() } else { 0 };

@@ -117,5 +117,6 @@ fn random_input(random: &mut fastrand::Rng) -> Input {
     let mut pick = |choices: &[i8]| choices[random.usize(..choices.len())];
     let (forward, right) = (pick(&[127, 127, 127, 0, -127]), pick(&[0, 0, 127, -127]));
     let up = pick(&[0, 0, 0, 127, 127, -127]);
-    Input { forward, right, up, yaw: random.f32() * 360.0, pitch: random.f32() * 120.0 - 60.0 }
+    let yaw = random.f32() * 360.0;
+    Input { forward, right, up, yaw, pitch: random.f32() * 120.0 - 60.0, ..Input::default() }
 }

@@ -40,7 +40,7 @@ impl Level {
     ) -> Self {
         let profile = game.profile.clone();
         let rules = engines::module(profile.engine).rules;
-        let compiler = Arc::new(Compiler::new(document, game));
+        let compiler = Arc::new(Compiler::new(document, game, rules));
         let blank = Entity::new("func_group").expect("plain text");
         let keys_of = |id| if is_omitted(id) { &blank } else { &document[id] };
         let mut entities: Vec<_> =
@@ -80,7 +80,7 @@ impl Level {
             gravity,
             compiler: Arc::clone(&compiler),
             partners: OnceLock::new(),
-            world_shape: Shape::lazy(move || compiler.world_solids()),
+            world_shape: Shape::lazy(rules.tracing(), move || compiler.world_solids()),
             scripts: None,
             rules,
             names,

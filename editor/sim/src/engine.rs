@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::log::Cause;
 use crate::math::Pose;
-use crate::player::{Contacts, Hull, Player, STEP_MS};
+use crate::player::{Contacts, Player, STEP_MS};
 use crate::script_state::ScriptState;
 use crate::walking;
 use crate::world::World;
@@ -24,6 +24,11 @@ pub trait Engine: Send + Sync {
 
     /// Activates an entity, as a trigger would.
     fn use_entity(&mut self, world: &mut World, entity: usize, cause: Cause);
+
+    /// The same, by a player who has walked up to it facing `yaw`.
+    fn use_facing(&mut self, world: &mut World, entity: usize, _yaw: f32) {
+        self.use_entity(world, entity, Cause::Event);
+    }
 
     /// Fires a name, as an entity's target would.
     fn fire(&mut self, world: &mut World, name: &str) {
@@ -52,10 +57,6 @@ pub trait Engine: Send + Sync {
     /// In an engine whose maps have scripts.
     fn scripts(&self) -> Option<&dyn ScriptState> {
         None
-    }
-
-    fn hull(&self) -> Hull {
-        Hull::default()
     }
 
     /// The player moves at the multiples of this.

@@ -18,6 +18,11 @@ const LARGEST_NUMBER: f32 = 1e7;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     Use(usize),
+    /// The same, by a player who has walked up to it facing this way. A door may swing by that.
+    UseFacing {
+        entity: usize,
+        yaw: f32,
+    },
     /// Uses every entity of this name.
     Fire(String),
     Shoot(usize),
@@ -81,11 +86,13 @@ pub fn write_events(title: &str, until_ms: i32, events: &[Event]) -> String {
 impl fmt::Display for Action {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let place = |at: &Vec3, yaw| format!("{} {} {} {yaw}", at.x, at.y, at.z);
-        let held = |Input { forward, right, up, yaw, pitch }: &Input| {
-            format!("{forward} {right} {up} {yaw} {pitch}")
+        let held = |&Input { forward, right, up, jumps_crouched, yaw, pitch }: &Input| {
+            let both = if jumps_crouched { " crouch-jump" } else { "" };
+            format!("{forward} {right} {up} {yaw} {pitch}{both}")
         };
         match self {
             Self::Use(entity) => write!(out, "use {entity}"),
+            Self::UseFacing { entity, yaw } => write!(out, "use {entity} facing {yaw}"),
             Self::Fire(name) if name.is_empty() || name.contains(ends_word) => {
                 write!(out, "fire \"{name}\"")
             }
@@ -154,7 +161,17 @@ impl<'a> Words<'a> {
     fn input(&mut self) -> Result<Input, String> {
         let mut axis = || self.parse("a whole number from -127 to 127", |value| *value >= -127);
         let (forward, right, up) = (axis()?, axis()?, axis()?);
-        Ok(Input { forward, right, up, yaw: self.number("a yaw")?, pitch: self.number("a pitch")? })
+        let (yaw, pitch) = (self.number("a yaw")?, self.number("a pitch")?);
+        Ok(Input { forward, right, up, jumps_crouched: self.takes("crouch-jump"), yaw, pitch })
+    }
+
+    /// Whether the next word is this one, which is then passed.
+    fn takes(&mut self, word: &str) -> bool {
+        let is_next = !self.is_done() && self.rest.split(ends_word).next() == Some(word);
+        if is_next {
+            self.rest = &self.rest[word.len()..];
+        }
+        is_next
     }
 
     fn event(&mut self, earliest_ms: i32) -> Result<Event, String> {
@@ -164,7 +181,13 @@ impl<'a> Words<'a> {
             return Err(format!("times must be in order, but {time_ms} follows {earliest_ms}"));
         }
         let action = match self.word("an event")? {
-            "use" => Action::Use(self.entity()?),
+            "use" => {
+                let entity = self.entity()?;
+                match self.takes("facing") {
+                    true => Action::UseFacing { entity, yaw: self.number("a yaw")? },
+                    false => Action::Use(entity),
+                }
+            }
             "fire" => Action::Fire(self.word("a target name")?.to_owned()),
             "shoot" => Action::Shoot(self.entity()?),
             "place" => self.place().map(|(origin, yaw)| Action::Place { origin, yaw })?,
@@ -201,7 +224,7 @@ mod tests {
         let text = "# A run\n# until 900\n0 spawn 1.5 -2 24.125 90\n0 place 0 0 0 0\n\
                     10 input 127 -127 0 33.333332 -0.1\n20 move 0 0 127 0 0\n30 aimed-shot\n\
                     30 use-key\n40 spectate on\n50 use 1\n50 shoot 2\n50 fire gate\n\
-                    50 fire \"gate #2\"\n60 remove\n";
+                    50 fire \"gate #2\"\n50 use 1 facing 90\n50 input 0 0 0 0 0 crouch-jump\n60 remove\n";
         let events = parse_events(text, 3).unwrap();
         assert_eq!(write_events("A run", stated_length_ms(text).unwrap(), &events), text);
     }

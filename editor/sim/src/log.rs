@@ -99,6 +99,14 @@ pub enum Refusal {
     NeedsAim,
     IgnoresFiring,
     OriginTooNear,
+    NeedsGoldKey,
+    NeedsSilverKey,
+    NeedsTouch,
+    NeedsName,
+    MasterIsOff,
+    StillFiring,
+    WrongSignal,
+    OutOfReach,
 }
 
 type Label<'a> = &'a dyn Fn(usize) -> String;
@@ -224,6 +232,14 @@ impl Refusal {
             Self::NeedsAim => "the player must be looking at it",
             Self::IgnoresFiring => "firing passes it by in this game",
             Self::OriginTooNear => "the use key fails while its origin is within reach",
+            Self::NeedsGoldKey => "it needs the gold key",
+            Self::NeedsSilverKey => "it needs the silver key",
+            Self::NeedsTouch => "its flags say that only a touch works it",
+            Self::NeedsName => "only a named plat answers to a use",
+            Self::MasterIsOff => "its master is off",
+            Self::StillFiring => "it has not finished its list",
+            Self::WrongSignal => "a triggerstate of on only lowers it, and off only raises it",
+            Self::OutOfReach => "the use key does not reach it from here",
             Self::NotTeamLeader => "only the first door of its team can be used",
         }
     }

@@ -43,6 +43,8 @@ pub struct Input {
     pub right: i8,
     /// Jumps from 10 up, crouches below 0.
     pub up: i8,
+    /// Both keys are held, which leaves `up` at 0. Half-Life then does both.
+    pub jumps_crouched: bool,
     /// Degrees, before any turn that movers and teleporters have added.
     pub yaw: f32,
     /// Positive looks down.
@@ -74,6 +76,21 @@ pub struct Player {
     pub(crate) has_knockback: bool,
     /// How far the eye trails below its place, so that stairs and crouching do not jolt it.
     pub(crate) eye_lag: f32,
+    pub(crate) gait: Gait,
+}
+
+/// What Quake, Half-Life and Quake II keep from one step to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Gait {
+    /// In liquid to the feet (1), the waist (2) or the eyes (3).
+    pub depth: u8,
+    /// The level velocity of a leap out of water, while that lasts.
+    pub leap: Option<Vec3>,
+    /// For how long the player has been bending down.
+    pub crouch_ms: i32,
+    /// What pushers and conveyors added to the velocity in the last step, and will in the next.
+    pub drift: Vec3,
+    pub next_drift: Option<Vec3>,
 }
 
 /// What a step ran into.

@@ -97,9 +97,10 @@ impl Simulation {
     pub fn apply(&mut self, action: &Action) {
         let (world, engine) = (&mut self.world, &mut self.engine);
         match *action {
-            Action::Use(entity) | Action::Shoot(entity) if entity >= world.level.entities.len() => {
-            }
+            Action::Use(entity) | Action::UseFacing { entity, .. } | Action::Shoot(entity)
+                if entity >= world.level.entities.len() => {}
             Action::Use(entity) => engine.use_entity(world, entity, Cause::Event),
+            Action::UseFacing { entity, yaw } => engine.use_facing(world, entity, yaw),
             Action::Shoot(entity) => engine.shoot(world, entity),
             Action::Fire(ref name) => engine.fire(world, name),
             Action::Place { origin, yaw } => self.enter(self.new_player(origin, yaw)),
@@ -139,7 +140,7 @@ impl Simulation {
 
     fn new_player(&self, origin: Vec3, yaw: f32) -> Player {
         let mut player = Player::new(origin, yaw);
-        player.hull = self.engine.hull();
+        player.hull = self.world.level.hull();
         player
     }
 

@@ -163,7 +163,7 @@ impl Timeline {
     pub fn set_level(&mut self, level: Arc<Level>) {
         let mut events = std::mem::take(&mut self.events);
         events.retain_mut(|event| match &mut event.action {
-            Action::Use(entity) | Action::Shoot(entity) => {
+            Action::Use(entity) | Action::UseFacing { entity, .. } | Action::Shoot(entity) => {
                 let renumbered = self.level().id_of(*entity).and_then(|id| level.number_of(id));
                 renumbered.map(|number| *entity = number).is_some()
             }

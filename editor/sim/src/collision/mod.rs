@@ -11,8 +11,23 @@ pub use self::solid::{Contents, Solid};
 use self::tree::Tree;
 use crate::math::{Bounds, Pose, axes};
 
-/// A sweep stops this far short of what it hits.
-const MARGIN: f32 = 0.125;
+/// How near a game lets a box come to a solid.
+#[derive(Clone, Copy, Debug)]
+pub struct Tracing {
+    /// A sweep stops this far short of what it hits.
+    margin: f32,
+    /// A sweep that would end at least this far from a solid does not hit it.
+    clearance: f32,
+}
+
+impl Tracing {
+    /// Quake III.
+    pub const BRUSHES: Self = Self { margin: 0.125, clearance: 0.125 };
+    /// Quake II.
+    pub const FINE_BRUSHES: Self = Self { margin: 1.0 / 32.0, clearance: 1.0 / 32.0 };
+    /// Quake and Half-Life, where only a sweep that would cross a surface hits it.
+    pub const HULLS: Self = Self { margin: 1.0 / 32.0, clearance: 1.0 / 256.0 };
+}
 
 /// A box on its way from one place to another.
 #[derive(Clone, Copy, Debug)]
@@ -68,13 +83,13 @@ const TRIANGLE_HALF_THICKNESS: f32 = 1.0 / 32.0;
 
 /// The solids of the world or of one entity. They are not built until something sweeps them.
 #[derive(Clone)]
-pub struct Shape(Arc<LazyLock<Tree, Builder>>);
+pub struct Shape(Arc<LazyLock<Tree, Builder>>, Tracing);
 
 type Builder = Box<dyn FnOnce() -> Tree + Send>;
 
 impl Shape {
-    pub fn lazy(solids: impl FnOnce() -> Vec<Solid> + Send + 'static) -> Self {
-        Self(Arc::new(LazyLock::new(Box::new(|| Tree::new(solids())))))
+    pub fn lazy(tracing: Tracing, solids: impl FnOnce() -> Vec<Solid> + Send + 'static) -> Self {
+        Self(Arc::new(LazyLock::new(Box::new(|| Tree::new(solids())))), tracing)
     }
 
     pub fn is_built(&self) -> bool {
@@ -101,14 +116,21 @@ impl Shape {
                 // A line would enter and leave a triangle at the same point, and so miss it.
                 let least = if solid.is_triangle() { TRIANGLE_HALF_THICKNESS } else { 0.0 };
                 let half_size = half_size.max(Vec3::splat(least));
-                clip_to_solid(solid, start, end, half_size, &mut hit);
+                clip_to_solid(solid, start, end, half_size, self.1, &mut hit);
             }
         });
         Hit { normal: turn.map_or(hit.normal, |turn| turn * hit.normal), ..hit }
     }
 }
 
-fn clip_to_solid(solid: &Solid, start: Vec3, end: Vec3, half_size: Vec3, hit: &mut Hit) {
+fn clip_to_solid(
+    solid: &Solid,
+    start: Vec3,
+    end: Vec3,
+    half_size: Vec3,
+    tracing: Tracing,
+    hit: &mut Hit,
+) {
     let (mut enter, mut leave, mut normal) = (-1.0_f32, 1.0_f32, Vec3::ZERO);
     let (mut starts_outside, mut ends_outside) = (false, false);
     for side in solid.sides() {
@@ -116,7 +138,7 @@ fn clip_to_solid(solid: &Solid, start: Vec3, end: Vec3, half_size: Vec3, hit: &m
         let (before, after) = (start.dot(side.normal) - distance, end.dot(side.normal) - distance);
         starts_outside |= before > 0.0;
         ends_outside |= after > 0.0;
-        if before > 0.0 && (after >= MARGIN || after >= before) {
+        if before > 0.0 && (after >= tracing.clearance || after >= before) {
             return;
         }
         if before <= 0.0 && after <= 0.0 {
@@ -126,12 +148,12 @@ fn clip_to_solid(solid: &Solid, start: Vec3, end: Vec3, half_size: Vec3, hit: &m
             ((f64::from(before) + f64::from(margin)) / f64::from(before - after)) as f32
         };
         if before > after {
-            let fraction = crossing(-MARGIN).max(0.0);
+            let fraction = crossing(-tracing.margin).max(0.0);
             if fraction > enter {
                 (enter, normal) = (fraction, side.normal);
             }
         } else {
-            leave = leave.min(crossing(MARGIN));
+            leave = leave.min(crossing(tracing.margin));
         }
     }
     let contents = solid.contents;

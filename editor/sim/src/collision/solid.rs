@@ -29,6 +29,9 @@ pub enum Contents {
     Slick,
     /// Stops the player but not a shot.
     PlayerClip,
+    /// Solid, and climbed by a Quake II player who faces it.
+    Ladder,
+    ClipLadder,
     Water,
     Slime,
     Lava,
@@ -36,11 +39,15 @@ pub enum Contents {
 
 impl Contents {
     pub fn stops_player(self) -> bool {
-        matches!(self, Self::Solid | Self::Slick | Self::PlayerClip)
+        matches!(self, Self::Solid | Self::Slick | Self::PlayerClip) || self.is_ladder()
     }
 
     pub fn stops_shots(self) -> bool {
-        matches!(self, Self::Solid | Self::Slick)
+        matches!(self, Self::Solid | Self::Slick | Self::Ladder)
+    }
+
+    pub fn is_ladder(self) -> bool {
+        matches!(self, Self::Ladder | Self::ClipLadder)
     }
 
     pub fn is_liquid(self) -> bool {

@@ -1,6 +1,7 @@
 //! The engines. This is the only place that asks which one a game has.
 
-mod common;
+mod edicts;
+mod halflife;
 pub mod idtech4;
 mod quake;
 mod quake2;
@@ -20,12 +21,9 @@ pub(crate) struct Module {
 
 pub(crate) fn module(family: Family) -> Module {
     match family {
-        Family::Quake => {
-            Module { rules: &quake::Rules, start: |world| Box::new(quake::Quake::spawn(world)) }
-        }
-        Family::Quake2 => {
-            Module { rules: &quake2::Rules, start: |world| Box::new(quake2::Quake2::spawn(world)) }
-        }
+        Family::Quake => Module { rules: &quake::Rules, start: quake::start },
+        Family::HalfLife => Module { rules: &halflife::Rules, start: halflife::start },
+        Family::Quake2 => Module { rules: &quake2::Rules, start: quake2::start },
         Family::Quake3 => {
             Module { rules: &quake3::Rules, start: |world| Box::new(quake3::Quake3::spawn(world)) }
         }

@@ -32,7 +32,6 @@ pub(crate) enum Behaviour {
     Always,
     Print,
     Speaker,
-    AreaPortal,
     Push {
         velocity: Vec3,
     },

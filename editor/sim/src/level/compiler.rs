@@ -11,6 +11,7 @@ use jamb_document::{Document, Entity, EntityId, Shape as Drawn, hierarchy, objec
 use jamb_geometry::{Aabb, Brush, MaterialName, Surface};
 
 use super::entity::LevelEntity;
+use super::rules::SpawnRules;
 use crate::collision::{Contents, Shape, Solid};
 use crate::math::Bounds;
 
@@ -19,18 +20,26 @@ pub(crate) struct Compiler {
     materials: Arc<Materials>,
     origin_contents: Option<u32>,
     pivot: Pivot,
+    /// The contents bit of a ladder, in games where a brush can be one.
+    ladder_contents: u32,
+    rules: &'static dyn SpawnRules,
+    /// The origin of the first entity of each name, found when a pivot is first sought there.
+    origins: OnceLock<HashMap<String, DVec3>>,
     /// The world's, found when a door first asks.
     area_portals: OnceLock<Vec<Aabb>>,
     visportal_faces: OnceLock<Vec<Bounds>>,
 }
 
 impl Compiler {
-    pub fn new(document: &Document, game: &Game) -> Self {
+    pub fn new(document: &Document, game: &Game, rules: &'static dyn SpawnRules) -> Self {
         Self {
             document: document.clone(),
             materials: Arc::clone(&game.materials),
             origin_contents: game.profile.origin_contents,
             pivot: game.profile.pivot,
+            ladder_contents: game.profile.face_flags.contents.get("ladder").copied().unwrap_or(0),
+            rules,
+            origins: OnceLock::new(),
             area_portals: OnceLock::new(),
             visportal_faces: OnceLock::new(),
         }
@@ -47,6 +56,10 @@ impl Compiler {
             }
         }
         let (origin, pivot) = match self.pivot {
+            _ if hinge == DVec3::ZERO && self.rules.pivots_on_target(keys.class()) => {
+                let pivot = keys.get("target").and_then(|name| self.origin_of(name));
+                [pivot.unwrap_or_default(); 2].into()
+            }
             Pivot::OriginBrush => (keys.origin() + hinge, hinge),
             Pivot::WholeOriginBrush => (keys.origin() + hinge.trunc(), hinge.trunc()),
             Pivot::OriginKey => (keys.origin(), keys.origin()),
@@ -68,10 +81,23 @@ impl Compiler {
             pivot,
             has_model,
             local_bounds: if has_model { local.grown(Vec3::ONE) } else { Bounds::default() },
-            shape: Shape::lazy(move || compiler.solids(id, -pivot, |_| true)),
+            shape: Shape::lazy(self.rules.tracing(), move || compiler.solids(id, -pivot, |_| true)),
             mover: None,
             touches_area_portal: LazyLock::new(Box::new(move || surveyor.has_area_portal(linked))),
         }
+    }
+
+    fn origin_of(&self, name: &str) -> Option<DVec3> {
+        let origins = self.origins.get_or_init(|| {
+            let mut origins = HashMap::new();
+            for (_, entity) in self.document.entities() {
+                if let Some(name) = entity.get("targetname") {
+                    origins.entry(name.to_owned()).or_insert_with(|| entity.origin());
+                }
+            }
+            origins
+        });
+        origins.get(name).copied()
     }
 
     fn has_area_portal(&self, region: Aabb) -> bool {
@@ -129,7 +155,7 @@ impl Compiler {
         for (_, primitive) in self.document.primitives_of(owner) {
             match primitive.shape() {
                 Drawn::Brush(brush) => {
-                    let contents = contents_of(self.brush_flags(brush));
+                    let contents = self.brush_contents(brush);
                     if wanted(contents) && !self.is_origin(brush) {
                         let faces = brush.visible_faces().map(|(index, face)| {
                             let corners = brush.corners(index).map(|corner| corner + offset);
@@ -159,6 +185,16 @@ impl Compiler {
             _ => self.materials.get(&surface.material).is_origin(),
         };
         self.pivot != Pivot::OriginKey && brush.faces().iter().any(|it| is_origin_face(&it.surface))
+    }
+
+    fn brush_contents(&self, brush: &Brush) -> Contents {
+        let mut flags = brush.faces().iter().filter_map(|face| face.surface.flags);
+        let is_ladder = flags.any(|flags| flags.contents & self.ladder_contents != 0);
+        match contents_of(self.brush_flags(brush)) {
+            Contents::Solid | Contents::Slick if is_ladder => Contents::Ladder,
+            Contents::PlayerClip if is_ladder => Contents::ClipLadder,
+            contents => contents,
+        }
     }
 
     fn brush_flags(&self, brush: &Brush) -> SurfaceFlags {

@@ -123,6 +123,11 @@ impl LevelEntity {
         spawn_angles(&self.keys.keys()).as_vec3()
     }
 
+    /// About the pivot, and exactly as large as the brushes.
+    pub fn drawn_bounds(&self) -> Bounds {
+        self.local_bounds.grown(Vec3::NEG_ONE)
+    }
+
     /// Takes the brushes from where they are drawn to where they are at `pose`.
     pub fn world_from_drawn(&self, pose: Pose) -> DAffine3 {
         pose.world_from_local()

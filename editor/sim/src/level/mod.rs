@@ -22,11 +22,12 @@ pub(crate) use self::compiler::{Compiler, is_in_world};
 pub use self::entity::LevelEntity;
 pub use self::mover::Mover;
 pub(crate) use self::mover::{direction_of, duration_ms};
-pub(crate) use self::rules::{Call, SpawnRules, stated_gravity};
+pub(crate) use self::rules::{Call, SpawnRules, stated_gravity, target_calls};
 pub(crate) use self::team::{join_teams, plat_field};
 pub use self::train::TrainPath;
 use crate::collision::Shape;
 use crate::math::Pose;
+use crate::player::Hull;
 
 pub struct Level {
     pub profile: Profile,
@@ -41,7 +42,7 @@ pub struct Level {
     /// An id Tech 4 map's scripts, once [`Self::with_scripts`] has supplied them.
     pub scripts: Option<Compilation>,
     pub(crate) rules: &'static dyn SpawnRules,
-    /// By lower-case name, after teams have passed their names to their leaders.
+    /// By folded name, after teams have passed their names to their leaders.
     pub(crate) names: BTreeMap<String, Vec<usize>>,
     pub(crate) compiler: Arc<Compiler>,
     /// Each door that shares its visportal with another.
@@ -70,6 +71,11 @@ impl Level {
         &self.document
     }
 
+    /// The size of this game's player.
+    pub fn hull(&self) -> Hull {
+        self.rules.hull(&self.profile)
+    }
+
     pub fn number_of(&self, id: EntityId) -> Option<usize> {
         self.entities.binary_search_by_key(&id, |entity| entity.id).ok()
     }
@@ -84,7 +90,7 @@ impl Level {
 
     /// The entities that firing this name uses, in map order.
     pub fn named(&self, name: &str) -> &[usize] {
-        self.names.get(&name.to_ascii_lowercase()).map_or(&[], Vec::as_slice)
+        self.names.get(&*self.profile.links.folded(name)).map_or(&[], Vec::as_slice)
     }
 
     /// The entities that this one's target key names.
@@ -107,6 +113,12 @@ impl Level {
         let mut path = TrainPath::follow(self.targets_of(train).first().copied(), next_corner);
         path.fault = self.mover_of(train).and_then(|train| self.rules.train_fault(train, &path));
         path
+    }
+
+    /// Whether `source` fires what has this name, as its game reads its keys.
+    pub fn fires(&self, source: usize, name: &str) -> bool {
+        let calls = self.rules.calls(&self.entities[source], &self.profile);
+        calls.iter().any(|call| self.profile.links.same_name(call.name, name))
     }
 
     /// The entities whose target keys name this one.

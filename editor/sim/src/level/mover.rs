@@ -40,7 +40,7 @@ pub struct Mover {
     /// Whether a plat stays up, or a train at its first corner, until it is used.
     pub waits_for_use: bool,
     /// The point of a train, about its pivot, that follows the path.
-    anchor: Vec3,
+    pub(crate) anchor: Vec3,
     /// The floors of an elevator, in order.
     pub stops: Vec<Vec3>,
     pub wait_seconds: f32,
@@ -71,6 +71,8 @@ pub struct Mover {
     pub leader: usize,
     /// For a leader, itself and then the others in the order that they move. Else empty.
     pub team: Vec<usize>,
+    /// In Quake, a door that its chain touches though it is in another, which stops the game.
+    pub crosses: Option<usize>,
 }
 
 impl Mover {
@@ -131,6 +133,7 @@ impl Mover {
             field: None,
             leader: index,
             team: vec![index],
+            crosses: None,
         };
         if mover.speed < 0.0 && class.rules.negative_speed == NegativeSpeed::Default {
             mover.speed = class.speed.as_ref().map_or(0.0, |key| key.default as f32);

@@ -7,6 +7,8 @@ use super::behaviour::Behaviour;
 use super::entity::LevelEntity;
 use super::mover::Mover;
 use super::train::TrainPath;
+use crate::collision::Tracing;
+use crate::player::Hull;
 
 const USUAL_GRAVITY: f32 = 800.0;
 
@@ -40,15 +42,7 @@ pub(crate) trait SpawnRules: Send + Sync {
 
     /// What the entity fires.
     fn calls<'a>(&self, entity: &'a LevelEntity, profile: &Profile) -> Vec<Call<'a>> {
-        let links = &profile.links;
-        let is_target_key = |key: &str| match key.split_at_checked(links.target_key.len()) {
-            Some((stem, rest)) if stem.eq_ignore_ascii_case(&links.target_key) => {
-                rest.is_empty() || links.numbered_targets
-            }
-            _ => false,
-        };
-        let pairs = entity.keys.properties().iter().filter(|pair| is_target_key(pair.key()));
-        pairs.map(|pair| Call { key: pair.key(), name: pair.value(), action: None }).collect()
+        target_calls(entity, profile)
     }
 
     fn gravity(&self, _worldspawn: &Entity, _profile: &Profile) -> f32 {
@@ -71,6 +65,28 @@ pub(crate) trait SpawnRules: Send + Sync {
 
     /// Adjusts a whole team whose leader has two ends.
     fn finish_team(&self, _movers: &mut [Mover], _leader: usize) {}
+
+    /// Has the last word on all movers, once each team has its opener and its field.
+    fn link_movers(
+        &self,
+        _movers: &mut [Mover],
+        _entities: &[LevelEntity],
+        _names: &mut [Option<&str>],
+    ) {
+    }
+
+    /// Whether the compiler gives a brush entity of this class its target's origin as a pivot.
+    fn pivots_on_target(&self, _class: &str) -> bool {
+        false
+    }
+
+    fn hull(&self, _profile: &Profile) -> Hull {
+        Hull::default()
+    }
+
+    fn tracing(&self) -> Tracing {
+        Tracing::BRUSHES
+    }
 
     /// Whether the leader's wait and damage count for its whole team.
     fn leader_times_team(&self) -> bool {
@@ -107,4 +123,17 @@ pub(crate) trait SpawnRules: Send + Sync {
 pub(crate) fn stated_gravity(worldspawn: &Entity, profile: &Profile) -> f32 {
     let stated = worldspawn.number("gravity").filter(|it| (1.0..1e5).contains(it));
     stated.map_or(f32::from(profile.server.gravity), |gravity| gravity.trunc() as f32)
+}
+
+/// What an entity's target keys fire.
+pub(crate) fn target_calls<'a>(entity: &'a LevelEntity, profile: &Profile) -> Vec<Call<'a>> {
+    let links = &profile.links;
+    let is_target_key = |key: &str| match key.split_at_checked(links.target_key.len()) {
+        Some((stem, rest)) if stem.eq_ignore_ascii_case(&links.target_key) => {
+            rest.is_empty() || links.numbered_targets
+        }
+        _ => false,
+    };
+    let pairs = entity.keys.properties().iter().filter(|pair| is_target_key(pair.key()));
+    pairs.map(|pair| Call { key: pair.key(), name: pair.value(), action: None }).collect()
 }

@@ -70,6 +70,7 @@ pub(crate) fn join_teams(
             rules.finish_team(movers, leader);
         }
     }
+    rules.link_movers(movers, entities, &mut names);
     let mut named = BTreeMap::<_, Vec<_>>::new();
     for (number, entity) in entities.iter().enumerate() {
         if entity.spawn_class.is_empty() {
@@ -84,7 +85,7 @@ pub(crate) fn join_teams(
                 vec![value]
             };
             for name in words {
-                let entities = named.entry(name.to_ascii_lowercase()).or_default();
+                let entities = named.entry(links.folded(name).into_owned()).or_default();
                 if entities.last() != Some(&number) {
                     entities.push(number);
                 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use glam::{DAffine3, DVec3};
-use jamb_assets::profile::{MoverKind, OpenedBy, TeamMotion, WhenOpen};
+use glam::{DAffine3, DVec3, Vec2};
+use jamb_assets::profile::{Away, MoverKind, OpenedBy, TeamMotion, WhenOpen};
 use jamb_document::EntityId;
 use jamb_document::edit::{LONGEST_WAIT_SECONDS, Stay};
 use jamb_geometry::Aabb;
@@ -86,7 +86,24 @@ impl Level {
                 leaders.insert(mover.entity);
             }
         }
-        leaders.into_iter().map(|entity| Event { time_ms, action: Action::Use(entity) }).collect()
+        // Leaves that go by where a player faces are swung by one who walks through the first.
+        let mut walk = None;
+        let mut action = |entity| match self.opening_direction(entity) {
+            Some(own) if walk.get_or_insert(own).dot(own) < 0.0 => {
+                let yaw = walk.unwrap_or(own).to_angle().to_degrees().round();
+                Action::UseFacing { entity, yaw }
+            }
+            _ => Action::Use(entity),
+        };
+        leaders.into_iter().map(|entity| Event { time_ms, action: action(entity) }).collect()
+    }
+
+    /// Which way a player walks who turns this door anticlockwise, if it goes by their facing.
+    fn opening_direction(&self, entity: usize) -> Option<Vec2> {
+        let door = self.mover_of(entity)?;
+        let goes_by_facing = door.opens_away && door.class.rules.away == Away::Facing;
+        let reach = self.entities[entity].local_bounds.centre().truncate();
+        (goes_by_facing && door.opened_by.is_some()).then(|| reach.perp())
     }
 
     /// In a game without team keys, doors move together by sharing a name.
@@ -99,7 +116,7 @@ impl Level {
         }
         let links = &self.profile.links;
         match self.entities[mover.entity].keys.get(&links.name_key) {
-            Some(name) if links.team_keys.is_empty() => {
+            Some(name) if links.team_keys.is_empty() && mover.team.len() == 1 => {
                 let named = self.named(name).iter().filter_map(|&entity| self.mover_of(entity));
                 named.filter(|other| other.has_two_ends()).collect()
             }

@@ -10,19 +10,20 @@ use crate::events::Action;
 use crate::level::{Behaviour, Level, Mover, TrainPath};
 use crate::log::LogKind;
 use crate::math::Pose;
-use crate::player::{LEG_LENGTH, STEP_MS};
+use crate::player::STEP_MS;
 use crate::simulation::Simulation;
 
 const LONGEST_FLIGHT_MS: i32 = 15_000;
 
 /// Classes that send the player or a train somewhere, or mark where to.
-const ROUTE_CLASSES: [&str; 8] = [
+const ROUTE_CLASSES: [&str; 9] = [
     "trigger_push",
     "trigger_teleport",
     "target_teleporter",
     "target_position",
     "info_notnull",
     "info_teleport_destination",
+    "misc_teleporter",
     "misc_teleporter_dest",
     "path_corner",
 ];
@@ -121,7 +122,7 @@ impl Level {
                 });
             }
             MoverKind::Bobbing => sides.map(|side| Pose { position: rest.position + side, ..rest }),
-            MoverKind::Pendulum | MoverKind::Rotating => {
+            MoverKind::Pendulum | MoverKind::Rotating if mover.ends[1] == rest => {
                 sides.map(|side| Pose { angles: rest.angles + side, ..rest })
             }
             _ => mover.ends,
@@ -131,8 +132,9 @@ impl Level {
 
     fn flight(self: &Arc<Self>, pad: usize) -> Option<Travel> {
         let bounds = self.entities[pad].local_bounds.moved(self.entities[pad].origin);
-        let origin = bounds.centre().with_z(bounds.min.z + 1.0 + LEG_LENGTH);
         let mut simulation = Simulation::new(Arc::clone(self));
+        let legs = -self.hull().standing.min.z;
+        let origin = bounds.centre().with_z(bounds.min.z + 1.0 + legs);
         simulation.apply(&Action::Spawn { origin, yaw: 0.0 });
         let (mut points, mut has_left_ground) = (Vec::new(), false);
         for time_ms in (STEP_MS..=LONGEST_FLIGHT_MS).step_by(STEP_MS as usize) {
@@ -148,7 +150,7 @@ impl Level {
                 }
             }
             let player = simulation.world().player.as_ref()?;
-            let feet = player.origin.with_z(player.origin.z - LEG_LENGTH).as_dvec3();
+            let feet = player.origin.with_z(player.origin.z - legs).as_dvec3();
             if is_launched {
                 points.push(feet);
                 if has_left_ground && player.ground.is_some() {

@@ -11,7 +11,7 @@ use crate::player::{Contacts, Player};
 use crate::world::World;
 
 /// The share of the eye's lag that is left after a step.
-const EYE_LAG_DECAY: f32 = 0.88;
+pub const EYE_LAG_DECAY: f32 = 0.88;
 /// Landing speeds, fastest first, and what they cost.
 const FALL_DAMAGE: [(f32, i32); 2] = [(775.0, 10), (632.0, 5)];
 const LIQUID_DAMAGE_INTERVAL_MS: i32 = 700;

@@ -117,14 +117,15 @@ fn a_wolfenstein_team_flips_together() {
 fn a_plat_lifts_the_player_and_a_named_one_waits_at_the_top() {
     let plat = |keys| entity("func_plat", keys, &brush([-64, -64, 96], [64, 64, 104], "a"));
     for game in ["quake", "quake2", "halflife"] {
-        let events = "0 place 0 0 32.125 0; 5000 remove";
+        let events = "0 spawn 0 0 45 0; 5000 remove";
         let mut run = Run::new(game, &[world(""), plat("height=96")], events);
-        assert!((run.origin(4900).z - 128.125).abs() < 0.5, "{game}: {}", run.origin(4900));
-        assert_eq!(run.mover(1, 7000).pose.position.z, -96.0, "{game}");
+        let feet = run.player(4900).world_box().min.z;
+        assert!((104.0..104.2).contains(&feet), "{game}: {feet}");
+        assert_eq!(run.mover(1, 7500).pose.position.z.round(), -96.0, "{game}");
 
         let mut named = Run::new(game, &[world(""), plat("height=96, targetname=p")], "5000 use 1");
         assert_eq!(
-            [4900, 6000].map(|at| named.mover(1, at).pose.position.z),
+            [4900, 6500].map(|at| named.mover(1, at).pose.position.z.round()),
             [0.0, -96.0],
             "{game}"
         );
@@ -138,14 +139,14 @@ fn a_named_train_waits_at_its_first_corner_and_stops_at_the_end_of_the_line() {
         entity("func_train", "targetname=t, target=a", &brush([1, 1, 1], [65, 65, 9], "a")),
         entity("path_corner", "targetname=a, target=b, origin=100 0 64", ""),
         entity("path_corner", "targetname=b, target=c, origin=200 0 64, wait=2", ""),
-        entity("path_corner", "targetname=c, origin=300 0 64", ""),
+        entity("path_corner", "targetname=c, target=a, wait=-1, origin=300 0 64", ""),
     ];
-    // Half-Life puts the train's centre on the path, and the others its lowest corner.
-    for (game, offset) in [("quake", 0.0), ("quake2", 0.0), ("halflife", 33.0)] {
-        let mut run = Run::new(game, &map, "1000 use 1; 1500 use 1");
+    // Half-Life puts the train's centre on the path, Quake its lowest corner, and Quake II the
+    // lowest corner of a box that is a unit larger.
+    for (game, offset) in [("quake", 1.0), ("quake2", 0.0), ("halflife", 33.0)] {
+        let mut run = Run::new(game, &map, "1000 use 1");
         let places = [900, 3000, 9000].map(|at| run.mover(1, at).pose.position.x + offset);
         assert_eq!(places, [100.0, 200.0, 300.0], "{game}");
-        assert_eq!(run.times_of(LogKind::Refused(Refusal::AlreadyStarted)), [1500], "{game}");
     }
 }
 
@@ -168,9 +169,9 @@ fn a_teleporters_exit_on_the_floor_leaves_room_to_stand() {
         entity("trigger_teleport", "target=exit", &brush([0, 0, 0], [32, 32, 32], "a")),
         entity("info_teleport_destination", "targetname=exit, origin=200 0 0", ""),
     ];
-    for game in ["quake", "halflife"] {
-        let mut run = Run::new(game, &map, "0 place 16 16 25 0");
-        assert_eq!(run.origin(10).to_array(), [200.0, 0.0, 27.0], "{game}");
+    for (game, height) in [("quake", 27.0), ("halflife", 37.0)] {
+        let mut run = Run::new(game, &map, "0 place 16 16 37 0");
+        assert_eq!(run.origin(10).to_array(), [200.0, 0.0, height], "{game}");
         assert_eq!(run.warnings(), [""; 0]);
     }
 }

@@ -85,3 +85,11 @@ impl Run {
         warnings.map(|warning| warning.describe(self.0.level())).collect()
     }
 }
+
+pub fn solid(class: &str, keys: &str, min: [i32; 3], max: [i32; 3]) -> String {
+    entity(class, keys, &brush(min, max, "a"))
+}
+
+pub fn point(class: &str, keys: &str) -> String {
+    entity(class, keys, "")
+}

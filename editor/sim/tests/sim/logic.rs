@@ -166,12 +166,27 @@ fn absurd_keys_never_panic_or_hang() {
         "target_delay",
         "trigger_relay",
         "path_corner",
+        "func_door_secret",
+        "func_platrot",
+        "func_rot_button",
+        "func_rotate_door",
+        "func_rotate_entity",
+        "func_movewall",
+        "rotate_object",
+        "func_timer",
+        "multi_manager",
+        "multisource",
+        "trigger_counter",
     ];
     let keys = [
         "speed",
         "wait",
         "distance",
         "lip",
+        "accel",
+        "rotation",
+        "killtarget",
+        "master",
         "height",
         "phase",
         "delay",
@@ -188,7 +203,7 @@ fn absurd_keys_never_panic_or_hang() {
     ];
     let values = ["0", "-1", "1", "3e38", "-3e38", "1e-30", "junk", "255", "-0.001"];
     let mut random = fastrand::Rng::with_seed(3);
-    for game in ["quake3", "quake2", "halflife", "et"].repeat(15) {
+    for game in ["quake3", "quake", "quake2", "halflife", "et"].repeat(15) {
         let mut map = vec![world("")];
         for _ in 0..24 {
             let pair =

@@ -75,6 +75,16 @@ fn quake2() {
 }
 
 #[test]
+fn quake() {
+    check_recordings("quake", 14);
+}
+
+#[test]
+fn halflife() {
+    check_recordings("halflife", 19);
+}
+
+#[test]
 fn padman() {
     check_recordings("padman", 2);
 }

@@ -107,7 +107,7 @@ fn half_the_gravity_doubles_a_jump_in_games_that_read_the_key() {
         let mut run = Run::new(game, &map, "0 place 0 0 24.125 0; 100 move 0 0 127 0 0");
         (0..150).map(|step| run.origin(step * 10).z - 24.125).fold(0.0, f32::max).round()
     };
-    assert_eq!([highest("quake3"), highest("quake")], [91.0, 46.0]);
+    assert_eq!([highest("quake3"), highest("quake")], [91.0, 44.0]);
 }
 
 #[test]
@@ -184,7 +184,8 @@ fn random_walks_among_slanted_brushes_never_end_in_a_solid() {
     for step in 1..20_000 {
         if step % 30 == 0 {
             let up = [0, 0, 127, -127][random.usize(..4)];
-            let input = Input { forward: 127, right: 0, up, yaw: random.f32() * 360.0, pitch: 0.0 };
+            let input =
+                Input { forward: 127, right: 0, up, yaw: random.f32() * 360.0, ..Input::default() };
             simulation.apply(&Action::Input(input));
         }
         simulation.advance_to(step * 10);

@@ -139,7 +139,9 @@ impl Run {
 /// Held input changes too often to mark.
 fn track_of(event: &Event) -> Option<Track> {
     match event.action {
-        Action::Use(entity) | Action::Shoot(entity) => Some(Track::Entity(entity)),
+        Action::Use(entity) | Action::UseFacing { entity, .. } | Action::Shoot(entity) => {
+            Some(Track::Entity(entity))
+        }
         Action::Move(_) | Action::Input(_) => None,
         _ => Some(Track::Level),
     }

@@ -19,6 +19,7 @@ impl Controls {
             forward: axis(self.forward, self.back),
             right: axis(self.right, self.left),
             up: axis(self.jump, self.crouch),
+            jumps_crouched: self.jump && self.crouch,
             ..input
         }
     }

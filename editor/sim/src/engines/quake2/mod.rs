@@ -1,7 +1,15 @@
 //! Quake II: velocities integrated in 100 ms frames.
 
-mod movers;
+mod acceleration;
+mod doors;
+mod engine;
+mod firing;
+mod plats;
 mod rules;
+mod state;
+mod travel;
+mod triggers;
+mod walk;
 
-pub(crate) use self::movers::Quake2;
+pub(crate) use self::engine::start;
 pub(crate) use self::rules::Rules;

@@ -1,11 +1,20 @@
 //! How Quake II prepares a map.
 
-use jamb_assets::profile::Profile;
+use jamb_assets::profile::{MoverKind, OpenedBy, Profile};
 use jamb_document::Entity;
 
+use super::acceleration::{Pace, Progress};
+use super::walk::HULL;
+use crate::collision::Tracing;
 use crate::level::{
-    Behaviour, LevelEntity, Mover, SpawnRules, direction_of, duration_ms, stated_gravity,
+    Behaviour, Call, LevelEntity, Mover, SpawnRules, duration_ms, stated_gravity, target_calls,
 };
+use crate::player::Hull;
+
+const PLAT_LOW_TRIGGER: u32 = 1;
+const EXIT_LIFT: f32 = 10.0;
+/// An accelerated move is timed for at most this many frames.
+const LONGEST_TIMED: i32 = 6000;
 
 pub struct Rules;
 
@@ -16,27 +25,42 @@ impl SpawnRules for Rules {
         target: Option<&LevelEntity>,
         _gravity: f32,
     ) -> Option<Behaviour> {
-        Some(match entity.class.as_str() {
-            "trigger_multiple" => {
-                Behaviour::Multiple { wait_seconds: entity.nonzero("wait").unwrap_or(0.2) }
-            }
-            "trigger_once" => Behaviour::Multiple { wait_seconds: -1.0 },
-            "trigger_relay" => Behaviour::Relay,
-            "trigger_always" => Behaviour::Always,
-            "target_speaker" => Behaviour::Speaker,
-            "func_areaportal" => Behaviour::AreaPortal,
+        match entity.class.as_str() {
             "trigger_push" => {
                 let speed = entity.nonzero("speed").unwrap_or(1000.0) * 10.0;
-                Behaviour::Push { velocity: direction_of(entity.angles()) * speed }
+                Some(Behaviour::Push { velocity: entity.trigger_direction() * speed })
             }
-            "trigger_teleport" | "target_teleporter" => Behaviour::teleport(target, 1.0, false),
-            "trigger_hurt" => Behaviour::hurt(entity),
-            _ => return None,
-        })
+            "misc_teleporter" => Some(Behaviour::teleport(target, EXIT_LIFT, false)),
+            _ => None,
+        }
+    }
+
+    fn hull(&self, _profile: &Profile) -> Hull {
+        HULL
+    }
+
+    fn tracing(&self) -> Tracing {
+        Tracing::FINE_BRUSHES
     }
 
     fn gravity(&self, worldspawn: &Entity, profile: &Profile) -> f32 {
         stated_gravity(worldspawn, profile)
+    }
+
+    fn calls<'a>(&self, entity: &'a LevelEntity, profile: &Profile) -> Vec<Call<'a>> {
+        let mut calls = target_calls(entity, profile);
+        if entity.class == "path_corner"
+            && let Some(name) = entity.keys.get("pathtarget")
+        {
+            calls.push(Call { key: "pathtarget", name, action: None });
+        }
+        calls
+    }
+
+    fn finish_mover(&self, mover: &mut Mover, entity: &LevelEntity) {
+        if mover.kind() == MoverKind::Plat {
+            mover.lower_plat(entity, entity.local_bounds.size().z - mover.lip(entity));
+        }
     }
 
     fn finish_team(&self, movers: &mut [Mover], leader: usize) {
@@ -44,6 +68,39 @@ impl SpawnRules for Rules {
             finish_together(movers, leader);
         }
     }
+
+    fn link_movers(
+        &self,
+        movers: &mut [Mover],
+        entities: &[LevelEntity],
+        _names: &mut [Option<&str>],
+    ) {
+        for mover in movers.iter_mut().filter(|mover| mover.has_two_ends()) {
+            let entity = &entities[mover.entity];
+            let pace = Pace::of(mover, entity);
+            if !pace.is_steady() {
+                mover.duration_ms = accelerated_frames(mover.travel, pace) * 100;
+            } else if mover.kind() == MoverKind::Plat {
+                mover.duration_ms = duration_ms(mover.travel, pace.speed);
+            }
+            if mover.kind() == MoverKind::Plat {
+                let is_low = entity.keys.spawnflags() & PLAT_LOW_TRIGGER != 0;
+                mover.opened_by = Some(OpenedBy::Approach);
+                mover.field =
+                    Some(mover.shaft_field(entity.local_bounds, mover.lip(entity), is_low));
+            }
+        }
+    }
+}
+
+fn accelerated_frames(distance: f32, pace: Pace) -> i32 {
+    let mut progress = Progress::default();
+    progress.restart(distance);
+    let mut frames = 1;
+    while frames < LONGEST_TIMED && progress.advance(pace) {
+        frames += 1;
+    }
+    frames
 }
 
 /// Quake II rescales a team's speeds so that all take as long as the shortest move would.

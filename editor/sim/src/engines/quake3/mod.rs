@@ -21,7 +21,6 @@ pub(crate) use self::state::Quake3;
 use crate::engine::Engine;
 use crate::log::Cause;
 use crate::math::Pose;
-use crate::player::Hull;
 use crate::world::World;
 
 impl Engine for Quake3 {
@@ -31,10 +30,6 @@ impl Engine for Quake3 {
 
     fn frame_ms(&self) -> i32 {
         self.spawned.frame_ms
-    }
-
-    fn hull(&self) -> Hull {
-        self.spawned.hull
     }
 
     fn run_frame(&mut self, world: &mut World) {

@@ -10,7 +10,8 @@ use super::trajectory::short_way;
 use crate::level::{
     Behaviour, Call, LevelEntity, Mover, SpawnRules, TrainPath, duration_ms, stated_gravity,
 };
-use crate::math::{Pose, axes};
+use crate::math::{Bounds, Pose, axes};
+use crate::player::{Hull, LEG_LENGTH};
 
 const SPECTATOR_TELEPORTER: u32 = 1;
 /// In a game with actions, any of these keys replaces the target keys.
@@ -108,6 +109,17 @@ impl SpawnRules for Rules {
             _ => {}
         }
         calls
+    }
+
+    fn hull(&self, profile: &Profile) -> Hull {
+        let size = profile.server.player;
+        let half_width = f32::from(size.half_width);
+        let [standing, crouched] = size.top.map(|top| Bounds {
+            min: Vec3::new(-half_width, -half_width, -LEG_LENGTH),
+            max: Vec3::new(half_width, half_width, f32::from(top)),
+        });
+        let [eye_height, crouched_eye_height] = size.eye.map(f32::from);
+        Hull { standing, crouched, eye_height, crouched_eye_height }
     }
 
     fn gravity(&self, worldspawn: &Entity, profile: &Profile) -> f32 {

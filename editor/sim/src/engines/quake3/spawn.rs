@@ -3,16 +3,15 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use jamb_assets::profile::{Effect, MoverKind, PlayerSize, TeamMotion};
+use jamb_assets::profile::{Effect, MoverKind, TeamMotion};
 
 use super::rules::keeps_spawn_timer;
 use super::state::{EntityState, Game, Motion, Quake3, Spawned, Think, WARM_UP_MS};
 use super::trajectory::{Curve, Trajectory};
 use crate::level::{Behaviour, Level, LevelEntity, Mover, duration_ms};
 use crate::log::LogKind;
-use crate::math::{Bounds, Pose};
+use crate::math::Pose;
 use crate::mover_state::MoverState;
-use crate::player::{Hull, LEG_LENGTH};
 use crate::world::World;
 
 /// The level times of the frames before the regular ones.
@@ -137,7 +136,6 @@ fn survey(world: &mut World) -> Spawned {
     };
     Spawned {
         frame_ms: i32::from(level.profile.server.frame_ms.get()),
-        hull: hull_of(level.profile.server.player),
         actors: numbers.clone().filter(acts).collect(),
         volumes: numbers.filter(is_volume).collect(),
         always_posed: (0..parents.len()).filter(is_always_posed).collect(),
@@ -171,16 +169,6 @@ fn find_parents(world: &mut World, level: &Level) -> Vec<Option<usize>> {
         }
     }
     parents
-}
-
-fn hull_of(size: PlayerSize) -> Hull {
-    let half_width = f32::from(size.half_width);
-    let [standing, crouched] = size.top.map(|top| Bounds {
-        min: Vec3::new(-half_width, -half_width, -LEG_LENGTH),
-        max: Vec3::new(half_width, half_width, f32::from(top)),
-    });
-    let [eye_height, crouched_eye_height] = size.eye.map(f32::from);
-    Hull { standing, crouched, eye_height, crouched_eye_height }
 }
 
 fn motion_of(mover: &Mover, entity: &LevelEntity) -> Motion {

@@ -7,7 +7,6 @@ use crate::level::{Behaviour, Level, Mover, TrainPath};
 use crate::log::{LogKind, Refusal, Sound};
 use crate::math::{Pose, axes};
 use crate::mover_state::MoverState;
-use crate::player::Hull;
 use crate::world::World;
 
 /// The level time of trace time 0.
@@ -32,7 +31,6 @@ pub(crate) struct Quake3 {
 /// What is settled when the level starts.
 pub struct Spawned {
     pub frame_ms: i32,
-    pub hull: Hull,
     pub behaviours: Vec<Option<Behaviour>>,
     /// The entities that move or have timers, in map order.
     pub actors: Vec<usize>,

@@ -1,0 +1,20 @@
+//! What Quake, Half-Life and Quake II have in common: entities that each have one timer, fire
+//! each other by name, and push a player who slides along what is in the way.
+
+mod clock;
+mod context;
+mod firing;
+mod loop_guard;
+mod pusher;
+mod server;
+mod spawn;
+mod table;
+mod touch;
+mod walker;
+
+pub use self::clock::Clock;
+pub use self::context::Context;
+pub use self::pusher::Turn;
+pub use self::server::Server;
+pub use self::table::{Edicts, GameCode, is_left_out_at_normal_skill};
+pub use self::walker::{JUMP_INPUT, STEP_HEIGHT, STEP_SECONDS, Sliding, WALKABLE, Walker};
