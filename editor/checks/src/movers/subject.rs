@@ -8,6 +8,8 @@ use jamb_sim::{Level, LevelEntity, Mover};
 use crate::wording::{describe, point};
 use crate::{Context, Problem, Severity};
 
+pub type Trap = fn(&Subject<'_>) -> Option<Problem>;
+
 pub struct Subject<'a> {
     pub context: &'a Context<'a>,
     pub level: &'a Level,

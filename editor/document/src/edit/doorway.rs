@@ -11,8 +11,8 @@ use jamb_geometry::{
 use super::carve::subtract_from;
 use super::hinge::make_one_way;
 use super::{
-    Edit, Outcome, Stay, USUAL_DEGREES, join_team, make_entity, make_hinged_door, new_surface,
-    place_hinge, set_stay, set_swing, set_swing_seconds,
+    Edit, Outcome, Stay, USUAL_DEGREES, USUAL_WAIT_SECONDS, join_team, make_entity,
+    make_hinged_door, new_surface, place_hinge, set_stay, set_swing, set_swing_seconds,
 };
 use crate::links::FreshNames;
 use crate::objects::texture_size;
@@ -24,8 +24,6 @@ const SMALLEST_OPENING: f64 = 16.0;
 const DOUBLE_DOOR_WIDTH: f64 = 96.0;
 /// Skirting and panelling that stand no farther out than this are cut with their wall.
 pub const TRIM_DEPTH: f64 = 8.0;
-/// For games whose doors would otherwise shut at once, or never.
-const WAIT_SECONDS: f64 = 3.0;
 /// Of a room behind a door: its least width and depth, its least height, and its walls.
 const ROOM_SIDE: f64 = 384.0;
 const ROOM_HEIGHT: f64 = 192.0;
@@ -211,6 +209,7 @@ impl Doorway {
         let back = opening.min.z + from_back;
         let is_one_way = self.is_level()
             || is_drawbridge
+            || style.opens_towards && class.rules.away == Away::Facing
             || self.is_double(style.kind) && class.rules.away == Away::FirstLeaf;
         // On the face that it opens to, as butt hinges are, unless it swings both ways.
         let hinge_side = if class.rules.opens_away && !is_one_way { 0.0 } else { side };
@@ -281,7 +280,9 @@ pub fn fit_door(
             door,
             from + (to - from).normalize() * (from.distance(to) / 2.0).round(),
         )?;
-        if only_leader_chooses && plans.len() > 1 {
+        if only_leader_chooses && plans.len() > 1
+            || style.opens_towards && class.rules.away == Away::Facing && plan.swing.axis.z != 0.0
+        {
             make_one_way(edit, door, class)?;
         }
         set_swing(edit, door, plan.swing)?;
@@ -406,7 +407,7 @@ fn set_timing(edit: &mut Edit<'_>, door: EntityId, kind: DoorKind) -> Outcome {
     }
     if shuts_at_once || never_shuts || (is_drawbridge && class.rules.when_open == WhenOpen::Returns)
     {
-        let seconds = if is_drawbridge { DRAWBRIDGE_WAIT_SECONDS } else { WAIT_SECONDS };
+        let seconds = if is_drawbridge { DRAWBRIDGE_WAIT_SECONDS } else { USUAL_WAIT_SECONDS };
         set_stay(edit, door, Stay::Seconds(seconds))?;
     }
     Ok(())

@@ -14,6 +14,8 @@ const ORIGIN_BRUSH_HALF_SIZE: f64 = 4.0;
 
 /// How far a new door opens.
 pub const USUAL_DEGREES: f64 = 90.0;
+/// For games whose doors would otherwise shut at once, or never.
+pub const USUAL_WAIT_SECONDS: f64 = 3.0;
 
 /// How a hinged door or a rotating mover turns; `None` for any other entity.
 pub fn swing(game: &Game, entity: &Entity) -> Option<Swing> {
@@ -50,6 +52,14 @@ pub fn make_hinged_door(edit: &mut Edit<'_>) -> Outcome<EntityId> {
             {
                 let degrees = format_number(USUAL_DEGREES);
                 edit.document.update_entity(id, |entity| entity.set(&swing.key, &degrees))?;
+            }
+            // Without one, a Half-Life door would never close.
+            if let Some(wait) = &class.wait
+                && class.rules.fires_when_closed
+                && wait.read(&edit.document[id].keys()) == 0.0
+            {
+                let seconds = format_number(USUAL_WAIT_SECONDS);
+                edit.document.update_entity(id, |entity| entity.set(&wait.key, &seconds))?;
             }
             Ok(id)
         }

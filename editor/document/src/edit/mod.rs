@@ -37,7 +37,8 @@ pub use door_keys::{LONGEST_WAIT_SECONDS, Stay, can_stay, join_team, set_stay, s
 pub use doorway::{DoorKind, DoorStyle, Doorway, LeafPlan, TRIM_DEPTH, fit_door};
 pub use face_flags::{FlagChange, change_face_flags, set_detail};
 pub use hinge::{
-    USUAL_DEGREES, make_hinged_door, place_hinge, reverse_swing, selected_movers, set_swing, swing,
+    USUAL_DEGREES, USUAL_WAIT_SECONDS, make_hinged_door, place_hinge, reverse_swing,
+    selected_movers, set_swing, swing,
 };
 use jamb_assets::Game;
 use jamb_assets::profile::SwingRefusal;

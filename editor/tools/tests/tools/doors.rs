@@ -215,11 +215,29 @@ fn every_game_gets_a_double_door_with_a_portal_that_its_checks_accept() {
         let mapper = Mapper::in_game(game, &format!("{HALL}; door -64 0 0 64 16 112 portal"));
         assert_eq!(problems(&mapper), NONE, "{game}");
         for door in doors(&mapper) {
-            assert!(door.open_from_drawn.transform_point3(point([0, 8, 0])).y > 60.0, "{game}");
+            let north = door.open_from_drawn.transform_point3(point([0, 8, 0])).y;
+            assert!(north > 60.0 || game == "halflife" && door.degrees == 90.0, "{game}");
             assert!(!door.openers.is_empty(), "{game}");
         }
         let has_portal = mapper.boxes().contains(&bounds([-64, 6, 0], [64, 10, 112]));
         assert_eq!((doors(&mapper).len(), has_portal), (2, game != "halflife"), "{game}");
+    }
+}
+
+#[test]
+fn a_half_life_double_door_opens_away_on_both_leaves_from_either_side() {
+    for more in ["", "; flip x", "; flip y", "; rotate z 180 about 0 8 0"] {
+        let mut mapper =
+            Mapper::in_game("halflife", &format!("{HALL}; door -64 0 0 64 16 112{more}"));
+        for (start, yaw, away) in [(-100, 90, 1.0), (100, 270, -1.0)] {
+            let walk = format!("0 spawn 0 {start} 38 {yaw}\n0 input 127 0 0 {yaw} 0");
+            let events = jamb_sim::parse_events(&walk, 0).unwrap();
+            let mut timeline = jamb_sim::Timeline::new(mapper.editor.level(), events);
+            timeline.seek(1500.0);
+            let tips = timeline.movers().into_iter();
+            let tips = tips.map(|leaf| leaf.world_from_drawn.transform_point3(point([0, 8, 0])).y);
+            assert_eq!(Vec::from_iter(tips.map(|y| (y - 8.0).round() * away)), [64.0; 2], "{more}");
+        }
     }
 }
 

@@ -33,6 +33,8 @@ fn one_click_on_an_edge_hangs_a_door_that_opens_towards_that_side() {
         for (clicked, hinge, swing) in edges {
             let mut mapper = Mapper::in_game(game, LEAF);
             mapper.click(clicked);
+            // An upright Half-Life door picks its own way, and a negative swing would spoil that.
+            let swing = if game == "halflife" { swing.map(i32::abs) } else { swing };
             assert_eq!(
                 (turn(&mapper), mapper.steps()),
                 ((point(hinge), point(swing)), 2),
