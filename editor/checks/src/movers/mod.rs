@@ -9,16 +9,18 @@ mod subject;
 use jamb_assets::profile::Engine;
 
 use self::subject::{Subject, Trap};
-use crate::{Context, MapCheck, Problem};
+use crate::{Context, Problem};
 
 pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
     let level = context.level();
-    let (own_traps, check_logic): (&[Trap], MapCheck) = match level.profile.engine {
-        Engine::HalfLife => (halflife::TRAPS, halflife::check_logic),
-        Engine::Quake => (quake::TRAPS, quake::check_logic),
-        _ => (&[], |_, _| {}),
-    };
-    check_logic(context, problems);
+    let mut own_traps: &[Trap] = &[];
+    if level.profile.engine == Engine::HalfLife {
+        own_traps = halflife::TRAPS;
+        halflife::check_logic(context, problems);
+    } else if level.profile.engine == Engine::Quake {
+        own_traps = quake::TRAPS;
+        quake::check_logic(context, problems);
+    }
     for mover in level.movers.iter().take_while(|_| !context.is_cancelled()) {
         let subject = Subject { context, level, mover };
         let traps = quake3::TRAPS.iter().chain(idtech4::TRAPS).chain(own_traps);

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use jamb_geometry::Aabb;
-use jamb_sim::{LEG_LENGTH, LogKind, Timeline};
+use jamb_sim::{LogKind, Timeline};
 use jamb_view::camera::Camera;
 use jamb_view::overlay::{Ink, Overlay};
 
@@ -33,10 +33,10 @@ fn draw_player(timeline: &Timeline, overlay: &mut Overlay) {
 /// At the feet: bold where the player has been, faint where the run goes on.
 fn draw_trail(timeline: &Timeline, overlay: &mut Overlay) {
     let trail = timeline.trail();
+    let drop = f64::from(-timeline.level().hull().standing.min.z - 1.0);
     let now = trail.partition_point(|(time_ms, _)| f64::from(*time_ms) <= timeline.time_ms());
     for index in now.saturating_sub(TRAIL_REACH).max(1)..(now + TRAIL_REACH).min(trail.len()) {
-        let ends = [index - 1, index]
-            .map(|it| trail[it].1.as_dvec3() - DVec3::Z * f64::from(LEG_LENGTH - 1.0));
+        let ends = [index - 1, index].map(|it| trail[it].1.as_dvec3() - DVec3::Z * drop);
         let (ink, width) = if index < now { (Ink::Handle, 2.0) } else { (Ink::Guide, 1.0) };
         if ends[0] != ends[1] && ends[0].distance(ends[1]) < LONGEST_STRIDE {
             overlay.line(ends, ink, width);

@@ -232,7 +232,7 @@ fn a_half_life_double_door_opens_away_on_both_leaves_from_either_side() {
         for (start, yaw, away) in [(-100, 90, 1.0), (100, 270, -1.0)] {
             let walk = format!("0 spawn 0 {start} 38 {yaw}\n0 input 127 0 0 {yaw} 0");
             let events = jamb_sim::parse_events(&walk, 0).unwrap();
-            let mut timeline = jamb_sim::Timeline::new(mapper.editor.level(), events);
+            let mut timeline = jamb_sim::Timeline::new(mapper.workbench.level(), events);
             timeline.seek(1500.0);
             let tips = timeline.movers().into_iter();
             let tips = tips.map(|leaf| leaf.world_from_drawn.transform_point3(point([0, 8, 0])).y);

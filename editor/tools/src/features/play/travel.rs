@@ -9,7 +9,7 @@ use jamb_assets::Game;
 use jamb_assets::profile::MoverKind;
 use jamb_document::{EntityId, State, objects};
 use jamb_geometry::Aabb;
-use jamb_sim::{LEG_LENGTH, Level, Player, Travel};
+use jamb_sim::{Level, Travel};
 use jamb_view::camera::Camera;
 use jamb_view::overlay::{Ink, Overlay, format_rounded};
 
@@ -152,14 +152,15 @@ fn draw_travel(overlay: &mut Overlay, level: &Arc<Level>, game: &Game, id: Entit
             let seconds = rounded(points.len() as f64 * f64::from(jamb_sim::STEP_MS) / 1000.0);
             match landing {
                 Some(feet) => {
-                    let top = player_box(overlay, feet + DVec3::Z * f64::from(LEG_LENGTH));
+                    let origin = feet - DVec3::Z * f64::from(level.hull().standing.min.z);
+                    let top = player_box(overlay, level, origin);
                     overlay.label(top, format!("lands after {seconds} s"), Ink::Travel);
                 }
                 None => overlay.label(*points.last()?, "never lands", Ink::Problem),
             }
         }
         Travel::Teleport { destination, yaw } => {
-            player_box(overlay, destination);
+            player_box(overlay, level, destination);
             overlay.line([bounds.center(), destination], Ink::Travel, 1.0);
             let facing = Camera::perspective(destination, yaw, 0.0).forward();
             arrow(overlay, destination, destination + facing * 64.0);
@@ -169,8 +170,8 @@ fn draw_travel(overlay: &mut Overlay, level: &Arc<Level>, game: &Game, id: Entit
 }
 
 /// Returns the middle of its top.
-fn player_box(overlay: &mut Overlay, origin: DVec3) -> DVec3 {
-    let extent = Player::default().extent();
+fn player_box(overlay: &mut Overlay, level: &Level, origin: DVec3) -> DVec3 {
+    let extent = level.hull().standing;
     let bounds = Aabb::new(extent.min.as_dvec3(), extent.max.as_dvec3()).translated(origin);
     overlay.outline(bounds, Ink::Travel, 2.0);
     origin.with_z(bounds.max.z)
