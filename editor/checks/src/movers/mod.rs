@@ -1,7 +1,7 @@
 //! Movers and relays that are set up in a way that their game does not take as it was meant.
 
-mod idtech4;
 mod halflife;
+mod idtech4;
 mod quake;
 mod quake3;
 mod subject;

@@ -15,14 +15,14 @@ fn with_door(keys: &[(&str, &str)], others: &str) -> Checked {
     check_as("halflife", room("", &(door + others)))
 }
 
-/// How far north of the doorway the middle of each leaf is, once the player has walked up.
-fn leaves_after_walk(checked: &Checked) -> Vec<f64> {
+/// Whether each leaf has swung well to the north, away from the player who walks up.
+fn open_away(checked: &Checked) -> Vec<bool> {
     let level = Arc::new(Level::compile(&checked.document, &checked.game));
     let mut timeline = Timeline::new(Arc::clone(&level), parse_events(WALK_UP, 5).unwrap());
     timeline.seek(1200.0);
     let moved = timeline.movers().into_iter().map(|leaf| {
         let middle = checked.document.primitive_bounds(leaf.id).unwrap().center();
-        leaf.world_from_drawn.transform_point3(middle).y - middle.y
+        leaf.world_from_drawn.transform_point3(middle).y - middle.y > 16.0
     });
     moved.collect()
 }
@@ -30,9 +30,9 @@ fn leaves_after_walk(checked: &Checked) -> Vec<f64> {
 #[test]
 fn a_double_door_with_a_reversed_leaf_is_mended_so_that_both_open_away() {
     let checked = check_as("halflife", DOUBLE_DOOR);
-    assert!(leaves_after_walk(&checked)[1] < 0.0);
+    assert_eq!(open_away(&checked), [true, false]);
     let fixed = checked.fixed("door-opens-into-player");
-    assert!(leaves_after_walk(&fixed).iter().all(|&north| north > 16.0));
+    assert_eq!(open_away(&fixed), [true, true]);
     assert!(!fixed.codes().iter().any(|code| code.starts_with("door-")), "{:?}", fixed.codes());
 }
 

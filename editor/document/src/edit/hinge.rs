@@ -142,7 +142,8 @@ pub fn reverse_swing(edit: &mut Edit<'_>) -> Outcome {
     for (id, before) in swings {
         let entity = &edit.document[id];
         if let Some(class) = edit.game.profile.mover(entity.class())
-            && class.rules.away == Away::FirstLeaf
+            && (class.rules.away == Away::FirstLeaf
+                || class.rules.away == Away::Facing && before.axis.z != 0.0)
             && class.rules.opens_away
             && !class.has(Effect::OneWay, &entity.keys())
         {

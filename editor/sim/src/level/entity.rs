@@ -8,7 +8,7 @@ use jamb_assets::clip_model::{ClipModel, spawn_axes};
 use jamb_assets::profile::{Profile, read_number, spawn_angles};
 use jamb_document::{Entity, EntityId};
 
-use crate::collision::{Contents, Shape, Solid};
+use crate::collision::{Contents, Shape, Solid, Tracing};
 use crate::math::{Bounds, Pose};
 
 /// Classes that do nothing in a running game, or nothing but mark a place, by how they start.
@@ -101,7 +101,9 @@ impl LevelEntity {
         self.has_model = true;
         self.drawn_axes = model.axes;
         let solid = |triangle| Solid::from_triangle(triangle, Contents::Solid);
-        self.shape = Shape::lazy(move || model.triangles.into_iter().filter_map(solid).collect());
+        self.shape = Shape::lazy(Tracing::BRUSHES, move || {
+            model.triangles.into_iter().filter_map(solid).collect()
+        });
     }
 
     /// For a key whose 0 means the default.
