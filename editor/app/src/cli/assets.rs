@@ -8,7 +8,7 @@ use jamb_assets::install::install_for_game;
 use jamb_assets::profile::Profile;
 use jamb_workspace::GameRequest;
 
-use super::Verdict;
+use super::common::{Verdict, plain};
 use crate::map::DEFAULT_GAME;
 
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub struct Options {
 pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     let profile = Profile::load(request.game.as_deref().unwrap_or(DEFAULT_GAME))?;
     let installed =
-        install_for_game(&profile, &request.game_dirs, &options.output).map_err(super::plain)?;
+        install_for_game(&profile, &request.game_dirs, &options.output).map_err(plain)?;
     writeln!(io::stdout(), "{installed}")?;
     Ok(Verdict::Passed)
 }

@@ -8,8 +8,8 @@ use jamb_job::no_wake;
 use jamb_workspace::build::{BuildError, BuildPlan, BuildRequest, Event, Outcome};
 use jamb_workspace::{GameRequest, Home, Settings};
 
+use super::common::{Verdict, not_written, open, plain, tell};
 use super::export::{Exported, PartOptions};
-use super::{Verdict, not_written, plain, tell};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -47,7 +47,7 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     }
     settings.programs.extend(options.program);
     let Exported { export, part, game } =
-        options.part.export(super::open(&options.map, request)?, None)?;
+        options.part.export(open(&options.map, request)?, None)?;
     // A folder that the user has named is theirs, and the game may load its code.
     settings.game_mut(&game.profile.name).game_dirs.extend_from_slice(&request.game_dirs);
     let request = BuildRequest {

@@ -11,7 +11,7 @@ use jamb_checks::{Checker, Place, Problem, Report, Seal, Severity, script_proble
 use jamb_workspace::{GameRequest, compile_map_scripts, compile_script_file, load_game, open_map};
 use serde_json::{Value, json};
 
-use super::{Verdict, plain, tell};
+use super::common::{Verdict, is_closed_pipe, plain, print_json, tell};
 
 const SCRIPT_GAME: &str = "doom3";
 /// Unless all are asked for, the rest of one kind of warning are only counted.
@@ -68,7 +68,7 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
         let mut report = leaks.map_or_else(|| json!({}), |(fields, _)| fields);
         report["problems"] = problems.collect();
         report["silenced"] = silenced.into();
-        super::print_json(&report)
+        print_json(&report)
     } else {
         let mut summary = format!("errors: {errors}, warnings: {}", problems.len() - errors);
         summary.extend((silenced > 0).then(|| format!(", silenced: {silenced}")));
@@ -78,7 +78,7 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     // The status must tell the verdict even to a reader that has stopped listening.
     printed
         .map(|()| verdict)
-        .or_else(|error| super::is_closed_pipe(&error).then_some(verdict).ok_or(error))
+        .or_else(|error| is_closed_pipe(&error).then_some(verdict).ok_or(error))
 }
 
 fn leak_fields(report: &Report, game: &Game) -> Value {

@@ -3,9 +3,8 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use clap::CommandFactory;
 
-use super::{CommandLine, Verdict};
+use super::common::Verdict;
 
 #[derive(clap::Args)]
 #[command(
@@ -15,10 +14,10 @@ pub struct Options {
     shell: clap_complete::Shell,
 }
 
-pub fn run(options: Options) -> Result<Verdict> {
+pub fn run(options: Options, mut command: clap::Command) -> Result<Verdict> {
     // The generator panics on a closed pipe, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(options.shell, &mut CommandLine::command(), "jamb", &mut script);
+    clap_complete::generate(options.shell, &mut command, "jamb", &mut script);
     io::stdout().write_all(&script)?;
     Ok(Verdict::Passed)
 }

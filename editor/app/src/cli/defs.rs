@@ -7,7 +7,7 @@ use anyhow::Result;
 use jamb_assets::definitions::{Definitions, EntityClass};
 use serde_json::{Value, json};
 
-use super::Verdict;
+use super::common::{Verdict, plain, print_json, tell};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -20,14 +20,14 @@ pub struct Options {
 }
 
 pub fn run(options: Options) -> Result<Verdict> {
-    let definitions = Definitions::from_files(&options.files).map_err(super::plain)?;
+    let definitions = Definitions::from_files(&options.files).map_err(plain)?;
     let warnings = definitions.warnings().iter().map(ToString::to_string);
     if options.json {
         let classes = Vec::from_iter(definitions.classes().iter().map(describe));
-        super::print_json(&json!({ "classes": classes, "warnings": Vec::from_iter(warnings) }))?;
+        print_json(&json!({ "classes": classes, "warnings": Vec::from_iter(warnings) }))?;
         return Ok(Verdict::Passed);
     }
-    warnings.for_each(|warning| super::tell(format_args!("warning: {warning}")));
+    warnings.for_each(|warning| tell(format_args!("warning: {warning}")));
     let out = &mut io::stdout().lock();
     for class in definitions.classes() {
         writeln!(out, "{} ({})", class.name, class.kind.name())?;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use jamb_workspace::{Home, Naming, OutputGuard};
 
-use super::Verdict;
+use super::common::{Verdict, not_written, plain};
 
 const ENTRY: &str = include_str!("../../desktop/jamb.desktop");
 const ICON: &str = include_str!("../../desktop/jamb.svg");
@@ -33,13 +33,13 @@ pub fn run(options: Options) -> Result<Verdict> {
         let path = options.output.join(name);
         let is_same = std::fs::read(&path).is_ok_and(|old| old == text.as_bytes());
         let guard = if is_same { guard.clone().overwriting(true) } else { guard.clone() };
-        files.push((guard.check(&path, Naming::After(&path)).map_err(super::not_written)?, text));
+        files.push((guard.check(&path, Naming::After(&path)).map_err(not_written)?, text));
     }
     for (file, text) in files {
         let folder = file.path().with_file_name("");
         std::fs::create_dir_all(&folder)
             .with_context(|| format!("cannot make {}", folder.display()))?;
-        file.write(|out| out.write_all(text.as_bytes())).map_err(super::plain)?;
+        file.write(|out| out.write_all(text.as_bytes())).map_err(plain)?;
         writeln!(io::stdout(), "{}", file.path().display())?;
     }
     Ok(Verdict::Passed)

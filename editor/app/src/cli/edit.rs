@@ -8,7 +8,7 @@ use jamb_tools::command::split_words;
 use jamb_tools::{Notice, Refusal, SharedPreferences, Workbench};
 use jamb_workspace::{GameRequest, Home, Naming, OutputGuard};
 
-use super::{Verdict, not_written, plain, tell};
+use super::common::{Verdict, not_written, open, plain, tell};
 use crate::map::{MapSource, scope_fixes};
 use crate::user_files::read_text;
 
@@ -39,7 +39,7 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
         lines.extend(text.lines().enumerate().map(|(index, line)| (place(index), line.into())));
     }
     let opened = match &options.map {
-        Some(path) => super::open(path, request)?,
+        Some(path) => open(path, request)?,
         None => MapSource::Empty.load(request, None).map_err(plain)?.opened,
     };
     let mut workbench =

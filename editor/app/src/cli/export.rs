@@ -13,7 +13,7 @@ use jamb_tools::command::parse_number;
 use jamb_tools::{SharedPreferences, Workbench};
 use jamb_workspace::{GameRequest, OpenedMap, write_export};
 
-use super::{Verdict, guard_for, not_written, tell};
+use super::common::{Verdict, guard_for, not_written, open, tell};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -80,7 +80,7 @@ impl PartOptions {
 }
 
 pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
-    let opened = super::open(&options.map, request)?;
+    let opened = open(&options.map, request)?;
     let Exported { export, game, .. } = options.part.export(opened, options.dialect)?;
     let guard = guard_for(&options.map).with_game(&game).overwriting(options.overwrite);
     for note in write_export(&export, &game, &options.output, &guard).map_err(not_written)? {

@@ -11,7 +11,7 @@ use jamb_sim::Level;
 use jamb_workspace::{GameRequest, OpenedMap};
 use serde_json::json;
 
-use super::Verdict;
+use super::common::{Verdict, open, print_json};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -23,7 +23,7 @@ pub struct Options {
 }
 
 pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
-    let OpenedMap { document, game, .. } = super::open(&options.map, request)?;
+    let OpenedMap { document, game, .. } = open(&options.map, request)?;
     let count = |kind| document.primitives().filter(|(_, it)| it.shape().kind() == kind).count();
     let (brushes, patches) = (count(PrimitiveKind::Brush), count(PrimitiveKind::Patch));
     let solids = document.primitives().filter_map(|(_, primitive)| primitive.brush());
@@ -43,7 +43,7 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
                 "duration_ms": door.duration_ms,
             })
         });
-        super::print_json(&json!({
+        print_json(&json!({
             "dialect": dialect,
             "game": game.profile.name,
             "entities": entities,

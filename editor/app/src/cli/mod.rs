@@ -3,6 +3,7 @@
 mod assets;
 mod build;
 mod check;
+mod common;
 mod completions;
 mod defs;
 mod desktop;
@@ -14,13 +15,14 @@ mod reference;
 mod render;
 mod simulate;
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Args, Parser, Subcommand};
-use jamb_workspace::{GameRequest, Home, OpenedMap, OutputGuard, SaveError, plain_text};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use jamb_workspace::GameRequest;
+
+use self::common::{Verdict, is_closed_pipe, tell};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -89,13 +91,6 @@ struct GameOptions {
     defs: Vec<PathBuf>,
 }
 
-/// How a job that could be done turned out.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Verdict {
-    Passed,
-    Failed,
-}
-
 pub fn main() -> ExitCode {
     let CommandLine { maps, job, game } = CommandLine::parse();
     let request =
@@ -129,51 +124,9 @@ impl Job {
             Self::Simulate(options) => simulate::run(options, request),
             Self::Render(options) => render::run(options, request),
             Self::Assets(options) => assets::run(options, request),
-            Self::Completions(options) => completions::run(options),
+            Self::Completions(options) => completions::run(options, CommandLine::command()),
             Self::Desktop(options) => desktop::run(options),
             Self::Commands(options) => reference::run(options),
         }
     }
-}
-
-/// Whether the reader, such as `head`, has had enough.
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-}
-
-/// A message on standard error, which unlike `eprintln!` survives a closed one. It may quote a
-/// file, whose text must not command the terminal.
-fn tell(message: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "{}", plain_text(&message.to_string()));
-}
-
-/// Opens a map, and says what was skipped or is damaged.
-fn open(path: &Path, request: &GameRequest) -> Result<OpenedMap> {
-    let opened = jamb_workspace::open_map(path, request, None).map_err(plain)?;
-    for warning in crate::map::warnings(&opened, &path.display().to_string()) {
-        tell(format_args!("warning: {warning}"));
-    }
-    Ok(opened)
-}
-
-/// For an error whose message already holds its cause, which would else be printed twice.
-fn plain(error: impl std::fmt::Display) -> anyhow::Error {
-    anyhow::anyhow!("{error}")
-}
-
-/// The guard of a job that reads `map` and writes something else.
-fn guard_for(map: &Path) -> OutputGuard {
-    OutputGuard::new(&Home::locate()).with_map(Some(map))
-}
-
-/// Names the flag that would allow what the guard has refused.
-fn not_written(error: SaveError) -> anyhow::Error {
-    if error.allows_overwriting() {
-        return anyhow::anyhow!("{error}; move it, or give --overwrite to replace it");
-    }
-    plain(error)
-}
-
-fn print_json(value: &serde_json::Value) -> Result<()> {
-    Ok(writeln!(io::stdout(), "{value:#}")?)
 }

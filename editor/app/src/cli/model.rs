@@ -7,7 +7,7 @@ use anyhow::Result;
 use jamb_assets::models::{self, Format, Model, Surface, Variant};
 use serde_json::{Value, json};
 
-use super::Verdict;
+use super::common::{Verdict, print_json};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -40,7 +40,7 @@ pub fn run(options: Options) -> Result<Verdict> {
         anyhow::ensure!(wanted <= last, "{}: its last {what} is number {last}", file.display());
     }
     if json {
-        super::print_json(&describe(&model))?;
+        print_json(&describe(&model))?;
     } else {
         print(&model)?;
     }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 
-use super::Verdict;
+use super::common::Verdict;
 use crate::commands::{Entry, command_table};
 use crate::controls::menus;
 

@@ -15,8 +15,8 @@ use jamb_view::moment::{Moment, Viewpoint};
 use jamb_view::overlay::Overlay;
 use jamb_workspace::{GameRequest, Naming};
 
+use super::common::{Verdict, open, plain, tell};
 use super::simulate::{RunOptions, milliseconds};
-use super::{Verdict, plain, tell};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -61,7 +61,7 @@ fn parse_camera(text: &str) -> Result<Camera, &'static str> {
 
 pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     let mut guard = options.run.guard(&options.map, None);
-    let opened = super::open(&options.map, request)?;
+    let opened = open(&options.map, request)?;
     let (mut moment, mut overlay, mut viewpoint) = (Moment::default(), Overlay::default(), None);
     if options.first_person || options.at.is_some() || options.run.events.is_some() {
         let run = options.run.prepare(&options.map, &opened)?;

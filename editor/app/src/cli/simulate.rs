@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use jamb_sim::{Event, LONGEST_RUN_MS, Level, LogKind, Simulation, idtech4};
 use jamb_workspace::{GameRequest, Naming, OpenedMap, OutputGuard, compile_map_scripts};
 
-use super::{Verdict, guard_for, plain, tell};
+use super::common::{Verdict, guard_for, open, plain, tell};
 use crate::user_files::read_text;
 
 #[derive(clap::Args)]
@@ -82,7 +82,7 @@ impl RunOptions {
 }
 
 pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
-    let opened = super::open(&options.map, request)?;
+    let opened = open(&options.map, request)?;
     let run = options.run.prepare(&options.map, &opened)?;
     let level = run.as_ref().map(|(level, _)| &**level);
     let guard = options.run.guard(&options.map, level).with_game(&Arc::new(opened.game));
