@@ -159,3 +159,68 @@ fn a_build_warns_of_a_map_with_no_lights() {
         assert_eq!(shows(&desk, "has no lights"), is_dark);
     }
 }
+
+/// Opens a map whose side file names a profile with this text.
+fn download(profile: &str) -> Desk {
+    let folder = tempfile::tempdir().unwrap();
+    let files = [
+        ("a.map", "{\n\"classname\" \"worldspawn\"\n}\n"),
+        ("a.jamb.toml", "game = 'mod.toml'"),
+        ("mod.toml", profile),
+    ];
+    for (name, text) in files {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    Desk::start(folder, Some("a.map"), None, false)
+}
+
+const COPYING_PROFILE: &str = "extends = 'quake2'\n[[build.presets]]\nname = 'normal'\n\
+    steps = [{ name = 'BSP ', program = 'cp', arguments = ['{map}', '{bsp}'] }]";
+
+#[test]
+fn a_downloads_program_is_shown_and_runs_only_on_a_click() {
+    let mut desk = download(COPYING_PROFILE);
+    // Saving the presets untouched does not make them the user's own.
+    desk.menu(&["Build", "Presets and programs…"]);
+    desk.click("Save");
+    desk.press("F7");
+    assert!(shows(&desk, "/cp ") && shows(&desk, "maps/a.bsp"));
+    desk.press("Enter");
+    desk.press("Escape");
+    assert!(!desk.has("Trust and run") && !desk.path("a.bsp").exists());
+    desk.press("F7");
+    desk.click("Trust and run");
+    desk.wait_until(|desk| desk.has("Run the game"));
+    assert!(desk.path("a.bsp").exists());
+
+    fs::write(desk.path("a.bsp"), "the release").unwrap();
+    desk.press("F7");
+    assert!(!desk.has("Trust and run") && desk.has("Replace"));
+    desk.press("Enter");
+    assert_eq!(fs::read_to_string(desk.path("a.bsp")).unwrap(), "the release");
+    desk.press("F7");
+    desk.click("Replace");
+    desk.wait_until(|desk| desk.has("Run the game"));
+    assert!(fs::read_to_string(desk.path("a.bsp")).unwrap().contains("worldspawn"));
+}
+
+#[test]
+fn the_window_spares_its_inputs_and_asks_before_replacing_an_objs_materials() {
+    let mut desk = download("extends = 'quake3'");
+    let save_as = format!("save as '{}'", desk.path("mod.toml").display());
+    desk.run(&save_as);
+    if desk.has("Replace") {
+        desk.click("Replace");
+    }
+    assert!(desk.last_message().contains("may not replace"), "{}", desk.last_message());
+
+    fs::write(desk.path("b.mtl"), "mine").unwrap();
+    desk.menu(&["File", "Export…"]);
+    desk.click("Export…");
+    desk.fill("Path", desk.path("b.obj").to_str().unwrap());
+    assert!(shows(&desk, "b.mtl") && !desk.path("b.obj").exists());
+    desk.click("Replace");
+    assert!(
+        desk.path("b.obj").exists() && fs::read_to_string(desk.path("b.mtl")).unwrap() != "mine"
+    );
+}

@@ -14,6 +14,7 @@ use jamb_tools::action::Placing;
 use jamb_tools::features::export::Extent;
 use jamb_tools::input::{Button, Modifiers};
 use jamb_tools::{Notice, Outcome};
+use jamb_workspace::build::TrustRequest;
 use jamb_workspace::{MapFile, Recovered, SaveError, Shading, Silenced};
 
 use crate::map::{LoadedMap, Sample};
@@ -81,6 +82,8 @@ pub enum ExportAction {
     ChooseOptions,
     Map(ExportOptions),
     MapTo(PathBuf, ExportOptions),
+    /// As `MapTo`, over an OBJ's companion files that Jamb did not write.
+    MapOver(PathBuf, ExportOptions),
     Prefab(String),
     PrefabTo(PathBuf),
     Run(Option<PathBuf>),
@@ -171,6 +174,10 @@ pub enum BuildAction {
     },
     Cancel,
     Launch,
+    /// Stores the user's consent, and then tries again.
+    Trust(Box<TrustRequest>, Box<BuildAction>),
+    /// A `Start` or a `Launch` that may replace a file which Jamb did not write.
+    Overwriting(Box<BuildAction>),
     ChoosePreset(String),
     SetExtent(Extent),
     SetUp,
@@ -260,6 +267,11 @@ impl Question {
 
     pub fn message(title: impl Into<String>, text: impl Into<String>) -> Self {
         Self::new(title, text).or_dismiss("OK")
+    }
+
+    /// For an output that the guard has refused. Enter keeps the file.
+    pub fn replace(error: &SaveError, action: impl Into<Action>) -> Self {
+        Self::new("Replace the file?", format!("{error}.")).or_cancel().answer("Replace", action)
     }
 
     pub fn answer(mut self, label: &'static str, action: impl Into<Action>) -> Self {

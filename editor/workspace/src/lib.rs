@@ -32,7 +32,7 @@ pub use open::{
 };
 pub use panes::{Panes, Shading};
 pub use recovery::{AUTOSAVE_DELAY, Autosave, Autosaves, Recovered, Snapshot};
-pub use save::{SaveError, save_atomically};
+pub use save::SaveError;
 pub use scripts::{
     MapScripts, ScriptFile, UnsavedScript, compile_map_scripts, compile_script_file,
 };

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use jamb_document::Document;
 use serde::{Deserialize, Serialize};
 
-use crate::{SaveError, save_atomically};
+use crate::SaveError;
+use crate::save::save_atomically;
 
 /// A length and a checksum, which is enough to notice an edit that was not made to hide.
 type Fingerprint = (u64, u32);

@@ -14,8 +14,9 @@ use jamb_document::Document;
 use jamb_job::{Job, JobContext, Wake};
 use serde::{Deserialize, Serialize};
 
+use crate::save::save_atomically;
 use crate::versioned::{self, Versioned};
-use crate::{Home, MapFile, UnsavedScript, save_atomically};
+use crate::{Home, MapFile, UnsavedScript};
 
 /// How long an edit may go without being written.
 pub const AUTOSAVE_DELAY: Duration = Duration::from_secs(10);

@@ -21,6 +21,8 @@ pub enum SaveError {
     NotJambs(PathBuf),
     #[error("{} is already there", .0.display())]
     Exists(PathBuf),
+    #[error("{} is a link to another kind of file, {}; put a file in its place", path.display(), target.display())]
+    ForeignLink { path: PathBuf, target: PathBuf },
     #[error("cannot save {}: {cause}", path.display())]
     Failed { path: PathBuf, cause: io::Error },
 }
@@ -33,7 +35,7 @@ impl SaveError {
 }
 
 /// Writes beside `path`, syncs, and renames. Links, owner and permissions survive.
-pub fn save_atomically(
+pub(crate) fn save_atomically(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), SaveError> {
@@ -105,6 +107,19 @@ pub(crate) fn follow_links(path: &Path) -> io::Result<PathBuf> {
         }
     }
     Err(io::Error::other("its symbolic links form a circle"))
+}
+
+/// Refuses a link that leads to a name with another ending. A side file or a script in a download
+/// can be a link to any file of the user's.
+pub(crate) fn refuse_foreign_link(path: &Path, ending: &str) -> Result<(), SaveError> {
+    let target =
+        follow_links(path).map_err(|cause| SaveError::Failed { path: path.into(), cause })?;
+    if !path.is_symlink()
+        || target.to_string_lossy().to_lowercase().ends_with(&ending.to_lowercase())
+    {
+        return Ok(());
+    }
+    Err(SaveError::ForeignLink { path: path.into(), target })
 }
 
 /// With its links followed, if it exists.

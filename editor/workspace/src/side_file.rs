@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::SaveError;
 use crate::merge::{Baseline, Merged};
-use crate::save::follow_links;
+use crate::save::refuse_foreign_link;
 use crate::versioned::{self, Versioned};
 
 const EXTENSION: &str = "jamb.toml";
@@ -92,10 +92,7 @@ impl SideFile {
         let merged = self.baseline.apply(self, &path)?;
         let old = versioned::read::<Self>(&path).ok().flatten();
         if old.clone().unwrap_or_default() != merged {
-            // A download's side file may be a link to any file of the user's.
-            if !follow_links(&path).map_err(failed)?.to_string_lossy().ends_with(EXTENSION) {
-                return Err(SaveError::NotJambs(path));
-            }
+            refuse_foreign_link(&path, EXTENSION)?;
             if merged == Self::default() {
                 std::fs::remove_file(&path).map_err(failed)?;
             } else {

@@ -9,7 +9,8 @@ use jamb_formats::text::{Diagnostic, decode, with_line_feeds};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{SaveError, save_atomically};
+use crate::SaveError;
+use crate::save::save_atomically;
 
 const MAX_BYTES: u64 = 16 << 20;
 

@@ -18,24 +18,40 @@ use crate::widgets;
 const PLACEHOLDERS: &str = "{map} and {bsp} are the files being compiled, and {name} is the map's name. \
     {common} is the game's usual options. Put quotes round an argument that has a space in it.";
 
-/// A step as it is being typed: its name, its program and its arguments.
-type Draft = [String; 3];
+/// A step as it is being typed.
+#[derive(Clone, Default, PartialEq)]
+struct Draft {
+    /// Its name, its program and its arguments.
+    fields: [String; 3],
+    /// What has no field, and stays as it was.
+    rest: Step,
+}
+
+impl Draft {
+    fn program(&self) -> &str {
+        self.fields[1].trim()
+    }
+}
 
 fn draft(step: &Step) -> Draft {
     let arguments: Vec<_> = step.arguments.iter().map(|it| quote(it)).collect();
-    [step.name.clone(), step.program.clone(), arguments.join(" ")]
+    let fields = [step.name.clone(), step.program.clone(), arguments.join(" ")];
+    let environment = step.environment.clone();
+    let rest = Step { environment, copies_map_to_game: step.copies_map_to_game, ..Step::default() };
+    Draft { fields, rest }
 }
 
-fn step([name, program, arguments]: &Draft) -> Outcome<Step> {
-    if program.trim().is_empty() {
+fn step(draft: &Draft) -> Outcome<Step> {
+    let [name, _, arguments] = &draft.fields;
+    if draft.program().is_empty() {
         return Err(format!("the step \"{name}\" needs a program").into());
     }
     let arguments = split_words(arguments).map_err(|reason| format!("in \"{name}\", {reason}"))?;
     Ok(Step {
         name: name.trim().into(),
-        program: program.trim().into(),
+        program: draft.program().into(),
         arguments,
-        ..Step::default()
+        ..draft.rest.clone()
     })
 }
 
@@ -56,7 +72,7 @@ impl BuildSetup {
         Self {
             presets: presets.into_iter().map(drafts).collect(),
             shown,
-            launch: launch.as_ref().map_or(["Game", "", ""].map(Into::into), draft),
+            launch: draft(&launch.unwrap_or(Step { name: "Game".into(), ..Step::default() })),
         }
     }
 
@@ -72,18 +88,31 @@ impl BuildSetup {
             }
             Ok(Preset { name, steps: steps.iter().map(step).collect::<Outcome<_>>()? })
         });
-        let launch = (!self.launch[1].trim().is_empty()).then(|| step(&self.launch));
+        let launch = (!self.launch.program().is_empty()).then(|| step(&self.launch));
         Ok((presets.collect::<Outcome<_>>()?, launch.transpose()?))
     }
 
-    /// Only what differs from the profile is kept, so that the rest follows its later versions.
-    fn save(&self, cx: &mut Context, mut presets: Vec<Preset>, launch: Option<Step>) {
+    /// Only what the user has changed is kept, so that the rest follows the profile's later
+    /// versions. That is told from the fields: what is kept becomes the user's own and never asks
+    /// for trust, and tidying a profile's stray blank must not count as a change.
+    fn save(&self, cx: &mut Context, presets: Vec<Preset>, launch: Option<Step>) {
         let game = cx.map.game().clone();
+        let setup = &game.profile.build;
+        let is_profiles = |(name, drafts): &(String, Vec<Draft>)| {
+            let mut namesakes = setup.presets.iter().filter(|preset| preset.name == *name);
+            namesakes.any(|preset| Vec::from_iter(preset.steps.iter().map(draft)) == *drafts)
+        };
         let own = cx.settings.game_mut(&game.profile.name);
         own.chosen_preset = presets.get(self.shown).map(|preset| preset.name.clone());
-        presets.retain(|preset| !game.profile.build.presets.contains(preset));
-        own.build_presets = presets;
-        own.launch = launch.filter(|launch| Some(launch) != game.profile.build.launch.as_ref());
+        let changed =
+            presets.into_iter().zip(&self.presets).filter(|(_, typed)| !is_profiles(typed));
+        own.build_presets = changed.map(|(preset, _)| preset).collect();
+        own.launch = None;
+        if launch_step(&game.profile, cx.settings).as_ref().map(draft).as_ref()
+            != Some(&self.launch)
+        {
+            cx.settings.game_mut(&game.profile.name).launch = launch;
+        }
         cx.queue(WindowAction::ApplySettings);
     }
 
@@ -123,10 +152,21 @@ impl BuildSetup {
 
 fn step_fields(ui: &mut Ui, draft: &mut Draft, owner: &str) {
     let widths = [70.0, 110.0, ui.available_width() - 250.0];
-    for ((text, part), width) in draft.iter_mut().zip(["Name", "Program", "Arguments"]).zip(widths)
+    for ((text, part), width) in
+        draft.fields.iter_mut().zip(["Name", "Program", "Arguments"]).zip(widths)
     {
         let field = TextEdit::singleline(text).hint_text(part).desired_width(width);
         ui.add(field).accessible_name(format!("{part} of {owner}"));
+    }
+}
+
+/// The parts of a step that have no field.
+fn show_rest(ui: &mut Ui, draft: &Draft) {
+    for (name, value) in &draft.rest.environment {
+        ui.weak(format!("With {name}={value}"));
+    }
+    if draft.rest.copies_map_to_game {
+        ui.weak("The map is copied into the game's folder first.");
     }
 }
 
@@ -150,19 +190,31 @@ impl Dialog for BuildSetup {
                     step_fields(ui, draft, &format!("step {number}"));
                     widgets::icon_button(ui, ICON_CLOSE, &format!("Remove step {number}")).clicked()
                 };
-                !ui.horizontal(row).inner
+                let is_removed = ui.horizontal(row).inner;
+                show_rest(ui, draft);
+                !is_removed
             });
             if ui.button("Add a step").clicked() {
                 steps.push(Draft::default());
             }
         }
         widgets::section(ui, "Starting the game");
+        let engines: Vec<_> = cx.map.game().profile.build.launches().map(draft).collect();
+        if engines.len() > 1 {
+            ui.horizontal(|ui| {
+                for engine in engines {
+                    let name = engine.fields[0].clone();
+                    ui.selectable_value(&mut self.launch, engine, name);
+                }
+            });
+        }
         ui.horizontal(|ui| step_fields(ui, &mut self.launch, "the game"));
+        show_rest(ui, &self.launch);
         ui.weak(PLACEHOLDERS);
 
         widgets::section(ui, "Programs");
         let steps = self.presets.iter().flat_map(|preset| &preset.1).chain([&self.launch]);
-        list_programs(cx, ui, steps.map(|draft| draft[1].trim().to_owned()));
+        list_programs(cx, ui, steps.map(|draft| draft.program().to_owned()));
 
         widgets::dialog_buttons(ui, |ui| {
             let finished = self.finished();

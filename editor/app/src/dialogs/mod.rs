@@ -14,5 +14,6 @@ mod question;
 pub mod recovery;
 pub mod replace_material;
 pub mod shortcuts;
+pub mod trust;
 
 pub use dialog::{Dialog, Flow, show};

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use jamb_document::export::Export;
 use jamb_tools::Outcome;
-use jamb_workspace::build::{BuildPlan, BuildRequest};
+use jamb_workspace::build::{BuildError, BuildPlan, BuildRequest};
 
-use crate::action::{BuildAction, PathRequest, Wanted};
+use crate::action::{BuildAction, PathRequest, Question, Wanted};
 use crate::app::App;
 use crate::dialogs::build_setup::BuildSetup;
+use crate::dialogs::trust::TrustQuestion;
 use crate::map::{chosen_preset, load_compiled};
 use crate::panel_id::PanelId;
 
@@ -16,10 +17,21 @@ use crate::panel_id::PanelId;
 const UNSAVED_FOLDER: &str = "unsaved maps";
 
 pub(super) fn apply(app: &mut App, action: BuildAction) -> Outcome {
+    apply_with(app, action, false)
+}
+
+fn apply_with(app: &mut App, action: BuildAction, may_overwrite: bool) -> Outcome {
     match action {
-        BuildAction::Start { preset, then_launches } => start(app, preset, then_launches)?,
+        BuildAction::Start { preset, then_launches } => {
+            start(app, preset, then_launches, may_overwrite)?
+        }
+        BuildAction::Trust(request, then) => {
+            request.grant(&app.home).map_err(|error| error.to_string())?;
+            apply(app, *then)?;
+        }
+        BuildAction::Overwriting(action) => apply_with(app, *action, true)?,
         BuildAction::Cancel => app.map().builds.cancel()?,
-        BuildAction::Launch => launch(app, app.sessions.active_index())?,
+        BuildAction::Launch => launch(app, app.sessions.active_index(), may_overwrite)?,
         BuildAction::ChoosePreset(name) => remember_preset(app, Some(name)),
         BuildAction::SetExtent(extent) => app.map_mut().builds.extent = extent,
         BuildAction::SetUp => app.open_dialog(BuildSetup::new(app.editor(), &app.settings)),
@@ -50,18 +62,38 @@ pub(super) fn apply(app: &mut App, action: BuildAction) -> Outcome {
 pub fn follow_build(app: &mut App, tab: usize) {
     let map = &mut app.sessions.all_mut()[tab].map;
     if map.builds.collect(&mut map.workbench) {
-        let launched = launch(app, tab);
+        let launched = launch(app, tab, false);
         app.actions.report(launched);
     }
 }
 
-fn launch(app: &mut App, tab: usize) -> Outcome {
+fn launch(app: &mut App, tab: usize, may_overwrite: bool) -> Outcome {
     let builds = &mut app.sessions.all_mut()[tab].map.builds;
-    let launched = builds.launch(&app.settings);
-    if builds.obstacle.is_some() {
-        app.dock.show(PanelId::Build);
+    let Err(obstacle) = builds.launch(&app.settings, may_overwrite)? else { return Ok(()) };
+    // A question is about the map in view, and so is its answer.
+    app.sessions.activate(tab);
+    meet_obstacle(app, obstacle, BuildAction::Launch, "the game could not be started")
+}
+
+/// Asks, if the user's consent is all that `action` lacks. Else the panel explains.
+fn meet_obstacle(
+    app: &mut App,
+    obstacle: BuildError,
+    action: BuildAction,
+    failure: &str,
+) -> Outcome {
+    match obstacle {
+        BuildError::Untrusted(request) => app.open_dialog(TrustQuestion::new(request, action)),
+        BuildError::Output(error) if error.allows_overwriting() => {
+            app.open_dialog(Question::replace(&error, BuildAction::Overwriting(Box::new(action))));
+        }
+        obstacle => {
+            app.map_mut().builds.obstacle = Some(obstacle);
+            app.dock.show(PanelId::Build);
+            return Err(failure.into());
+        }
     }
-    launched
+    Ok(())
 }
 
 fn remember_preset(app: &mut App, preset: Option<String>) {
@@ -69,7 +101,12 @@ fn remember_preset(app: &mut App, preset: Option<String>) {
     app.settings.game_mut(game).chosen_preset = preset;
 }
 
-fn start(app: &mut App, preset: Option<String>, then_launches: bool) -> Outcome {
+fn start(
+    app: &mut App,
+    preset: Option<String>,
+    then_launches: bool,
+    may_overwrite: bool,
+) -> Outcome {
     if app.map().builds.is_running() {
         return Err("a build is running; wait for it, or cancel it".into());
     }
@@ -83,14 +120,16 @@ fn start(app: &mut App, preset: Option<String>, then_launches: bool) -> Outcome 
         map_path: &path,
         part: &part,
         preset: preset.as_deref(),
-        may_overwrite: false,
+        may_overwrite,
     };
-    let plan = BuildPlan::new(request, &app.settings, &app.home);
+    let plan = match BuildPlan::new(request, &app.settings, &app.home) {
+        Ok(plan) => plan,
+        Err(obstacle) => {
+            let action = BuildAction::Start { preset, then_launches };
+            return meet_obstacle(app, obstacle, action, "the build could not be started");
+        }
+    };
     let map = &mut app.sessions.active_mut().map;
-    let plan = plan.map_err(|obstacle| {
-        map.builds.obstacle = Some(obstacle);
-        "the build could not be started"
-    })?;
     let export = Export::new(&document, &game, &part, None)?;
     // The window's own waker, since a build goes on behind another tab.
     map.builds.start(plan, export, then_launches, app.wake.clone());

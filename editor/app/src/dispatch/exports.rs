@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use jamb_document::export::Export;
 use jamb_tools::action::TimelineAction;
 use jamb_tools::{Notice, Outcome};
-use jamb_workspace::{Naming, prefabs, write_export};
+use jamb_workspace::{Naming, SaveError, prefabs, write_export};
 
 use crate::action::{
     Action, ExportAction, ExportFormat, ExportOptions, PathRequest, Question, Wanted,
@@ -27,7 +27,8 @@ pub(super) fn apply(app: &mut App, action: ExportAction) -> Outcome {
             let export = move |path| ExportAction::MapTo(path, options);
             app.actions.push(PathRequest::new("Export to", wanted, export));
         }
-        ExportAction::MapTo(path, options) => export(app, path, options)?,
+        ExportAction::MapTo(path, options) => export(app, path, options, false)?,
+        ExportAction::MapOver(path, options) => export(app, path, options, true)?,
         ExportAction::Prefab(name) => {
             let path = prefabs::path_for(&app.home, &name).map_err(|error| error.to_string())?;
             if !path.exists() {
@@ -87,8 +88,8 @@ fn save_prefab(app: &mut App, path: &Path, may_replace: bool) -> Outcome {
     Ok(())
 }
 
-fn export(app: &mut App, path: PathBuf, options: ExportOptions) -> Outcome {
-    let guard = app.output_guard();
+fn export(app: &mut App, path: PathBuf, options: ExportOptions, may_overwrite: bool) -> Outcome {
+    let guard = app.output_guard().overwriting(may_overwrite);
     guard.check(&path, Naming::ByUser).map_err(|error| error.to_string())?;
     let (document, part) = options.extent.of(app.editor())?;
     let dialect = match options.format {
@@ -99,11 +100,17 @@ fn export(app: &mut App, path: PathBuf, options: ExportOptions) -> Outcome {
     let target = path.clone();
     let write = move || {
         let export = Export::new(&document, &game, &part, dialect)?;
-        let notes =
-            write_export(&export, &game, &target, &guard).map_err(|error| error.to_string())?;
-        Ok([export.notes, notes].concat())
+        let written = write_export(&export, &game, &target, &guard);
+        Ok(written.map(|notes| [export.notes, notes].concat()))
     };
-    app.open_dialog(Progress::new("Exporting".into(), write, move |notes| announce(&path, notes)));
+    let finish = move |outcome: Outcome<Result<_, SaveError>>| match outcome {
+        Ok(Err(error)) if error.allows_overwriting() => {
+            Question::replace(&error, ExportAction::MapOver(path, options)).into()
+        }
+        Ok(written) => announce(&path, written.map_err(|error| error.to_string().into())),
+        Err(reason) => announce(&path, Err(reason)),
+    };
+    app.open_dialog(Progress::new("Exporting".into(), write, finish));
     Ok(())
 }
 

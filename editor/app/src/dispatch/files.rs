@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use jamb_document::Document;
 use jamb_tools::Outcome;
-use jamb_workspace::{MapFile, Recovered, SaveError};
+use jamb_workspace::{MapFile, Naming, Recovered, SaveError};
 
 use super::{scripts, tabs};
 use crate::action::{AfterSave, FileAction, PathRequest, Question, Wanted};
@@ -82,6 +82,9 @@ fn ask_where_to_save(app: &App, path: Option<PathBuf>, after: AfterSave) {
 fn save_to(app: &mut App, path: PathBuf, after: AfterSave) -> Outcome {
     if tabs::find(app, &path).is_some() && !app.map().is_in_file(&path) {
         return Err(format!("{} is open in another tab; close it first", path.display()).into());
+    }
+    if !app.map().is_in_file(&path) {
+        app.output_guard().check(&path, Naming::ByUser).map_err(|error| error.to_string())?;
     }
     write(app, move |document| MapFile::save_as(&path, document), after);
     Ok(())

@@ -114,19 +114,16 @@ impl Builds {
         Ok(())
     }
 
-    pub fn launch(&mut self, settings: &Settings) -> Outcome {
+    /// Refused while nothing is built. The inner result is the game's.
+    pub fn launch(
+        &mut self,
+        settings: &Settings,
+        may_overwrite: bool,
+    ) -> Outcome<Result<(), BuildError>> {
         let run = self.run.as_mut().filter(|run| run.has_built()).ok_or("build the map first")?;
-        match run.plan.launch(settings) {
-            Ok(command) => {
-                run.say(command.to_string());
-                self.obstacle = None;
-                Ok(())
-            }
-            Err(obstacle) => {
-                self.obstacle = Some(obstacle);
-                Err("the game could not be started".into())
-            }
-        }
+        self.obstacle = None;
+        let launched = run.plan.clone().overwriting(may_overwrite).launch(settings);
+        Ok(launched.map(|command| run.say(command.to_string())))
     }
 
     /// Takes in the compiler's output. Returns true when it is time to start the game.

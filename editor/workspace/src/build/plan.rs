@@ -79,9 +79,9 @@ impl BuildPlan {
         self.paths.work_file(extension)
     }
 
-    /// The same plan, once the user has agreed to replace files that Jamb did not write.
-    pub fn overwriting(self) -> Self {
-        Self { guard: self.guard.overwriting(true), ..self }
+    /// The same plan, with or without the user's consent to replace files that Jamb did not write.
+    pub fn overwriting(self, may_overwrite: bool) -> Self {
+        Self { guard: self.guard.overwriting(may_overwrite), ..self }
     }
 
     pub(super) fn approve(

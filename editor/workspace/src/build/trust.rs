@@ -53,16 +53,23 @@ pub enum Action {
     CopyInto(PathBuf),
 }
 
-impl fmt::Display for Action {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Action {
+    /// What would be done, and to what, with nothing hidden.
+    pub fn words(&self) -> (&'static str, String) {
         match self {
-            Self::Run(line) => write!(formatter, "run {line}"),
-            Self::LoadLibrary(path) => write!(formatter, "let the game run {}", spelled_out(path)),
+            Self::Run(line) => ("run", line.to_string()),
+            Self::LoadLibrary(path) => ("let the game run", spelled_out(path)),
             Self::CopyInto(folder) => {
-                let folder = spelled_out(&folder.to_string_lossy());
-                write!(formatter, "copy the compiled map into {folder}")
+                ("copy the compiled map into", spelled_out(&folder.to_string_lossy()))
             }
         }
+    }
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (verb, subject) = self.words();
+        write!(formatter, "{verb} {subject}")
     }
 }
 

@@ -8,7 +8,8 @@ use jamb_formats::text::{Encoding, Stored, line_end_of, with_line_feeds};
 use jamb_script::{ScriptText, SourceFile};
 
 use super::load::read_script_bytes;
-use crate::{SaveError, save_atomically};
+use crate::SaveError;
+use crate::save::{refuse_foreign_link, save_atomically};
 
 const UNNAMED: &str = "untitled.script";
 
@@ -137,6 +138,10 @@ impl ScriptFile {
     /// Without a file, only hands the text to the preview.
     pub(super) fn save(&mut self, overwrites: bool) -> Result<(), SaveError> {
         if let Some(path) = self.path.clone() {
+            refuse_foreign_link(
+                &path,
+                &format!(".{}", path.extension().unwrap_or_default().display()),
+            )?;
             let would_lose = match Self::read(&path) {
                 Ok(on_disk) => on_disk.stored != self.stored && on_disk.text != self.text,
                 Err(_) => path.is_file(),

@@ -12,14 +12,15 @@ mod scripts;
 mod settings;
 mod watch;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
+use std::{fs, io};
 
 use jamb_document::Document;
 use jamb_job::Wake;
+use jamb_workspace::{Home, Naming, OutputGuard, SaveError};
 
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -55,4 +56,11 @@ fn document(message: &str) -> Document {
 fn waker() -> (Wake, Receiver<()>) {
     let (sender, woken) = mpsc::channel();
     (Arc::new(move || sender.send(()).unwrap_or_default()), woken)
+}
+
+fn save_atomically(
+    path: &Path,
+    write: impl FnOnce(&mut dyn io::Write) -> io::Result<()>,
+) -> Result<(), SaveError> {
+    OutputGuard::new(&Home::at("unused")).check(path, Naming::ByUser)?.write(write)
 }

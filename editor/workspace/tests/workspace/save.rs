@@ -2,10 +2,10 @@
 
 use std::{fs, io};
 
-use jamb_workspace::{MapFile, OutsideChange, SaveError, save_atomically};
+use jamb_workspace::{MapFile, OutsideChange, SaveError};
 use tempfile::tempdir;
 
-use crate::{document, map_text, names_in, put, text};
+use crate::{document, map_text, names_in, put, save_atomically, text};
 
 #[test]
 fn a_write_that_fails_halfway_leaves_the_old_file_and_no_litter() {

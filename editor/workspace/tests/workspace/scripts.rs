@@ -190,3 +190,18 @@ fn a_script_reads_the_same_however_it_was_saved() {
         assert_eq!((problems[0].kind.code(), problems[0].line()), ("unknown_value", 5));
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_script_that_links_to_another_kind_of_file_is_not_written_through() {
+    let folder = tempfile::tempdir().unwrap();
+    for (target, is_written) in [(".profile", false), ("shared.script", true)] {
+        let map = folder.path().join(format!("{is_written}.map"));
+        std::os::unix::fs::symlink(target, map.with_extension("script")).unwrap();
+        let created = MapScripts::beside(&map).0.create("void main() {}");
+        assert_eq!(
+            (created.is_ok(), folder.path().join(target).exists()),
+            (is_written, is_written)
+        );
+    }
+}

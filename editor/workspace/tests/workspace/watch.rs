@@ -1,9 +1,9 @@
 //! Changes on disk wake the window; reading, and other files, do not.
 
-use jamb_workspace::{Changed, Watcher, save_atomically};
+use jamb_workspace::{Changed, Watcher};
 use tempfile::tempdir;
 
-use crate::{PATIENCE, put, text, waker};
+use crate::{PATIENCE, put, save_atomically, text, waker};
 
 #[test]
 fn the_map_and_the_assets_are_told_apart_and_nothing_else_counts() {
