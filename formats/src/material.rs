@@ -95,5 +95,6 @@ pub enum Sides {
 
 /// A number held to the range 0 to 1.
 pub(crate) fn fraction(word: &str) -> Option<f32> {
-    word.parse::<f32>().ok().filter(|value| value.is_finite()).map(|value| value.clamp(0.0, 1.0))
+    let value: f32 = word.parse().ok()?;
+    value.is_finite().then(|| value.clamp(0.0, 1.0))
 }

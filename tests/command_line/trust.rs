@@ -140,3 +140,13 @@ fn the_current_folder_is_not_searched_for_a_compiler() {
     let ran = crate::shell::finish(build.env("PATH", ".:"));
     assert!(ran.errors.contains("cannot find q3map2"), "{ran:?}");
 }
+
+#[test]
+fn a_maps_text_does_not_command_the_terminal() {
+    let shell = Shell::new();
+    let map =
+        "{\n\"classname\" \"worldspawn\"\n}\n{\n\"classname\" \"odd\x1B]0;title\x07one\"\n}\n";
+    shell.write("a.map", map);
+    let ran = shell.run("check a.map");
+    assert!(ran.out.contains("oddone") && !ran.out.contains(['\x1B', '\x07']), "{ran:?}");
+}

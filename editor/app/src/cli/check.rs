@@ -11,7 +11,7 @@ use jamb_checks::{Checker, Place, Problem, Report, Seal, Severity, script_proble
 use jamb_workspace::{GameRequest, compile_map_scripts, compile_script_file, load_game, open_map};
 use serde_json::{Value, json};
 
-use super::common::{Verdict, is_closed_pipe, plain, print_json, tell};
+use super::common::{Verdict, is_closed_pipe, plain, print_json, report_output, tell};
 
 const SCRIPT_GAME: &str = "doom3";
 /// Unless all are asked for, the rest of one kind of warning are only counted.
@@ -114,7 +114,7 @@ fn to_json(problem: &Problem, map: &str) -> Value {
 
 /// One line for each, in the form that text editors can jump from.
 fn print(problems: &[Problem], map: &str, lists_all: bool, summary: &str) -> io::Result<()> {
-    let out = &mut io::stdout().lock();
+    let out = &mut report_output();
     for kind in problems.chunk_by(|a, b| (a.code, a.severity) == (b.code, b.severity)) {
         let is_whole = lists_all || kind[0].severity == Severity::Error;
         let most = if is_whole { kind.len() } else { MOST_WARNINGS_OF_A_KIND };

@@ -24,6 +24,11 @@ pub fn tell(message: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{}", plain_text(&message.to_string()));
 }
 
+/// Standard output, for a report that quotes a file and so must carry no escape sequence.
+pub fn report_output() -> impl Write {
+    anstream::StripStream::new(io::stdout().lock())
+}
+
 /// Opens a map, and says what was skipped or is damaged.
 pub fn open(path: &Path, request: &GameRequest) -> Result<OpenedMap> {
     let opened = jamb_workspace::open_map(path, request, None).map_err(plain)?;

@@ -1,13 +1,13 @@
 //! `jamb defs`: what entity definition files declare.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use jamb_assets::definitions::{Definitions, EntityClass};
 use serde_json::{Value, json};
 
-use super::common::{Verdict, plain, print_json, tell};
+use super::common::{Verdict, plain, print_json, report_output, tell};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -28,7 +28,7 @@ pub fn run(options: Options) -> Result<Verdict> {
         return Ok(Verdict::Passed);
     }
     warnings.for_each(|warning| tell(format_args!("warning: {warning}")));
-    let out = &mut io::stdout().lock();
+    let out = &mut report_output();
     for class in definitions.classes() {
         writeln!(out, "{} ({})", class.name, class.kind.name())?;
         for key in &class.keys {

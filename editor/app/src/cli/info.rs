@@ -1,6 +1,6 @@
 //! `jamb info`: what is in a map.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -11,7 +11,7 @@ use jamb_sim::Level;
 use jamb_workspace::{GameRequest, OpenedMap};
 use serde_json::json;
 
-use super::common::{Verdict, open, print_json};
+use super::common::{Verdict, open, print_json, report_output};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -54,7 +54,7 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
         }))?;
         return Ok(Verdict::Passed);
     }
-    let out = &mut io::stdout().lock();
+    let out = &mut report_output();
     writeln!(out, "game      {} ({})", game.profile.name, game.profile.title)?;
     writeln!(out, "dialect   {dialect}\nentities  {entities}\nbrushes   {brushes}")?;
     writeln!(out, "patches   {patches}\nvolume    {volume:.0}")?;

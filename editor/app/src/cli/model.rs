@@ -7,7 +7,7 @@ use anyhow::Result;
 use jamb_assets::models::{self, Format, Model, Surface, Variant};
 use serde_json::{Value, json};
 
-use super::common::{Verdict, print_json};
+use super::common::{Verdict, print_json, report_output};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -77,7 +77,7 @@ fn describe(model: &Model) -> Value {
 }
 
 fn print(model: &Model) -> io::Result<()> {
-    let out = &mut io::stdout().lock();
+    let out = &mut report_output();
     writeln!(out, "format     {}", model.format.name())?;
     writeln!(out, "triangles  {}", model.triangle_count())?;
     if let Some(corners) = bounds(model) {
