@@ -153,7 +153,9 @@ impl AssetLayout {
         };
         let folder: PathBuf = folder.components().collect();
         let beside = self.base_dirs_in(&folder);
-        if beside.is_empty() && self.holds_data(&folder) && !is_catch_all(&folder) {
+        // A map names its own WADs, and its folder is no mod that an engine could start.
+        let may_be_mod = self.style != MaterialStyle::Wad && !is_catch_all(&folder);
+        if beside.is_empty() && may_be_mod && self.holds_data(&folder) {
             return self.with_base_dirs(&folder);
         }
         beside
