@@ -1,5 +1,5 @@
-//! What a mapper can do: actions, commands, tools and keymaps. This crate knows no interface toolkit
-//! and no GPU, so all of it runs from the command line and in tests.
+//! What a mapper can do: actions, commands, tools and keymaps. This crate knows no interface
+//! toolkit and no GPU, so all of it runs from the command line and in tests.
 //!
 //! A [`Workbench`] holds one open map. Panels and commands reach it through [`Workbench::apply`],
 //! and the mouse through [`Workbench::handle_pointer`].

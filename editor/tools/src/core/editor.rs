@@ -165,8 +165,8 @@ impl Editor {
         Some(self.sketch.map_or(bounds, |moved| bounds.transformed(&moved)))
     }
 
-    /// Those of the selection, or else of the one before it. An origin brush, which often sticks out
-    /// of its door, counts only by itself.
+    /// Those of the selection, or else of the one before it. An origin brush, which often sticks
+    /// out of its door, counts only by itself.
     pub fn last_selection_bounds(&self) -> Option<Aabb> {
         let (State { document, selection }, bounds) = self.last_selection.as_ref()?;
         let is_pivot = |id: ObjectId| match id {

@@ -1,4 +1,5 @@
-//! The [`Editor`]: one map's history, draft, selection, visibility and picking. It knows no feature.
+//! The [`Editor`]: one map's history, draft, selection, visibility and picking. It knows no
+//! feature.
 
 mod editor;
 mod grid;

@@ -157,7 +157,8 @@ impl Editor {
         Selection::all(self.document()).objects().iter().copied().collect()
     }
 
-    /// Those of `wanted` that can be picked, with the rest of their closed groups. Warns of the others.
+    /// Those of `wanted` that can be picked, with the rest of their closed groups. Warns of the
+    /// others.
     pub(crate) fn selectable(&mut self, wanted: Vec<ObjectId>) -> Selection {
         let selection =
             self.with_groups(Selection::of(wanted.iter().copied().filter(|&id| self.can_pick(id))));

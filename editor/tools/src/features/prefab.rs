@@ -1,6 +1,7 @@
 //! Prefabs: any `.map` placed whole, and the doors that come with Jamb.
 //!
-//! Those are built by edits rather than read from files, since each game has its own door classes and flags.
+//! Those are built by edits rather than read from files, since each game has its own door classes
+//! and flags.
 
 use std::path::Path;
 use std::sync::Arc;

@@ -128,7 +128,8 @@ impl Findings {
         self.report = Some(Arc::new(report));
     }
 
-    /// Says which problems the mapper has chosen to live with. Fixing a whole kind leaves those alone.
+    /// Says which problems the mapper has chosen to live with. Fixing a whole kind leaves those
+    /// alone.
     pub fn set_silenced(&mut self, is_silenced: impl Fn(&Problem) -> bool + 'static) {
         self.is_silenced = Some(Box::new(is_silenced));
     }

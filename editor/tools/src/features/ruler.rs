@@ -8,7 +8,7 @@ use jamb_view::overlay::{Ink, Overlay, format_rounded};
 use crate::command::{ToolCommand, tool_command};
 use crate::core::Editor;
 use crate::input::Pointer;
-use crate::tool::handles::Spot;
+use crate::tool::handles::SurfacePoint;
 use crate::tool::{Gesture, Hint, Tool};
 
 pub(crate) const TOOL: ToolCommand = tool_command!(Ruler, "tool ruler", "Ruler")
@@ -30,7 +30,7 @@ impl Ruler {
 
     /// A 2D view measures in its own plane.
     fn end_under(&self, editor: &mut Editor, pointer: &Pointer) -> DVec3 {
-        let mut point = Spot::under(editor, pointer).point;
+        let mut point = SurfacePoint::under(editor, pointer).point;
         if let Some((axis, start)) = pointer.view.camera.flat_axis().zip(self.start) {
             point[axis.index()] = start[axis.index()];
         }
@@ -57,14 +57,14 @@ impl Tool for Ruler {
         if self.start.is_some() && self.end.is_none() {
             self.end = Some(self.end_under(editor, pointer));
         } else {
-            self.start = Some(Spot::under(editor, pointer).point);
+            self.start = Some(SurfacePoint::under(editor, pointer).point);
             self.end = None;
         }
         Ok(())
     }
 
     fn drag(&mut self, editor: &mut Editor, pointer: &Pointer) -> Option<Box<dyn Gesture<Self>>> {
-        *self = Self { start: Some(Spot::under(editor, pointer).point), ..Self::default() };
+        *self = Self { start: Some(SurfacePoint::under(editor, pointer).point), ..Self::default() };
         Some(Box::new(Measure))
     }
 

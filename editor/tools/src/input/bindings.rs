@@ -63,7 +63,8 @@ impl Default for MouseBindings {
 }
 
 impl MouseBindings {
-    /// The preset's, unless `overrides` lists an action by name. Also returns what could not be read.
+    /// The preset's, unless `overrides` lists an action by name. Also returns what could not be
+    /// read.
     pub fn new(preset: Preset, overrides: &BTreeMap<String, Vec<String>>) -> (Self, Vec<String>) {
         let mut by_action = [[None; MOST_BINDINGS]; MouseAction::ALL.len()];
         let mut problems = Vec::new();

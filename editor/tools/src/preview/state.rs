@@ -124,7 +124,8 @@ impl Preview {
         self.current
     }
 
-    /// The run on the timeline. Unless it is showing, it may be behind the map: see [`Self::updated_run`].
+    /// The run on the timeline. Unless it is showing, it may be behind the map: see
+    /// [`Self::updated_run`].
     pub fn run(&self) -> Option<&Run> {
         self.runs.get(self.current)
     }

@@ -123,12 +123,12 @@ impl<T> Gesture<T> for Lasso<T> {
 /// Where a click puts a point: on a corner that is within reach, or else on the grid while staying
 /// on the surface. The selection counts first, since it shows through whatever covers it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Spot {
+pub(crate) struct SurfacePoint {
     pub point: DVec3,
     pub normal: DVec3,
 }
 
-impl Spot {
+impl SurfacePoint {
     const MOST_BRUSHES_SEARCHED: usize = 256;
 
     pub fn under(editor: &mut Editor, pointer: &Pointer) -> Self {

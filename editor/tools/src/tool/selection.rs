@@ -95,7 +95,8 @@ pub(crate) fn select_or_extend(editor: &mut Editor, chosen: Selection, extends: 
     editor.select(selection);
 }
 
-/// Selects those that the map still has, each entity with its brushes. The world comes without them.
+/// Selects those that the map still has, each entity with its brushes. The world comes without
+/// them.
 pub(crate) fn select_objects(editor: &mut Editor, objects: impl IntoIterator<Item = ObjectId>) {
     let document = editor.document();
     let mut selection = Selection::default();

@@ -183,7 +183,8 @@ impl Workbench {
         self.is_mouse_looking
     }
 
-    /// The view that gets pointer events wherever the pointer is: that of a drag, a walk or mouse look.
+    /// The view that gets pointer events wherever the pointer is: that of a drag, a walk or mouse
+    /// look.
     pub fn captured_view(&self) -> Option<usize> {
         if self.preview.is_walking() {
             return Some(0);
@@ -191,8 +192,8 @@ impl Workbench {
         (self.is_button_held() || self.is_mouse_looking).then_some(self.editor.active_view)
     }
 
-    /// Whether the map and the selection must hold still: a gesture keeps hold of objects even while
-    /// it has nothing to show.
+    /// Whether the map and the selection must hold still: a gesture keeps hold of objects even
+    /// while it has nothing to show.
     fn is_mid_drag(&self) -> bool {
         self.editor.is_drafting() || matches!(self.drag, Some(Drag::Gesture(_)))
     }

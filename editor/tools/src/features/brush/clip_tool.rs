@@ -9,7 +9,7 @@ use jamb_view::overlay::{Ink, Overlay};
 use crate::command::{FeatureCommand, Scope, ToolCommand, tool_command};
 use crate::core::Editor;
 use crate::input::Pointer;
-use crate::tool::handles::{self, Spot};
+use crate::tool::handles::{self, SurfacePoint};
 use crate::tool::selection::{
     has_primitives, select_clicked, selected_brushes, selected_point_under,
 };
@@ -118,7 +118,7 @@ fn cut(editor: &mut Editor, points: [DVec3; 3], keep: Keep) -> Outcome {
 
 #[derive(Default)]
 pub struct ClipTool {
-    spots: Vec<Spot>,
+    spots: Vec<SurfacePoint>,
     keep: Keep,
     /// Where a click would put a point, or the point that a drag would take.
     hovered: Option<DVec3>,
@@ -142,7 +142,7 @@ impl ClipTool {
         handles::under(pointer, self.spots.iter().map(|it| it.point).zip(0..)).first().copied()
     }
 
-    fn add(&mut self, spot: Spot) {
+    fn add(&mut self, spot: SurfacePoint) {
         if self.spots.len() == 3 {
             self.spots.clear();
         }
@@ -178,8 +178,10 @@ impl Tool for ClipTool {
             return;
         }
         self.hovered = pointer.map(|pointer| {
-            self.spot_index_under(pointer)
-                .map_or_else(|| Spot::under(editor, pointer).point, |it| self.spots[it].point)
+            self.spot_index_under(pointer).map_or_else(
+                || SurfacePoint::under(editor, pointer).point,
+                |it| self.spots[it].point,
+            )
         });
     }
 
@@ -187,7 +189,7 @@ impl Tool for ClipTool {
         if !has_primitives(editor) || pointer.modifiers.ctrl {
             select_clicked(editor, pointer);
         } else if self.spot_index_under(pointer).is_none() {
-            self.add(Spot::under(editor, pointer));
+            self.add(SurfacePoint::under(editor, pointer));
         }
         Ok(())
     }
@@ -197,7 +199,8 @@ impl Tool for ClipTool {
             && let Some(brush) = editor.document()[id.brush].brush()
         {
             let normal = brush.faces()[id.face].plane().normal;
-            self.spots = brush.plane_points(id.face).map(|point| Spot { point, normal }).into();
+            self.spots =
+                brush.plane_points(id.face).map(|point| SurfacePoint { point, normal }).into();
         }
         Ok(())
     }
@@ -206,7 +209,7 @@ impl Tool for ClipTool {
         self.hovered = None;
         let before = self.spots.clone();
         let index = self.spot_index_under(pointer).or_else(|| {
-            let start = has_primitives(editor).then(|| Spot::under(editor, pointer))?;
+            let start = has_primitives(editor).then(|| SurfacePoint::under(editor, pointer))?;
             self.spots = vec![start; 2];
             Some(1)
         })?;
@@ -259,7 +262,7 @@ impl Tool for ClipTool {
 struct DragPoint {
     index: usize,
     point: DVec3,
-    before: Vec<Spot>,
+    before: Vec<SurfacePoint>,
 }
 
 impl Gesture<ClipTool> for DragPoint {
@@ -268,7 +271,7 @@ impl Gesture<ClipTool> for DragPoint {
     }
 
     fn update(&mut self, tool: &mut ClipTool, editor: &mut Editor, pointer: &Pointer) -> Outcome {
-        let mut spot = Spot::under(editor, pointer);
+        let mut spot = SurfacePoint::under(editor, pointer);
         let is_on_selection = selected_point_under(editor, pointer).is_some();
         let Some(old) = tool.spots.get_mut(self.index) else { return Ok(()) };
         let ray = pointer.ray();
@@ -278,7 +281,10 @@ impl Gesture<ClipTool> for DragPoint {
             spot.normal = old.normal;
         } else if !is_on_selection && let Some(distance) = ray.hit_plane(plane) {
             // Past the brush's edge it stays in its plane, and does not fall to the floor.
-            spot = Spot { point: editor.grid().snap_on_plane(ray.at(distance), plane), ..*old };
+            spot = SurfacePoint {
+                point: editor.grid().snap_on_plane(ray.at(distance), plane),
+                ..*old
+            };
         }
         *old = spot;
         self.point = spot.point;

@@ -10,7 +10,7 @@ use crate::command::{FeatureCommand, Scope, ToolCommand, tool_command};
 use crate::core::Editor;
 use crate::input::Pointer;
 use crate::tool::drag::NormalDrag;
-use crate::tool::handles::Spot;
+use crate::tool::handles::SurfacePoint;
 use crate::tool::{Gesture, Hint, Tool, ToolKind};
 
 /// Adds the smallest brush around these points, or with none around the tool's.
@@ -90,11 +90,11 @@ fn draw_hull(editor: &Editor, points: &[DVec3], overlay: &mut Overlay) {
 
 impl Tool for HullTool {
     fn hover(&mut self, editor: &mut Editor, pointer: Option<&Pointer>) {
-        self.hovered = pointer.map(|pointer| Spot::under(editor, pointer).point);
+        self.hovered = pointer.map(|pointer| SurfacePoint::under(editor, pointer).point);
     }
 
     fn click(&mut self, editor: &mut Editor, pointer: &Pointer) -> Outcome {
-        self.add([Spot::under(editor, pointer).point]);
+        self.add([SurfacePoint::under(editor, pointer).point]);
         Ok(())
     }
 
@@ -114,7 +114,7 @@ impl Tool for HullTool {
                 let drag = NormalDrag::along(grabbed, plane.normal, self.points.clone(), pointer);
                 Source::Lift(drag, self.points.clone())
             }
-            _ => Source::Rectangle(Spot::under(editor, pointer)),
+            _ => Source::Rectangle(SurfacePoint::under(editor, pointer)),
         };
         Some(Box::new(AddPoints {
             source,
@@ -152,7 +152,7 @@ impl Tool for HullTool {
 }
 
 enum Source {
-    Rectangle(Spot),
+    Rectangle(SurfacePoint),
     Lift(NormalDrag, Vec<DVec3>),
 }
 
@@ -175,7 +175,7 @@ impl Gesture<HullTool> for AddPoints {
                 self.points =
                     base.iter().map(|it| tidy_point(it + drag.normal * distance)).collect();
             }
-            Source::Rectangle(Spot { point: start, normal }) => {
+            Source::Rectangle(SurfacePoint { point: start, normal }) => {
                 let ray = pointer.ray();
                 let plane = Plane::through(*start, *normal);
                 let Some(end) = ray.hit_plane(plane).map(|it| ray.at(it)) else { return Ok(()) };

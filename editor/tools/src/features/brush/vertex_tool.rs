@@ -13,7 +13,7 @@ use crate::command::{ToolCommand, tool_command};
 use crate::core::Editor;
 use crate::input::{Modifiers, Pointer};
 use crate::tool::drag::DragPlane;
-use crate::tool::handles::{self, Lasso, PointSet, Spot};
+use crate::tool::handles::{self, Lasso, PointSet, SurfacePoint};
 use crate::tool::marks::draw_trace;
 use crate::tool::selection::{has_primitives, select_clicked, selected_brushes};
 use crate::tool::{Gesture, Hint, Tool};
@@ -136,9 +136,10 @@ impl VertexTool {
     }
 
     /// Where Shift would add a vertex.
-    fn new_vertex_under(&self, editor: &mut Editor, pointer: &Pointer) -> Option<Spot> {
+    fn new_vertex_under(&self, editor: &mut Editor, pointer: &Pointer) -> Option<SurfacePoint> {
         let wants_one = self.part == Part::Vertex && pointer.modifiers.shift;
-        let spot = (wants_one && !pointer.modifiers.alt).then(|| Spot::under(editor, pointer))?;
+        let spot =
+            (wants_one && !pointer.modifiers.alt).then(|| SurfacePoint::under(editor, pointer))?;
         selected_brushes(editor).any(|(_, brush)| brush.contains_point(spot.point)).then_some(spot)
     }
 }
@@ -199,7 +200,7 @@ impl Tool for VertexTool {
             let moved = Moved::Corners(self.corners(editor));
             return Some(Box::new(self.drag_picks(moved, grabbed, pointer)));
         }
-        if let Some(Spot { point, normal }) = self.new_vertex_under(editor, pointer) {
+        if let Some(SurfacePoint { point, normal }) = self.new_vertex_under(editor, pointer) {
             self.picked = [point].into_iter().collect();
             let moved = Moved::NewVertex { rises: Axis::nearest(normal) == Axis::Z };
             return Some(Box::new(self.drag_picks(moved, point, pointer)));

@@ -14,7 +14,8 @@ use crate::tool::{Gesture, Hint, Tool};
 
 #[derive(Clone, Debug)]
 pub enum LinkAction {
-    /// Makes the first selected entity fire the others, through this key or else the game's usual one.
+    /// Makes the first selected entity fire the others, through this key or else the game's usual
+    /// one.
     Link {
         key: Option<String>,
     },

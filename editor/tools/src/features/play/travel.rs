@@ -67,7 +67,8 @@ impl TravelMarks {
             let level = preview.level(editor);
             let travellers: BTreeSet<_> =
                 owners.iter().flat_map(|&id| level.travellers(id)).collect();
-            // A flight needs the world's solids, which are too slow to build at each step of a drag.
+            // A flight needs the world's solids, which are too slow to build at each step of a
+            // drag.
             let is_quick = |id: &EntityId| {
                 !is_dragging
                     || level.world_shape.is_built()

@@ -1,4 +1,5 @@
-//! The current material, replacing materials, face flags, and whether textures move with their faces.
+//! The current material, replacing materials, face flags, and whether textures move with their
+//! faces.
 
 use jamb_assets::profile::FaceFlagNames;
 use jamb_document::edit::{self, FlagChange, Outcome};

@@ -149,7 +149,8 @@ pub(crate) struct Stroke {
 }
 
 impl Stroke {
-    /// From the selected face as it now is. `None` unless the action does that, and one face is selected.
+    /// From the selected face as it now is. `None` unless the action does that, and one face is
+    /// selected.
     pub fn of_selected(editor: &Editor, action: MouseAction, pointer: &Pointer) -> Option<Self> {
         let transfer = transfer_from_selected(action)?;
         let swatch = Swatch::of(editor.document(), editor.game(), only_selected_face(editor)?)?;

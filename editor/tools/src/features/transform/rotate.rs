@@ -13,7 +13,8 @@ use crate::tool::view_direction::ViewDirection;
 
 #[derive(Clone, Copy, Debug)]
 pub enum RotateAction {
-    /// Without a point: about the rotate tool's centre while that is in use, or else the selection's.
+    /// Without a point: about the rotate tool's centre while that is in use, or else the
+    /// selection's.
     By {
         axis: Axis,
         degrees: f64,

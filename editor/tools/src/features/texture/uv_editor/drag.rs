@@ -5,7 +5,7 @@ use jamb_document::edit::{self, Outcome};
 use jamb_geometry::Adjustment;
 use jamb_geometry::tolerance::SAME_TEXELS;
 
-use super::sheet::Sheet;
+use super::layout::UvLayout;
 use crate::core::Editor;
 use crate::features::texture::align;
 use crate::input::Modifiers;
@@ -35,7 +35,7 @@ pub enum Grip {
 pub(crate) struct Drag {
     pub grip: Grip,
     /// As it was when the drag began.
-    pub sheet: Sheet,
+    pub layout: UvLayout,
     /// Of the draft that is showing.
     pub label: Option<&'static str>,
     start: DVec2,
@@ -43,9 +43,9 @@ pub(crate) struct Drag {
 }
 
 impl Drag {
-    pub fn new(grip: Grip, start: DVec2, pivot: DVec2, sheet: Sheet) -> Self {
+    pub fn new(grip: Grip, start: DVec2, pivot: DVec2, layout: UvLayout) -> Self {
         let lever = |axis: usize, repeat: f64| {
-            repeat * sheet.texture_size[axis] - sheet.texels.transform_point2(pivot)[axis]
+            repeat * layout.texture_size[axis] - layout.texels.transform_point2(pivot)[axis]
         };
         // Nothing can be scaled by a line that runs through the pivot.
         let grip = match grip {
@@ -56,10 +56,11 @@ impl Drag {
             }
             grip => grip,
         };
-        Self { grip, sheet, label: None, start, pivot }
+        Self { grip, layout, label: None, start, pivot }
     }
 
-    /// `place` and `reach`, within which things snap, are in the sheet's units. Returns a read-out.
+    /// `place` and `reach`, within which things snap, are in the layout's units. Returns a
+    /// read-out.
     pub fn update(
         &mut self,
         editor: &mut Editor,
@@ -67,7 +68,7 @@ impl Drag {
         reach: f64,
         modifiers: Modifiers,
     ) -> Outcome<String> {
-        let about = self.sheet.world_point(self.pivot);
+        let about = self.layout.world_point(self.pivot);
         let (adjustment, read_out) = match self.grip {
             Grip::ControlPoint(index) => return self.move_point(editor, index, place, reach),
             Grip::Texture | Grip::Pivot => {
@@ -85,9 +86,9 @@ impl Drag {
                 (Adjustment::Scale { factors, about }, format!("× {factor:.2}"))
             }
             Grip::TileLine { axis, repeat, shears: true } => {
-                let at = self.texels(self.sheet.snapped(place, reach));
+                let at = self.texels(self.layout.snapped(place, reach));
                 let lever = (at - self.texels(self.pivot))[1 - axis];
-                let factor = (repeat * self.sheet.texture_size[axis] - at[axis]) / lever;
+                let factor = (repeat * self.layout.texture_size[axis] - at[axis]) / lever;
                 (
                     Adjustment::Shear { factors: DVec2::AXES[axis] * factor, about },
                     format!("{factor:.2}"),
@@ -100,7 +101,7 @@ impl Drag {
     }
 
     fn texels(&self, place: DVec2) -> DVec2 {
-        self.sheet.texels.transform_point2(place)
+        self.layout.texels.transform_point2(place)
     }
 
     /// The nearest of `targets` to `value` on one of the texture's axes, if it is within `reach`.
@@ -111,7 +112,7 @@ impl Drag {
         reach: f64,
         targets: impl Iterator<Item = f64>,
     ) -> Option<f64> {
-        let reach = reach * self.sheet.texels.matrix2.row(axis).length();
+        let reach = reach * self.layout.texels.matrix2.row(axis).length();
         let near = targets.filter(|target| (target - value).abs() < reach);
         near.min_by(|a, b| (a - value).abs().total_cmp(&(b - value).abs()))
     }
@@ -119,13 +120,13 @@ impl Drag {
     /// Whole texels, or whatever puts a tile's border on a corner.
     fn shift(&self, place: DVec2, reach: f64, is_locked: bool) -> DVec2 {
         let pulled = self.texels(place) - self.texels(self.start);
-        let moved = if self.sheet.is_patch() { -pulled } else { pulled };
+        let moved = if self.layout.is_patch() { -pulled } else { pulled };
         DVec2::from([0, 1].map(|axis| {
             if is_locked && axis != moved.abs().max_position() {
                 return 0.0;
             }
-            let size = self.sheet.texture_size[axis];
-            let onto_corners = self.sheet.points.iter().map(|&corner| {
+            let size = self.layout.texture_size[axis];
+            let onto_corners = self.layout.points.iter().map(|&corner| {
                 let texel = self.texels(corner)[axis];
                 texel - ((texel - moved[axis]) / size).round() * size
             });
@@ -136,8 +137,8 @@ impl Drag {
     fn stretch(&self, axis: usize, repeat: f64, place: DVec2, reach: f64) -> f64 {
         let pivot = self.texels(self.pivot)[axis];
         let at = self.texels(place)[axis];
-        let factor = |to: f64| (to - pivot) / (repeat * self.sheet.texture_size[axis] - pivot);
-        let corners = self.sheet.points.iter().map(|&corner| self.texels(corner)[axis]);
+        let factor = |to: f64| (to - pivot) / (repeat * self.layout.texture_size[axis] - pivot);
+        let corners = self.layout.points.iter().map(|&corner| self.texels(corner)[axis]);
         let free = (factor(at) / FINEST_FACTOR).round() * FINEST_FACTOR;
         self.pull(axis, at, reach, corners).map_or(free, factor).max(FINEST_FACTOR)
     }
@@ -147,10 +148,10 @@ impl Drag {
         let anticlockwise =
             |from: DVec2, to: DVec2| -from.perp_dot(to).atan2(from.dot(to)).to_degrees();
         let dragged = anticlockwise(self.start - self.pivot, place - self.pivot);
-        let down = self.sheet.texels.matrix2.row(1);
-        let mut along_edges = self.sheet.edges.iter().map(|&[from, to]| {
-            let edge = self.sheet.points[to] - self.sheet.points[from];
-            let exact = if self.sheet.is_patch() {
+        let down = self.layout.texels.matrix2.row(1);
+        let mut along_edges = self.layout.edges.iter().map(|&[from, to]| {
+            let edge = self.layout.points[to] - self.layout.points[from];
+            let exact = if self.layout.is_patch() {
                 anticlockwise(edge, down)
             } else {
                 anticlockwise(down, edge)
@@ -162,8 +163,8 @@ impl Drag {
         } else {
             along_edges.find(|it| (it - dragged).abs() < EDGE_PULL).unwrap_or(dragged.round())
         };
-        let frame = self.sheet.id.texture_frame(editor.document(), editor.game());
-        let turns_against = self.sheet.is_patch() && frame.is_some_and(|it| !it.is_mirrored);
+        let frame = self.layout.id.texture_frame(editor.document(), editor.game());
+        let turns_against = self.layout.is_patch() && frame.is_some_and(|it| !it.is_mirrored);
         if turns_against { -degrees + 0.0 } else { degrees + 0.0 }
     }
 
@@ -175,18 +176,18 @@ impl Drag {
         place: DVec2,
         reach: f64,
     ) -> Outcome<String> {
-        let size = self.sheet.texture_size;
-        let grabbed = self.sheet.points[index];
+        let size = self.layout.texture_size;
+        let grabbed = self.layout.points[index];
         let to = grabbed + place - self.start;
         let to = DVec2::from([0, 1].map(|axis| {
             let border = (to[axis] / size[axis]).round() * size[axis];
-            let targets = self.sheet.points.iter().map(|point| point[axis]).chain([border]);
+            let targets = self.layout.points.iter().map(|point| point[axis]).chain([border]);
             self.pull(axis, to[axis], reach, targets).unwrap_or(to[axis].round())
         }));
         editor.draft(|edit| {
-            edit::update_patch(edit, self.sheet.id.primitive(), |patch| {
+            edit::update_patch(edit, self.layout.id.primitive(), |patch| {
                 let mut patch = patch.clone();
-                let points = patch.points_mut().iter_mut().zip(&self.sheet.points);
+                let points = patch.points_mut().iter_mut().zip(&self.layout.points);
                 points
                     .filter(|&(_, &at)| at == grabbed)
                     .for_each(|(point, _)| point.uv = to / size);

@@ -4,7 +4,7 @@
 //! stays still and the control points move. Positions are in points from the panel's top left.
 
 mod drag;
-mod sheet;
+mod layout;
 
 use glam::{DAffine2, DVec2};
 use jamb_document::surfaces::SurfaceId;
@@ -12,7 +12,7 @@ use jamb_geometry::{MaterialName, span};
 
 use self::drag::Drag;
 pub use self::drag::Grip;
-use self::sheet::Sheet;
+use self::layout::UvLayout;
 use crate::core::Editor;
 use crate::input::{GRAB_RADIUS, Modifiers};
 
@@ -41,13 +41,13 @@ pub struct Drawing {
 pub struct UvEditor {
     subject: Option<SurfaceId>,
     size: DVec2,
-    /// The place on the sheet that is in the panel's middle.
+    /// The place on the layout that is in the panel's middle.
     center: DVec2,
-    /// Points to one unit of the sheet.
+    /// Points to one unit of the layout.
     zoom: f64,
     /// Until the mapper pans or zooms, the view follows the surface and the panel's size.
     is_steered: bool,
-    /// On the sheet, once the mapper has moved it.
+    /// On the layout, once the mapper has moved it.
     pivot: Option<DVec2>,
     drag: Option<Drag>,
 }
@@ -55,31 +55,32 @@ pub struct UvEditor {
 impl UvEditor {
     /// Call it every frame, first. `None` when nothing with a texture is selected.
     pub fn show(&mut self, editor: &Editor, size: DVec2) -> Option<Drawing> {
-        let sheet = Sheet::of_selection(editor);
-        if sheet.as_ref().map(|it| it.id) != self.subject {
-            *self = Self { subject: sheet.as_ref().map(|it| it.id), ..Self::default() };
+        let layout = UvLayout::of_selection(editor);
+        if layout.as_ref().map(|it| it.id) != self.subject {
+            *self = Self { subject: layout.as_ref().map(|it| it.id), ..Self::default() };
         }
-        let sheet = sheet?;
+        let layout = layout?;
         self.size = size;
         if !self.is_steered && self.drag.is_none() {
-            let [low, high] = span(sheet.points.iter().copied());
+            let [low, high] = span(layout.points.iter().copied());
             self.center = low.midpoint(high);
             self.zoom = (size.max(DVec2::ONE) * FILL / (high - low).max(DVec2::ONE)).min_element();
         }
-        let uv = DAffine2::from_scale(sheet.texture_size.recip()) * sheet.texels * self.to_sheet();
-        let point = |index: usize| self.to_panel(sheet.points[index]);
-        let shown_points = if sheet.is_patch() { sheet.points.len() } else { 0 };
+        let uv =
+            DAffine2::from_scale(layout.texture_size.recip()) * layout.texels * self.to_layout();
+        let point = |index: usize| self.to_panel(layout.points[index]);
+        let shown_points = if layout.is_patch() { layout.points.len() } else { 0 };
         Some(Drawing {
-            material: sheet.material,
+            material: layout.material,
             uv,
-            edges: sheet.edges.iter().map(|edge| edge.map(point)).collect(),
+            edges: layout.edges.iter().map(|edge| edge.map(point)).collect(),
             control_points: (0..shown_points).map(point).collect(),
             tile_lines: tile_lines(uv, size),
-            pivot: self.to_panel(self.pivot_on(&sheet)),
+            pivot: self.to_panel(self.pivot_on(&layout)),
         })
     }
 
-    fn to_sheet(&self) -> DAffine2 {
+    fn to_layout(&self) -> DAffine2 {
         DAffine2::from_translation(self.center - self.size / 2.0 / self.zoom)
             * DAffine2::from_scale(DVec2::splat(self.zoom.recip()))
     }
@@ -88,8 +89,8 @@ impl UvEditor {
         (place - self.center) * self.zoom + self.size / 2.0
     }
 
-    fn pivot_on(&self, sheet: &Sheet) -> DVec2 {
-        self.pivot.unwrap_or_else(|| sheet.usual_pivot())
+    fn pivot_on(&self, layout: &UvLayout) -> DVec2 {
+        self.pivot.unwrap_or_else(|| layout.usual_pivot())
     }
 
     pub fn pan(&mut self, by: DVec2) {
@@ -98,10 +99,10 @@ impl UvEditor {
     }
 
     pub fn zoom(&mut self, about: DVec2, factor: f64) {
-        let before = self.to_sheet().transform_point2(about);
+        let before = self.to_layout().transform_point2(about);
         self.zoom = (self.zoom * factor).clamp(1e-3, 256.0);
         self.is_steered = true;
-        self.center += before - self.to_sheet().transform_point2(about);
+        self.center += before - self.to_layout().transform_point2(about);
     }
 
     pub fn frame(&mut self) {
@@ -138,9 +139,9 @@ impl UvEditor {
     }
 
     pub fn press(&mut self, editor: &Editor, grip: Grip, at: DVec2) {
-        let start = self.to_sheet().transform_point2(at);
-        self.drag = Sheet::of_selection(editor)
-            .map(|sheet| Drag::new(grip, start, self.pivot_on(&sheet), sheet));
+        let start = self.to_layout().transform_point2(at);
+        self.drag = UvLayout::of_selection(editor)
+            .map(|layout| Drag::new(grip, start, self.pivot_on(&layout), layout));
     }
 
     /// Returns a read-out of what the drag has done so far.
@@ -152,11 +153,11 @@ impl UvEditor {
     ) -> Option<String> {
         // Esc has dropped the draft.
         self.drag.take_if(|drag| drag.label.is_some() && !editor.is_drafting());
-        let place = self.to_sheet().transform_point2(at);
+        let place = self.to_layout().transform_point2(at);
         let reach = GRAB_RADIUS / 2.0 / self.zoom;
         let drag = self.drag.as_mut()?;
         if drag.grip == Grip::Pivot {
-            self.pivot = Some(drag.sheet.snapped(place, 2.0 * reach));
+            self.pivot = Some(drag.layout.snapped(place, 2.0 * reach));
             return None;
         }
         let outcome = drag.update(editor, place, reach, modifiers);

@@ -1,5 +1,5 @@
-//! A surface laid flat: a face in its own plane, in map units, or a patch on its texture, in texels.
-//! The second axis runs down, as on screen.
+//! A surface laid flat: a face in its own plane, in map units, or a patch on its texture, in
+//! texels. The second axis runs down, as on screen.
 
 use glam::{DAffine2, DVec2, DVec3};
 use jamb_document::ObjectId;
@@ -9,7 +9,7 @@ use jamb_geometry::{FaceUvFrame, MaterialName, Patch, span};
 
 use crate::core::Editor;
 
-pub(crate) struct Sheet {
+pub(crate) struct UvLayout {
     pub id: SurfaceId,
     pub material: MaterialName,
     pub texture_size: DVec2,
@@ -17,11 +17,11 @@ pub(crate) struct Sheet {
     /// Corners or control points.
     pub points: Vec<DVec2>,
     pub edges: Vec<[usize; 2]>,
-    /// For a face: the sheet's origin in the world, and its two axes there.
+    /// For a face: the layout's origin in the world, and its two axes there.
     in_world: Option<[DVec3; 3]>,
 }
 
-impl Sheet {
+impl UvLayout {
     /// The first selected face, or else the selected patch that was picked first.
     pub fn of_selection(editor: &Editor) -> Option<Self> {
         let document = editor.document();
