@@ -242,6 +242,9 @@ fn show(editor: &mut Editor, findings: &mut Findings, problem: &Problem, moves_c
 
 fn go_to_object(editor: &mut Editor, id: ObjectId) {
     let document = editor.document();
+    if !document.contains(id) {
+        return;
+    }
     let bounds = objects::bounds(document, editor.game(), id).or_else(|| match id {
         ObjectId::Entity(id) if id != document.world() => document.primitive_bounds(id),
         _ => None,

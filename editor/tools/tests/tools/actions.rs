@@ -1,11 +1,13 @@
 //! Actions as panels make them, shared preferences, and edits that leave something out.
 
 use jamb_document::edit::Stay;
-use jamb_document::{Document, EntityId};
+use jamb_document::{Document, EntityId, Selection};
 use jamb_tools::action::{
-    DoorAction, DoorChange, KeyAction, KeyChange, MaterialAction, MoveAction,
+    DoorAction, DoorChange, EntityAction, GroupAction, KeyAction, KeyChange, Layer, LayerAction,
+    MaterialAction, MoveAction, OutlineAction, ProblemAction, SelectAction,
 };
-use jamb_tools::{Notice, Workbench};
+use jamb_tools::features::organise::outline::Node;
+use jamb_tools::{Action, Notice, Workbench};
 
 use crate::mapper::{Mapper, point};
 
@@ -41,6 +43,32 @@ fn a_key_that_was_typed_goes_to_its_entity_even_if_the_selection_has_moved_on() 
     mapper.run("select entity 1; delete");
     let change = KeyChange::Remove("origin".into());
     assert!(mapper.workbench.apply(KeyAction { entities, change }).is_err());
+}
+
+#[test]
+fn an_action_that_was_queued_for_something_now_gone_changes_nothing() {
+    let mut mapper = Mapper::new("box 0 0 0 64 64 64; make func_door");
+    let id = entity_id(&mapper, 1);
+    mapper.run("delete");
+    let before = mapper.text();
+    let actions: [Action; 7] = [
+        OutlineAction::Select {
+            nodes: vec![Node::Object(id.into()), Node::Loose(id)],
+            extends: false,
+        }
+        .into(),
+        ProblemAction::GoToObject(id.into()).into(),
+        SelectAction::Set(Selection::of([id])).into(),
+        LayerAction::MakeCurrent(Layer::Id(id)).into(),
+        GroupAction::Rename { group: id, name: "late".into() }.into(),
+        EntityAction::MoveInto(Some(id)).into(),
+        DoorAction::Change { doors: Some(vec![id]), change: DoorChange::NextAxis }.into(),
+    ];
+    for action in actions {
+        mapper.workbench.apply(action).ok();
+        assert!(mapper.workbench.editor.selection().is_empty());
+        assert_eq!(mapper.text(), before);
+    }
 }
 
 #[test]

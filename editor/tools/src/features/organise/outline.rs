@@ -37,7 +37,10 @@ pub(crate) const COMMANDS: &[Command] =
 impl OutlineAction {
     pub(crate) fn apply(self, editor: &mut Editor) -> Outcome {
         match self {
-            Self::Select { nodes, extends } => select(editor, &nodes, extends),
+            Self::Select { mut nodes, extends } => {
+                nodes.retain(|node| node.is_in(editor.document()));
+                select(editor, &nodes, extends)
+            }
             Self::Find(query) => {
                 let found = Vec::from_iter(
                     search::find(editor.document(), &query).into_iter().map(Node::Object),
@@ -87,6 +90,13 @@ impl Node {
         let is_loose =
             matches!(id, ObjectId::Primitive(_)) && hierarchy::is_container(document, parent);
         Some(if is_loose { Self::Loose(parent) } else { Self::Object(parent.into()) })
+    }
+
+    fn is_in(self, document: &Document) -> bool {
+        match self {
+            Self::Object(id) => document.contains(id),
+            Self::Loose(id) => document.contains(id.into()),
+        }
     }
 
     /// Itself and the nodes above it.
