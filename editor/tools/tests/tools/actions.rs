@@ -178,3 +178,14 @@ fn fixing_a_kind_of_problem_leaves_the_silenced_ones() {
     assert_eq!([1, 2].map(|number| mapper.entity(number).get("target")), [Some("kept"), None]);
     assert!(mapper.refusal_of("fix missing-target").contains("silenced"));
 }
+
+#[test]
+fn fixing_missing_targets_keeps_a_link_into_an_omitted_layer() {
+    let mut mapper = Mapper::new(
+        "place target_relay 0 0 0; set target draft; place target_relay 0 0 32; set target lost; \
+         layer new drafts; place target_relay 64 0 0; set targetname draft; layer omit drafts",
+    );
+    mapper.workbench.editor.now = None;
+    mapper.run("fix missing-target");
+    assert_eq!([1, 2].map(|number| mapper.entity(number).get("target")), [Some("draft"), None]);
+}
