@@ -19,7 +19,7 @@ fn with_door(keys: &[(&str, &str)], others: &str) -> Checked {
 fn open_away(checked: &Checked) -> Vec<bool> {
     let level = Arc::new(Level::compile(&checked.document, &checked.game));
     let mut timeline = Timeline::new(Arc::clone(&level), parse_events(WALK_UP, 5).unwrap());
-    timeline.seek(1200.0);
+    timeline.seek(2500.0);
     let moved = timeline.movers().into_iter().map(|leaf| {
         let middle = checked.document.primitive_bounds(leaf.id).unwrap().center();
         leaf.world_from_drawn.transform_point3(middle).y - middle.y > 16.0

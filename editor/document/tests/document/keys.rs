@@ -126,7 +126,8 @@ fn half_life_keys_follow() {
         #func_conveyor angles=0 90 0            | x 90   | angles=-90 0 0
         monster_barney angles=10 0 0, angle=90  | z 90   | angles=10 180 0
         #func_door_rotating angles=0 0 0        | z 90   | angles=0 0 0
-        #func_door_rotating angles=0 30 0, distance=90 | flip x | angles=0 330 0, distance=90, spawnflags=2
+        #func_door_rotating angles=0 30 0, distance=90, spawnflags=16 | flip x | angles=0 330 0, distance=90, spawnflags=18
+        #func_door_rotating distance=90         | flip x | distance=90
         #func_platrot rotation=90, spawnflags=64 | z -90 | rotation=-90, spawnflags=128
         #func_rotating spawnorigin=0 0 0        | move 8 0 0 | spawnorigin=0 0 0
         #func_rotating spawnorigin=1 2 3        | move 8 0 0 | spawnorigin=9 2 3
