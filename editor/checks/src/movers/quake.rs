@@ -33,15 +33,19 @@ fn links_by_accident(leader: &Subject<'_>) -> Option<Problem> {
     let entity = |door: &Mover| &leader.level.entities[door.entity];
     let slide = |door: &Mover| (door.ends[1].position - door.ends[0].position).normalize_or_zero();
     let own_name = name_of(leader, leader.mover);
+    // It is usual to name only one leaf of a door of many, or of a pair that parts in the middle.
+    let is_one_door =
+        leader.mover.team.len() > 2 && chain(leader).filter(|door| door.has_own_name).count() == 1;
     let (other, why) = chain(leader).skip(1).find_map(|door| {
-        // It is usual to name only one leaf of a pair that parts in the middle.
         let is_pair = slide(door).dot(slide(leader.mover)) < -0.9;
         let why = match (own_name, name_of(leader, door)) {
             _ if entity(door).class == "func_door_secret" => "which jams both",
             (Some(one), Some(other)) if one != other => {
                 "so both open together, whatever their names"
             }
-            (Some(_), None) | (None, Some(_)) if !is_pair => "so both wait for the one name",
+            (Some(_), None) | (None, Some(_)) if !is_pair && !is_one_door => {
+                "so both wait for the one name"
+            }
             _ => return None,
         };
         Some((entity(door).id, why))
@@ -134,7 +138,8 @@ pub fn check_logic(context: &Context<'_>, problems: &mut Vec<Problem>) {
     for (number, entity) in level.entities.iter().enumerate() {
         if let Some(target) = entity.keys.get("target")
             && !target.is_empty()
-            && entity.keys.get("killtarget").is_some()
+            // What is both fired and removed loses nothing. Id's own maps are written so.
+            && entity.keys.get("killtarget").is_some_and(|victim| victim != target)
             && !level.fires(number, target)
         {
             let id = entity.id;

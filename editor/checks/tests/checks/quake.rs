@@ -41,6 +41,10 @@ fn a_killtarget_and_a_target_are_split_so_that_both_work() {
     assert_eq!(states_after(&after, "0 fire r"), [OPEN, None]);
     assert_eq!(states_after(&after, "0 fire a"), [OPEN, SHUT]);
     assert!(!after.codes().contains(&"killtarget-blocks-target"));
+
+    let same = entity("trigger_relay", &[("target", "b"), ("killtarget", "b")], "");
+    let codes = checked(&[door(64, &[("targetname", "b")]), same]).codes();
+    assert!(!codes.contains(&"killtarget-blocks-target"));
 }
 
 #[test]
@@ -60,6 +64,8 @@ fn doors_of_different_names_that_touch_are_unlinked() {
     assert!(automatic_first.the("doors-linked").fix.is_none());
     let pair = checked(&[door(0, &[("angle", "180")]), door(64, &[("targetname", "b")])]);
     assert!(!pair.codes().contains(&"doors-linked"));
+    let three = checked(&[door(-64, &[]), door(0, &[]), door(64, &[("targetname", "b")])]);
+    assert!(!three.codes().contains(&"doors-linked"));
 }
 
 #[test]

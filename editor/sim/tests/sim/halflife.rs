@@ -1,5 +1,6 @@
 //! Half-Life's rules that need a player, or that no recording shows.
 
+use jamb_assets::profile::{Engine, Profile};
 use jamb_sim::{LogKind, MoverState, Opener, Refusal, Timeline};
 
 use crate::fixture::{Run, brush, door, door_at, entity, level, point, solid, world};
@@ -108,4 +109,16 @@ fn names_match_in_their_letter_case_except_in_quake2() {
         let state = Run::new(game, &map, "0 fire gate").mover(1, 2000).state;
         assert_eq!(state == Some(MoverState::Pos2), opens, "{game}");
     }
+}
+
+#[test]
+fn a_profile_that_calls_half_lifes_engine_quake_still_runs_as_half_life() {
+    let folder = tempfile::tempdir().unwrap();
+    let engine_of = |text: &str| {
+        let path = folder.path().join("mod.toml");
+        std::fs::write(&path, text).unwrap();
+        Profile::load(&path).unwrap().engine
+    };
+    assert_eq!(engine_of("extends = 'halflife'\nengine = 'quake'"), Engine::HalfLife);
+    assert_eq!(engine_of("extends = 'quake'"), Engine::Quake);
 }
