@@ -23,8 +23,7 @@ pub struct CompilerRules {
     /// Starts the keys of the world that name classes to leave out of the map.
     pub remove_classes_key: Option<String>,
     pub flood_from: FloodFrom,
-    /// Whether the search starts at an entity's very origin, and not a unit above it.
-    pub floods_from_exact_origin: bool,
+    pub flood_start: FloodStart,
     pub flood_exemptions: Vec<FloodExemption>,
     /// Classes that never start the search for leaks.
     pub unflooded_classes: Vec<String>,
@@ -54,6 +53,17 @@ pub enum FloodFrom {
     Origins,
     /// Those of them whose origin is anywhere but at 0 0 0.
     PlacedOrigins,
+}
+
+/// Where the search for leaks starts, by an entity's origin.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum FloodStart {
+    #[default]
+    AUnitUp,
+    Origin,
+    /// As [`Self::Origin`], but one that lies on a wall counts as inside the wall.
+    OriginOffWalls,
 }
 
 /// Texture names, in any letter case. One that is in no list is solid.

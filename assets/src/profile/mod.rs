@@ -20,7 +20,8 @@ use jamb_formats::map::Dialect;
 use serde::{Deserialize, Deserializer};
 
 pub use self::compiler::{
-    CompilerRules, ContentNames, ExemptValue, FloodExemption, FloodFrom, GroupOrigin, Limits,
+    CompilerRules, ContentNames, ExemptValue, FloodExemption, FloodFrom, FloodStart, GroupOrigin,
+    Limits,
 };
 pub use self::entities::{
     AngleMeaning, AngleSpelling, AxisRule, AxisSwitch, EntityRules, KeyMeaning, Need,

@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 
 use glam::DVec3;
 use jamb_assets::Game;
+use jamb_assets::profile::FloodStart;
 use jamb_document::{Document, EntityId};
 
 use super::bsp::CellId;
@@ -69,6 +70,9 @@ pub(crate) struct Occupant {
 pub(crate) fn occupants(document: &Document, game: &Game, bsp: &BspTree) -> Vec<Occupant> {
     let occupants = document.entities().filter_map(|(entity, _)| {
         let point = rules::flood_start(document, game, entity)?;
+        if game.profile.compiler.flood_start == FloodStart::OriginOffWalls {
+            bsp.cell_at(point - 2.0 * rules::OFF_THE_FACE)?;
+        }
         Some(Occupant { entity, point, cell: bsp.cell_at(point)? })
     });
     occupants.collect()

@@ -3,13 +3,15 @@
 use glam::DVec3;
 use jamb_assets::Game;
 use jamb_assets::materials::SurfaceFlags;
-use jamb_assets::profile::{ExemptValue, FloodExemption, FloodFrom, GroupOrigin, Pivot};
+use jamb_assets::profile::{
+    ExemptValue, FloodExemption, FloodFrom, FloodStart, GroupOrigin, Pivot,
+};
 use jamb_document::{Document, Entity, EntityId, objects};
 use jamb_geometry::{Brush, Face, FaceFlags};
 
 /// Settles a point that lies on a face the way q3map2 does: it counts as being on the side with
 /// the higher coordinate.
-const OFF_THE_FACE: DVec3 = DVec3::splat(1e-3);
+pub(super) const OFF_THE_FACE: DVec3 = DVec3::splat(1e-3);
 
 /// Whether a brush of this entity keeps the void out.
 pub(super) fn seals(document: &Document, game: &Game, owner: EntityId, brush: &Brush) -> bool {
@@ -125,7 +127,7 @@ pub(super) fn flood_start(document: &Document, game: &Game, id: EntityId) -> Opt
         || rules.no_flood_key.as_ref().is_some_and(|key| is_on(entity, key))
         || rules.flood_exemptions.iter().any(|exemption| exempts(exemption, game, entity))
         || is_removed(document, game, entity);
-    let lift = if rules.floods_from_exact_origin { DVec3::ZERO } else { DVec3::Z };
+    let lift = if rules.flood_start == FloodStart::AUnitUp { DVec3::Z } else { DVec3::ZERO };
     (!is_exempt).then_some(origin + lift + OFF_THE_FACE)
 }
 

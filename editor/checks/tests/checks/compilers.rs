@@ -176,3 +176,9 @@ fn the_world_is_as_large_as_the_compilers() {
     assert!(!is_outside("quake", 40_000) && !is_outside("quake2", 40_000));
     assert!(!is_outside("halflife", 32_000) && is_outside("halflife", 33_000));
 }
+
+#[test]
+fn an_entity_that_lies_on_the_roof_is_inside_it_for_ericw_tools() {
+    let map = room("", &entity("light", &[("origin", "0 0 272")], ""));
+    assert!(!leaks("quake", &map) && leaks("halflife", &map));
+}
