@@ -40,8 +40,12 @@ impl ObjectIndex {
             let [old, new] =
                 [&self.document, document].map(|revision| objects::bounds(revision, game, id));
             if old != new {
-                old.into_iter().for_each(|bounds| self.space.remove(id, bounds));
-                new.into_iter().for_each(|bounds| self.space.insert(id, bounds));
+                if let Some(bounds) = old {
+                    self.space.remove(id, bounds);
+                }
+                if let Some(bounds) = new {
+                    self.space.insert(id, bounds);
+                }
             }
         }
         self.document = document.clone();

@@ -117,6 +117,18 @@ impl Selection {
         }
     }
 
+    /// Follows an object that has got another id.
+    pub(crate) fn replace(&mut self, old: ObjectId, new: ObjectId) {
+        if self.contains(old) {
+            let objects = Arc::make_mut(&mut self.objects);
+            objects.remove(&old);
+            objects.insert(new);
+            if self.first == Some(old) {
+                self.first = Some(new);
+            }
+        }
+    }
+
     pub fn toggle(&mut self, id: ObjectId) {
         if self.contains(id) { self.remove(id) } else { self.extend([id]) }
     }

@@ -5,13 +5,15 @@ use glam::DVec3;
 use crate::tolerance::UNBOUNDED;
 use crate::{Aabb, Ray};
 
-/// Half the side of the smallest cell. Smaller cells would hold one brush each.
+/// Half the side of the smallest cell. In a whole map, smaller ones would hold one brush each.
 const LEAF_HALF_SIZE: f64 = 64.0;
+const FINE_LEAF_HALF_SIZE: f64 = 2.0;
 
 #[derive(Clone, Debug)]
 pub struct SpatialIndex<K> {
     /// The root is first. It also holds whatever lies outside it.
     nodes: Vec<Node<K>>,
+    leaf_half_size: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -29,11 +31,21 @@ impl<K> Node<K> {
 
 impl<K> Default for SpatialIndex<K> {
     fn default() -> Self {
-        Self { nodes: vec![Node::EMPTY] }
+        Self { nodes: vec![Node::EMPTY], leaf_half_size: LEAF_HALF_SIZE }
     }
 }
 
 impl<K: Copy + PartialEq> SpatialIndex<K> {
+    /// For a job that asks about the neighbours of every item. It takes more memory, and stays
+    /// quick where small items crowd together.
+    pub fn fine(items: impl IntoIterator<Item = (K, Aabb)>) -> Self {
+        let mut index = Self { leaf_half_size: FINE_LEAF_HALF_SIZE, ..Self::default() };
+        for (key, bounds) in items {
+            index.insert(key, bounds);
+        }
+        index
+    }
+
     pub fn insert(&mut self, key: K, bounds: Aabb) {
         let node = self.node_for(bounds);
         node.items.push((key, bounds));
@@ -53,7 +65,7 @@ impl<K: Copy + PartialEq> SpatialIndex<K> {
         let (mut node, mut center, mut half_size) = (0, DVec3::ZERO, UNBOUNDED);
         loop {
             self.nodes[node].bounds = self.nodes[node].bounds.union(bounds);
-            if half_size <= LEAF_HALF_SIZE || half_size < extent {
+            if half_size <= self.leaf_half_size || half_size < extent {
                 return &mut self.nodes[node];
             }
             half_size /= 2.0;
@@ -70,17 +82,22 @@ impl<K: Copy + PartialEq> SpatialIndex<K> {
 
     /// Everything whose box passes `test`, which must also pass any box around such a box.
     pub fn matching(&self, test: impl Fn(Aabb) -> bool) -> Vec<K> {
-        let (mut found, mut pending) = (Vec::new(), vec![0]);
-        while let Some(node) = pending.pop() {
-            let node = &self.nodes[node as usize];
-            if !node.bounds.is_empty() && test(node.bounds) {
-                found.extend(
-                    node.items.iter().filter(|(_, bounds)| test(*bounds)).map(|(key, _)| *key),
-                );
-                pending.extend(node.children.iter().filter(|&&child| child != 0));
+        self.search(&test).collect()
+    }
+
+    /// As [`Self::matching`], but it looks no further than it is asked to.
+    pub fn search(&self, test: &impl Fn(Aabb) -> bool) -> impl Iterator<Item = K> {
+        let mut pending = vec![0];
+        let nodes = std::iter::from_fn(move || {
+            loop {
+                let node = &self.nodes[pending.pop()? as usize];
+                if !node.bounds.is_empty() && test(node.bounds) {
+                    pending.extend(node.children.iter().filter(|&&child| child != 0));
+                    return Some(node);
+                }
             }
-        }
-        found
+        });
+        nodes.flat_map(|node| &node.items).filter(|(_, bounds)| test(*bounds)).map(|(key, _)| *key)
     }
 
     pub fn touching(&self, region: Aabb) -> Vec<K> {

@@ -1,6 +1,6 @@
 //! Subtracting and hollowing.
 
-use jamb_geometry::{Brush, csg};
+use jamb_geometry::{Brush, SpatialIndex, csg};
 
 use super::{Edit, Outcome, delete};
 use crate::objects::is_origin_brush;
@@ -18,15 +18,16 @@ pub fn subtract(edit: &mut Edit<'_>) -> Outcome {
         .collect();
     edit.selection = Selection::of(cutters.iter().map(|(id, _)| *id));
     delete(edit)?;
-    let is_near =
-        |brush: &Brush| brushes.iter().any(|cutter| cutter.bounds().intersects(brush.bounds()));
-    let near = edit.document.primitives().filter(|&(id, it)| {
-        it.brush().is_some_and(|brush| is_near(brush) && !is_origin_brush(edit.game, brush))
-            && edit.can_pick(id)
-    });
+    let index = SpatialIndex::fine(brushes.iter().map(Brush::bounds).enumerate());
     let mut pieces = Vec::new();
-    for id in near.map(|(id, _)| id).collect::<Vec<_>>() {
-        pieces.extend(subtract_from(edit, id, &brushes)?.unwrap_or_default());
+    for (id, primitive) in edit.document.clone().primitives() {
+        let Some(brush) = primitive.brush() else { continue };
+        let mut near = index.touching(brush.bounds());
+        if !near.is_empty() && !is_origin_brush(edit.game, brush) && edit.can_pick(id) {
+            near.sort_unstable();
+            let cutters: Vec<_> = near.into_iter().map(|at| brushes[at].clone()).collect();
+            pieces.extend(subtract_from(edit, id, &cutters)?.unwrap_or_default());
+        }
     }
     edit.selection = Selection::of(pieces);
     Ok(())

@@ -4,14 +4,14 @@ use glam::DVec3;
 use jamb_assets::Game;
 use jamb_assets::materials::{Blend, Material, SurfaceFlags};
 use jamb_geometry::tolerance::THINNEST_PIECE;
-use jamb_geometry::{Aabb, Brush, Face, MaterialName, Plane, polygon};
+use jamb_geometry::{Aabb, Brush, Face, MaterialName, Plane, SpatialIndex, polygon};
 use rayon::prelude::*;
 
 use super::linked::linked_among;
 use super::materials::{change_material, selected_or_all_surfaces, update_face};
 use super::{Edit, Outcome};
 use crate::surfaces::{self, effective_flags};
-use crate::{Document, FaceId, ObjectId, ObjectIndex, PrimitiveId, hierarchy};
+use crate::{Document, FaceId, PrimitiveId, hierarchy};
 
 /// What is left of a face counts as nothing below this many square units.
 const SMALLEST_VISIBLE_AREA: f64 = 0.01;
@@ -27,7 +27,7 @@ pub fn caulk_hidden_faces(edit: &mut Edit<'_>) -> Outcome<usize> {
         selected_or_all_surfaces(edit).iter().filter_map(|id| id.face()).collect();
     // What covers a face of one linked copy need not cover it in the others.
     let linked = linked_among(&document, hierarchy::containers(&document));
-    let index = ObjectIndex::new(&document, game);
+    let index = covers_near(&document, game, &candidates);
     let is_hidden = |id: &FaceId| {
         let material = surfaces::surface(&document, *id).map(|it| game.materials.get(&it.material));
         // A material that makes its brush detail matters even where it is not seen.
@@ -69,7 +69,25 @@ fn is_opaque(game: &Game, brush: &Brush) -> bool {
         && brush.faces().iter().any(|face| !game.materials.get(&face.surface.material).is_tool())
 }
 
-fn is_covered(document: &Document, game: &Game, index: &ObjectIndex, id: FaceId) -> bool {
+/// The opaque brushes that may hide any of these faces.
+fn covers_near(document: &Document, game: &Game, faces: &[FaceId]) -> SpatialIndex<PrimitiveId> {
+    let region = Aabb::enclosing(faces.iter().filter_map(|id| document[id.brush].bounds()));
+    let region = region.map_or(Aabb::EMPTY, |it| it.grown(THINNEST_PIECE));
+    SpatialIndex::fine(document.primitives().filter_map(|(id, primitive)| {
+        let brush = primitive.brush()?;
+        let can_cover = brush.bounds().intersects(region)
+            && !hierarchy::is_omitted(document, id.into())
+            && is_opaque(game, brush);
+        can_cover.then_some((id, brush.bounds()))
+    }))
+}
+
+fn is_covered(
+    document: &Document,
+    game: &Game,
+    index: &SpatialIndex<PrimitiveId>,
+    id: FaceId,
+) -> bool {
     let Some(brush) = document[id.brush].brush().filter(|it| is_opaque(game, it)) else {
         return false;
     };
@@ -79,19 +97,20 @@ fn is_covered(document: &Document, game: &Game, index: &ObjectIndex, id: FaceId)
     if uncovered[0].is_empty() {
         return false;
     }
-    for other in index.near(Aabb::from_points(brush.corners(id.face)).grown(THINNEST_PIECE)) {
-        if let ObjectId::Primitive(other) = other
-            && other != id.brush
+    let region = Aabb::from_points(brush.corners(id.face)).grown(THINNEST_PIECE);
+    for other in index.search(&|bounds| bounds.intersects(region)) {
+        if other != id.brush
             && body_of(other) == body_of(id.brush)
-            && !hierarchy::is_omitted(document, other.into())
             && let Some(cover) = document[other].brush()
             && cover.reach(brush.faces()[id.face].plane()).1 > THINNEST_PIECE
-            && is_opaque(game, cover)
         {
             uncovered = uncovered.into_iter().flat_map(|piece| outside(piece, cover)).collect();
+            if uncovered.is_empty() {
+                return true;
+            }
         }
     }
-    uncovered.is_empty()
+    false
 }
 
 /// The parts of a polygon that are neither in `cover` nor on its surface.

@@ -134,9 +134,8 @@ fn move_objects(edit: &mut Edit<'_>, objects: BTreeSet<ObjectId>, to: EntityId) 
             }
         }
     }
-    if edit.selection.faces().is_empty() {
-        let selected = edit.selection.objects().iter();
-        edit.selection = Selection::of(selected.map(|id| *moved.get(id).unwrap_or(id)));
+    for (old, new) in moved {
+        edit.selection.replace(old, new);
     }
     Ok(())
 }
