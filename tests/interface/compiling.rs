@@ -52,6 +52,12 @@ fn the_status_bar_follows_the_seal_and_one_key_goes_to_the_hole() {
 }
 
 #[test]
+fn the_status_bar_doubts_a_seal_that_rests_on_a_missing_material() {
+    let desk = room_with(&["select brush 0 0", "material liquids/unknown", "select none"]);
+    assert!(desk.has("Sealed?"));
+}
+
+#[test]
 fn a_problem_selects_its_object_and_its_fix_is_one_undo_step() {
     let mut desk = room_with(&["place target_relay 99 99 99", "set target gate", "select none"]);
     desk.click("Errors: 0, warnings: 1");

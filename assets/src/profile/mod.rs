@@ -1,5 +1,6 @@
 //! Game profiles: all that Jamb knows about a game or mod, read from one TOML file.
 
+mod assembly;
 mod compiler;
 mod entities;
 mod keys;
@@ -19,6 +20,7 @@ use std::path::PathBuf;
 use jamb_formats::map::Dialect;
 use serde::{Deserialize, Deserializer};
 
+pub use self::assembly::DoorAssembly;
 pub use self::compiler::{
     CompilerRules, ContentNames, ExemptValue, FloodExemption, FloodFrom, FloodStart, GroupOrigin,
     Limits,
@@ -103,7 +105,9 @@ pub struct Profile {
     pub area_portal: AreaPortal,
     /// The class that the hinge tool makes. Absent when the game has no hinged door.
     pub hinged_door: Option<String>,
-    /// Whether the stock game lacks that class.
+    /// In place of that class: the entities that make a hinged door together.
+    pub door_assembly: Option<DoorAssembly>,
+    /// Whether the stock game lacks that door.
     #[serde(default)]
     pub hinged_door_needs_mod: bool,
     /// By lower-case class name.
@@ -241,13 +245,27 @@ impl Profile {
         self.player_starts.iter().any(|start| start.eq_ignore_ascii_case(class_name))
     }
 
-    /// The name and rules of the game's hinged door, or a sentence saying that it has none.
-    pub fn hinged_class(&self) -> Result<(&str, &MoverClass), String> {
-        let name = self.hinged_door.as_deref();
-        name.and_then(|name| Some((name, self.mover(name)?))).ok_or_else(|| {
-            format!("{} has no rotating door: its game code would not spawn one", self.title)
-        })
+    /// The rules of a mover class, or of the controller of a door that takes several entities.
+    pub fn door_class(&self, class_name: &str) -> Option<&MoverClass> {
+        match &self.door_assembly {
+            Some(it) if it.controller.eq_ignore_ascii_case(class_name) => Some(&it.mover),
+            _ => self.mover(class_name),
+        }
     }
+
+    /// The name and rules of the class that holds the keys of the game's hinged door.
+    pub fn hinged_class(&self) -> Result<(&str, &MoverClass), NoHingedDoor> {
+        let controller = self.door_assembly.as_ref().map(|it| it.controller.as_str());
+        let name = self.hinged_door.as_deref().or(controller);
+        name.and_then(|name| Some((name, self.door_class(name)?)))
+            .ok_or_else(|| NoHingedDoor { game: self.title.clone() })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{game} has no rotating door: its game code would not spawn one")]
+pub struct NoHingedDoor {
+    game: String,
 }
 
 fn dialect_by_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Dialect, D::Error> {

@@ -96,6 +96,9 @@ pub struct NumberKey {
 pub struct AnglesKey {
     pub key: String,
     pub default: [f64; 3],
+    /// Whether the game turns by more than 180 degrees as written, and not the short way round.
+    #[serde(default)]
+    pub goes_the_long_way: bool,
 }
 
 /// A named bit of `spawnflags`.

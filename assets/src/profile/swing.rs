@@ -51,8 +51,9 @@ impl MoverClass {
 
     /// The same turn as the game holds it: what is added to pitch, yaw and roll.
     pub fn turn_angles<'a>(&self, keys: &impl Fn(&str) -> Option<&'a str>) -> Option<DVec3> {
-        if let Some(AnglesKey { key, default }) = &self.swing_angles {
-            return Some(keys(key).map_or(DVec3::from_array(*default), read_vector).map(short_way));
+        if let Some(AnglesKey { key, default, goes_the_long_way }) = &self.swing_angles {
+            let written = keys(key).map_or(DVec3::from_array(*default), read_vector);
+            return Some(if *goes_the_long_way { written } else { written.map(short_way) });
         }
         let roll_pitch_yaw = [DVec3::Z, DVec3::X, DVec3::Y];
         let degrees = self.turn_key()?.read(keys) * self.sign(keys);
@@ -115,7 +116,7 @@ impl MoverClass {
             return Err(SwingRefusal::NoTurn);
         }
         if let Some(angles_key) = &self.swing_angles {
-            return self.keys_for_free_swing(keys, &angles_key.key, wanted);
+            return self.keys_for_free_swing(keys, angles_key, wanted);
         }
         let turn_key = self.turn_key().ok_or(SwingRefusal::DoesNotTurn)?;
         let (mut edit, axis_sign) = self.edit_for_axis(keys, wanted.axis)?;
@@ -185,10 +186,10 @@ impl MoverClass {
     fn keys_for_free_swing<'a>(
         &self,
         keys: &impl Fn(&str) -> Option<&'a str>,
-        key: &str,
+        AnglesKey { key, goes_the_long_way, .. }: &AnglesKey,
         wanted: Swing,
     ) -> Result<Vec<KeyChange>, SwingRefusal> {
-        if wanted.degrees.abs() >= 180.0 {
+        if wanted.degrees.abs() >= 180.0 && !goes_the_long_way {
             return Err(SwingRefusal::TooFar);
         }
         let axis = wanted.axis.try_normalize().ok_or(SwingRefusal::NoTurn)?;

@@ -32,7 +32,7 @@ fn every_built_in_profile_loads_and_only_some_have_hinged_doors() {
     for &name in Profile::built_in_names() {
         let profile = Profile::load(name).unwrap_or_else(|error| panic!("{error}"));
         assert_eq!(profile.name, name);
-        let has_none = ["openarena", "quake", "doom3"].contains(&name);
+        let has_none = ["openarena", "doom3"].contains(&name);
         assert_eq!(profile.hinged_class().is_err(), has_none, "{name}");
     }
 }

@@ -8,6 +8,7 @@ use jamb_formats::map::{Dialect, FaceSyntax, header_value};
 use jamb_formats::text::{Diagnostic, Encoding};
 use jamb_geometry::{Aabb, ProjectionKind};
 
+use crate::name_index::NameIndex;
 use crate::source::{FileSource, Tails};
 use crate::table::Table;
 use crate::{Entity, EntityId, ObjectId, Primitive, PrimitiveId, Shape, hierarchy};
@@ -25,6 +26,7 @@ pub struct Document {
     pub(crate) dialect: Option<Dialect>,
     pub(crate) file: Arc<FileSource>,
     pub(crate) hierarchy: hierarchy::Index,
+    pub(crate) names: NameIndex,
 }
 
 /// What differs between two revisions, in id order. Look an id up in each to see whether it was
@@ -74,6 +76,7 @@ impl Document {
             dialect,
             file: Arc::new(file),
             hierarchy: hierarchy::Index::default(),
+            names: NameIndex::default(),
         }
     }
 
@@ -107,7 +110,7 @@ impl Document {
         if last_key_wins != old_rule {
             for (slot, old) in self.entities.clone().iter() {
                 let new = Entity { last_key_wins, ..Entity::clone(old) };
-                self.hierarchy.update(EntityId(slot), Some(old), Some(&new));
+                self.update_indexes(EntityId(slot), Some(old), Some(&new));
                 self.entities.replace(slot, new);
             }
         }
@@ -258,10 +261,15 @@ impl Document {
 
 /// The smallest edits. They keep the document whole, but know no game rules: see `edit` for those.
 impl Document {
+    fn update_indexes(&mut self, id: EntityId, before: Option<&Entity>, after: Option<&Entity>) {
+        self.hierarchy.update(id, before, after);
+        self.names.update(id, before, after);
+    }
+
     pub fn add_entity(&mut self, mut entity: Entity) -> EntityId {
         entity.children = Arc::default();
         entity.last_key_wins = self.last_key_wins();
-        self.hierarchy.update(EntityId(self.entities.next_slot()), None, Some(&entity));
+        self.update_indexes(EntityId(self.entities.next_slot()), None, Some(&entity));
         EntityId(self.entities.push(Arc::new(entity)))
     }
 
@@ -278,7 +286,8 @@ impl Document {
         }
         let old_origin = self.file_origin(id);
         let children = Arc::clone(&self[id].children);
-        self.hierarchy.update(id, self.entities.get(id.0).map(Arc::as_ref), Some(&entity));
+        let old = self.entities.get(id.0).cloned();
+        self.update_indexes(id, old.as_deref(), Some(&entity));
         self.entities.replace(id.0, Entity { children: Arc::clone(&children), ..entity });
         self.world_is_implied &= id != self.world;
         if self.file_origin(id) != old_origin {
@@ -292,7 +301,7 @@ impl Document {
         if id != self.world
             && let Some(entity) = self.entities.remove(id.0)
         {
-            self.hierarchy.update(id, Some(&entity), None);
+            self.update_indexes(id, Some(&entity), None);
             for child in entity.children.iter() {
                 self.primitives.remove(child.0);
             }

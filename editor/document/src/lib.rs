@@ -1,6 +1,7 @@
 //! A map as a value: its objects, the edits on them, history, and loading and saving that keep
 //! untouched text. This crate knows no screen and no simulation.
 
+pub mod assembly;
 mod convert;
 mod document;
 pub mod edit;
@@ -11,6 +12,7 @@ mod history;
 mod index;
 pub mod links;
 mod load;
+mod name_index;
 pub mod needs;
 pub mod objects;
 pub mod orientation;

@@ -10,7 +10,7 @@ use jamb_assets::materials::{Materials, SurfaceFlags};
 use jamb_assets::profile::{MoverKind, Pivot};
 use jamb_geometry::{Aabb, Brush, Face, MaterialName, Plane, Projection, Surface, hull};
 
-use crate::{Document, Entity, EntityId, ObjectId, PrimitiveId, Selection, Shape};
+use crate::{Document, Entity, EntityId, ObjectId, PrimitiveId, Selection, Shape, assembly};
 
 /// The box of a point entity whose class is unknown.
 const DEFAULT_HALF_SIZE: f64 = 8.0;
@@ -72,8 +72,12 @@ pub fn is_origin_brush(game: &Game, brush: &Brush) -> bool {
     game.profile.pivot != Pivot::OriginKey && brush.faces().iter().any(marks_origin)
 }
 
-pub fn is_hinged_door(game: &Game, entity: &Entity) -> bool {
-    game.profile.mover(entity.class()).is_some_and(|class| class.kind == MoverKind::HingedDoor)
+/// Of a door that takes several entities, only a leaf is.
+pub fn is_hinged_door(document: &Document, game: &Game, id: EntityId) -> bool {
+    game.profile
+        .mover(document[id].class())
+        .is_some_and(|class| class.kind == MoverKind::HingedDoor)
+        || assembly::controller(document, &game.profile, id).is_some()
 }
 
 /// In some games a face's own contents win over its material's.
@@ -161,6 +165,9 @@ pub fn drawn_pivot(document: &Document, game: &Game, id: EntityId) -> Option<DVe
     if game.profile.pivot == Pivot::OriginKey {
         return document[id].vector("origin");
     }
+    if let Some(controller) = assembly::controller(document, &game.profile, id) {
+        return Some(document[controller].origin());
+    }
     Some(document[*origin_brushes(document, game, id).last()?].bounds()?.center())
 }
 
@@ -173,7 +180,21 @@ pub struct Extent {
 }
 
 impl Extent {
+    /// A door that takes several entities comes with all of them.
     pub fn of(document: &Document, game: &Game, selection: &Selection) -> Self {
+        let mut extent = Self::of_entities_alone(document, game, selection);
+        for part in assembly::parts_around(document, &game.profile, &extent.entities) {
+            extent.primitives.extend(document.primitives_of(part).map(|(id, _)| id));
+            extent.entities.insert(part);
+        }
+        extent
+    }
+
+    pub(crate) fn of_entities_alone(
+        document: &Document,
+        game: &Game,
+        selection: &Selection,
+    ) -> Self {
         let mut extent = Self {
             primitives: selection.primitives().collect(),
             entities: selection.entities().filter(|&id| document.is_point_entity(id)).collect(),

@@ -2,6 +2,7 @@
 //! and no entities.
 
 mod alignment;
+pub mod blocks;
 mod bounds;
 mod brush;
 pub mod csg;

@@ -32,7 +32,7 @@ pub(crate) fn previews(
     index: &LinkIndex,
     entities: &[EntityId],
 ) -> Vec<DoorPreview> {
-    let is_hinged = |id: &EntityId| objects::is_hinged_door(game, &document[*id]);
+    let is_hinged = |id: &EntityId| objects::is_hinged_door(document, game, *id);
     let doors: Vec<EntityId> = entities.iter().copied().filter(is_hinged).collect();
     if doors.is_empty() {
         return Vec::new();

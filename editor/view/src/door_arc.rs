@@ -20,14 +20,14 @@ pub struct DoorArc {
 impl DoorArc {
     /// About the pivot as it is drawn, which is the world's origin when the door has none.
     pub fn of(document: &Document, game: &Game, door: EntityId) -> Option<Self> {
-        if !objects::is_hinged_door(game, &document[door]) {
+        if !objects::is_hinged_door(document, game, door) {
             return None;
         }
         let hinge = objects::drawn_pivot(document, game, door).unwrap_or_default();
         Self::around(
             door,
             hinge,
-            edit::swing(game, &document[door])?,
+            edit::swing(document, game, door)?,
             leaf_corners(document, game, door),
         )
     }

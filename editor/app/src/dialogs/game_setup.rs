@@ -195,12 +195,12 @@ fn details(setup: &mut GameSetup, cx: &Context, ui: &mut Ui) {
     let kin: Vec<_> = kin.map(|it| (it.profile.title.clone(), it.installed.clone())).collect();
     let (Choice { profile, installed, around_map }, settings) = setup.current();
     ui.label(RichText::new(&profile.title).size(15.0).strong());
-    let door = match &profile.hinged_door {
-        Some(class) if profile.hinged_door_needs_mod => {
+    let door = match profile.hinged_class() {
+        Ok((class, _)) if profile.hinged_door_needs_mod => {
             format!("Hinged doors are {class}, which needs a mod: the stock game has none")
         }
-        Some(class) => format!("Hinged doors are {class}"),
-        None => "It has no hinged door".into(),
+        Ok((class, _)) => format!("Hinged doors are {class}"),
+        Err(_) => "It has no hinged door".into(),
     };
     ui.weak(format!("New maps are written as {}. {door}.", profile.dialect));
     let dialect = cx.document().dialect();

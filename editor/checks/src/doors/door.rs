@@ -2,7 +2,7 @@
 
 use jamb_assets::profile::MoverClass;
 use jamb_document::edit::{Edit, Outcome};
-use jamb_document::{Entity, EntityId, format_number, links};
+use jamb_document::{Entity, EntityId, assembly, format_number, links};
 use jamb_geometry::Aabb;
 use jamb_sim::HingedDoor;
 

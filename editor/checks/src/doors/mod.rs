@@ -1,5 +1,6 @@
 //! Checks on hinged doors. Each sees a door as its game will have it.
 
+mod assembly;
 mod clash;
 mod door;
 mod hinge;
@@ -20,7 +21,7 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
             Some(Door {
                 map,
                 in_game: it,
-                class: map.game.profile.mover(&it.class)?,
+                class: map.game.profile.door_class(&it.class)?,
                 leaf: Leaf::new(map.document, map.game, it)?,
             })
         })
@@ -32,6 +33,10 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
             team::check_pair(door, &doors, problems);
         }
         team::check_pace(door, &doors, problems);
-        keys::check(door, problems);
+        if door.key_holder() == door.id() {
+            keys::check(door, problems);
+        } else {
+            assembly::check(door, problems);
+        }
     }
 }

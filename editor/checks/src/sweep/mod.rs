@@ -10,6 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{DAffine3, DMat3, DVec3};
 use jamb_assets::Game;
 use jamb_assets::profile::MoverKind;
+use jamb_document::assembly::Assembly;
 use jamb_document::{Document, EntityId, ObjectId, ObjectIndex, PrimitiveId, links, objects};
 use jamb_geometry::polygon::clipped;
 use jamb_geometry::{Aabb, Plane, polygon};
@@ -93,7 +94,7 @@ impl Surroundings<'_> {
                 owners.insert(model);
             }
         }
-        owners.retain(|&id| objects::is_hinged_door(self.game, &self.document[id]));
+        owners.retain(|&id| objects::is_hinged_door(self.document, self.game, id));
         owners
     }
 
@@ -129,6 +130,9 @@ impl Surroundings<'_> {
     /// Whether it is solid, and where it is drawn while nobody works it.
     fn stands_still(&self, level: &Level, id: PrimitiveId) -> bool {
         let owner = self.document[id].owner();
+        if Assembly::of(self.document, &self.game.profile, owner).is_some() {
+            return false;
+        }
         let Some(number) = level.number_of(owner) else { return false };
         let (entity, mover) = (&level.entities[number], level.mover_of(number));
         let rests_here = match mover {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Edit, Outcome, linked};
 use crate::hierarchy::{self, Kind, NAME_KEY, NUMBER_KEY, ORDER_KEY, Switch, TYPE_KEY};
 use crate::objects::Extent;
-use crate::{Changes, Document, Entity, EntityId, ObjectId, Selection};
+use crate::{Changes, Document, Entity, EntityId, ObjectId, Selection, assembly};
 
 impl Edit<'_> {
     /// Adds an entity to the current layer or the open group.
@@ -150,6 +150,13 @@ pub fn selected_roots(edit: &Edit<'_>) -> Outcome<BTreeSet<ObjectId>> {
         hierarchy::ancestors(document, id).take_while(is_taken).last().map_or(id, ObjectId::from)
     };
     let mut roots: BTreeSet<_> = edit.selection.objects().iter().map(root).collect();
+    let owners = BTreeSet::from_iter(edit.selection.owners(document));
+    let parts = assembly::parts_around(document, &edit.game.profile, &owners).into_iter();
+    for part in parts.map(ObjectId::from) {
+        let whole_groups =
+            hierarchy::ancestors(document, part).take_while(|id| groups.contains(id));
+        roots.insert(whole_groups.last().map_or(part, ObjectId::from));
+    }
     roots.retain(|&id| hierarchy::parent(document, id).is_some());
     if roots.is_empty() { Err("select something first".into()) } else { Ok(roots) }
 }

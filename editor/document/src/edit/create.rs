@@ -88,7 +88,7 @@ fn add_needed_keys(edit: &mut Edit<'_>, id: EntityId) -> Outcome {
 }
 
 fn extent_with_primitives(edit: &Edit<'_>) -> Outcome<Extent> {
-    let extent = Extent::of(&edit.document, edit.game, &edit.selection);
+    let extent = Extent::of_entities_alone(&edit.document, edit.game, &edit.selection);
     if extent.primitives.is_empty() { Err("select a brush first".into()) } else { Ok(extent) }
 }
 

@@ -2,7 +2,8 @@
 
 use jamb_assets::profile::{Effect, MoverClass, SpeedUnit, WhenOpen};
 
-use super::{Edit, Outcome};
+use super::{Edit, Outcome, assemblies};
+use crate::assembly::{Assembly, key_holder};
 use crate::links::FreshNames;
 use crate::{Entity, EntityId, format_number};
 
@@ -18,12 +19,13 @@ pub enum Stay {
 }
 
 fn class_of<'a>(edit: &Edit<'a>, id: EntityId) -> Outcome<&'a MoverClass> {
-    let class = edit.game.profile.mover(edit.document[id].class());
+    let class = edit.game.profile.door_class(edit.document[id].class());
     class.filter(|class| class.is_door()).ok_or_else(|| "select a door first".into())
 }
 
 /// Sets the speed so that the whole swing takes this long.
 pub fn set_swing_seconds(edit: &mut Edit<'_>, id: EntityId, seconds: f64) -> Outcome {
+    let id = key_holder(&edit.document, &edit.game.profile, id);
     let (class, entity) = (class_of(edit, id)?, &edit.document[id]);
     let (speed, swing) = class
         .speed
@@ -65,6 +67,7 @@ fn rule_for(stay: Stay) -> (WhenOpen, Effect) {
 }
 
 pub fn set_stay(edit: &mut Edit<'_>, id: EntityId, stay: Stay) -> Outcome {
+    let id = key_holder(&edit.document, &edit.game.profile, id);
     let class = class_of(edit, id)?;
     let (when_open, effect) = rule_for(stay);
     let is_direct = class.rules.when_open == when_open || class.offers(effect);
@@ -108,6 +111,10 @@ pub fn set_stay(edit: &mut Edit<'_>, id: EntityId, stay: Stay) -> Outcome {
 
 /// Puts these doors in one team: the first one's that has any, or else a new one.
 pub fn join_team(edit: &mut Edit<'_>, doors: &[EntityId]) -> Outcome {
+    let assembled = doors.iter().map(|&id| Assembly::of(&edit.document, &edit.game.profile, id));
+    if let Some(assembled) = assembled.collect::<Option<Vec<_>>>() {
+        return assemblies::join(edit, &assembled);
+    }
     let profile = &edit.game.profile;
     let pairs_by_portal =
         |&id: &EntityId| class_of(edit, id).is_ok_and(|it| it.rules.pairs_by_portal);

@@ -5,9 +5,10 @@ use jamb_assets::Game;
 use jamb_assets::profile::{Away, Effect, MoverClass, Pivot, Swing};
 use jamb_geometry::{Aabb, Brush, TextureLock, Transform};
 
-use super::{Edit, Outcome, make_entity, new_surface};
+use super::{Edit, Outcome, assemblies, make_entity, new_surface};
+use crate::assembly::{self, Assembly};
 use crate::objects::{is_hinged_door, origin_brushes};
-use crate::{Document, Entity, EntityId, Selection, format_number, format_vector};
+use crate::{Document, EntityId, Selection, format_number, format_vector};
 
 /// Small enough not to hide a thin leaf, and large enough to click.
 const ORIGIN_BRUSH_HALF_SIZE: f64 = 4.0;
@@ -18,20 +19,24 @@ pub const USUAL_DEGREES: f64 = 90.0;
 pub const USUAL_WAIT_SECONDS: f64 = 3.0;
 
 /// How a hinged door or a rotating mover turns; `None` for any other entity.
-pub fn swing(game: &Game, entity: &Entity) -> Option<Swing> {
-    game.profile.mover(entity.class())?.swing(&entity.keys())
+pub fn swing(document: &Document, game: &Game, id: EntityId) -> Option<Swing> {
+    let entity = document.entity(assembly::key_holder(document, &game.profile, id))?;
+    game.profile.door_class(entity.class())?.swing(&entity.keys())
 }
 
 /// The selected entities that the game moves.
 pub fn selected_movers(document: &Document, game: &Game, selection: &Selection) -> Vec<EntityId> {
     let mut owners = selection.owners(document);
-    owners.retain(|&id| game.profile.mover(document[id].class()).is_some());
+    owners.retain(|&id| {
+        game.profile.mover(document[id].class()).is_some()
+            || assembly::controller(document, &game.profile, id).is_some()
+    });
     owners
 }
 
 /// The selected hinged door, or else a new one made from the selected primitives.
 pub fn make_hinged_door(edit: &mut Edit<'_>) -> Outcome<EntityId> {
-    let is_door = |id: EntityId| is_hinged_door(edit.game, &edit.document[id]);
+    let is_door = |id: EntityId| is_hinged_door(&edit.document, edit.game, id);
     let owners = edit.selection.owners(&edit.document);
     match owners[..] {
         [id] if is_door(id)
@@ -44,6 +49,10 @@ pub fn make_hinged_door(edit: &mut Edit<'_>) -> Outcome<EntityId> {
         }
         _ => {
             let game = edit.game;
+            if let (None, Some(classes)) = (&game.profile.hinged_door, &game.profile.door_assembly)
+            {
+                return assemblies::make(edit, classes);
+            }
             let (name, class) = game.profile.hinged_class()?;
             let id = make_entity(edit, name)?;
             // Games complain of a door that leaves its angle to their default.
@@ -69,7 +78,13 @@ pub fn make_hinged_door(edit: &mut Edit<'_>) -> Outcome<EntityId> {
 /// Puts an entity's pivot at `point`. Its brushes and textures stay where they are drawn.
 pub fn place_hinge(edit: &mut Edit<'_>, id: EntityId, point: DVec3) -> Outcome {
     let profile = &edit.game.profile;
-    if edit.document.is_point_entity(id) && is_hinged_door(edit.game, &edit.document[id]) {
+    if let Some(door) = Assembly::of(&edit.document, profile, id) {
+        assemblies::place_hinge(edit, &door, point)?;
+        if origin_brushes(&edit.document, edit.game, id).is_empty() {
+            return Ok(());
+        }
+    }
+    if edit.document.is_point_entity(id) && is_hinged_door(&edit.document, edit.game, id) {
         return Err("a model turns about its own origin: move the whole door instead".into());
     } else if edit.document.is_world_or_group(id) || edit.document.is_point_entity(id) {
         return Err("only a brush entity can have a hinge".into());
@@ -112,8 +127,9 @@ pub fn place_hinge(edit: &mut Edit<'_>, id: EntityId, point: DVec3) -> Outcome {
 
 /// Changes as few keys as will do.
 pub fn set_swing(edit: &mut Edit<'_>, id: EntityId, wanted: Swing) -> Outcome {
-    let class =
-        edit.game.profile.mover(edit.document[id].class()).ok_or("this entity does not turn")?;
+    let id = assembly::key_holder(&edit.document, &edit.game.profile, id);
+    let class = edit.game.profile.door_class(edit.document[id].class());
+    let class = class.ok_or("this entity does not turn")?;
     // These games' rules for opening away from the player suit only upright doors.
     if wanted.axis.z == 0.0 && matches!(class.rules.away, Away::FirstLeaf | Away::WholeTeam) {
         make_one_way(edit, id, class)?;
@@ -134,7 +150,7 @@ pub fn reverse_swing(edit: &mut Edit<'_>) -> Outcome {
     let owners = edit.selection.owners(&edit.document);
     let swings: Vec<_> = owners
         .into_iter()
-        .filter_map(|id| Some((id, swing(edit.game, &edit.document[id])?)))
+        .filter_map(|id| Some((id, swing(&edit.document, edit.game, id)?)))
         .collect();
     if swings.is_empty() {
         return Err("select a rotating door first".into());

@@ -6,6 +6,7 @@ use jamb_assets::ClassKeys;
 use jamb_assets::profile::KeyMeaning;
 
 use super::{Edit, Outcome, set_key};
+use crate::assembly::key_holder;
 use crate::links::{self, FreshNames, Mention, Role};
 use crate::{EntityId, Selection, values};
 
@@ -47,6 +48,7 @@ fn link_all(edit: &mut Edit<'_>, from: EntityId, to: &[EntityId], key: Option<&s
     let mut shared = fired.map(|(_, name)| name.to_owned());
     let (mut fresh, mut names) = (None, Vec::new());
     for &id in to {
+        let id = key_holder(&edit.document, &game.profile, id);
         let entity = &edit.document[id];
         let name_key =
             if is_for_compiler { links::COMPILER_NAME_KEY } else { links::name_key(game, entity) };
@@ -159,7 +161,8 @@ fn retarget_all(edit: &mut Edit<'_>, old: &BTreeSet<String>, new: &str) -> Outco
 /// Names the selected entities. Links follow, unless another entity keeps the old name.
 pub fn rename(edit: &mut Edit<'_>, name: &str) -> Outcome {
     let (game, rules) = (edit.game, &edit.game.profile.links);
-    let owners = edit.selection.owners(&edit.document);
+    let owners = edit.selection.owners(&edit.document).into_iter();
+    let owners = Vec::from_iter(owners.map(|id| key_holder(&edit.document, &game.profile, id)));
     if name.is_empty() || owners.iter().all(|&id| edit.document.is_world_or_group(id)) {
         return Err("select an entity, and give it a name".into());
     }

@@ -2,6 +2,7 @@
 //!
 //! An edit works on its own copy of the map, so one that is refused changes nothing.
 
+mod assemblies;
 mod carve;
 mod caulk;
 mod clipboard;
@@ -24,6 +25,7 @@ mod soundness;
 mod texturing;
 mod transform;
 
+pub use assemblies::add_door_trigger;
 pub use carve::{hollow, subtract};
 pub use caulk::caulk_hidden_faces;
 pub use clipboard::{copy, paste};
@@ -41,7 +43,7 @@ pub use hinge::{
     selected_movers, set_swing, swing,
 };
 use jamb_assets::Game;
-use jamb_assets::profile::SwingRefusal;
+use jamb_assets::profile::{NoHingedDoor, SwingRefusal};
 use jamb_geometry::{Brush, BrushError, TextureLock};
 pub use keys::{remove_key, rename_key, set_flags, set_key};
 pub use linked::{duplicate_linked, is_linked, linked_copies, separate_linked};
@@ -95,6 +97,12 @@ impl From<InvalidText> for Refusal {
     }
 }
 
+impl From<NoHingedDoor> for Refusal {
+    fn from(cause: NoHingedDoor) -> Self {
+        Self(cause.to_string())
+    }
+}
+
 impl From<SwingRefusal> for Refusal {
     fn from(cause: SwingRefusal) -> Self {
         Self(cause.to_string())
@@ -113,6 +121,8 @@ pub struct Edit<'a> {
     /// What the mapper should know about an edit that went through.
     pub notes: Vec<String>,
     before: &'a Document,
+    /// The leaves of new doors that have yet to get their blocks.
+    new_assemblies: Vec<EntityId>,
 }
 
 impl<'a> Edit<'a> {
@@ -126,6 +136,7 @@ impl<'a> Edit<'a> {
             visibility: Visibility::default(),
             notes: Vec::new(),
             before: &state.document,
+            new_assemblies: Vec::new(),
         }
     }
 
@@ -160,6 +171,7 @@ impl<'a> Edit<'a> {
 
     /// Applies the rules that every edit shares, and gives the new state with the notes.
     pub fn finish(mut self) -> Outcome<(State, Vec<String>)> {
+        assemblies::complete_new(&mut self)?;
         let changes = self.document.changes_since(self.before);
         containers::remove_emptied(&mut self.document, self.before, &changes);
         for &id in &changes.primitives {
@@ -170,7 +182,11 @@ impl<'a> Edit<'a> {
                 self.note("this map's format has no face flags, so some were left out");
             }
         }
-        let changes = linked::update_copies(&mut self, changes)?;
+        let mut changes = linked::update_copies(&mut self, changes)?;
+        if assemblies::follow_leaves(&mut self, &changes)? {
+            changes = self.document.changes_since(self.before);
+            containers::remove_emptied(&mut self.document, self.before, &changes);
+        }
         soundness::check(self.before, &self.document, self.game, &changes)?;
         self.selection.prune(&self.document);
         Ok((State { document: self.document, selection: self.selection }, self.notes))

@@ -1,17 +1,21 @@
 //! Pasting what was copied in another game, whose flags, hinges and tool materials differ.
 
+use std::collections::BTreeMap;
+
+use glam::DVec3;
 use jamb_assets::Game;
 use jamb_assets::profile::{MoverClass, MoverKind, Pivot, SpeedUnit, ToolMaterials};
 
 use super::Edit;
 use super::clipboard::paste_with_owners;
-use super::door_keys::set_swing_seconds;
-use super::hinge::{place_hinge, set_swing};
+use super::door_keys::{join_team, set_swing_seconds};
+use super::hinge::{make_hinged_door, place_hinge, set_swing};
 use super::materials::replace_material;
+use crate::assembly::key_holder;
 use crate::edit::Outcome;
 use crate::entity::{Entity, format_number};
 use crate::objects::{drawn_pivot, origin_brushes};
-use crate::{Document, EntityId};
+use crate::{Document, EntityId, Selection, hierarchy, links};
 
 /// As [`super::paste`], for a map that was made for `game`. Each mover keeps its hinge, its swing and
 /// its times, and each flag its meaning. A flag that this game lacks is dropped, with a note.
@@ -24,10 +28,25 @@ pub fn paste_from_game(edit: &mut Edit<'_>, from: &Document, game: &Game) -> Out
     }
     let owners = paste_with_owners(edit, &without_hinges)?;
     convert_tool_materials(edit, from, &game.profile.tool_materials);
+    let mut teams = BTreeMap::<_, Vec<_>>::new();
     for (old, new) in owners.into_iter().filter(|&(old, _)| !from.is_world_or_group(old)) {
+        let profile = &edit.game.profile;
+        if profile.hinged_door.is_none()
+            && profile.door_assembly.is_some()
+            && let Some(class) = game.profile.mover(from[old].class())
+            && class.kind == MoverKind::HingedDoor
+            && let Some(pivot) = drawn_pivot(from, game, old)
+        {
+            assemble_door(edit, new, pivot)?;
+            convert_motion(edit, key_holder(&edit.document, profile, new), &from[old], class)?;
+            if let Some(team) = links::teams(game, &from[old]).next() {
+                teams.entry(team).or_default().push(new);
+            }
+            continue;
+        }
         convert_class_and_flags(edit, new, &from[old], game)?;
         // Where a key is the pivot, every entity has one, and only those that turn need it here.
-        let turns = super::swing(game, &from[old]).is_some();
+        let turns = super::swing(from, game, old).is_some();
         if !from.is_point_entity(old)
             && (turns || game.profile.pivot != Pivot::OriginKey)
             && let Some(pivot) = drawn_pivot(from, game, old)
@@ -38,7 +57,23 @@ pub fn paste_from_game(edit: &mut Edit<'_>, from: &Document, game: &Game) -> Out
             convert_motion(edit, new, &from[old], class)?;
         }
     }
-    Ok(())
+    teams.values().try_for_each(|doors| join_team(edit, doors))
+}
+
+/// Makes a pasted door the leaf of one that takes several entities, which keeps only its name.
+fn assemble_door(edit: &mut Edit<'_>, id: EntityId, pivot: DVec3) -> Outcome {
+    let name_key = &edit.game.profile.links.name_key;
+    edit.document.update_entity(id, |entity| -> Outcome {
+        entity.properties.retain(|it| {
+            ["classname", name_key].contains(&it.key()) || hierarchy::is_editor_key(it.key())
+        });
+        Ok(())
+    })?;
+    let leaf = Selection::of_entity(&edit.document, id);
+    let pasted = std::mem::replace(&mut edit.selection, leaf);
+    make_hinged_door(edit)?;
+    edit.selection = pasted;
+    place_hinge(edit, id, pivot)
 }
 
 fn convert_tool_materials(edit: &mut Edit<'_>, from: &Document, old: &ToolMaterials) {
@@ -108,7 +143,7 @@ fn same_flag(from: &Game, old_class: &str, mask: u32, to: &Game, class: &str) ->
 /// Writes out whatever this game would read differently, its defaults included.
 fn convert_motion(edit: &mut Edit<'_>, id: EntityId, old: &Entity, from: &MoverClass) -> Outcome {
     let name = edit.document[id].class();
-    let Some(to) = edit.game.profile.mover(name).filter(|to| to.kind == from.kind) else {
+    let Some(to) = edit.game.profile.door_class(name).filter(|to| to.kind == from.kind) else {
         edit.note(format!("{} does not move a {name}", edit.game.profile.title));
         return Ok(());
     };

@@ -23,7 +23,7 @@ fn door(game: &Game) -> State {
 fn turn(game: &Game, state: &State, number: usize) -> (DVec3, DVec3) {
     let document = open(&text(state)).document;
     let id = entity(&document, number);
-    let swing = edit::swing(game, &document[id]).unwrap();
+    let swing = edit::swing(&document, game, id).unwrap();
     (drawn_pivot(&document, game, id).unwrap(), swing.axis * swing.degrees)
 }
 

@@ -1,5 +1,6 @@
 //! Loading, saving and editing, judged by the text that comes out.
 
+mod assemblies;
 mod awkward;
 mod character_sets;
 mod compiled;

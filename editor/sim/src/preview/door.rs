@@ -1,82 +1,40 @@
-//! A hinged door as its game will have it.
+//! Finds a level's hinged doors, and sets them off.
 
 use std::collections::BTreeSet;
 
-use glam::{DAffine3, DVec3, Vec2};
-use jamb_assets::profile::{Away, MoverKind, OpenedBy, TeamMotion, WhenOpen};
+use glam::Vec2;
+use jamb_assets::profile::{Away, MoverKind, OpenedBy, TeamMotion};
 use jamb_document::EntityId;
-use jamb_document::edit::{LONGEST_WAIT_SECONDS, Stay};
 use jamb_geometry::Aabb;
 
+use super::hinged_door::{HingedDoor, Opener};
 use crate::events::{Action, Event};
 use crate::level::{Level, Mover};
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct HingedDoor {
-    pub id: EntityId,
-    /// Its number in the map.
-    pub entity: usize,
-    /// As the map spells it.
-    pub class: String,
-    /// The point that it turns about in the game.
-    pub hinge: DVec3,
-    /// How far an `origin` key moves it from where it is drawn.
-    pub displacement: DVec3,
-    /// A unit vector.
-    pub axis: DVec3,
-    /// Right-handed about `axis`, from the drawn pose.
-    pub degrees: f64,
-    pub duration_ms: i32,
-    /// Its team's, as are `when_open` and `damage`, in games where the leader's counts.
-    pub wait_seconds: f64,
-    pub when_open: WhenOpen,
-    pub damage: i32,
-    /// Whether it rests at the far end of its swing, and is used to bring it to the drawn pose.
-    pub starts_open: bool,
-    /// Whether it may swing the other way, to open away from the player.
-    pub opens_away: bool,
-    /// How long it moves, if it stops short because its team's leader has arrived.
-    pub freezes_after_ms: Option<i32>,
-    /// Whether a lock keeps players, and what they fire, from opening it.
-    pub is_locked: bool,
-    /// The doors that move with it, itself included, with the leader first.
-    pub team: Vec<EntityId>,
-    /// Empty when nothing ever opens it.
-    pub openers: Vec<Opener>,
-    /// Where a player sets its team off by coming near.
-    pub trigger_volume: Option<Aabb>,
-    /// What a mapper would not expect of it in this game, as sentences.
-    pub notes: Vec<&'static str>,
-    /// Both take the drawn brushes to the game's world.
-    pub closed_from_drawn: DAffine3,
-    pub open_from_drawn: DAffine3,
-}
-
-/// Something that opens a door.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Opener {
-    Approach,
-    Touch,
-    UseKey,
-    Shot,
-    FiredBy(EntityId),
-}
 
 impl Level {
     /// In map order.
     pub fn hinged_doors(&self) -> impl Iterator<Item = HingedDoor> {
-        self.movers.iter().filter_map(|mover| self.describe_door(mover))
+        (0..self.entities.len()).filter_map(|number| self.describe_entity(number))
     }
 
     /// `None` unless this game spawns the entity as a hinged door.
     pub fn hinged_door(&self, id: EntityId) -> Option<HingedDoor> {
-        self.describe_door(self.mover_of(self.number_of(id)?)?)
+        self.describe_entity(self.number_of(id)?)
+    }
+
+    fn describe_entity(&self, number: usize) -> Option<HingedDoor> {
+        match self.mover_of(number) {
+            Some(mover) => self.describe_door(mover),
+            None => self.describe_assembly(&self.entities[number]),
+        }
     }
 
     /// The events that set off these movers with their teams, each team once.
     pub fn use_events(&self, ids: impl IntoIterator<Item = EntityId>, time_ms: i32) -> Vec<Event> {
-        let movers = ids.into_iter().filter_map(|id| self.mover_of(self.number_of(id)?));
-        let mut leaders = BTreeSet::new();
+        let numbers: Vec<_> = ids.into_iter().filter_map(|id| self.number_of(id)).collect();
+        let movers = numbers.iter().filter_map(|&number| self.mover_of(number));
+        let controllers = numbers.iter().flat_map(|&it| self.controllers_of(&self.entities[it]));
+        let mut leaders: BTreeSet<_> = controllers.collect();
         for mover in movers.filter(|it| it.has_two_ends()) {
             let team = self.team_of(mover);
             // A door passes a use on to its peers, and a second use would stop them.
@@ -185,24 +143,5 @@ impl Level {
             closed_from_drawn: entity.world_from_drawn(mover.ends[usize::from(mover.starts_open)]),
             open_from_drawn: entity.world_from_drawn(mover.ends[usize::from(!mover.starts_open)]),
         })
-    }
-}
-
-impl HingedDoor {
-    pub fn stay(&self) -> Stay {
-        match self.when_open {
-            WhenOpen::Returns if self.wait_seconds >= LONGEST_WAIT_SECONDS => Stay::ForGood,
-            WhenOpen::Returns => Stay::Seconds(self.wait_seconds.max(0.0)),
-            WhenOpen::Toggles => Stay::UntilUsed,
-            WhenOpen::Stays => Stay::ForGood,
-        }
-    }
-
-    /// Takes the drawn brushes to this many degrees into the swing.
-    pub fn world_from_drawn(&self, degrees: f64) -> DAffine3 {
-        DAffine3::from_translation(self.hinge)
-            * DAffine3::from_axis_angle(self.axis, degrees.to_radians())
-            * DAffine3::from_translation(-self.hinge)
-            * self.closed_from_drawn
     }
 }

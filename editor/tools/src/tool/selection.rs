@@ -1,6 +1,7 @@
 //! Asking about the selection, and selecting with a click, as every tool does.
 
 use glam::DVec3;
+use jamb_document::assembly::Assembly;
 use jamb_document::edit::Outcome;
 use jamb_document::{ObjectId, PrimitiveId, Selection, objects};
 use jamb_geometry::{Aabb, Brush};
@@ -76,10 +77,32 @@ pub(crate) fn select_under(editor: &mut Editor, pointer: &Pointer, mode: SelectM
     if let Some(hit) = editor.hit(pointer) {
         match hit.face {
             Some(face) if mode.takes_faces => selection.toggle_face(face),
-            _ => editor.toggle_with_group(&mut selection, hit.object),
+            _ => {
+                let clicked = in_place_of(editor, hit.object);
+                let was_selected = selection.contains(clicked[0]);
+                for id in clicked {
+                    if selection.contains(id) == was_selected {
+                        editor.toggle_with_group(&mut selection, id);
+                    }
+                }
+            }
         }
     }
     editor.select(selection);
+}
+
+/// The object itself, or the leaf of a door whose hinge or block it is. Never empty.
+fn in_place_of(editor: &Editor, id: ObjectId) -> Vec<ObjectId> {
+    let document = editor.document();
+    let mut leaves = Vec::new();
+    if let Some(owner) = document.owner(id)
+        && let Some(door) = Assembly::of(document, &editor.game().profile, owner)
+        && !door.leaves.contains(&owner)
+    {
+        let brushes = door.leaves.iter().flat_map(|&leaf| document.primitives_of(leaf));
+        leaves.extend(brushes.map(|(id, _)| ObjectId::from(id)).filter(|&id| editor.can_pick(id)));
+    }
+    if leaves.is_empty() { vec![id] } else { leaves }
 }
 
 pub(crate) fn select_or_extend(editor: &mut Editor, chosen: Selection, extends: bool) {

@@ -10,18 +10,18 @@ use jamb_view::overlay::Ink;
 use crate::mapper::*;
 
 /// A sealed hall, parted by a wall from y = 0 to 16, seen from the south.
-const HALL: &str = "box -272 -272 -16 272 272 208; hollow 16; box -256 0 0 256 16 192; \
+pub const HALL: &str = "box -272 -272 -16 272 272 208; hollow 16; box -256 0 0 256 16 192; \
     place info_player_deathmatch 0 -200 32; select none; camera 20 -230 90 90 10; tool door";
 const NONE: [&str; 0] = [];
 
-fn doors(mapper: &Mapper) -> Vec<HingedDoor> {
+pub fn doors(mapper: &Mapper) -> Vec<HingedDoor> {
     Level::compile(mapper.workbench.editor.document(), mapper.workbench.editor.game())
         .hinged_doors()
         .collect()
 }
 
 /// Each door's hinge, and its axis scaled by its degrees.
-fn turns(mapper: &Mapper) -> Vec<[[i32; 3]; 2]> {
+pub fn turns(mapper: &Mapper) -> Vec<[[i32; 3]; 2]> {
     let whole = |vector: DVec3| vector.round().as_ivec3().to_array();
     doors(mapper).iter().map(|door| [whole(door.hinge), whole(door.axis * door.degrees)]).collect()
 }

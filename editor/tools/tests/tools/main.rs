@@ -13,6 +13,7 @@ mod mouse;
 mod organising;
 mod patches;
 mod playing;
+mod quake_doors;
 mod random_run;
 mod scripting;
 mod shaping;

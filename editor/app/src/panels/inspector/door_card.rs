@@ -3,7 +3,7 @@
 use egui::{Align, Layout, RichText, Ui, vec2};
 use egui_material_icons::icons::{ICON_360, ICON_SWAP_HORIZ, ICON_WARNING};
 use jamb_document::edit::{self, Stay};
-use jamb_document::{EntityId, ObjectId, Selection};
+use jamb_document::{EntityId, ObjectId, Selection, assembly};
 use jamb_geometry::Axis;
 use jamb_sim::{HingedDoor, Opener};
 use jamb_tools::action::{DoorAction, DoorChange, KeyAction, KeyChange, SelectAction};
@@ -28,7 +28,7 @@ pub fn show(cx: &Context, ui: &mut Ui) {
     }
     // A team that disagreed about angle or time would not arrive together.
     let mut team: Vec<_> = doors.iter().flat_map(|door| door.team.clone()).collect();
-    team.retain(|&id| edit::swing(cx.map.game(), &cx.document()[id]).is_some());
+    team.retain(|&id| edit::swing(cx.document(), cx.map.game(), id).is_some());
     let card = Card { door: &doors[0], team };
     cx.theme.card().show(ui, |ui| {
         ui.set_width(ui.available_width());
@@ -38,6 +38,11 @@ pub fn show(cx: &Context, ui: &mut Ui) {
         row(ui, "Opened by", |ui| card.openers(cx, ui));
         if card.door.team.len() > 1 {
             row(ui, "Team", |ui| card.teammates(cx, ui));
+        }
+        if let Some(controller) =
+            assembly::controller(cx.document(), &cx.map.game().profile, card.door.id)
+        {
+            row(ui, "Keys", |ui| controller_link(cx, ui, controller));
         }
         card.warnings(cx, ui);
         ui.horizontal_wrapped(|ui| {
@@ -71,6 +76,13 @@ fn row(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
             contents(ui);
         });
     });
+}
+
+fn controller_link(cx: &Context, ui: &mut Ui, controller: EntityId) {
+    let link = ui.link(format!("are on its {}", cx.document()[controller].class()));
+    if link.on_hover_text("Select it, for the door's name, sounds and damage").clicked() {
+        cx.queue(SelectAction::Set(Selection::of([controller])));
+    }
 }
 
 fn number_field(cx: &Context, ui: &mut Ui, name: &str, value: f64) -> Option<f64> {
@@ -110,7 +122,7 @@ impl Card<'_> {
 
     fn stay(&self, cx: &Context, ui: &mut Ui) {
         let game = cx.map.game().clone();
-        let Some(class) = game.profile.mover(&self.door.class) else { return };
+        let Some(class) = game.profile.door_class(&self.door.class) else { return };
         let words = |stay| match stay {
             Stay::Seconds(_) => "open for",
             Stay::UntilUsed => "open until used again",

@@ -38,8 +38,16 @@ pub(super) fn show(cx: &Context, ui: &mut Ui, list: &mut List) {
         });
     }
     if list.rows.is_empty() {
-        let is_clean = report.problems.is_empty();
-        ui.weak(if is_clean { "No problems found." } else { "No problem passes the filters." });
+        ui.weak(if cx.map.checks.is_busy() {
+            "Checking the map…"
+        } else if report.problems.is_empty() {
+            "No problems found."
+        } else {
+            "No problem passes the filters."
+        });
+        if !cx.map.checks.is_busy() {
+            ui.weak(format!("({})", report.verdict()));
+        }
     }
     ui.spacing_mut().item_spacing.y = 1.0;
     let rows = std::mem::take(&mut list.rows);

@@ -11,6 +11,8 @@ use crate::action::WindowAction;
 use crate::context::Context;
 use crate::panel_id::PanelId;
 
+const MOST_NAMED: usize = 3;
+
 pub(super) fn severity_icon(cx: &Context, severity: Severity) -> (MaterialIcon, Color32) {
     match severity {
         Severity::Error => (ICON_ERROR, cx.theme.error),
@@ -47,7 +49,19 @@ pub(super) fn show(cx: &Context, ui: &mut Ui, counts: Counts) {
     }
 
     let (icon, text, colour, hint) = match &report.seal {
-        Seal::Empty | Seal::Undecided => return,
+        Seal::Empty => return,
+        Seal::Undecided => {
+            let hint = "The search for leaks could not be finished. Click to see why.";
+            (ICON_HELP, "No verdict", theme.warning, hint.into())
+        }
+        Seal::Sealed if !report.assumed_materials.is_empty() => {
+            let names = report.assumed_materials.iter().take(MOST_NAMED).map(|it| it.as_str());
+            let hint = format!(
+                "Sealed only if missing materials such as {} are solid. File > Game set-up says where the game's data is.",
+                Vec::from_iter(names).join(", ")
+            );
+            (ICON_HELP, "Sealed?", theme.warning, hint)
+        }
         Seal::Sealed => {
             (ICON_CHECK_CIRCLE, "Sealed", theme.good, "No entity can reach the void.".into())
         }
@@ -60,6 +74,9 @@ pub(super) fn show(cx: &Context, ui: &mut Ui, counts: Counts) {
             (ICON_WATER_DROP, "Leaking", theme.error, hint)
         }
     };
+    // The last revision's good news must not pass for this one's.
+    let icon = if is_busy { ICON_HOURGLASS_EMPTY } else { icon };
+    let hint = if is_busy { "Checking again after your last edit…".into() } else { hint };
     let label = (icon.rich_text().color(tint(colour)), RichText::new(text).color(tint(colour)));
     let button = ui.add(Button::new(label).frame_when_inactive(false)).accessible_name(text);
     if button.on_hover_text(hint).clicked() {

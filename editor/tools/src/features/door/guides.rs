@@ -85,7 +85,7 @@ impl DoorGuides {
         let State { document, selection } = editor.state().clone();
         let game = editor.game().clone();
         let mut doors = selection.owners(&document);
-        doors.retain(|&id| objects::is_hinged_door(&game, &document[id]));
+        doors.retain(|&id| objects::is_hinged_door(&document, &game, id));
         doors.truncate(MOST_DOORS);
         *self = Self::default();
         if !doors.is_empty() {

@@ -112,7 +112,7 @@ impl Tool for HingeTool {
         match target {
             Some(Target::Edge { brush, ends }) => editor.edit("Hinge door", |edit| {
                 let owner = edit.document[brush].owner();
-                let is_in_door = edit::swing(edit.game, &edit.document[owner]).is_some();
+                let is_in_door = edit::swing(&edit.document, edit.game, owner).is_some();
                 if edit.selection.is_empty() && edit.document.is_world_or_group(owner) {
                     edit.selection = Selection::of([brush]);
                 } else if edit.selection.is_empty() || is_in_door {

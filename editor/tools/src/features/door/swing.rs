@@ -146,7 +146,7 @@ impl DoorChange {
 fn change_doors(editor: &mut Editor, doors: Option<Vec<EntityId>>, change: DoorChange) -> Outcome {
     editor.edit(change.label(), |edit| {
         let ids = doors.unwrap_or_else(|| edit.selection.owners(&edit.document));
-        let with_swing = |id| Some((id, edit::swing(edit.game, edit.document.entity(id)?)?));
+        let with_swing = |id| Some((id, edit::swing(&edit.document, edit.game, id)?));
         let doors: Vec<_> = ids.into_iter().filter_map(with_swing).collect();
         if doors.is_empty() {
             return Err("select a rotating door first".into());
@@ -183,7 +183,7 @@ pub(super) fn hinge_on_edge(edit: &mut Edit<'_>, [from, to]: [DVec3; 2]) -> Outc
         axis.others().map(|other| leaf.center()[other.index()] - pivot[other.index()]);
     // The leaf's long reach turns away from where its thickness lies.
     let thickness_side = if first.abs() >= second.abs() { first * second } else { -first * second };
-    let degrees = edit::swing(edit.game, &edit.document[id])
+    let degrees = edit::swing(&edit.document, edit.game, id)
         .map(|swing| swing.degrees.abs())
         .filter(|&it| it > 0.0)
         .unwrap_or(edit::USUAL_DEGREES);
