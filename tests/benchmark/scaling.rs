@@ -208,6 +208,8 @@ impl Maps {
         let document = &self.documents[size];
         let mut bench =
             Workbench::new(document.clone(), self.game.clone(), SharedPreferences::default());
+        // As in `jamb edit`, a command that needs the checks runs them itself.
+        bench.editor.now = None;
         bench.editor.select(if self.scene.selects_faces {
             Selection::of_faces(document.primitives().map(|(brush, _)| FaceId { brush, face: 5 }))
         } else {

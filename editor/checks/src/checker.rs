@@ -9,7 +9,7 @@ use jamb_document::{Document, EntityId, ObjectId, ObjectIndex, PrimitiveId, expo
 use jamb_script::Compilation;
 
 use crate::brush_index::BrushIndex;
-use crate::seal::{Seal, leak, world_keys_matter};
+use crate::seal::{Seal, flood, world_keys_matter};
 use crate::wording::point;
 use crate::{Context, MAP_CHECKS, PRIMITIVE_CHECKS, Problem, Report};
 
@@ -47,8 +47,8 @@ impl Checker {
         let document = &export::without_omitted(whole);
         self.follow(document);
         let bsp = self.brush_index.bsp(cancel)?;
-        let occupants = leak::occupants(document, &self.game, &bsp);
-        let seal = leak::judge(document, &bsp, &occupants);
+        let occupants = flood::occupants(document, &self.game, &bsp);
+        let seal = flood::judge(document, &bsp, &occupants);
         let context = Context {
             document,
             whole,

@@ -9,7 +9,7 @@ use jamb_script::Compilation;
 use jamb_sim::Level;
 
 use crate::brush_index::BrushIndex;
-use crate::seal::leak::Occupant;
+use crate::seal::flood::Occupant;
 use crate::seal::{BspTree, Seal};
 
 pub struct Context<'a> {

@@ -9,6 +9,7 @@ mod checker;
 mod context;
 mod doors;
 mod entities;
+mod leaks;
 mod limits;
 mod live;
 mod movers;
@@ -37,8 +38,8 @@ type PrimitiveCheck = fn(&Context<'_>, PrimitiveId, &Primitive, &mut Vec<Problem
 
 #[rustfmt::skip]
 const MAP_CHECKS: &[MapCheck] = &[
-    seal::leak::check,
-    seal::area_portals::check,
+    leaks::leak::check,
+    leaks::area_portals::check,
     brushes::duplicates::check,
     brushes::materials::check,
     entities::classes::check,
@@ -57,7 +58,7 @@ const MAP_CHECKS: &[MapCheck] = &[
 
 #[rustfmt::skip]
 const PRIMITIVE_CHECKS: &[PrimitiveCheck] = &[
-    seal::area_portals::check_owner,
+    leaks::area_portals::check_owner,
     brushes::contents::check,
     brushes::size::check,
     limits::check_primitive,

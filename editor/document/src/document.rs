@@ -8,10 +8,11 @@ use jamb_formats::map::{Dialect, FaceSyntax, header_value};
 use jamb_formats::text::{Diagnostic, Encoding};
 use jamb_geometry::{Aabb, ProjectionKind};
 
-use crate::name_index::NameIndex;
+use crate::container::ContainerIndex;
+use crate::name_index::{NAME_KEY, NameIndex, TARGET_KEY};
 use crate::source::{FileSource, Tails};
 use crate::table::Table;
-use crate::{Entity, EntityId, ObjectId, Primitive, PrimitiveId, Shape, hierarchy};
+use crate::{Entity, EntityId, ObjectId, Primitive, PrimitiveId, Shape};
 
 /// Index it with an id that is known to be in it; ask [`Self::entity`] or [`Self::primitive`]
 /// about one that may be gone.
@@ -25,7 +26,7 @@ pub struct Document {
     /// `None` while nothing in the text tells.
     pub(crate) dialect: Option<Dialect>,
     pub(crate) file: Arc<FileSource>,
-    pub(crate) hierarchy: hierarchy::Index,
+    pub(crate) hierarchy: ContainerIndex,
     pub(crate) names: NameIndex,
 }
 
@@ -75,7 +76,7 @@ impl Document {
             world_is_implied: false,
             dialect,
             file: Arc::new(file),
-            hierarchy: hierarchy::Index::default(),
+            hierarchy: ContainerIndex::default(),
             names: NameIndex::default(),
         }
     }
@@ -197,6 +198,20 @@ impl Document {
             .iter()
             .map(|&id| (id, &self[id]))
             .chain(scanned.filter(move |(_, it)| it.owner == owner))
+    }
+
+    /// The entities whose `targetname` is exactly this, in file order.
+    pub(crate) fn with_name<'a>(&'a self, name: &'a str) -> impl Iterator<Item = EntityId> {
+        self.with_value(NAME_KEY, name)
+    }
+
+    /// The entities whose `target` is exactly this, in file order.
+    pub(crate) fn with_target<'a>(&'a self, name: &'a str) -> impl Iterator<Item = EntityId> {
+        self.with_value(TARGET_KEY, name)
+    }
+
+    fn with_value<'a>(&'a self, key: &'a str, value: &'a str) -> impl Iterator<Item = EntityId> {
+        self.names.candidates(key, value).filter(move |&id| self[id].get(key) == Some(value))
     }
 
     pub fn entity_count(&self) -> usize {

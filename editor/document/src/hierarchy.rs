@@ -3,122 +3,16 @@
 //! Both are `func_group` entities, called containers here, and the world is the default layer.
 //! A container holds its loose primitives itself; other entities name it by its number.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::iter::successors;
-use std::sync::Arc;
 
-use crate::objects::Extent;
-use crate::{Document, Entity, EntityId, ObjectId};
+use crate::container::parent_number;
+pub use crate::container::{Kind, Switch, is_editor_key, kind};
+pub(crate) use crate::container::{NAME_KEY, NUMBER_KEY, ORDER_KEY, TYPE_KEY, number};
+use crate::{Document, EntityId, ObjectId};
 
-pub(crate) const TYPE_KEY: &str = "_tb_type";
-pub(crate) const NAME_KEY: &str = "_tb_name";
-pub(crate) const NUMBER_KEY: &str = "_tb_id";
-pub(crate) const ORDER_KEY: &str = "_tb_layer_sort_index";
 pub const DEFAULT_LAYER_NAME: &str = "Default layer";
 /// A group nested deeper than this, as one that holds itself is, counts as the world's.
 const DEEPEST_NESTING: usize = 32;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Layer,
-    Group,
-}
-
-impl Kind {
-    pub fn name(self) -> &'static str {
-        self.word().trim_start_matches("_tb_")
-    }
-
-    /// The container's type, and also the key by which its members name it.
-    pub(crate) fn word(self) -> &'static str {
-        match self {
-            Self::Layer => "_tb_layer",
-            Self::Group => "_tb_group",
-        }
-    }
-}
-
-/// What a layer can be set to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Switch {
-    Hidden,
-    Locked,
-    Omitted,
-}
-
-impl Switch {
-    pub(crate) fn key(self) -> &'static str {
-        match self {
-            Self::Hidden => "_tb_layer_hidden",
-            Self::Locked => "_tb_layer_locked",
-            Self::Omitted => "_tb_layer_omit_from_export",
-        }
-    }
-
-    pub fn is_on(self, layer: &Entity) -> bool {
-        layer.get(self.key()) == Some("1")
-    }
-}
-
-/// `None` for all but layers and groups, so also for the world and a plain `func_group`.
-pub fn kind(entity: &Entity) -> Option<Kind> {
-    let word = entity.get(TYPE_KEY).filter(|_| entity.is_group())?;
-    [Kind::Layer, Kind::Group].into_iter().find(|kind| kind.word() == word)
-}
-
-/// Whether a key is an editor's own record, which no game reads.
-pub fn is_editor_key(key: &str) -> bool {
-    key.starts_with("_tb_")
-}
-
-pub(crate) fn number(entity: &Entity) -> Option<u64> {
-    kind(entity).and(entity.get(NUMBER_KEY)?.trim().parse().ok())
-}
-
-fn parent_number(entity: &Entity) -> Option<u64> {
-    entity.get(Kind::Layer.word()).or_else(|| entity.get(Kind::Group.word()))?.trim().parse().ok()
-}
-
-/// Containers and their members by number. The document keeps it up to date.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Index {
-    containers: Arc<BTreeSet<(u64, EntityId)>>,
-    members: Arc<BTreeMap<u64, Arc<BTreeSet<EntityId>>>>,
-}
-
-impl Index {
-    pub fn update(&mut self, id: EntityId, before: Option<&Entity>, after: Option<&Entity>) {
-        let [old, new] = [before, after].map(|entity| entity.and_then(number));
-        if old != new {
-            let containers = Arc::make_mut(&mut self.containers);
-            old.map(|number| containers.remove(&(number, id)));
-            containers.extend(new.map(|number| (number, id)));
-        }
-        let [old, new] = [before, after].map(|entity| entity.and_then(parent_number));
-        if old != new {
-            let members = Arc::make_mut(&mut self.members);
-            if let Some(old) = old.and_then(|number| members.get_mut(&number)) {
-                Arc::make_mut(old).remove(&id);
-            }
-            if let Some(number) = new {
-                Arc::make_mut(members.entry(number).or_default()).insert(id);
-            }
-        }
-    }
-
-    /// One that no container has and no stray member names.
-    pub fn free_number(&self) -> u64 {
-        let named = self.members.keys().next_back().copied();
-        let highest = self.containers.last().map(|&(number, _)| number).max(named).unwrap_or(0);
-        let is_free = |number: &u64| self.container(*number).is_none();
-        highest.checked_add(1).or_else(|| (1..u64::MAX).find(is_free)).unwrap_or_default()
-    }
-
-    fn container(&self, number: u64) -> Option<EntityId> {
-        let found = self.containers.range((number, EntityId(0))..).next();
-        found.filter(|(found, _)| *found == number).map(|&(_, id)| id)
-    }
-}
 
 pub fn is_layer(document: &Document, id: EntityId) -> bool {
     id == document.world() || document.entity(id).and_then(kind) == Some(Kind::Layer)
@@ -221,27 +115,4 @@ pub fn closed_groups(
 ) -> impl Iterator<Item = EntityId> {
     ancestors(document, id)
         .filter(move |&id| is_group(document, id) && !is_within(document, open.into(), id))
-}
-
-/// The closed groups of which everything is in `extent`, nested ones included.
-pub fn whole_groups(document: &Document, extent: &Extent, open: EntityId) -> BTreeSet<EntityId> {
-    if containers(document).next().is_none() {
-        return BTreeSet::new();
-    }
-    let of_primitives = extent.primitives.iter().filter_map(|&id| document.owner(id.into()));
-    let owners: BTreeSet<_> = of_primitives.chain(extent.entities.iter().copied()).collect();
-    let around = |&id: &EntityId| ancestors(document, id.into()).chain([id]);
-    let mut groups: BTreeSet<_> = owners.iter().flat_map(around).collect();
-    let is_taken = |id: &ObjectId| match *id {
-        ObjectId::Entity(id) => extent.entities.contains(&id),
-        ObjectId::Primitive(id) => {
-            extent.primitives.contains(&id) || document[id].broken().is_some()
-        }
-    };
-    groups.retain(|&id| {
-        is_group(document, id)
-            && !is_within(document, open.into(), id)
-            && contents(document, id).iter().all(is_taken)
-    });
-    groups
 }

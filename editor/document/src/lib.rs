@@ -2,6 +2,7 @@
 //! untouched text. This crate knows no screen and no simulation.
 
 pub mod assembly;
+mod container;
 mod convert;
 mod document;
 pub mod edit;
@@ -18,6 +19,7 @@ pub mod objects;
 pub mod orientation;
 mod primitive;
 mod radiant_layers;
+mod refusal;
 pub mod search;
 mod selection;
 mod source;
@@ -34,7 +36,8 @@ pub use entity::{Entity, InvalidText, Property, format_number, format_vector};
 pub use history::{History, State};
 pub use index::{Hit, ObjectIndex};
 pub use load::LoadError;
-pub use primitive::{Broken, Flaw, Primitive, Shape};
+pub use primitive::{Broken, Primitive, Shape};
 pub use selection::{FaceId, Selection};
+pub use source::Flaw;
 pub use table::{EntityId, ObjectId, PrimitiveId};
 pub use visibility::{Filter, Visibility};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
-use crate::{Document, Entity, EntityId};
+use crate::{Entity, EntityId};
 
 /// The two keys by which Quake's game code ties entities together, letter for letter.
 pub(crate) const NAME_KEY: &str = "targetname";
@@ -19,6 +19,12 @@ fn hash(key: &str, value: &str) -> u64 {
 }
 
 impl NameIndex {
+    /// Those with this key and value, in file order, and any whose hash happens to be the same.
+    pub fn candidates(&self, key: &str, value: &str) -> impl Iterator<Item = EntityId> + use<'_> {
+        let hash = hash(key, value);
+        self.0.range((hash, EntityId(0))..=(hash, EntityId(u32::MAX))).map(|&(_, id)| id)
+    }
+
     pub fn update(&mut self, id: EntityId, before: Option<&Entity>, after: Option<&Entity>) {
         for key in [NAME_KEY, TARGET_KEY] {
             let [old, new] = [before, after].map(|entity| entity?.get(key));
@@ -33,23 +39,5 @@ impl NameIndex {
                 entries.insert((hash(key, new), id));
             }
         }
-    }
-}
-
-impl Document {
-    /// The entities whose `targetname` is exactly this, in file order.
-    pub(crate) fn with_name<'a>(&'a self, name: &'a str) -> impl Iterator<Item = EntityId> {
-        self.with_value(NAME_KEY, name)
-    }
-
-    /// The entities whose `target` is exactly this, in file order.
-    pub(crate) fn with_target<'a>(&'a self, name: &'a str) -> impl Iterator<Item = EntityId> {
-        self.with_value(TARGET_KEY, name)
-    }
-
-    fn with_value<'a>(&'a self, key: &'a str, value: &'a str) -> impl Iterator<Item = EntityId> {
-        let hash = hash(key, value);
-        let found = self.names.0.range((hash, EntityId(0))..=(hash, EntityId(u32::MAX)));
-        found.map(|&(_, id)| id).filter(move |&id| self[id].get(key) == Some(value))
     }
 }

@@ -7,10 +7,12 @@ use jamb_assets::Game;
 use jamb_assets::clip_model::ClipModel;
 use jamb_assets::definitions::ClassKind;
 use jamb_assets::materials::{Materials, SurfaceFlags};
-use jamb_assets::profile::{MoverKind, Pivot};
+use jamb_assets::profile::{MoverKind, Pivot, Swing};
 use jamb_geometry::{Aabb, Brush, Face, MaterialName, Plane, Projection, Surface, hull};
 
-use crate::{Document, Entity, EntityId, ObjectId, PrimitiveId, Selection, Shape, assembly};
+use crate::{
+    Document, Entity, EntityId, ObjectId, PrimitiveId, Selection, Shape, assembly, hierarchy,
+};
 
 /// The box of a point entity whose class is unknown.
 const DEFAULT_HALF_SIZE: f64 = 8.0;
@@ -209,4 +211,33 @@ impl Extent {
         }
         extent
     }
+}
+
+/// The closed groups of which everything is in `extent`, nested ones included.
+pub fn whole_groups(document: &Document, extent: &Extent, open: EntityId) -> BTreeSet<EntityId> {
+    if hierarchy::containers(document).next().is_none() {
+        return BTreeSet::new();
+    }
+    let of_primitives = extent.primitives.iter().filter_map(|&id| document.owner(id.into()));
+    let owners: BTreeSet<_> = of_primitives.chain(extent.entities.iter().copied()).collect();
+    let around = |&id: &EntityId| hierarchy::ancestors(document, id.into()).chain([id]);
+    let mut groups: BTreeSet<_> = owners.iter().flat_map(around).collect();
+    let is_taken = |id: &ObjectId| match *id {
+        ObjectId::Entity(id) => extent.entities.contains(&id),
+        ObjectId::Primitive(id) => {
+            extent.primitives.contains(&id) || document[id].broken().is_some()
+        }
+    };
+    groups.retain(|&id| {
+        hierarchy::is_group(document, id)
+            && !hierarchy::is_within(document, open.into(), id)
+            && hierarchy::contents(document, id).iter().all(is_taken)
+    });
+    groups
+}
+
+/// How a hinged door or a rotating mover turns; `None` for any other entity.
+pub fn swing(document: &Document, game: &Game, id: EntityId) -> Option<Swing> {
+    let entity = document.entity(assembly::key_holder(document, &game.profile, id))?;
+    game.profile.door_class(entity.class())?.swing(&entity.keys())
 }

@@ -6,7 +6,7 @@ use jamb_formats::text::Diagnostic;
 use jamb_geometry::{Aabb, Brush, MaterialName, Patch};
 
 use crate::EntityId;
-use crate::source::PrimitiveSource;
+use crate::source::{Flaw, PrimitiveSource};
 
 #[derive(Clone, Debug)]
 pub struct Primitive {
@@ -31,15 +31,6 @@ pub struct Broken {
     /// False when the text is sound, but its planes make no solid.
     pub is_syntax_error: bool,
     pub diagnostic: Diagnostic,
-}
-
-/// A fault in a primitive's text that leaves its shape sound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flaw {
-    /// A face has no plane, and is left out.
-    DegenerateFace,
-    /// A texture's number is `nan` or `inf`, and is read as 0.
-    NotANumber,
 }
 
 impl Primitive {

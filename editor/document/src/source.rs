@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use jamb_formats::text::{Diagnostic, Encoding};
 
-use crate::{Flaw, PrimitiveId};
+use crate::PrimitiveId;
 
 /// A piece of a file's text. It keeps that text alive, so undo works across a save.
 #[derive(Clone)]
@@ -85,4 +85,13 @@ pub(crate) struct PrimitiveSource {
     pub is_current: bool,
     pub unclosed_braces: u8,
     pub flaw: Option<Flaw>,
+}
+
+/// A fault in a primitive's text that leaves its shape sound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flaw {
+    /// A face has no plane, and is left out.
+    DegenerateFace,
+    /// A texture's number is `nan` or `inf`, and is read as 0.
+    NotANumber,
 }

@@ -23,8 +23,13 @@ impl Door<'_> {
         self.in_game.id
     }
 
+    pub fn key_holder(&self) -> EntityId {
+        assembly::key_holder(self.map.document, &self.map.game.profile, self.id())
+    }
+
+    /// The entity that has its keys.
     pub fn entity(&self) -> &Entity {
-        &self.map.document[self.id()]
+        &self.map.document[self.key_holder()]
     }
 
     pub fn game_title(&self) -> &str {

@@ -9,11 +9,9 @@ use glam::DVec3;
 use jamb_document::PrimitiveId;
 use jamb_geometry::{Aabb, Axis, Plane, Ray, polygon};
 
-use super::Wall;
 use super::cell::Cell;
+use super::wall::{NARROWEST, Wall};
 
-/// q3map2 sees neither a gap nor a wall that is narrower than this.
-pub(super) const NARROWEST: f64 = 0.2;
 /// A cell that sticks out of a wall by no more than this is part of it.
 const SLIVER: f64 = NARROWEST / 4.0;
 /// A wall that reaches no deeper than this into a cell only touches it.

@@ -1,19 +1,18 @@
 //! Whether the map keeps the void out, worked out as a compiler does it.
 //!
 //! The brushes that seal, by its [rules], are [walls](wall). They divide the world into convex [cells](cell), and
-//! the open ones, with the portals between them, make the [tree](bsp). A [leak] is a way through that
+//! the open ones, with the portals between them, make the [tree](bsp). A [leak](flood) is a way through that
 //! space from an entity to the void, and the [hole] is the place on it to show the mapper.
 
-pub mod area_portals;
 mod bsp;
 mod cell;
+pub mod flood;
 mod hole;
-pub mod leak;
 mod rules;
 mod wall;
 
-pub(crate) use bsp::BspTree;
+pub(crate) use bsp::{BspTree, CellId};
+pub use flood::{Leak, Seal};
 pub use hole::Hole;
-pub use leak::{Leak, Seal};
 pub(crate) use rules::{brush_flags, face_flags, world_keys_matter};
-pub(crate) use wall::{Wall, assumed_materials};
+pub(crate) use wall::{Wall, assumed_materials, has_portal_face};

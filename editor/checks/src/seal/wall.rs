@@ -4,13 +4,13 @@ use glam::DVec3;
 use jamb_assets::Game;
 use jamb_assets::materials::SurfaceFlags;
 use jamb_assets::profile::AreaPortal;
-use jamb_document::{Document, PrimitiveId};
+use jamb_document::{Document, EntityId, PrimitiveId};
 use jamb_geometry::{Aabb, Brush, Face, MaterialName, Plane};
 
-use super::area_portals;
-use super::bsp::NARROWEST;
 use super::rules::{self, face_flags};
 
+/// q3map2 sees neither a gap nor a wall that is narrower than this.
+pub(super) const NARROWEST: f64 = 0.2;
 /// A portal that is one face is taken for a slab this thick.
 const PORTAL_FACE_THICKNESS: f64 = 0.5;
 
@@ -29,7 +29,7 @@ impl Wall {
         let brush = primitive.brush()?;
         let owner = primitive.owner();
         let profile = &game.profile;
-        let is_portal = area_portals::is_working_portal(document, game, owner, brush);
+        let is_portal = is_working_portal(document, game, owner, brush);
         let world = Aabb::around(DVec3::ZERO, DVec3::splat(profile.world_half_size));
         let is_dropped = profile.compiler.is_strict && !world.contains(brush.bounds());
         if !is_portal
@@ -63,6 +63,23 @@ fn is_film(brush: &Brush) -> bool {
     brush.visible_faces().any(|(_, face)| -brush.reach(face.plane()).0 < NARROWEST)
 }
 
-pub(super) fn is_portal_face(game: &Game, face: &Face) -> bool {
+fn is_portal_face(game: &Game, face: &Face) -> bool {
     face_flags(game, face).contains(SurfaceFlags::AREA_PORTAL)
+}
+
+/// Whether the compiler takes this brush of this entity for an area portal.
+fn is_working_portal(document: &Document, game: &Game, owner: EntityId, brush: &Brush) -> bool {
+    match game.profile.area_portal {
+        AreaPortal::None => false,
+        AreaPortal::TargetedEntity => {
+            document[owner].class().eq_ignore_ascii_case(AreaPortal::CLASS)
+        }
+        AreaPortal::WorldBrush | AreaPortal::WorldFace => {
+            document.is_world_or_group(owner) && has_portal_face(game, brush)
+        }
+    }
+}
+
+pub(crate) fn has_portal_face(game: &Game, brush: &Brush) -> bool {
+    brush.faces().iter().any(|face| is_portal_face(game, face))
 }

@@ -15,8 +15,6 @@ use crate::links::FreshNames;
 use crate::name_index::{NAME_KEY, TARGET_KEY};
 use crate::{Changes, Document, Entity, EntityId, hierarchy, objects};
 
-/// A new door's pitch, yaw and roll when it is open.
-const USUAL_TURN: DVec3 = DVec3::new(0.0, super::USUAL_DEGREES, 0.0);
 /// A trigger reaches this much farther than the door swings, so that it fires before a player is
 /// in the leaf's way.
 const TRIGGER_MARGIN: f64 = 32.0;
@@ -27,7 +25,7 @@ const SAME_VOLUME: f64 = 1e-6;
 
 /// Makes the selected primitives the leaf of a new door. Its blocks and trigger are added when the
 /// edit ends, once its hinge, axis and team are known.
-pub(super) fn make(edit: &mut Edit<'_>, classes: &DoorAssembly) -> Outcome<EntityId> {
+pub(super) fn make(edit: &mut Edit<'_>, classes: &DoorAssembly, yaw: f64) -> Outcome<EntityId> {
     let leaf = make_entity(edit, &classes.leaf)?;
     let old_name = edit.document[leaf].get(NAME_KEY).map(str::to_owned);
     let drivers: Vec<_> = old_name.iter().flat_map(|it| edit.document.with_target(it)).collect();
@@ -61,7 +59,7 @@ pub(super) fn make(edit: &mut Edit<'_>, classes: &DoorAssembly) -> Outcome<Entit
     controller.set(TARGET_KEY, &leaf_name)?;
     controller.set_vector("origin", center.round())?;
     if let Some(angles) = &classes.mover.swing_angles {
-        controller.set_vector(&angles.key, USUAL_TURN)?;
+        controller.set_vector(&angles.key, DVec3::Y * yaw)?;
     }
     // Its trigger fires once, so a door that a player has blocked must open again by itself.
     if drivers.is_empty() {

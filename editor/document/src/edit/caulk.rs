@@ -7,7 +7,7 @@ use jamb_geometry::tolerance::THINNEST_PIECE;
 use jamb_geometry::{Aabb, Brush, Face, MaterialName, Plane, SpatialIndex, polygon};
 use rayon::prelude::*;
 
-use super::linked::linked_among;
+use super::link_ids::linked_among;
 use super::materials::{change_material, selected_or_all_surfaces, update_face};
 use super::{Edit, Outcome};
 use crate::surfaces::{self, effective_flags};

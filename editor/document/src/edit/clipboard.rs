@@ -6,12 +6,13 @@ use super::containers::copy_entities;
 use super::copies::{is_own_to_a_copy, rename_copies};
 use super::soundness::is_second_world;
 use super::{Edit, Outcome};
+use crate::objects::whole_groups;
 use crate::{Conversion, Document, EntityId, ObjectId, Selection, hierarchy, links};
 
 /// Brushes of a part of an entity come as world brushes. Whole entities and groups stay so.
 pub fn copy(edit: &Edit<'_>) -> Outcome<Document> {
     let (from, extent) = (&edit.document, edit.selected_extent()?);
-    let mut entities = hierarchy::whole_groups(from, &extent, edit.container);
+    let mut entities = whole_groups(from, &extent, edit.container);
     entities.extend(extent.entities);
     let mut copy = Document::new(from.dialect(), from.header_game());
     let world = copy.world();

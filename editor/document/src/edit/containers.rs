@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Edit, Outcome, linked};
+use super::{Edit, Outcome, link_ids};
 use crate::hierarchy::{self, Kind, NAME_KEY, NUMBER_KEY, ORDER_KEY, Switch, TYPE_KEY};
-use crate::objects::Extent;
+use crate::objects::{Extent, whole_groups};
 use crate::{Changes, Document, Entity, EntityId, ObjectId, Selection, assembly};
 
 impl Edit<'_> {
@@ -18,7 +18,7 @@ impl Edit<'_> {
     /// The groups that are selected whole, nested ones included.
     pub fn selected_groups(&self) -> BTreeSet<EntityId> {
         let extent = Extent::of(&self.document, self.game, &self.selection);
-        hierarchy::whole_groups(&self.document, &extent, self.container)
+        whole_groups(&self.document, &extent, self.container)
     }
 }
 
@@ -216,11 +216,11 @@ pub(super) fn copy_entities(
     outer: Option<EntityId>,
 ) -> Outcome<BTreeMap<EntityId, EntityId>> {
     let (mut copies, with_links) =
-        (BTreeMap::new(), linked::linked_among(from, ids.iter().copied()));
+        (BTreeMap::new(), link_ids::linked_among(from, ids.iter().copied()));
     for id in ids {
         let mut model = from[id].clone();
         if !with_links.contains(&id) {
-            linked::forget_link(&mut model);
+            link_ids::forget_link(&mut model);
         }
         copies.insert(id, add_entity_like(to, &model)?);
     }

@@ -7,7 +7,8 @@ use jamb_assets::Game;
 use super::containers::copy_entities;
 use super::{Edit, Outcome};
 use crate::links::{self, FreshNames, Mention, Role};
-use crate::{EntityId, ObjectId, Selection, hierarchy};
+use crate::objects::whole_groups;
+use crate::{EntityId, ObjectId, Selection};
 
 /// A door's hinge goes with its last leaf.
 pub fn delete(edit: &mut Edit<'_>) -> Outcome {
@@ -26,7 +27,7 @@ pub fn delete(edit: &mut Edit<'_>) -> Outcome {
 /// one stays in it.
 pub fn duplicate(edit: &mut Edit<'_>) -> Outcome {
     let extent = edit.selected_extent()?;
-    let mut entities = hierarchy::whole_groups(&edit.document, &extent, edit.container);
+    let mut entities = whole_groups(&edit.document, &extent, edit.container);
     entities.extend(extent.entities);
     let originals = edit.document.clone();
     let new_owners = copy_entities(&mut edit.document, &originals, entities, None)?;

@@ -7,7 +7,7 @@ use jamb_geometry::{Aabb, Brush, TextureLock, Transform};
 
 use super::{Edit, Outcome, assemblies, make_entity, new_surface};
 use crate::assembly::{self, Assembly};
-use crate::objects::{is_hinged_door, origin_brushes};
+use crate::objects::{is_hinged_door, origin_brushes, swing};
 use crate::{Document, EntityId, Selection, format_number, format_vector};
 
 /// Small enough not to hide a thin leaf, and large enough to click.
@@ -17,12 +17,6 @@ const ORIGIN_BRUSH_HALF_SIZE: f64 = 4.0;
 pub const USUAL_DEGREES: f64 = 90.0;
 /// For games whose doors would otherwise shut at once, or never.
 pub const USUAL_WAIT_SECONDS: f64 = 3.0;
-
-/// How a hinged door or a rotating mover turns; `None` for any other entity.
-pub fn swing(document: &Document, game: &Game, id: EntityId) -> Option<Swing> {
-    let entity = document.entity(assembly::key_holder(document, &game.profile, id))?;
-    game.profile.door_class(entity.class())?.swing(&entity.keys())
-}
 
 /// The selected entities that the game moves.
 pub fn selected_movers(document: &Document, game: &Game, selection: &Selection) -> Vec<EntityId> {
@@ -51,7 +45,7 @@ pub fn make_hinged_door(edit: &mut Edit<'_>) -> Outcome<EntityId> {
             let game = edit.game;
             if let (None, Some(classes)) = (&game.profile.hinged_door, &game.profile.door_assembly)
             {
-                return assemblies::make(edit, classes);
+                return assemblies::make(edit, classes, USUAL_DEGREES);
             }
             let (name, class) = game.profile.hinged_class()?;
             let id = make_entity(edit, name)?;

@@ -3,77 +3,26 @@
 //! Each copy is written out whole, with the transformation that places it. The file does not say
 //! which member matches which, so they are paired by their order, as TrenchBroom pairs them.
 
-use std::cell::LazyCell;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DAffine3, DMat4};
 use jamb_assets::profile::read_number;
 use jamb_geometry::{Aabb, TextureLock, Transform};
 
 use super::containers::{add_entity_like, outermost_selected_groups, set_parent};
+use super::link_ids::{
+    LINK_KEY, PLACEMENT_KEY, forget_link, groups_by_link, is_inside_itself, link_of, linked_among,
+};
 use super::{Edit, Outcome, duplicate, facing};
 use crate::hierarchy::{self, is_editor_key};
-use crate::objects::Extent;
+use crate::objects::{Extent, whole_groups};
 use crate::orientation::Body;
 use crate::{Changes, Document, Entity, EntityId, PrimitiveId, Shape, format_number};
 
-const LINK_KEY: &str = "_tb_linked_group_id";
-const PLACEMENT_KEY: &str = "_tb_transformation";
 /// Keys, with `;` between them, in which a member may differ from its counterparts.
 const PROTECTED_KEY: &str = "_tb_protected_properties";
 /// Copies written by other editors are rounded, so they agree only to about this many units.
 const SAME_PLACE: f64 = 0.05;
-
-fn link_of(document: &Document, id: EntityId) -> Option<&str> {
-    if hierarchy::is_group(document, id) { document[id].get(LINK_KEY) } else { None }
-}
-
-/// The groups of each link, in the order of their numbers.
-fn groups_by_link(document: &Document) -> HashMap<&str, Vec<EntityId>> {
-    let mut groups = HashMap::<_, Vec<_>>::new();
-    for id in hierarchy::containers(document) {
-        if let Some(link) = link_of(document, id) {
-            groups.entry(link).or_default().push(id);
-        }
-    }
-    groups
-}
-
-/// Whether a group lies within a copy of itself, which no edit could keep alike.
-fn is_inside_itself(document: &Document, id: EntityId) -> bool {
-    link_of(document, id).is_some_and(|link| {
-        hierarchy::ancestors(document, id.into())
-            .any(|outer| link_of(document, outer) == Some(link))
-    })
-}
-
-/// The other groups that are linked to this one.
-pub fn linked_copies(document: &Document, id: EntityId) -> impl Iterator<Item = EntityId> {
-    link_of(document, id).into_iter().flat_map(move |link| {
-        let is_copy =
-            move |&other: &EntityId| other != id && link_of(document, other) == Some(link);
-        hierarchy::containers(document).filter(is_copy)
-    })
-}
-
-pub fn is_linked(document: &Document, id: EntityId) -> bool {
-    linked_copies(document, id).next().is_some()
-}
-
-/// Those of `groups` that are linked. Unlike [`is_linked`] on each, it goes through the map once.
-pub(super) fn linked_among(
-    document: &Document,
-    groups: impl IntoIterator<Item = EntityId>,
-) -> BTreeSet<EntityId> {
-    let copies = LazyCell::new(|| groups_by_link(document));
-    let is_shared = |link: &str| copies.get(link).is_some_and(|groups| groups.len() > 1);
-    groups.into_iter().filter(|&id| link_of(document, id).is_some_and(is_shared)).collect()
-}
-
-pub(super) fn forget_link(group: &mut Entity) {
-    group.remove(LINK_KEY);
-    group.remove(PLACEMENT_KEY);
-}
 
 fn placement(group: &Entity) -> DAffine3 {
     let numbers = group.get(PLACEMENT_KEY).unwrap_or_default().split_whitespace().map(read_number);
@@ -90,7 +39,7 @@ fn move_placement(group: &mut Entity, by: &Transform) -> Outcome {
 
 /// Records that linked groups have moved whole, so that their copies stay where they are.
 pub(super) fn move_placements(edit: &mut Edit<'_>, extent: &Extent, by: &Transform) -> Outcome {
-    let moved = hierarchy::whole_groups(&edit.document, extent, edit.container);
+    let moved = whole_groups(&edit.document, extent, edit.container);
     for id in linked_among(&edit.document, moved) {
         edit.document.update_entity(id, |group| move_placement(group, by))?;
     }

@@ -106,7 +106,8 @@ fn meaning(game: &Game, state: &State, start: &Entity) -> Vec<f64> {
     let (document, id) = (&state.document, entity(&state.document, 1));
     let (entity, table) = (&document[id], ClassKeys::new(game, start.class()));
     let orientation = Orientation::of(game, entity, Body::of(document, game, id));
-    let swing = edit::swing(game, entity).map(|swing| swing.axis * swing.degrees.to_radians());
+    let swing =
+        edit::swing(document, game, id).map(|swing| swing.axis * swing.degrees.to_radians());
     let vectors = [entity.vector("origin"), forward(game, state), swing];
     let mut numbers =
         Vec::from_iter(vectors.iter().flat_map(|it| it.unwrap_or_default().to_array()));

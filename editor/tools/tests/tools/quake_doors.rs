@@ -75,6 +75,7 @@ fn a_door_that_nothing_fires_is_reported_and_given_a_trigger() {
     let mut mapper = double_door();
     mapper.run("select class trigger_once; delete");
     assert_eq!(codes(&mapper), ["door-never-opens"; 2]);
+    mapper.workbench.editor.now = None;
     mapper.run("fix door-never-opens");
     assert_eq!((codes(&mapper).len(), count(&mapper, "trigger_once")), (0, 1));
 }

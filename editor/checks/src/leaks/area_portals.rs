@@ -3,41 +3,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jamb_assets::Game;
 use jamb_assets::profile::{AreaPortal, MoverClass};
-use jamb_document::{Document, EntityId, Primitive, PrimitiveId, edit, links, objects};
-use jamb_geometry::{Aabb, Brush};
+use jamb_document::{EntityId, Primitive, PrimitiveId, edit, links, objects};
+use jamb_geometry::Aabb;
 
-use super::bsp::CellId;
-use super::wall::is_portal_face;
-use super::{BspTree, Seal};
+use crate::seal::{BspTree, CellId, Seal, has_portal_face};
 use crate::wording::describe;
 use crate::{Context, Mark, Problem};
 
 /// Games link a door by its bounds and one unit more, and a gap that small shows nothing.
 const DOOR_REACH: f64 = 1.0 + 1e-3;
-
-/// Whether the compiler takes this brush of this entity for an area portal.
-pub(super) fn is_working_portal(
-    document: &Document,
-    game: &Game,
-    owner: EntityId,
-    brush: &Brush,
-) -> bool {
-    match game.profile.area_portal {
-        AreaPortal::None => false,
-        AreaPortal::TargetedEntity => {
-            document[owner].class().eq_ignore_ascii_case(AreaPortal::CLASS)
-        }
-        AreaPortal::WorldBrush | AreaPortal::WorldFace => {
-            document.is_world_or_group(owner) && has_portal_face(game, brush)
-        }
-    }
-}
-
-fn has_portal_face(game: &Game, brush: &Brush) -> bool {
-    brush.faces().iter().any(|face| is_portal_face(game, face))
-}
 
 pub fn check_owner(
     context: &Context<'_>,
