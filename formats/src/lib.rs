@@ -2,6 +2,7 @@
 
 pub mod archive;
 pub mod compiled;
+pub mod darkradiant;
 pub mod defs;
 pub mod file;
 pub mod image;

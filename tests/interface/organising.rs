@@ -99,3 +99,38 @@ fn a_right_click_on_an_entity_moves_the_selected_brushes_into_it() {
     desk.click("Move the brushes into this func_door");
     assert_eq!(desk.key("classname"), Some("func_door"));
 }
+
+#[test]
+fn darkradiants_layers_are_edited_in_the_outliner_and_saved_with_the_map() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let light = |name| format!("{{\n\"classname\" \"light\"\n\"name\" \"{name}\"\n}}\n");
+    let map =
+        format!("Version 2\n{{\n\"classname\" \"worldspawn\"\n}}\n{}{}", light("a"), light("b"));
+    let records = "DarkRadiant Map Information File Version 2 { Layers { Layer 1 { Lamps } \
+                   Layer 2 { Hall } } NodeToLayerMapping { Node { 0 } Node { 1 } Node { 2 } } }";
+    std::fs::write(folder.path().join("test.map"), map).unwrap();
+    std::fs::write(folder.path().join("test.darkradiant"), records).unwrap();
+    let mut desk = Desk::start(folder, Some("test.map"), None, false);
+
+    desk.pointer(PointerButton::Primary, Modifiers::NONE, &[row(&desk, "Lamps")]);
+    assert_eq!(desk.key("name"), Some("a"));
+    desk.click("New set of the selection");
+    let (lamps, hall) = (row(&desk, "Lamps"), row(&desk, "Hall"));
+    drag_between(&mut desk, lamps, hall);
+    desk.click("Hide Hall");
+    assert_eq!(selected(&desk), 0, "the layer inside it is hidden too");
+    desk.click("Show Hall");
+    let (light, default) = (row(&desk, "b"), row(&desk, "Default"));
+    drag_between(&mut desk, light, default);
+    desk.pointer(PointerButton::Secondary, Modifiers::NONE, &[row(&desk, "Hall")]);
+    desk.click("Rename");
+    desk.type_text("House");
+    desk.press("Enter");
+    desk.run("save");
+
+    let saved = std::fs::read_to_string(desk.path("test.darkradiant")).unwrap();
+    let set = "{ \"Set1\" }  { ( 1 )  }";
+    for part in ["Layer 2 { House }", "Layer 1 Parent { 2 }", "Node { 0 } // entity (b)", set] {
+        assert!(saved.contains(part), "{part} in {saved}");
+    }
+}

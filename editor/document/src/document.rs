@@ -10,7 +10,7 @@ use jamb_geometry::{Aabb, ProjectionKind};
 
 use crate::container::ContainerIndex;
 use crate::name_index::{NAME_KEY, NameIndex, TARGET_KEY};
-use crate::source::{FileSource, Tails};
+use crate::source::{DarkRadiantSource, FileSource, Tails};
 use crate::table::Table;
 use crate::{Entity, EntityId, ObjectId, Primitive, PrimitiveId, Shape};
 
@@ -28,6 +28,7 @@ pub struct Document {
     pub(crate) file: Arc<FileSource>,
     pub(crate) hierarchy: ContainerIndex,
     pub(crate) names: NameIndex,
+    pub(crate) darkradiant: Option<DarkRadiantSource>,
 }
 
 /// What differs between two revisions, in id order. Look an id up in each to see whether it was
@@ -78,6 +79,7 @@ impl Document {
             file: Arc::new(file),
             hierarchy: ContainerIndex::default(),
             names: NameIndex::default(),
+            darkradiant: None,
         }
     }
 
@@ -283,6 +285,7 @@ impl Document {
 
     pub fn add_entity(&mut self, mut entity: Entity) -> EntityId {
         entity.children = Arc::default();
+        entity.membership = entity.membership.or_else(|| self.new_membership());
         entity.last_key_wins = self.last_key_wins();
         self.update_indexes(EntityId(self.entities.next_slot()), None, Some(&entity));
         EntityId(self.entities.push(Arc::new(entity)))
@@ -324,19 +327,23 @@ impl Document {
     }
 
     pub fn add_primitive(&mut self, owner: EntityId, shape: impl Into<Shape>) -> PrimitiveId {
-        let primitive = Primitive { owner, shape: shape.into(), source: None, radiant_layer: 0 };
+        let membership = self.new_membership();
+        let primitive =
+            Primitive { owner, shape: shape.into(), source: None, radiant_layer: 0, membership };
         self.push_primitive(Arc::new(primitive))
     }
 
-    /// Adds a copy or a piece of `model`, which stays in its NetRadiant-custom layer.
+    /// Adds a copy or a piece of `model`, which stays in the other editors' layers and groups.
     pub fn add_primitive_like(
         &mut self,
         model: PrimitiveId,
         owner: EntityId,
         shape: impl Into<Shape>,
     ) -> PrimitiveId {
-        let (shape, radiant_layer) = (shape.into(), self[model].radiant_layer);
-        self.push_primitive(Arc::new(Primitive { owner, shape, source: None, radiant_layer }))
+        let membership = self[model].membership.clone();
+        let primitive =
+            Primitive { owner, shape: shape.into(), source: None, membership, ..self[model] };
+        self.push_primitive(Arc::new(primitive))
     }
 
     pub(crate) fn push_primitive(&mut self, primitive: Arc<Primitive>) -> PrimitiveId {
@@ -354,7 +361,12 @@ impl Document {
     pub fn set_shape(&mut self, id: PrimitiveId, shape: impl Into<Shape>) {
         let shape = shape.into();
         if let Some(old) = self.primitive(id).filter(|old| old.shape != shape) {
-            let mut primitive = Primitive { shape, source: old.source.clone(), ..*old };
+            let mut primitive = Primitive {
+                shape,
+                source: old.source.clone(),
+                membership: old.membership.clone(),
+                ..*old
+            };
             outdate_text(&mut primitive);
             self.primitives.replace(id.0, primitive);
         }

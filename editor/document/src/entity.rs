@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use jamb_assets::profile::{KeyChange, read_number, read_vector};
+use jamb_formats::darkradiant::Membership;
 use jamb_formats::map::Number;
 use jamb_formats::text::is_kept_byte;
 use jamb_geometry::tolerance::tidy;
@@ -21,6 +22,8 @@ pub struct Entity {
     pub(crate) source: Option<EntitySource>,
     /// For a point entity, its layer in NetRadiant-custom.
     pub(crate) radiant_layer: u32,
+    /// Its layers, groups and sets in DarkRadiant.
+    pub(crate) membership: Option<Arc<Membership>>,
 }
 
 /// Backslashes are kept as they are written.
@@ -116,6 +119,7 @@ impl Entity {
             properties: properties.collect(),
             last_key_wins: self.last_key_wins,
             radiant_layer: self.radiant_layer,
+            membership: self.membership.clone(),
             ..Self::default()
         }
     }

@@ -4,6 +4,7 @@
 pub mod assembly;
 mod container;
 mod convert;
+pub mod darkradiant;
 mod document;
 pub mod edit;
 mod entity;

@@ -210,6 +210,7 @@ impl PendingPrimitive<'_> {
             shape,
             source: Some(source),
             radiant_layer: self.radiant_layer,
+            membership: None,
         }
     }
 }

@@ -1,6 +1,9 @@
 //! A brush or patch, and the entity that owns it.
 
+use std::sync::Arc;
+
 use glam::DVec3;
+use jamb_formats::darkradiant::Membership;
 use jamb_formats::map::PrimitiveKind;
 use jamb_formats::text::Diagnostic;
 use jamb_geometry::{Aabb, Brush, MaterialName, Patch};
@@ -14,6 +17,8 @@ pub struct Primitive {
     pub(crate) shape: Shape,
     pub(crate) source: Option<PrimitiveSource>,
     pub(crate) radiant_layer: u32,
+    /// Its layers, groups and sets in DarkRadiant.
+    pub(crate) membership: Option<Arc<Membership>>,
 }
 
 /// Always in world space, also where the file is relative to the entity.

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use jamb_formats::darkradiant::{Blocks, Catalog, InfoFile};
 use jamb_formats::text::{Diagnostic, Encoding};
 
 use crate::PrimitiveId;
@@ -94,4 +95,12 @@ pub enum Flaw {
     DegenerateFace,
     /// A texture's number is `nan` or `inf`, and is read as 0.
     NotANumber,
+}
+
+/// What a map's `.darkradiant` file holds, apart from what each object is in.
+#[derive(Clone, Debug)]
+pub(crate) struct DarkRadiantSource {
+    pub catalog: Arc<Catalog>,
+    /// The file, and what it meant to the map that it was read with.
+    pub file: Arc<(InfoFile, Blocks)>,
 }

@@ -8,7 +8,7 @@ use jamb_assets::materials::Material;
 use jamb_geometry::FaceFlags;
 
 use crate::hierarchy::{self, Switch};
-use crate::{Document, Entity, EntityId, ObjectId, Primitive};
+use crate::{Document, Entity, EntityId, ObjectId, Primitive, darkradiant};
 
 /// A kind of thing that can be left out of the views.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,7 +77,10 @@ impl Visibility {
     pub fn shows(&self, document: &Document, game: &Game, id: ObjectId) -> bool {
         let Some(owner) = document.owner(id) else { return false };
         let primitive = if let ObjectId::Primitive(id) = id { Some(&document[id]) } else { None };
-        let is_layer_hidden = || Switch::Hidden.is_on(&document[hierarchy::layer_of(document, id)]);
+        let is_layer_hidden = || {
+            Switch::Hidden.is_on(&document[hierarchy::layer_of(document, id)])
+                || darkradiant::is_hidden(document, id)
+        };
         !self.hidden.contains(&id)
             && (self.shows_hidden_layers || !is_layer_hidden())
             && !self.filters.iter().any(|filter| filter.catches(game, &document[owner], primitive))

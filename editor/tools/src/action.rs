@@ -17,6 +17,7 @@ pub use crate::features::entity::keys::{KeyAction, KeyChange};
 pub use crate::features::entity::link::LinkAction;
 pub use crate::features::grid::GridAction;
 pub use crate::features::history::HistoryAction;
+pub use crate::features::organise::darkradiant::{Chosen, DarkRadiantAction};
 pub use crate::features::organise::groups::GroupAction;
 pub use crate::features::organise::hide::HideAction;
 pub use crate::features::organise::layers::{Layer, LayerAction};

@@ -11,7 +11,7 @@ use jamb_script::SourceFile;
 
 use crate::save::{real_path, save_atomically};
 use crate::scripts::script_path;
-use crate::{Home, SaveError, SideFile, digest};
+use crate::{Home, SaveError, SideFile, darkradiant, digest};
 
 /// What a job reads, and so must not write.
 #[derive(Clone)]
@@ -63,9 +63,13 @@ impl OutputGuard {
         self.with_input(path, "the map itself").with_companions_of(path)
     }
 
-    /// The side file and the script alone, for a job that may save the map.
+    /// The side files and the script alone, for a job that may save the map.
     pub fn with_companions_of(self, map: Option<&Path>) -> Self {
         self.with_input(map.map(SideFile::path_for).as_deref(), "the map's side file")
+            .with_input(
+                map.and_then(darkradiant::path_for).as_deref(),
+                "the map's DarkRadiant file",
+            )
             .with_input(map.map(script_path).as_deref(), "the map's script")
     }
 

@@ -3,6 +3,7 @@
 //! Nothing here draws or polls. Work on other threads ends with a call to a [`jamb_job::Wake`].
 
 pub mod build;
+mod darkradiant;
 mod digest;
 mod export;
 mod guard;
@@ -22,6 +23,7 @@ mod terminal;
 mod versioned;
 mod watch;
 
+pub use darkradiant::save_map;
 pub use export::write_export;
 pub use guard::{Naming, Output, OutputGuard};
 pub use home::Home;

@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use jamb_document::Document;
 use serde::{Deserialize, Serialize};
 
-use crate::SaveError;
-use crate::save::save_atomically;
+use crate::{SaveError, darkradiant};
 
 /// A length and a checksum, which is enough to notice an edit that was not made to hide.
 type Fingerprint = (u64, u32);
@@ -18,6 +17,8 @@ type Fingerprint = (u64, u32);
 pub struct MapFile {
     path: PathBuf,
     fingerprint: Fingerprint,
+    /// Of the `.darkradiant` file, which can change while the map does not.
+    darkradiant: Option<Fingerprint>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,20 +34,24 @@ impl MapFile {
         // An unedited document writes the bytes that it was read from. Reading the file again
         // instead could take a change made in between for what was loaded.
         let fingerprint = fingerprint(&mut io::sink(), |out| document.write_to(out));
-        Self::at(path, fingerprint.unwrap_or_default())
+        Self::at(path, fingerprint.unwrap_or_default(), document.darkradiant_bytes())
     }
 
-    fn at(path: &Path, fingerprint: Fingerprint) -> Self {
-        Self { path: std::path::absolute(path).unwrap_or_else(|_| path.into()), fingerprint }
+    fn at(path: &Path, fingerprint: Fingerprint, records: Option<Vec<u8>>) -> Self {
+        let darkradiant = records.map(|bytes| of_bytes(&bytes)).or_else(|| records_on_disk(path));
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+        Self { path, fingerprint, darkradiant }
     }
 
     /// Saves to `path` whatever is there: for Save As, and once the user has agreed to overwrite.
     pub fn save_as(path: &Path, document: &Document) -> Result<Self, SaveError> {
         let mut written = Fingerprint::default();
-        save_atomically(path, |file| {
+        let records = document.darkradiant_bytes();
+        let write_map = |file: &mut dyn Write| {
             fingerprint(file, |out| document.write_to(out)).map(|it| written = it)
-        })?;
-        Ok(Self::at(path, written))
+        };
+        darkradiant::save_pair(path, write_map, records.as_deref())?;
+        Ok(Self::at(path, written, records))
     }
 
     pub fn path(&self) -> &Path {
@@ -70,8 +75,18 @@ impl MapFile {
         let on_disk = fingerprint(&mut io::sink(), |out| {
             io::copy(&mut BufReader::with_capacity(1 << 18, File::open(&self.path)?), out).map(drop)
         });
-        (on_disk.ok() != Some(self.fingerprint)).then_some(OutsideChange::Modified)
+        let is_modified = on_disk.ok() != Some(self.fingerprint)
+            || records_on_disk(&self.path).is_some_and(|now| Some(now) != self.darkradiant);
+        is_modified.then_some(OutsideChange::Modified)
     }
+}
+
+fn records_on_disk(map: &Path) -> Option<Fingerprint> {
+    Some(of_bytes(&darkradiant::read_beside(map)?.ok()?))
+}
+
+fn of_bytes(bytes: &[u8]) -> Fingerprint {
+    (bytes.len() as u64, crc32fast::hash(bytes))
 }
 
 /// Of what `write` writes, which is passed on to `out`.

@@ -7,7 +7,7 @@ use jamb_assets::{AssetError, Game};
 use jamb_document::{Document, LoadError};
 use jamb_formats::map::Dialect;
 
-use crate::{GameSettings, MapFile, Recovered, Settings, SideFile};
+use crate::{GameSettings, MapFile, Recovered, Settings, SideFile, darkradiant};
 
 /// What the command line asked for.
 #[derive(Clone, Debug, Default)]
@@ -46,7 +46,7 @@ pub fn open_map(
     request: &GameRequest,
     settings: Option<&Settings>,
 ) -> Result<OpenedMap, OpenError> {
-    with_its_game(Document::open(path)?, Some(path), request, settings)
+    with_its_game(path, Some(path), request, settings)
 }
 
 /// Reads the copy that autosave made of a map, with the game that it was open as.
@@ -58,23 +58,20 @@ pub fn open_recovered(
     // A profile that has gone must not keep the work shut away.
     let game = work.game.clone().filter(|game| Profile::load(game).is_ok());
     let request = GameRequest { game, ..request.clone() };
-    with_its_game(
-        Document::open(&work.map_file())?,
-        work.file.as_ref().map(MapFile::path),
-        &request,
-        settings,
-    )
+    with_its_game(&work.map_file(), work.file.as_ref().map(MapFile::path), &request, settings)
 }
 
+/// Reads the map in `source`, whose place is `path`.
 fn with_its_game(
-    mut document: Document,
+    source: &Path,
     path: Option<&Path>,
     request: &GameRequest,
     settings: Option<&Settings>,
 ) -> Result<OpenedMap, OpenError> {
+    let mut document = Document::open(source)?;
     let (side_file, problem) = path.map(SideFile::load).unwrap_or_default();
     let mut warnings = Vec::from_iter(problem);
-    warnings.extend(path.and_then(darkradiant_warning));
+    warnings.extend(darkradiant::load(&mut document, source));
     let profile = match &request.game {
         Some(game) => Profile::load(game)?,
         None => path
@@ -101,16 +98,6 @@ impl SideFile {
         let is_told = [None, map_path].iter().all(|&it| guess_profile(document, it).name == name);
         self.game = (!is_told).then_some(name);
     }
-}
-
-/// DarkRadiant keeps layers and groups by position in the map, in a file that Jamb never writes.
-fn darkradiant_warning(map_path: &Path) -> Option<String> {
-    let path = Some(map_path.with_extension("darkradiant")).filter(|path| path.is_file())?;
-    Some(format!(
-        "{}: DarkRadiant finds its layers and groups by position. Moving things and editing keys \
-         keeps them right; adding, deleting or regrouping anything does not.",
-        path.display()
-    ))
 }
 
 /// Loads a game's data. Without `settings`, as on the command line, the folders are the requested

@@ -14,9 +14,8 @@ use jamb_document::Document;
 use jamb_job::{Job, JobContext, Wake};
 use serde::{Deserialize, Serialize};
 
-use crate::save::save_atomically;
 use crate::versioned::{self, Versioned};
-use crate::{Home, MapFile, UnsavedScript};
+use crate::{Home, MapFile, UnsavedScript, save_map};
 
 /// How long an edit may go without being written.
 pub const AUTOSAVE_DELAY: Duration = Duration::from_secs(10);
@@ -187,7 +186,7 @@ impl Slot {
         // The map comes last, since it is what makes a folder count as work.
         let map = self.folder.join(MAP_NAME);
         versioned::write(&self.folder.join(ABOUT_NAME), &about)
-            .and_then(|()| save_atomically(&map, |out| snapshot.document.write_to(out)))
+            .and_then(|()| save_map(&map, &snapshot.document))
             .map_err(io::Error::other)
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use jamb_tools::command::split_words;
 use jamb_tools::{Notice, Refusal, SharedPreferences, Workbench};
-use jamb_workspace::{GameRequest, Home, Naming, OutputGuard};
+use jamb_workspace::{GameRequest, Home, Naming, OutputGuard, save_map};
 
 use super::common::{Verdict, not_written, open, plain, tell};
 use crate::map::{MapSource, scope_fixes};
@@ -79,7 +79,7 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     }
     let naming = if options.map.is_some() { Naming::ByUser } else { Naming::New };
     let output = guard.check(&options.output, naming).map_err(not_written)?;
-    output.write(|out| workbench.editor.document().write_to(out)).map_err(plain)?;
+    save_map(output.path(), workbench.editor.document()).map_err(plain)?;
     Ok(Verdict::Passed)
 }
 

@@ -101,7 +101,10 @@ fn replaced_tab(app: &App, source: &MapSource, same_file: Option<usize>) -> Opti
 }
 
 fn arrange_panels(app: &mut App, source: &MapSource) {
-    if hierarchy::layers(app.editor().document()).len() > 1 {
+    let document = app.editor().document();
+    if hierarchy::layers(document).len() > 1
+        || document.darkradiant().is_some_and(|it| it.layers.len() > 1)
+    {
         app.dock.show(PanelId::Outliner);
     }
     let has_scripts = app.sessions.all().iter().any(|session| session.map.has_scripts());

@@ -93,8 +93,7 @@ impl MapSource {
             Self::Recovered(work) => (open_recovered(work, request, settings)?, work.file.clone()),
             Self::Reread(reread) => {
                 let Reread { document, file, side_file, profile, .. } = &**reread;
-                let mut document =
-                    Document::from_bytes(document.to_bytes()).map_err(OpenError::Text)?;
+                let mut document = document.reread().map_err(OpenError::Text)?;
                 document.adopt_game_dialect(profile.dialect);
                 let path = file.as_ref().map(MapFile::path);
                 (with_game(document, profile.clone(), path, side_file.clone())?, file.clone())

@@ -1,14 +1,15 @@
 //! Duplicating and deleting.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use jamb_assets::Game;
 
+use super::collections::regroup_copies;
 use super::containers::copy_entities;
 use super::{Edit, Outcome};
 use crate::links::{self, FreshNames, Mention, Role};
 use crate::objects::whole_groups;
-use crate::{EntityId, ObjectId, Selection};
+use crate::{Entity, EntityId, ObjectId, Selection};
 
 /// A door's hinge goes with its last leaf.
 pub fn delete(edit: &mut Edit<'_>) -> Outcome {
@@ -43,32 +44,64 @@ pub fn duplicate(edit: &mut Edit<'_>) -> Outcome {
             );
         }
     }
+    let new_entities = new_owners.values().map(|&id| ObjectId::from(id));
+    let all = BTreeSet::from_iter(copies.iter().copied().chain(new_entities));
+    regroup_copies(edit, &originals, &Vec::from_iter(all));
     edit.selection = Selection::of(copies);
     rename_copies(edit, &Vec::from_iter(new_owners.into_values()))
 }
 
 /// Gives new entities fresh names and teams. Links among them follow; links to others stay.
 pub(super) fn rename_copies(edit: &mut Edit<'_>, copies: &[EntityId]) -> Outcome {
-    let (game, rules) = (edit.game, &edit.game.profile.links);
+    let game = edit.game;
     let mut fresh = None;
-    // Teams and names never refer to each other, so one word may be both.
-    let label = |it: &Mention<'_>| (it.role == Role::Team, rules.folded(it.name).into_owned());
-    let mut renamed = HashMap::new();
+    let mut renames = Renames::default();
     for mention in copies.iter().flat_map(|&id| links::mentions(game, &edit.document[id])) {
         if is_own_to_a_copy(game, &mention) {
             let fresh = fresh.get_or_insert_with(|| FreshNames::new(&edit.document));
-            renamed.entry(label(&mention)).or_insert_with(|| fresh.like(mention.name));
+            renames
+                .0
+                .entry(Renames::label(game, &mention))
+                .or_insert_with(|| fresh.like(mention.name));
         }
     }
-    if renamed.is_empty() {
-        return Ok(());
+    copies.iter().try_for_each(|&id| edit.document.update_entity(id, |it| renames.apply(game, it)))
+}
+
+/// What copies call the names and teams of their originals.
+#[derive(Default)]
+pub(super) struct Renames(HashMap<(bool, String), String>);
+
+impl Renames {
+    /// Teams and names never refer to each other, so one word may be both.
+    fn label(game: &Game, mention: &Mention<'_>) -> (bool, String) {
+        (mention.role == Role::Team, game.profile.links.folded(mention.name).into_owned())
     }
-    for &id in copies {
-        edit.document.update_entity(id, |entity| {
-            links::replace_names(game, entity, |it| renamed.get(&label(it)).map(String::as_str))
-        })?;
+
+    /// Notes where `copy` has another name or team than `original`, which has since become `edited`.
+    pub fn add(&mut self, game: &Game, [original, edited, copy]: [&Entity; 3]) {
+        let [old, new, theirs] = [original, edited, copy].map(|entity| {
+            let mut own = links::mentions(game, entity);
+            own.retain(|mention| is_own_to_a_copy(game, mention));
+            Vec::from_iter(own.into_iter().map(|it| (entity.properties()[it.index].key(), it)))
+        });
+        for ((key, old), (their_key, theirs)) in old.into_iter().zip(theirs) {
+            if key == their_key && old.name != theirs.name {
+                let new = new.iter().find(|(new_key, _)| *new_key == key).map(|&(_, new)| new);
+                for mention in [old].into_iter().chain(new) {
+                    self.0.entry(Self::label(game, &mention)).or_insert(theirs.name.into());
+                }
+            }
+        }
     }
-    Ok(())
+
+    pub fn apply(&self, game: &Game, entity: &mut Entity) -> Outcome {
+        if self.0.is_empty() {
+            return Ok(());
+        }
+        let new_name = |it: &Mention<'_>| self.0.get(&Self::label(game, it)).map(String::as_str);
+        Ok(links::replace_names(game, entity, new_name)?)
+    }
 }
 
 /// Whether a copy must not share this word with its original.

@@ -10,6 +10,7 @@ use jamb_assets::profile::read_number;
 use jamb_geometry::{Aabb, TextureLock, Transform};
 
 use super::containers::{add_entity_like, outermost_selected_groups, set_parent};
+use super::copies::{Renames, rename_copies};
 use super::link_ids::{
     LINK_KEY, PLACEMENT_KEY, forget_link, groups_by_link, is_inside_itself, link_of, linked_among,
 };
@@ -247,6 +248,11 @@ fn repeat_changes(edit: &mut Edit<'_>, [source, copy]: [EntityId; 2], by: &Trans
     let mut entities: BTreeMap<_, _> = old.entities.into_iter().zip(theirs.entities).collect();
     let mut primitives: BTreeMap<_, _> =
         old.primitives.into_iter().zip(theirs.primitives).collect();
+    let mut renames = Renames::default();
+    for (&id, &counterpart) in &entities {
+        let edited = edit.document.entity(id).unwrap_or(&before[id]);
+        renames.add(edit.game, [&before[id], edited, &before[counterpart]]);
+    }
     for &id in &new.entities[1..] {
         let entity = edit.document[id].clone();
         let counterpart = match entities.get(&id) {
@@ -257,7 +263,7 @@ fn repeat_changes(edit: &mut Edit<'_>, [source, copy]: [EntityId; 2], by: &Trans
         let parent = entities[&hierarchy::container_of(&edit.document, id.into())];
         set_parent(&mut edit.document, counterpart, parent)?;
         if is_new || !entity.has_same_keys(&before[id]) {
-            repeat_keys(edit, [id, counterpart], is_new, by)?;
+            repeat_keys(edit, [id, counterpart], is_new, by, &renames)?;
         }
     }
     for id in new.primitives {
@@ -280,11 +286,13 @@ fn repeat_keys(
     [id, counterpart]: [EntityId; 2],
     is_new: bool,
     by: &Transform,
+    renames: &Renames,
 ) -> Outcome {
     let body = Body::of(&edit.document, edit.game, id);
     let placed = |entity: &Entity| -> Outcome<Entity> {
         let mut placed = entity.copy();
         facing::transform_entity(edit.game, &mut placed, body, by)?;
+        renames.apply(edit.game, &mut placed)?;
         Ok(placed)
     };
     let source = &edit.document[id];
@@ -309,5 +317,5 @@ fn repeat_keys(
         Ok(())
     })?;
     let needs_own_name = is_new && edit.game.profile.links.unique_names;
-    if needs_own_name { super::copies::rename_copies(edit, &[counterpart]) } else { Ok(()) }
+    if needs_own_name { rename_copies(edit, &[counterpart]) } else { Ok(()) }
 }

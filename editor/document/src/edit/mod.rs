@@ -6,6 +6,7 @@ mod assemblies;
 mod carve;
 mod caulk;
 mod clipboard;
+mod collections;
 mod containers;
 mod copies;
 mod create;
@@ -32,6 +33,10 @@ pub use assemblies::add_door_trigger;
 pub use carve::{hollow, subtract};
 pub use caulk::caulk_hidden_faces;
 pub use clipboard::{copy, paste};
+pub use collections::{
+    add_collection, add_to_collection, collection_named, move_to_only_layer, nest_layer,
+    remove_collection, rename_collection, set_active_layer, set_layer_hidden, take_from_collection,
+};
 pub use containers::{
     add_layer, dissolve, group, layer_named, move_into_container, outermost_selected_groups,
     rename_container, reorder_layer, selected_roots, set_layer_switch, ungroup,

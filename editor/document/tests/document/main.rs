@@ -5,6 +5,7 @@ mod awkward;
 mod character_sets;
 mod compiled;
 mod damage;
+mod darkradiant;
 mod dialects;
 mod doors;
 mod fixtures;

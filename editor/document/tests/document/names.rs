@@ -126,3 +126,24 @@ fn fresh_names_fill_the_gaps_and_avoid_every_use() {
     let names = ["t1", "t1", "t3", "t0", "t0", "t"].map(|model| fresh.like(model));
     assert_eq!(names, ["t3", "t6", "t7", "t1", "t8", "t_1"]);
 }
+
+#[test]
+fn a_link_made_inside_a_linked_group_stays_inside_each_copy() {
+    let game = game("halflife");
+    let start =
+        entities(&game, &["light targetname=lamp", "trigger_relay", "multi_manager lamp=0"]);
+    let mut state = edited(&game, &start, |edit| {
+        edit::group(edit, "room")?;
+        edit::duplicate_linked(edit)
+    });
+    let [lamp, relay] = [1, 2].map(|number| entity(&state.document, number));
+    state = edited(&game, &state, |edit| edit::link(edit, relay, lamp, None));
+    state = edited(&game, &state, |edit| {
+        edit.selection = Selection::of([lamp]);
+        edit::rename(edit, "torch")
+    });
+    let fired = |number| {
+        Vec::from_iter(links::targets(&game, &state.document[entity(&state.document, number)]))
+    };
+    assert_eq!([2, 3, 6, 7].map(fired), [["torch"], ["torch"], ["lamp_1"], ["lamp_1"]]);
+}

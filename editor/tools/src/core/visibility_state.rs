@@ -58,7 +58,9 @@ impl VisibilityState {
             });
             old.zip(new).is_some_and(|(old, new)| old != new)
         };
-        if changes.entities.iter().any(changes_its_members) {
+        if changes.entities.iter().any(changes_its_members)
+            || self.seen.darkradiant() != document.darkradiant()
+        {
             self.renew_revision();
         }
         self.seen = document.clone();

@@ -17,6 +17,7 @@ use crate::features::entity::keys::KeyAction;
 use crate::features::entity::link::LinkAction;
 use crate::features::grid::GridAction;
 use crate::features::history::HistoryAction;
+use crate::features::organise::darkradiant::DarkRadiantAction;
 use crate::features::organise::groups::GroupAction;
 use crate::features::organise::hide::HideAction;
 use crate::features::organise::layers::LayerAction;
@@ -72,6 +73,7 @@ actions! {
     Outline(OutlineAction),
     Group(GroupAction),
     Layer(LayerAction),
+    DarkRadiant(DarkRadiantAction),
     Hide(HideAction),
     Shape(ShapeAction),
     Csg(CsgAction),

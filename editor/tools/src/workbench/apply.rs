@@ -40,6 +40,7 @@ impl Workbench {
             Action::Outline(action) => action.apply(editor),
             Action::Group(action) => action.apply(editor),
             Action::Layer(action) => action.apply(editor),
+            Action::DarkRadiant(action) => action.apply(editor),
             Action::Hide(action) => action.apply(editor),
             Action::Shape(action) => {
                 // So that the very next drag draws.

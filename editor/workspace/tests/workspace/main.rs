@@ -4,6 +4,7 @@
 mod build;
 #[cfg(unix)]
 mod compilers;
+mod darkradiant;
 mod open;
 mod recovery;
 mod released;

@@ -72,16 +72,6 @@ fn the_window_adds_the_maps_own_game_folder_and_survives_a_stale_set_up() {
 }
 
 #[test]
-fn a_darkradiant_side_file_is_warned_of_before_any_edit() {
-    let folder = tempdir().unwrap();
-    let map = put(folder.path(), "a.map", map_text(""));
-    let warnings = || open_map(&map, &GameRequest::default(), None).unwrap().warnings;
-    assert_eq!(warnings(), [""; 0]);
-    put(folder.path(), "a.darkradiant", "DarkRadiant Map Information File Version 2\n{\n}\n");
-    assert!(warnings()[0].contains("by position"));
-}
-
-#[test]
 fn the_window_knows_a_game_by_its_base_folder_unless_that_would_stop_a_door() {
     let folder = tempdir().unwrap();
     let mut settings = Settings::default();

@@ -16,7 +16,7 @@ fn snapshot(message: &str) -> Snapshot {
 }
 
 /// Waits, because a test that starts a program shares every lock with it for an instant.
-fn wait_for_recovered(home: &Home, count: usize) -> Vec<Recovered> {
+pub fn wait_for_recovered(home: &Home, count: usize) -> Vec<Recovered> {
     let start = std::time::Instant::now();
     loop {
         let found = Recovered::find(home);

@@ -1,5 +1,6 @@
 //! The outliner: the map's layers, groups, entities and brushes as a tree with a search.
 
+mod darkradiant;
 mod menu;
 mod row;
 mod status;
@@ -11,6 +12,7 @@ use jamb_document::ObjectId;
 use jamb_tools::action::OutlineAction;
 use jamb_tools::features::organise::outline::Node;
 
+use self::darkradiant::DarkRadiantList;
 pub use self::status::show as status;
 use self::tree::Tree;
 use crate::context::Context;
@@ -25,6 +27,7 @@ const SEARCH_HELP: &str = "Every word must be in a class, key, value or material
 #[derive(Default)]
 pub struct Outliner {
     tree: Tree,
+    darkradiant: DarkRadiantList,
     wants_focus: bool,
 }
 
@@ -56,6 +59,9 @@ impl Outliner {
         }
 
         ui.spacing_mut().item_spacing.y = 0.0;
+        if tree.search.trim().is_empty() {
+            self.darkradiant.show(cx, ui);
+        }
         let mut area = egui::ScrollArea::vertical().auto_shrink(false);
         if let Some(row) = scroll_to {
             let middle = row as f32 * ROW_HEIGHT - ui.available_height() / 2.0;

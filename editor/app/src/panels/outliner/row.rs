@@ -6,7 +6,7 @@ use egui::{
 use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::*;
 use jamb_document::hierarchy::{self, Switch};
-use jamb_document::{Document, EntityId, ObjectId, Shape, edit, format_number, links};
+use jamb_document::{Document, ObjectId, Shape, edit, format_number, links};
 use jamb_tools::action::{
     CameraAction, HideAction, Layer, LayerAction, OutlineAction, SelectAction,
 };
@@ -18,10 +18,10 @@ use crate::context::Context;
 use crate::theme::{self, RADIUS, ROW_HEIGHT};
 use crate::widgets;
 
-const INDENT: f32 = 12.0;
+pub const INDENT: f32 = 12.0;
 
 /// The payload of a drag from the outliner, which carries whatever is selected.
-struct TheSelection;
+pub struct TheSelection;
 
 struct RowStyle {
     icon: MaterialIcon,
@@ -123,7 +123,10 @@ pub fn show(tree: &mut Tree, cx: &Context, ui: &mut Ui, document: &Document, row
         ui.multiply_opacity(if is_dimmed { 0.45 } else { 1.0 });
         ui.label(style.icon.rich_text().color(style.colour));
         if tree.renaming.is_some_and(|(renamed, _)| renamed == node) {
-            return rename(tree, cx, ui, container, &style.name);
+            if let Some(name) = name_field(ui, &mut tree.renaming, &style.name) {
+                cx.commit(LayerAction::Rename { layer: Layer::Id(container), name });
+            }
+            return;
         }
         let name = RichText::new(&style.name);
         let is_current = layer == Some(cx.editor().current_layer());
@@ -143,7 +146,7 @@ pub fn show(tree: &mut Tree, cx: &Context, ui: &mut Ui, document: &Document, row
     response.context_menu(|ui| menu::show(tree, cx, ui, document, node));
 }
 
-fn switch(ui: &mut Ui, icon: MaterialIcon, colour: Color32, name: &str) -> Response {
+pub fn switch(ui: &mut Ui, icon: MaterialIcon, colour: Color32, name: &str) -> Response {
     let button = egui::Button::new(icon.rich_text().color(colour)).frame(false);
     ui.add_sized([ROW_HEIGHT, ROW_HEIGHT], button).accessible_name(name).on_hover_text(name)
 }
@@ -201,13 +204,12 @@ fn switches(
     is_hidden || Switch::Hidden.is_on(&document[own_layer])
 }
 
-fn rename(tree: &mut Tree, cx: &Context, ui: &mut Ui, id: EntityId, name: &str) {
+/// Returns what was typed. `renaming` says whether the field has yet to be focused, and ends with it.
+pub fn name_field<T>(ui: &mut Ui, renaming: &mut Option<(T, bool)>, name: &str) -> Option<String> {
     const FIELD: &str = "New name";
     let field_id = widgets::field_id(ui, FIELD);
-    if let Some(typed) = widgets::text_field(ui, FIELD, name, "", ui.available_width()) {
-        cx.commit(LayerAction::Rename { layer: Layer::Id(id), name: typed });
-    }
-    match &mut tree.renaming {
+    let typed = widgets::text_field(ui, FIELD, name, "", ui.available_width());
+    match renaming {
         Some((_, is_new @ true)) => {
             *is_new = false;
             ui.ctx().read_response(field_id).inspect(|it| widgets::focus_and_select(it, name));
@@ -215,6 +217,7 @@ fn rename(tree: &mut Tree, cx: &Context, ui: &mut Ui, id: EntityId, name: &str) 
         _ if ui.memory(|memory| memory.has_focus(field_id)) => {}
         renaming => *renaming = None,
     }
+    typed
 }
 
 fn respond(tree: &mut Tree, cx: &Context, document: &Document, node: Node, response: &Response) {

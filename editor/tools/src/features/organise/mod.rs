@@ -1,5 +1,7 @@
 //! Groups, layers, hiding and the outline.
 
+pub mod collection_outline;
+pub mod darkradiant;
 pub mod groups;
 pub mod hide;
 pub mod layers;
