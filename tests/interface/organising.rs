@@ -115,12 +115,14 @@ fn darkradiants_layers_are_edited_in_the_outliner_and_saved_with_the_map() {
     desk.pointer(PointerButton::Primary, Modifiers::NONE, &[row(&desk, "Lamps")]);
     assert_eq!(desk.key("name"), Some("a"));
     desk.click("New set of the selection");
-    let (lamps, hall) = (row(&desk, "Lamps"), row(&desk, "Hall"));
+    let lamps = row(&desk, "Lamps");
+    let hall = row(&desk, "Hall");
     drag_between(&mut desk, lamps, hall);
     desk.click("Hide Hall");
     assert_eq!(selected(&desk), 0, "the layer inside it is hidden too");
     desk.click("Show Hall");
-    let (light, default) = (row(&desk, "b"), row(&desk, "Default"));
+    let light = row(&desk, "b");
+    let default = row(&desk, "Default");
     drag_between(&mut desk, light, default);
     desk.pointer(PointerButton::Secondary, Modifiers::NONE, &[row(&desk, "Hall")]);
     desk.click("Rename");

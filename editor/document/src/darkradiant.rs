@@ -110,7 +110,8 @@ impl Document {
 
     /// Each entity, and after it its primitives.
     fn in_file_order(&self) -> Vec<(ObjectId, Position)> {
-        let (mut objects, mut primitives) = (Vec::new(), (0..).map(Some));
+        let mut objects = Vec::new();
+        let mut primitives = (0..).map(Some);
         for (entity, (id, _)) in (0..).zip(self.entities()) {
             objects.push((id.into(), Position { entity, primitive: None }));
             for ((id, _), primitive) in self.primitives_of(id).zip(&mut primitives) {

@@ -37,10 +37,12 @@ pub struct Mention<'a> {
 
 /// All the names, references and teams in an entity's keys, in file order.
 pub fn mentions<'a>(game: &Game, entity: &'a Entity) -> Vec<Mention<'a>> {
-    let (class, rules) = (ClassKeys::new(game, entity.class()), &game.profile.links);
+    let class = ClassKeys::new(game, entity.class());
+    let rules = &game.profile.links;
     let mut mentions = Vec::new();
     for (index, property) in entity.properties().iter().enumerate() {
-        let (key, value) = (property.key(), property.value());
+        let key = property.key();
+        let value = property.value();
         let meaning = class.meaning(key);
         let Some(role) = role_of(game, entity, key, meaning) else { continue };
         let mention = |(offset, name)| Mention { name, role, meaning, index, offset };
@@ -247,7 +249,8 @@ impl FreshNames {
         let stem = model.trim_end_matches(|character: char| character.is_ascii_digit());
         let (joint, last) =
             model[stem.len()..].parse::<u32>().map_or(("_", 0), |number| ("", number));
-        let (mut number, mut tried) = (u64::from(last) + 1, Vec::new());
+        let mut number = u64::from(last) + 1;
+        let mut tried = Vec::new();
         loop {
             let name = format!("{stem}{joint}{number}");
             let folded = name.to_ascii_lowercase();

@@ -25,7 +25,8 @@ pub(crate) fn read_beside(map: &Path) -> Option<io::Result<Vec<u8>>> {
 pub(crate) fn load(document: &mut Document, map: &Path) -> Option<String> {
     const LEFT_ALONE: &str =
         "It is left as it is, so adding, deleting or regrouping anything will put it out of step.";
-    let (read, path) = (read_beside(map)?, path_for(map)?);
+    let read = read_beside(map)?;
+    let path = path_for(map)?;
     let path = path.display();
     match read.map(|bytes| document.read_darkradiant(&bytes)) {
         Err(cause) => Some(format!("{path}: cannot be read: {cause}. {LEFT_ALONE}")),

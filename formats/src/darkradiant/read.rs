@@ -34,7 +34,8 @@ impl InfoFile {
                 None => reader.skip_block()?,
             }
         }
-        let (end, contents) = (reader.token_start, reader.finish());
+        let end = reader.token_start;
+        let contents = reader.finish();
         Ok((Self { stored, blocks, end }, contents))
     }
 }
@@ -142,7 +143,8 @@ impl<'a> Reader<'a> {
     /// The text between two braces, as it is written.
     fn braced_text(&mut self) -> Result<&'a str> {
         self.expect("{")?;
-        let (mut start, mut end) = (None, 0);
+        let mut start = None;
+        let mut end = 0;
         while self.until("}")?.is_some() {
             start.get_or_insert(self.token_start);
             end = self.offset;
@@ -186,7 +188,8 @@ impl<'a> Reader<'a> {
                     self.contents.node_layers.push(layers);
                 }
                 (Block::Groups, "SelectionGroup") => {
-                    let (number, name) = (self.number()?, self.quoted_name()?);
+                    let number = self.number()?;
+                    let name = self.quoted_name()?;
                     self.contents.catalog.groups.entry(number).or_insert(name);
                 }
                 (Block::NodeGroups, "Node") => self.node_groups()?,
@@ -198,7 +201,8 @@ impl<'a> Reader<'a> {
     }
 
     fn layer(&mut self) -> Result<()> {
-        let (number, name) = (self.number()?, self.braced_text()?.to_owned());
+        let number = self.number()?;
+        let name = self.braced_text()?.to_owned();
         if self.contents.catalog.layers.len() >= MAX_LAYERS {
             return Err(self.fault(format!("there are more than {MAX_LAYERS} layers")));
         }
@@ -219,7 +223,8 @@ impl<'a> Reader<'a> {
     fn set(&mut self) -> Result<()> {
         // The number that is written only counts the lines.
         self.number()?;
-        let (number, name) = (self.contents.catalog.sets.len() as u64, self.quoted_name()?);
+        let number = self.contents.catalog.sets.len() as u64;
+        let name = self.quoted_name()?;
         self.contents.catalog.sets.insert(number, name);
         self.expect("{")?;
         while let Some(token) = self.until("}")? {

@@ -29,13 +29,16 @@ impl InfoFile {
         // A position that led nowhere in the old map could lead to a new object.
         let has_moved = BY_POSITION.into_iter().any(differs);
         let is_outdated = |block| differs(block) || (has_moved && BY_POSITION.contains(&block));
-        let (source, line_end) = (&self.stored.text, line_end_of(&self.stored.text));
+        let source = &self.stored.text;
+        let line_end = line_end_of(&self.stored.text);
         let print = |block: Block| {
             let lines: String =
                 new.of(block).iter().flat_map(|it| ["\t\t", it, line_end]).collect();
             format!("{}{line_end}\t{{{line_end}{lines}\t}}", block.name())
         };
-        let (mut text, mut copied, mut printed) = (String::new(), 0, Vec::new());
+        let mut text = String::new();
+        let mut copied = 0;
+        let mut printed = Vec::new();
         for (block, place) in self.blocks.iter().filter(|(block, _)| is_outdated(*block)) {
             text.push_str(&source[copied..place.start]);
             copied = place.end;

@@ -9,7 +9,8 @@ use crate::{Context, Problem, Severity};
 const CODE: &str = "missing-key";
 
 pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
-    let (document, game) = (context.document, context.game);
+    let document = context.document;
+    let game = context.game;
     for (id, entity) in document.entities().filter(|&(id, _)| !document.is_world_or_group(id)) {
         // The door checks report a hinged door's swing, and know more about it.
         let swing = game.profile.mover(entity.class()).and_then(|mover| mover.swing.as_ref());

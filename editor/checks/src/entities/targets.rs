@@ -12,8 +12,11 @@ use crate::wording::describe;
 use crate::{Context, Problem};
 
 pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
-    let (document, game, rules) = (context.document, context.game, &context.game.profile.links);
-    let (mut names, mut references) = (HashSet::new(), Vec::new());
+    let document = context.document;
+    let game = context.game;
+    let rules = &context.game.profile.links;
+    let mut names = HashSet::new();
+    let mut references = Vec::new();
     let mut spellings = HashMap::new();
     for (id, entity) in document.entities() {
         for mention in links::mentions(game, entity) {
@@ -47,7 +50,8 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
 
 fn missing(context: &Context<'_>, id: EntityId, mention: Mention, cause: &str) -> Problem {
     let key = context.document[id].properties()[mention.index].key();
-    let (name, entity) = (mention.name, describe(context, id));
+    let name = mention.name;
+    let entity = describe(context, id);
     let message = match mention.meaning {
         KeyMeaning::KeyReference => format!("{entity} fires \"{name}\", and {cause}."),
         _ => format!("The {key} of {entity} is \"{name}\", and {cause}."),
@@ -64,12 +68,14 @@ fn with_fix(
     near: Option<&str>,
 ) -> Problem {
     let property = context.document[id].properties()[mention.index].clone();
-    let (key, name) = (property.key(), mention.name);
+    let key = property.key();
+    let name = mention.name;
     let is_one_of_several = mention.meaning != KeyMeaning::KeyReference
         && context.game.profile.links.names_in(property.value()).nth(1).is_some();
     match near {
         Some(near) => {
-            let (name, near) = (name.to_owned(), near.to_owned());
+            let name = name.to_owned();
+            let near = near.to_owned();
             problem
                 .with_detail(format!("The game tells capitals apart, and the name is \"{near}\"."))
                 .with_fix(format!("Write \"{near}\""), move |edit| {

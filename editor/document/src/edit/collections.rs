@@ -53,7 +53,8 @@ pub fn collection_named(document: &Document, kind: Kind, name: &str) -> Outcome<
 }
 
 fn set_name(catalog: &mut Catalog, collection: Collection, name: &str) -> Outcome {
-    let (Collection { kind, number }, name) = (collection, name.trim());
+    let Collection { kind, number } = collection;
+    let name = name.trim();
     let is_taken = |other: &Collection| {
         *other != collection && other.name(catalog).is_some_and(|own| is_same_name(&own, name))
     };
@@ -153,7 +154,8 @@ fn selected_objects(edit: &Edit<'_>) -> Outcome<BTreeSet<ObjectId>> {
 /// Puts the selection in it, as well as in whatever it is in already.
 pub fn add_to_collection(edit: &mut Edit<'_>, collection: Collection) -> Outcome {
     catalog_with(&edit.document, collection)?;
-    let (Collection { kind, number }, selected) = (collection, selected_objects(edit)?);
+    let Collection { kind, number } = collection;
+    let selected = selected_objects(edit)?;
     for &id in &selected {
         // A whole entity joins a group or a set as one thing.
         let goes_with_owner = matches!(id, ObjectId::Primitive(_))

@@ -35,7 +35,8 @@ pub fn link_selected(edit: &mut Edit<'_>, key: Option<&str>) -> Outcome {
 }
 
 fn link_all(edit: &mut Edit<'_>, from: EntityId, to: &[EntityId], key: Option<&str>) -> Outcome {
-    let (game, rules) = (edit.game, &edit.game.profile.links);
+    let game = edit.game;
+    let rules = &edit.game.profile.links;
     if to.iter().any(|&id| id == from || edit.document.is_world_or_group(id)) {
         return Err("a link needs two entities".into());
     }
@@ -46,7 +47,8 @@ fn link_all(edit: &mut Edit<'_>, from: EntityId, to: &[EntityId], key: Option<&s
     let may_share = key.is_none() && !rules.unique_names && !fires_keys;
     let fired = edit.document[from].get(&rules.target_key).and_then(|it| rules.names_in(it).next());
     let mut shared = fired.map(|(_, name)| name.to_owned());
-    let (mut fresh, mut names) = (None, Vec::new());
+    let mut fresh = None;
+    let mut names = Vec::new();
     for &id in to {
         let id = key_holder(&edit.document, &game.profile, id);
         let entity = &edit.document[id];
@@ -94,7 +96,8 @@ fn add_key_references(edit: &mut Edit<'_>, from: EntityId, names: &[String]) -> 
 }
 
 fn add_numbered_targets(edit: &mut Edit<'_>, from: EntityId, names: &[String]) -> Outcome {
-    let (rules, source) = (&edit.game.profile.links, edit.document[from].clone());
+    let rules = &edit.game.profile.links;
+    let source = edit.document[from].clone();
     let is_numbered = |key: &str| {
         let stem = key.trim_end_matches(|last: char| last.is_ascii_digit());
         stem.eq_ignore_ascii_case(&rules.target_key)
@@ -137,7 +140,8 @@ pub fn retarget(edit: &mut Edit<'_>, old: &str, new: &str) -> Outcome {
 
 /// Goes through the map once, however many folded names `old` holds.
 fn retarget_all(edit: &mut Edit<'_>, old: &BTreeSet<String>, new: &str) -> Outcome {
-    let (game, before) = (edit.game, edit.document.clone());
+    let game = edit.game;
+    let before = edit.document.clone();
     let follows = |mention: &Mention<'_>| {
         mention.role == Role::Reference && old.contains(&*game.profile.links.folded(mention.name))
     };
@@ -160,7 +164,8 @@ fn retarget_all(edit: &mut Edit<'_>, old: &BTreeSet<String>, new: &str) -> Outco
 
 /// Names the selected entities. Links follow, unless another entity keeps the old name.
 pub fn rename(edit: &mut Edit<'_>, name: &str) -> Outcome {
-    let (game, rules) = (edit.game, &edit.game.profile.links);
+    let game = edit.game;
+    let rules = &game.profile.links;
     let owners = edit.selection.owners(&edit.document).into_iter();
     let owners = Vec::from_iter(owners.map(|id| key_holder(&edit.document, &game.profile, id)));
     if name.is_empty() || owners.iter().all(|&id| edit.document.is_world_or_group(id)) {

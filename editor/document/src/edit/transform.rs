@@ -17,7 +17,9 @@ pub fn transform(edit: &mut Edit<'_>, transform: &Transform) -> Outcome {
         return Ok(());
     }
     linked::move_placements(edit, &extent, transform)?;
-    let (before, game, lock) = (edit.document.clone(), edit.game, edit.texture_lock);
+    let before = edit.document.clone();
+    let game = edit.game;
+    let lock = edit.texture_lock;
     let ids = Vec::from_iter(extent.primitives.iter().copied());
     let may_slip = lock == TextureLock::On
         && !transform.is_translation()

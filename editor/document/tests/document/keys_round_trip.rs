@@ -97,14 +97,17 @@ fn apply(game: &Game, state: &State, transform: &Transform) -> (State, bool) {
 }
 
 fn forward(game: &Game, state: &State) -> Option<DVec3> {
-    let (document, id) = (&state.document, entity(&state.document, 1));
+    let document = &state.document;
+    let id = entity(&state.document, 1);
     Orientation::of(game, &document[id], Body::of(document, game, id)).forward(&document[id])
 }
 
 /// What the game makes of the entity, as numbers. `start` says which keys there are to look at.
 fn meaning(game: &Game, state: &State, start: &Entity) -> Vec<f64> {
-    let (document, id) = (&state.document, entity(&state.document, 1));
-    let (entity, table) = (&document[id], ClassKeys::new(game, start.class()));
+    let document = &state.document;
+    let id = entity(&state.document, 1);
+    let entity = &document[id];
+    let table = ClassKeys::new(game, start.class());
     let orientation = Orientation::of(game, entity, Body::of(document, game, id));
     let swing =
         edit::swing(document, game, id).map(|swing| swing.axis * swing.degrees.to_radians());
@@ -153,8 +156,10 @@ fn assert_same(game: &Game, start: &State, end: &State, how: &Transform) {
 
 fn for_each_entity(rounds: usize, mut test: impl FnMut(&Game, &State, &mut Rng) -> bool) {
     for (seed, name) in (1..).zip(Profile::built_in_names()) {
-        let (game, mut random) = (game(name), Rng::with_seed(seed));
-        let (mut tried, mut exact) = (0, 0);
+        let game = game(name);
+        let mut random = Rng::with_seed(seed);
+        let mut tried = 0;
+        let mut exact = 0;
         for class in classes(&game) {
             for _ in 0..rounds {
                 let state = entities(&game, &[&random_entity(&game, &class, &mut random)]);
@@ -183,7 +188,8 @@ fn a_transform_aims_an_entity_and_its_inverse_restores_every_meaning() {
         if let Some(old) = forward(game, start)
             && (!is_projected || (matrix * matrix.transpose()).abs_diff_eq(DMat3::IDENTITY, 1e-9))
         {
-            let (new, wanted) = (forward(game, &moved).unwrap(), transform.vector(old).normalize());
+            let new = forward(game, &moved).unwrap();
+            let wanted = transform.vector(old).normalize();
             let [from, to] = [start, &moved].map(text);
             assert!(new.abs_diff_eq(wanted, TOLERANCE), "{transform:?} on {from} gave {to}");
         }
@@ -197,7 +203,8 @@ fn four_quarter_turns_are_none() {
     for_each_entity(4, |game, start, random| {
         let axis = Axis::ALL[random.usize(0..3)];
         let turn = Transform::rotation(axis, 90.0, DVec3::new(16.0, -32.0, 8.0));
-        let (mut state, mut is_exact) = (start.clone(), true);
+        let mut state = start.clone();
+        let mut is_exact = true;
         for _ in 0..4 {
             let (turned, was_exact) = apply(game, &state, &turn);
             state = turned;

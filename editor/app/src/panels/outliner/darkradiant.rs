@@ -93,7 +93,8 @@ impl DarkRadiantList {
 
         if takes_layer && let Some(dragged) = response.dnd_release_payload::<DraggedLayer>() {
             if Some(dragged.0) != collection {
-                let (layer, parent) = (Chosen::Known(dragged.0), collection.map(Chosen::Known));
+                let layer = Chosen::Known(dragged.0);
+                let parent = collection.map(Chosen::Known);
                 cx.queue(DarkRadiantAction::Nest { layer, parent });
             }
         } else if let Some(collection) = collection {
@@ -161,7 +162,8 @@ impl DarkRadiantList {
         response: &Response,
         takes_selection: bool,
     ) {
-        let (chosen, is_layer) = (Chosen::Known(it), it.kind == Kind::Layer);
+        let chosen = Chosen::Known(it);
+        let is_layer = it.kind == Kind::Layer;
         let extends = response.ctx.input(|input| input.modifiers.command);
         if takes_selection && response.dnd_release_payload::<TheSelection>().is_some() {
             cx.queue(match is_layer && !extends {

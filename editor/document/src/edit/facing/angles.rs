@@ -10,7 +10,8 @@ use crate::orientation::{
 };
 
 pub(super) fn follow(change: &mut Change<'_>) -> Outcome {
-    let (class, is_set) = (&change.orientation.class, change.orientation.angles(&change.old));
+    let class = &change.orientation.class;
+    let is_set = change.orientation.angles(&change.old).is_some();
     if change.transform.mirrors()
         && let Some(bit) = class.rule(|rules| rules.mirror_flag)
     {
@@ -22,7 +23,7 @@ pub(super) fn follow(change: &mut Change<'_>) -> Outcome {
         change.warn("the game takes its brushes to point along X, and they no longer do");
     }
     match change.orientation.meaning {
-        AngleMeaning::OptionalFacing if is_set.is_none() => Ok(()),
+        AngleMeaning::OptionalFacing if !is_set => Ok(()),
         AngleMeaning::Facing | AngleMeaning::OptionalFacing => {
             let axes = turned(change.orientation.axes(&change.old), change.transform);
             set_axes(change, axes)

@@ -44,7 +44,7 @@ impl<'a> Change<'a> {
         }
     }
 
-    pub fn key_meaning(&self, meaning: KeyMeaning) -> Option<String> {
+    pub fn key_with(&self, meaning: KeyMeaning) -> Option<String> {
         self.keys.iter().find(|(_, own)| *own == meaning).map(|(key, _)| key.clone())
     }
 

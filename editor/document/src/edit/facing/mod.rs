@@ -38,7 +38,8 @@ pub(super) fn transform_keys(
 ) -> Outcome {
     let mut warned = BTreeMap::<String, Vec<EntityId>>::new();
     for &id in &extent.entities {
-        let (game, body) = (edit.game, Body::of(&edit.document, edit.game, id));
+        let game = edit.game;
+        let body = Body::of(&edit.document, edit.game, id);
         edit.document.update_entity(id, |entity| -> Outcome {
             for warning in transform_entity(game, entity, body, transform)? {
                 warned.entry(warning).or_default().push(id);
@@ -91,7 +92,8 @@ fn move_origin(
 ) -> Outcome {
     let origin = match entity.vector("origin") {
         _ if body == Body::Point => {
-            let (moved, centre) = (transform.point(entity.origin()), orientation.centre);
+            let moved = transform.point(entity.origin());
+            let centre = orientation.centre;
             match transform.vector(centre) - centre {
                 DVec3::ZERO => moved,
                 shift => tidy_point(moved + shift),
@@ -128,14 +130,15 @@ fn set_direction_apart(
 
 /// The sun and the sky belong to no selection, but a map that is turned whole leaves them behind.
 fn warn_of_world_keys(edit: &mut Edit<'_>, extent: &Extent, transform: &Transform) -> Outcome {
-    let (document, world) = (&edit.document, &edit.document[edit.document.world()]);
+    let document = &edit.document;
+    let world = &edit.document[edit.document.world()];
     let is_taken =
         |(id, it): (_, &Primitive)| it.broken().is_some() || extent.primitives.contains(&id);
     if extent.primitives.is_empty() || !document.primitives().all(is_taken) {
         return Ok(());
     }
-    let (orientation, mut turned) =
-        (Orientation::of(edit.game, world, Body::Brushes), world.copy());
+    let orientation = Orientation::of(edit.game, world, Body::Brushes);
+    let mut turned = world.copy();
     transform_entity(edit.game, &mut turned, Body::Brushes, transform)?;
     let keys = world.properties().iter().map(|property| property.key());
     let left_behind = keys

@@ -29,7 +29,7 @@ pub(super) fn follow(change: &mut Change<'_>) -> Outcome {
                 stretch_length(change, &key, change.transform.vector(axes.y_axis).dot(left).abs())?;
             }
             KeyMeaning::Scale => {
-                let axes_key = change.key_meaning(KeyMeaning::AxisScales);
+                let axes_key = change.key_with(KeyMeaning::AxisScales);
                 scale(change, &key, axes_key.as_deref())?;
             }
             KeyMeaning::Scales => scale(change, &key, Some(&key))?,
@@ -40,7 +40,7 @@ pub(super) fn follow(change: &mut Change<'_>) -> Outcome {
 }
 
 fn own_axes(change: &Change<'_>) -> DMat3 {
-    match change.key_meaning(KeyMeaning::AnglesOverYaw) {
+    match change.key_with(KeyMeaning::AnglesOverYaw) {
         Some(key) => axes_of_angles(change.orientation.angles_over_yaw(&change.old, &key)),
         None => change.orientation.axes(&change.old),
     }

@@ -21,7 +21,8 @@ pub(super) fn shift_corners(
     extent: &Extent,
     transform: &Transform,
 ) -> Outcome<BTreeSet<EntityId>> {
-    let (game, rules) = (edit.game, &edit.game.profile.links);
+    let game = edit.game;
+    let rules = &edit.game.profile.links;
     let is_such_a_train = |id: &EntityId| {
         game.profile.mover(before[*id].class()).is_some_and(|mover| {
             mover.kind == MoverKind::Train && mover.rules.train_anchor == TrainAnchor::LowestCorner

@@ -108,7 +108,7 @@ fn local_change(change: &Change<'_>) -> DMat3 {
 }
 
 fn turn_box(change: &mut Change<'_>, low_key: &str, low: DVec3) -> Outcome {
-    let Some(high_key) = change.key_meaning(KeyMeaning::LocalMaxs) else { return Ok(()) };
+    let Some(high_key) = change.key_with(KeyMeaning::LocalMaxs) else { return Ok(()) };
     let Some(high) = change.value(&high_key).and_then(three_numbers) else { return Ok(()) };
     let matrix = local_change(change);
     if matrix == DMat3::IDENTITY {
@@ -136,7 +136,7 @@ fn turned_angles(change: &Change<'_>, angles: DVec3) -> Option<DVec3> {
 fn turn_angles_over_yaw(change: &mut Change<'_>, key: &str) -> Outcome {
     let old = change.orientation.angles_over_yaw(&change.old, key);
     let Some(new) = turned_angles(change, old) else { return Ok(()) };
-    if let Some(yaw_key) = change.key_meaning(KeyMeaning::Yaw) {
+    if let Some(yaw_key) = change.key_with(KeyMeaning::Yaw) {
         if change.old.get(key).is_none() && new == DVec3::Y * new.y {
             return change.set_number(&yaw_key, new.y);
         }
@@ -152,7 +152,7 @@ fn turn_matrix(change: &mut Change<'_>, key: &str) -> Outcome {
 }
 
 fn turn_yaw_range(change: &mut Change<'_>, low_key: &str) -> Outcome {
-    let Some(high_key) = change.key_meaning(KeyMeaning::MaxYaw) else { return Ok(()) };
+    let Some(high_key) = change.key_with(KeyMeaning::MaxYaw) else { return Ok(()) };
     let low = change.old.number(low_key).unwrap_or(0.0);
     let high = change.old.number(&high_key).filter(|&yaw| yaw != 0.0).unwrap_or(360.0);
     if high - low >= 360.0 {
