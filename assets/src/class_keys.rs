@@ -9,8 +9,8 @@ use std::collections::BTreeMap;
 use crate::Game;
 use crate::definitions::{EntityClass, KeyType};
 use crate::profile::{
-    AngleKeys, AngleMeaning, AngleSpelling, EntityRules, KeyMeaning, MoverClass, Need, Pivot,
-    Profile, matches, rank,
+    AngleKeys, AngleMeaning, AngleSpelling, Engine, EntityRules, KeyMeaning, MoverClass, Need,
+    Pivot, Profile, matches, rank,
 };
 
 /// One class's part of the table.
@@ -28,13 +28,21 @@ pub struct ClassKeys<'a> {
 impl<'a> ClassKeys<'a> {
     pub fn new(game: &'a Game, class: &str) -> Self {
         let profile = &game.profile;
-        let fitting = profile.entities.iter().filter(|(pattern, _)| matches(pattern, class));
+        let definition = game.definitions.class(class);
+        // Only id Tech 4's game code follows inheritance. Elsewhere a base class just lends its text.
+        let ancestors = match definition {
+            Some(definition) if profile.engine == Engine::IdTech4 => &definition.ancestors[..],
+            _ => &[],
+        };
+        let fits =
+            |pattern| matches(pattern, class) || ancestors.iter().any(|it| matches(pattern, it));
+        let fitting = profile.entities.iter().filter(|(pattern, _)| fits(pattern));
         let (own, mut shared): (Vec<_>, Vec<_>) =
             fitting.partition(|(pattern, _)| pattern.eq_ignore_ascii_case(class));
         shared.sort_by_key(|(pattern, _)| Reverse(rank(pattern)));
         Self {
             mover: profile.mover(class),
-            definition: game.definitions.class(class),
+            definition,
             profile,
             own: own.first().map(|&(_, rules)| rules),
             shared: shared.into_iter().map(|(_, rules)| rules).collect(),

@@ -268,10 +268,17 @@ fn repeat_changes(edit: &mut Edit<'_>, [source, copy]: [EntityId; 2], by: &Trans
     }
     for id in new.primitives {
         let (owner, shape) = (entities[&edit.document[id].owner()], edit.document[id].shape());
+        let placed = || -> Outcome<Shape> {
+            let mut moved = moved_shape(shape, by)?;
+            if let Shape::Brush(brush) = &mut moved {
+                facing::turn_currents(edit.game, brush, by);
+            }
+            Ok(moved)
+        };
         match primitives.remove(&id) {
             Some(_) if before[id].shape() == shape => {}
-            Some(counterpart) => edit.document.set_shape(counterpart, moved_shape(shape, by)?),
-            None => drop(edit.document.add_primitive(owner, moved_shape(shape, by)?)),
+            Some(counterpart) => edit.document.set_shape(counterpart, placed()?),
+            None => drop(edit.document.add_primitive(owner, placed()?)),
         }
     }
     primitives.into_values().for_each(|gone| edit.document.remove_primitive(gone));

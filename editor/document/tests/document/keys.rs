@@ -314,3 +314,19 @@ fn a_new_entity_gets_the_keys_that_it_needs() {
     assert_eq!(keys_of(&edit.document, 2), "health=10");
     assert!(edit.notes.iter().any(|note| note.contains("needs a message key")));
 }
+
+#[test]
+fn an_id_tech_4_class_has_the_meanings_and_the_values_that_it_inherits() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mod.def");
+    let classes = "entityDef mod_lift { \"inherit\" \"func_elevator\" }\n\
+                   entityDef mod_drawer { \"inherit\" \"atdm:mover_door_sliding\" \"translate\" \"8 0 0\" }";
+    std::fs::write(&path, classes).unwrap();
+    check(
+        &Game::load(Profile::load("darkmod").unwrap(), &[], &[path]).unwrap(),
+        "
+        #mod_lift floorPos_1=8 0 0 | z 90 | floorPos_1=0 8 0
+        #mod_drawer                | z 90 | translate=0 8 0
+        ",
+    );
+}

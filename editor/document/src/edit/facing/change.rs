@@ -1,7 +1,7 @@
 //! One entity on its way through a turn, mirror or scale.
 
 use glam::{DMat3, DVec3};
-use jamb_assets::profile::{AngleSpelling, KeyMeaning};
+use jamb_assets::profile::KeyMeaning;
 use jamb_geometry::Transform;
 
 use crate::edit::Outcome;
@@ -48,13 +48,10 @@ impl<'a> Change<'a> {
         self.keys.iter().find(|(_, own)| *own == meaning).map(|(key, _)| key.clone())
     }
 
-    /// What the game reads. Only an id Tech 4 game takes absent keys from the class's definition.
+    /// What the game reads: the map's value, or else that of an id Tech 4 class's definition.
     pub fn value(&self, key: &str) -> Option<&str> {
-        let inherited = match self.orientation.spelling {
-            AngleSpelling::Rotation => self.orientation.class.definition,
-            _ => None,
-        };
-        self.old.get(key).or_else(|| inherited?.key(key)?.default.as_deref())
+        let inherited = || self.orientation.class.definition?.values.get(&key.to_ascii_lowercase());
+        self.old.get(key).or_else(|| inherited().map(String::as_str))
     }
 
     pub fn direction(&self, direction: DVec3) -> DVec3 {
