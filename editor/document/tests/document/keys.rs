@@ -183,6 +183,7 @@ fn id_tech_4_keys_follow() {
         #func_door movedir=0                          | y 20 | movedir=0 | level, up or down
         func_door model=door.lwo, angle=90            | z 90 | model=door.lwo, movedir=180, angle=90
         #func_bobbing x_axis=1                        | z 90 | y_axis=1
+        func_bobbing x_axis=1                         | z 90 | angle=90, y_axis=1
         atdm:mover_door translate=8 0 0               | z 90 | translate=0 8 0, angle=90
         atdm:mover_door angle=90                      | flip x | angle=90, rotate=0 -90 0
         #atdm:mover_door rotate=10 90 0               | z 90 | rotate=0 90 -10

@@ -24,11 +24,11 @@ pub(super) fn follow(change: &mut Change<'_>) -> Outcome {
     let swing = mover.and_then(|mover| mover.swing(&change.old.keys()));
     match (mover, swing, class.rule(|rules| rules.axis.as_ref())) {
         (Some(mover), Some(swing), _) => turn_mover(change, mover, swing),
-        (Some(mover), None, _) if mover.kind == MoverKind::Bobbing => {
+        (_, _, Some(rule)) => turn_by_rule(change, rule),
+        (Some(mover), ..) if mover.kind == MoverKind::Bobbing => {
             let axis = DVec3::AXES[mover.axis_index(&change.old.keys())];
             turn_mover(change, mover, Swing { axis, degrees: 0.0 })
         }
-        (_, _, Some(rule)) => turn_by_rule(change, rule),
         (Some(mover), ..) if mover.kind == MoverKind::Pendulum => {
             let [old, new] = [&change.old, &*change.new]
                 .map(|entity| axes_of_angles(change.orientation.rest_angles(entity)).x_axis);
