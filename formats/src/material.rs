@@ -3,9 +3,11 @@
 pub(crate) mod blocks;
 mod doom3;
 mod flags;
+mod lighting;
 
 pub use doom3::parse;
 pub use flags::SurfaceFlags;
+pub use lighting::{Lighting, Shading, Skylight, Sun};
 
 use crate::text::Diagnostic;
 
@@ -35,6 +37,7 @@ pub struct Declaration {
     /// The path of a sky's six images, up to the `_rt` and so on.
     pub sky_box: Option<String>,
     pub fog_colour: Option<[f32; 3]>,
+    pub lighting: Lighting,
 }
 
 /// One pass of drawing.

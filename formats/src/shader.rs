@@ -1,5 +1,10 @@
 //! Quake III shader scripts (`scripts/*.shader`) and `shaderlist.txt`.
 
+mod directive;
+mod lighting;
+
+use self::directive::{Directive, directives};
+use self::lighting::LightingReader;
 use crate::material::blocks::{self, Block, Token};
 use crate::material::{
     AlphaTest, Blend, Declaration, MaterialFile, Sides, Stage, SurfaceFlags, fraction,
@@ -25,44 +30,22 @@ pub fn parse_list(text: &str) -> Vec<&str> {
     names.collect()
 }
 
-/// One line: a keyword and its arguments.
-struct Directive<'a>(&'a [Token<'a>]);
-
-impl<'a> Directive<'a> {
-    /// The keyword is word 0. A missing word is empty.
-    fn word(&self, index: usize) -> &'a str {
-        self.0.get(index).map_or("", |token| token.text)
-    }
-
-    fn lower(&self, index: usize) -> String {
-        self.word(index).to_ascii_lowercase()
-    }
-
-    /// `$lightmap`, `*white` and `-` name no file.
-    fn path(&self, index: usize) -> Option<String> {
-        let word = self.word(index);
-        (!matches!(word, "" | "-") && !word.starts_with(['$', '*'])).then(|| word.to_owned())
-    }
-}
-
-/// Directives end with their line, but the engine also takes the usual ones side by side.
-fn directives<'a>(words: &'a [Token<'a>]) -> impl Iterator<Item = Directive<'a>> {
-    const RUN_ON: [&str; 6] =
-        ["surfaceparm", "cull", "blendfunc", "alphafunc", "tcgen", "alphagen"];
-    let runs_on = |word: &str| RUN_ON.iter().any(|keyword| word.eq_ignore_ascii_case(keyword));
-    words.chunk_by(move |word, next| word.line == next.line && !runs_on(next.text)).map(Directive)
-}
-
 fn read_shader(block: &Block<'_>) -> Declaration {
     let (name, line) = (block.name.text.to_owned(), block.name.line);
     let mut shader = Declaration { name, line, ..Declaration::default() };
+    let mut lighting = LightingReader::default();
     for (is_stage, words) in blocks::sections(&block.body) {
         if is_stage {
             shader.stages.extend(read_stage(words));
-        } else {
-            directives(words).for_each(|directive| apply(&mut shader, &directive));
+            directives(words).for_each(|directive| lighting.read_in_stage(&directive));
+            continue;
+        }
+        for directive in directives(words) {
+            apply(&mut shader, &directive);
+            lighting.read(&shader.name, &directive);
         }
     }
+    shader.lighting = lighting.finish(&shader.name);
     shader
 }
 

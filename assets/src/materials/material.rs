@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use jamb_formats::image::WalHeader;
-use jamb_formats::material::{Blend, Sides, SurfaceFlags};
+use jamb_formats::material::{Blend, Lighting, Sides, SurfaceFlags};
 use jamb_formats::model::Texture;
 
 use super::picture::Picture;
@@ -30,6 +30,7 @@ pub struct Material {
     pub image_file: Option<String>,
     /// Its script is in no `shaderlist.txt`: the game reads the shader, and q3map2 does not.
     pub is_unlisted: bool,
+    pub lighting: Lighting,
     /// What a well-known name says that it is for, whatever the game's shader says.
     pub(super) purpose: SurfaceFlags,
     pub(super) picture: Picture,
@@ -65,6 +66,7 @@ impl Material {
             declared_at: None,
             image_file: None,
             is_unlisted: false,
+            lighting: Lighting::default(),
             purpose: SurfaceFlags::empty(),
             picture: Picture::Missing,
             alpha: AlphaUse::Ignore,

@@ -109,6 +109,7 @@ impl Materials {
         material.size_sources = for_size.into_iter().flatten().collect();
         material.flags = declaration.flags;
         material.sides = declaration.sides;
+        material.lighting = declaration.lighting.clone();
         material.sky_box = declaration.sky_box.as_deref().and_then(|stem| self.sky_box(stem));
         apply_transparency(material, declaration, shown);
 
