@@ -28,7 +28,7 @@ pub use live::LiveChecker;
 pub use problem::{Fix, Mark, Place, Problem, Severity};
 pub use report::Report;
 pub use script::script_problems;
-pub use seal::{Hole, Leak, Seal};
+pub use seal::{Hole, Interior, Leak, Seal};
 
 /// Runs after every edit, so it may walk the entities, but finds brushes by [`Context::index`].
 type MapCheck = fn(&Context<'_>, &mut Vec<Problem>);

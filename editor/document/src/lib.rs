@@ -14,6 +14,7 @@ mod history;
 mod index;
 pub mod links;
 mod load;
+pub mod models;
 mod name_index;
 pub mod needs;
 pub mod objects;

@@ -187,6 +187,60 @@ impl BspTree {
         }
     }
 
+    /// Whether an open cell within `margin` of the point passes `test`.
+    pub fn any_cell_near(&self, point: DVec3, margin: f64, test: &impl Fn(CellId) -> bool) -> bool {
+        self.any_cell_under(Self::ROOT, point, margin, test)
+    }
+
+    fn any_cell_under(
+        &self,
+        mut node: usize,
+        point: DVec3,
+        margin: f64,
+        test: &impl Fn(CellId) -> bool,
+    ) -> bool {
+        while let Node::Split { plane, front } = self.nodes[node] {
+            let height = plane.distance_to(point);
+            if height.abs() <= margin && self.any_cell_under(front, point, margin, test) {
+                return true;
+            }
+            node = front + usize::from(height <= margin);
+        }
+        matches!(self.nodes[node], Node::Open { .. }) && test(node)
+    }
+
+    /// The pieces of a convex polygon that have an open cell in front, each with that cell.
+    pub fn open_pieces(&self, corners: Vec<DVec3>, normal: DVec3) -> Vec<(CellId, Vec<DVec3>)> {
+        let mut pieces = Vec::new();
+        let mut pending = vec![(Self::ROOT, corners)];
+        while let Some((node, corners)) = pending.pop() {
+            let (plane, front) = match self.nodes[node] {
+                Node::Split { plane, front } => (plane, front),
+                Node::Solid => continue,
+                Node::Open { .. } => {
+                    pieces.push((node, corners));
+                    continue;
+                }
+            };
+            let reaches = |side: f64| {
+                corners.iter().any(|&corner| plane.distance_to(corner) * side > NARROWEST / 2.0)
+            };
+            match (reaches(1.0), reaches(-1.0)) {
+                (true, true) => {
+                    for (child, cut) in [(front, plane.flipped()), (front + 1, plane)] {
+                        pending.push((child, polygon::clipped(corners.clone(), &[cut])));
+                    }
+                }
+                (true, false) => pending.push((front, corners)),
+                (false, true) => pending.push((front + 1, corners)),
+                (false, false) => {
+                    pending.push((front + usize::from(plane.normal.dot(normal) < 0.0), corners));
+                }
+            }
+        }
+        pieces
+    }
+
     /// The area portal that a cell lies in.
     pub fn area_portal_of(&self, cell: CellId) -> Option<PrimitiveId> {
         if let Node::Open { portal } = self.nodes[cell] { portal } else { None }

@@ -59,7 +59,7 @@ pub struct Leak {
 /// An entity that the flood starts from.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Occupant {
-    entity: EntityId,
+    pub entity: EntityId,
     point: DVec3,
     pub cell: CellId,
 }

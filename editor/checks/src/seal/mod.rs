@@ -8,11 +8,13 @@ mod bsp;
 mod cell;
 pub mod flood;
 mod hole;
+mod interior;
 mod rules;
 mod wall;
 
 pub(crate) use bsp::{BspTree, CellId};
 pub use flood::{Leak, Seal};
 pub use hole::Hole;
+pub use interior::Interior;
 pub(crate) use rules::{brush_flags, face_flags, world_keys_matter};
 pub(crate) use wall::{Wall, assumed_materials, has_portal_face};
