@@ -1,0 +1,35 @@
+//! Why a map is not lit, and the limits behind that.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// The luxels of all lightmaps together.
+pub const MAX_LUXELS: usize = 3 << 20;
+/// Luxels times the square of `-super`. A sample takes about 40 bytes.
+pub const MAX_SAMPLES: usize = 16 << 20;
+/// Lights, suns and pieces of surface lights.
+pub const MAX_LIGHTS: usize = 1 << 18;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LightError {
+    #[error("Jamb cannot show the light of {game} yet: it bakes only what q3map2 bakes")]
+    UnsupportedGame { game: String },
+    #[error("the build preset `{preset}` has no light stage")]
+    NoLightStage { preset: String },
+    #[error(
+        "the map needs {0} luxels and Jamb lights at most {MAX_LUXELS}: raise `_lightmapscale`"
+    )]
+    TooManyLuxels(usize),
+    #[error("the map needs {0} samples and Jamb takes at most {MAX_SAMPLES}: lower `-super`")]
+    TooManySamples(usize),
+    #[error(
+        "the map makes more than {MAX_LIGHTS} lights: look for a small `q3map_lightSubdivide`, or \
+         a large `_samples` or `q3map_skylight`"
+    )]
+    TooManyLights,
+    #[error("the bake was cancelled")]
+    Cancelled,
+}
+
+pub(crate) fn stop_if(cancel: &AtomicBool) -> Result<(), LightError> {
+    if cancel.load(Ordering::Relaxed) { Err(LightError::Cancelled) } else { Ok(()) }
+}

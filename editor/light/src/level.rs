@@ -1,0 +1,204 @@
+//! One revision of a map, made ready to be lit, and how its light carries over to the next.
+
+use std::collections::HashMap;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
+
+use glam::DVec3;
+use jamb_assets::Game;
+use jamb_checks::Interior;
+use jamb_document::{Document, EntityId, hierarchy};
+use jamb_formats::material::Shading;
+use jamb_geometry::{Aabb, SpatialIndex};
+use rayon::prelude::*;
+
+use crate::error::{MAX_LUXELS, MAX_SAMPLES, stop_if};
+use crate::keys::{LightRange, non_zero};
+use crate::lightmaps::{self, Layout, Lightmap, Mapping, SurfaceLight};
+use crate::lights::{self, Light, LightSet, SunCache};
+use crate::rays::Shadows;
+use crate::shaders::Shaders;
+use crate::surfaces::{self, Solids, Surface};
+use crate::{LightError, Options};
+
+/// More changed surfaces than this are merged into this many boxes.
+const MAX_CHANGED_BOXES: usize = 16;
+
+/// What is worked out once for a game, whatever the map.
+#[derive(Default)]
+pub(crate) struct Caches {
+    shaders: Shaders,
+    suns: SunCache,
+}
+
+pub(crate) struct Level {
+    pub document: Document,
+    pub surfaces: Vec<Surface>,
+    pub solids: Solids,
+    pub shadows: Shadows,
+    pub lights: Arc<LightSet>,
+    pub lightmaps: Vec<Lightmap>,
+    pub layout: Arc<Layout>,
+    pub range: LightRange,
+    /// How many bounces are whole, and the lights of the next once they are known.
+    pub bounces: u32,
+    pub bounce_lights: Option<LightSet>,
+    shader_lights: Vec<Arc<Light>>,
+    flat_surfaces: OnceLock<SpatialIndex<[usize; 2]>>,
+}
+
+impl Level {
+    pub fn new(
+        document: &Document,
+        game: &Game,
+        options: &Options,
+        caches: &mut Caches,
+        cancel: &AtomicBool,
+    ) -> Result<Self, LightError> {
+        let interior = Interior::new(document, game, cancel).ok_or(LightError::Cancelled)?;
+        let (surfaces, solids) = surfaces::collect(document, game, &caches.shaders, interior);
+        stop_if(cancel)?;
+        let plans = lightmaps::plan(&surfaces);
+        let charts = plans.iter().map(|plan| plan.chart);
+        let luxels: usize = charts.clone().map(|chart| chart.luxel_count()).sum();
+        let samples = charts.map(|it| it.luxel_count() * it.fineness(options.supersampling).pow(2));
+        let samples: usize = samples.sum();
+        if luxels > MAX_LUXELS {
+            return Err(LightError::TooManyLuxels(luxels));
+        } else if samples > MAX_SAMPLES {
+            return Err(LightError::TooManySamples(samples));
+        }
+
+        let world = &document[document.world()];
+        let has_suns = non_zero(world, &["_noshadersun"]).is_none();
+        let shader_lights =
+            lights::shader_lights(&surfaces, &solids, options, has_suns, &mut caches.suns)?;
+        let lights = all_lights(document, game, &solids, &shader_lights)?;
+        let lightmaps = plans.into_par_iter().map(|plan| {
+            stop_if(cancel)?;
+            Ok(Lightmap::new(plan, options.supersampling, &surfaces, &solids))
+        });
+        let (lightmaps, shadows) = rayon::join(
+            || lightmaps.collect::<Result<Vec<_>, LightError>>(),
+            || Shadows::new(&surfaces, options),
+        );
+        let lightmaps = lightmaps?;
+        Ok(Self {
+            document: document.clone(),
+            layout: Arc::new(layout(&surfaces, &lightmaps)),
+            surfaces,
+            solids,
+            shadows,
+            lights: Arc::new(lights),
+            lightmaps,
+            range: LightRange::of(world),
+            bounces: 0,
+            bounce_lights: None,
+            shader_lights,
+            flat_surfaces: OnceLock::new(),
+        })
+    }
+
+    /// The flat surfaces within a step of a point, as places of a lightmap and of the surface.
+    pub fn flat_surfaces_near(&self, point: DVec3) -> Vec<[usize; 2]> {
+        let index = self.flat_surfaces.get_or_init(|| {
+            let mut index = SpatialIndex::default();
+            for (place, lightmap) in self.lightmaps.iter().enumerate() {
+                let Mapping::Planar(grid) = lightmap.chart.mapping else { continue };
+                for &surface in &lightmap.surfaces {
+                    index.insert([place, surface], self.surfaces[surface].bounds.grown(grid.step));
+                }
+            }
+            index
+        });
+        index.touching(Aabb::from_points([point]))
+    }
+
+    /// Whether `document` differs in nothing but point entities that add no surfaces.
+    pub fn has_geometry_of(&self, document: &Document, game: &Game) -> bool {
+        let changes = document.changes_since(&self.document);
+        let is_plain_point = |revision: &Document, id: EntityId| {
+            revision.entity(id).is_none_or(|entity| {
+                revision.is_point_entity(id)
+                    && !surfaces::is_baked_model(entity)
+                    && !hierarchy::is_container(revision, id)
+            })
+        };
+        let mut entities = changes.entities.iter();
+        changes.primitives.is_empty()
+            && entities
+                .all(|&id| is_plain_point(document, id) && is_plain_point(&self.document, id))
+            && self.solids.interior.holds_for(document, game)
+    }
+
+    /// Catches up with a revision that [has the same geometry](Self::has_geometry_of).
+    pub fn follow_lights(&mut self, document: &Document, game: &Game) -> Result<(), LightError> {
+        let lights = all_lights(document, game, &self.solids, &self.shader_lights)?;
+        self.document = document.clone();
+        if lights.changes_since(&self.lights).iter().any(|changed| changed.len() > 0) {
+            self.lights = Arc::new(lights);
+            self.bounces = 0;
+            self.bounce_lights = None;
+            for tile in self.lightmaps.iter_mut().flat_map(|lightmap| &mut lightmap.tiles) {
+                tile.bounces = 0;
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps the light of every tile whose samples and shadow rays are as they were in `earlier`.
+    pub fn inherit(&mut self, earlier: Self) {
+        let changed = merged(self.shadows.changes_since(&earlier.shadows));
+        let mut by_id: HashMap<_, _> =
+            earlier.lightmaps.into_iter().map(|it| (it.chart.lightmap, it)).collect();
+        let pairs = self.lightmaps.iter_mut();
+        let pairs =
+            Vec::from_iter(pairs.filter_map(|it| Some((by_id.remove(&it.chart.lightmap)?, it))));
+        pairs.into_par_iter().for_each(|(earlier, lightmap)| {
+            lightmap.inherit(earlier);
+            if !changed.is_empty() {
+                for tile in &mut lightmap.tiles {
+                    tile.outdate_behind(&changed, &lightmap.receiver);
+                }
+            }
+        });
+    }
+}
+
+fn all_lights(
+    document: &Document,
+    game: &Game,
+    solids: &Solids,
+    shader_lights: &[Arc<Light>],
+) -> Result<LightSet, LightError> {
+    let entities = lights::entity_lights(document, &game.profile, solids)?;
+    Ok(LightSet::new(entities.into_iter().map(Arc::new).chain(shader_lights.iter().cloned())))
+}
+
+/// Fewer boxes that hold all of these.
+fn merged(mut boxes: Vec<Aabb>) -> Vec<Aabb> {
+    let Some(all) = Aabb::enclosing(boxes.iter().copied()) else { return boxes };
+    let axis = all.size().max_position();
+    boxes.sort_by(|a, b| a.center()[axis].total_cmp(&b.center()[axis]));
+    let runs = boxes.chunks(boxes.len().div_ceil(MAX_CHANGED_BOXES));
+    runs.filter_map(|run| Aabb::enclosing(run.iter().copied())).collect()
+}
+
+fn layout(surfaces: &[Surface], lightmaps: &[Lightmap]) -> Layout {
+    let drawn = surfaces.iter().filter(|surface| surface.is_drawn);
+    let mut layout = Layout {
+        surfaces: drawn.map(|surface| (surface.key, SurfaceLight::FullBright)).collect(),
+        lightmaps: lightmaps.iter().map(|it| (it.chart.lightmap, it.chart.size)).collect(),
+    };
+    for lightmap in lightmaps {
+        let members = lightmap.surfaces.iter().map(|&place| &surfaces[place]);
+        for surface in members.filter(|it| it.shader.lighting.shading != Shading::FullBright) {
+            let mut chart = lightmap.chart;
+            if let Mapping::Planar(grid) = &mut chart.mapping {
+                grid.origin -= grid.flatten(surface.displacement);
+            }
+            layout.surfaces.insert(surface.key, SurfaceLight::Baked(chart));
+        }
+    }
+    layout
+}

@@ -1,0 +1,7 @@
+//! Shadow rays.
+
+mod bvh;
+mod shadows;
+
+pub(crate) use self::bvh::Ray;
+pub(crate) use self::shadows::{Shadows, Tracer};

@@ -1,0 +1,181 @@
+//! What stops or tints a shadow ray: the hull, drawn faces by their groups, filters and skies.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+use jamb_geometry::{Aabb, MaterialName};
+
+use super::bvh::{Bvh, Cursor, Hit, Ray};
+use crate::Options;
+use crate::math::{difference, fingerprint};
+use crate::shaders::Shader;
+use crate::surfaces::{Surface, SurfaceKey};
+
+/// A drawn face this near to a sample does not shadow it.
+const SELF_SHADOW_REACH: f32 = 1.5;
+/// Hits this close together are one: on the edge between two triangles, or on a light's own wall.
+const SAME_HIT: f32 = 0.05;
+
+pub(crate) struct Shadows {
+    blockers: Triangles,
+    skies: Triangles,
+    /// Sorted, with the bounds of the surface that each stands for.
+    fingerprints: Vec<u64>,
+    bounds: Vec<Aabb>,
+}
+
+struct Triangles {
+    tree: Bvh,
+    casters: Vec<Caster>,
+}
+
+struct Caster {
+    is_hull: bool,
+    is_filter: bool,
+    group: i32,
+    shader: Arc<Shader>,
+    uvs: [Vec2; 3],
+}
+
+impl Triangles {
+    fn new<'a>(surfaces: impl Iterator<Item = &'a Surface>) -> Self {
+        let mut positions = Vec::new();
+        let mut casters = Vec::new();
+        for surface in surfaces {
+            for corners in surface.facets.iter().flat_map(|facet| facet.triangles()) {
+                positions.push(corners.map(|corner| corner.position.as_vec3()));
+                casters.push(Caster {
+                    is_hull: surface.is_hull,
+                    is_filter: surface.shader.filter.is_some(),
+                    group: surface.rules.cast_group,
+                    shader: surface.shader.clone(),
+                    uvs: corners.map(|corner| corner.uv),
+                });
+            }
+        }
+        Self { tree: Bvh::new(&positions), casters }
+    }
+}
+
+impl Shadows {
+    pub fn new(surfaces: &[Surface], options: &Options) -> Self {
+        let may_cast = |surface: &Surface| {
+            surface.is_drawn
+                && surface.rules.cast_group != 0
+                && (options.has_patch_shadows || !matches!(surface.key, SurfaceKey::Patch(_)))
+                && (!surface.shader.is_translucent() || surface.shader.filter.is_some())
+        };
+        let blocks = |it: &&Surface| it.is_hull || (may_cast(it) && !it.shader.is_sky());
+        let is_sky = |it: &&Surface| may_cast(it) && it.shader.is_sky();
+        let mut marks = Vec::new();
+        for surface in surfaces.iter().filter(|it| blocks(it) || is_sky(it)) {
+            let sky = is_sky(&surface).then_some(surface.shader.name);
+            let filter = surface.shader.filter.as_ref().map(|_| surface.shader.name);
+            let corners = surface.facets.iter().flat_map(|facet| facet.corners());
+            let numbers = corners.flat_map(|corner| {
+                corner.position.as_vec3().to_array().into_iter().chain(corner.uv.to_array())
+            });
+            let identity = (surface.is_hull, surface.rules.cast_group, sky, filter);
+            marks.push((fingerprint(identity, numbers), surface.bounds));
+        }
+        marks.sort_unstable_by_key(|&(fingerprint, _)| fingerprint);
+        let (fingerprints, bounds) = marks.into_iter().unzip();
+        Self {
+            blockers: Triangles::new(surfaces.iter().filter(blocks)),
+            skies: Triangles::new(surfaces.iter().filter(is_sky)),
+            fingerprints,
+            bounds,
+        }
+    }
+
+    /// Boxes outside which a ray meets the same as it did in `earlier`.
+    pub fn changes_since(&self, earlier: &Self) -> Vec<Aabb> {
+        let [removed, added] = difference(&earlier.fingerprints, &self.fingerprints);
+        let removed = removed.into_iter().map(|place| earlier.bounds[place]);
+        removed.chain(added.into_iter().map(|place| self.bounds[place])).collect()
+    }
+
+    /// `group` is the receiver's `_receiveShadows`.
+    pub fn tracer(&self, group: i32) -> Tracer<'_> {
+        Tracer {
+            shadows: self,
+            group,
+            cursor: Cursor::default(),
+            sky_cursor: Cursor::default(),
+            filters_met: Vec::new(),
+        }
+    }
+}
+
+/// Casts one receiver's rays. It is fastest when one ray is much like the last.
+pub(crate) struct Tracer<'a> {
+    shadows: &'a Shadows,
+    group: i32,
+    cursor: Cursor,
+    sky_cursor: Cursor,
+    /// By distance.
+    filters_met: Vec<f32>,
+}
+
+impl Tracer<'_> {
+    /// The share of each channel that gets along the ray.
+    pub fn transmission(&mut self, ray: Ray) -> Vec3 {
+        if self.group == 0 {
+            return Vec3::ONE;
+        }
+        let Triangles { tree, casters } = &self.shadows.blockers;
+        let ray = Ray { length: ray.length - SAME_HIT, ..ray };
+        let mut passed = Vec3::ONE;
+        self.filters_met.clear();
+        let is_stopped = tree.any_hit(ray, &mut self.cursor, |hit| {
+            let caster = &casters[hit.triangle];
+            if caster.is_hull {
+                return hit.is_front;
+            } else if !caster.affects(self.group, hit) {
+                return false;
+            } else if !caster.is_filter {
+                return true;
+            }
+            if self.filters_met.iter().all(|met| (met - hit.distance).abs() > SAME_HIT) {
+                self.filters_met.push(hit.distance);
+                let [first, second, third] = caster.uvs;
+                let uv = first + (second - first) * hit.weights.x + (third - first) * hit.weights.y;
+                passed *= caster.shader.transmission(uv);
+            }
+            false
+        });
+        if is_stopped { Vec3::ZERO } else { passed }
+    }
+
+    /// The same for a sun, which shines through `sky` alone, or through any sky.
+    pub fn sun_transmission(&mut self, ray: Ray, sky: Option<MaterialName>) -> Vec3 {
+        let Shadows { blockers, skies, .. } = self.shadows;
+        let counts = |hit: Hit| skies.casters[hit.triangle].affects(self.group, hit);
+        let Some(hit) = skies.tree.nearest(ray, &mut self.sky_cursor, counts) else {
+            return Vec3::ZERO;
+        };
+        let window = &skies.casters[hit.triangle];
+        if self.group == 0 || sky.is_some_and(|sky| sky != window.shader.name) {
+            return Vec3::ZERO;
+        }
+        let mut length = hit.distance;
+        if !window.is_hull {
+            let is_wall = |it: Hit| it.is_front && blockers.casters[it.triangle].is_hull;
+            let wall = blockers.tree.nearest(ray, &mut self.cursor, is_wall);
+            length = length.max(wall.map_or(ray.length, |wall| wall.distance));
+        }
+        self.transmission(Ray { length, ..ray })
+    }
+}
+
+impl Caster {
+    fn affects(&self, receiver: i32, hit: Hit) -> bool {
+        let is_same_group = self.group.unsigned_abs() == receiver.unsigned_abs();
+        let is_received = match receiver {
+            1 => self.group > 0,
+            2.. => self.group == 1 || is_same_group,
+            _ => is_same_group,
+        };
+        is_received && hit.distance > SELF_SHADOW_REACH
+    }
+}

@@ -1,0 +1,85 @@
+//! Every recorded luxel, read from the lightmaps that a bake reports.
+
+use std::fs;
+
+use glam::DVec3;
+use jamb_document::{EntityId, FaceId};
+use jamb_light::{Mapping, Options, SurfaceKey, SurfaceLight};
+
+use crate::fixture::{Bench, cases};
+
+/// What a renderer would show at a luxel's centre. `None` if the point is no luxel's centre.
+fn baked(bench: &Bench, entity: EntityId, point: DVec3, normal: DVec3) -> Option<[u8; 3]> {
+    let layout = bench.baker.layout();
+    let point = point - bench.document[entity].origin();
+    let mut found = Vec::new();
+    for (brush, primitive) in bench.document.primitives_of(entity) {
+        let Some(solid) = primitive.brush() else { continue };
+        for (face, side) in solid.visible_faces() {
+            let plane = side.plane();
+            if plane.normal.dot(normal) > 0.999
+                && plane.distance_to(point).abs() < 0.1
+                && let Some(SurfaceLight::Baked(chart)) =
+                    layout.surfaces.get(&SurfaceKey::Face(FaceId { brush, face }))
+            {
+                let outside = solid.faces().iter().map(|it| it.plane().distance_to(point));
+                found.push((outside.fold(0.0, f64::max), *chart));
+            }
+        }
+    }
+    let (_, chart) = found.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
+    let Mapping::Planar(grid) = chart.mapping else { return None };
+    let at = grid.luxel_at(point);
+    let index = at.y.round() as usize * chart.size[0] as usize + at.x.round() as usize;
+    at.abs_diff_eq(at.round(), 0.01).then(|| bench.images[&chart.lightmap][index])
+}
+
+/// The share of a file's rows whose channels are all within 2 of the recording.
+fn agreement(case: &str, file: &str, options: Options) -> f64 {
+    let mut bench = Bench::new(case, options);
+    bench.bake();
+    let entities = Vec::from_iter(bench.document.entities().map(|(id, _)| id));
+    let probe = bench.baker.probe().unwrap();
+    let text = fs::read_to_string(cases().join(case).join(file)).unwrap();
+    let is_close = |a: [u8; 3], b: [u8; 3], limit| (0..3).all(|it| a[it].abs_diff(b[it]) <= limit);
+    let verdicts = Vec::from_iter(text.lines().skip(1).map(|line| {
+        let row = Vec::from_iter(line.split(',').map(|field| field.parse::<f64>().unwrap()));
+        let entity = entities[row[0] as usize];
+        let [point, normal] = [1, 4].map(|first| DVec3::from_slice(&row[first..]));
+        let probed = probe.at(entity, point, normal).expect(line).bytes;
+        // A shader with no lightmap stage has a lightmap that nothing shows.
+        let shown = baked(&bench, entity, point, normal).unwrap_or(probed);
+        assert!(is_close(shown, probed, 1), "{case}: {line}: baked {shown:?}, probed {probed:?}");
+        is_close(shown, [7, 8, 9].map(|column| row[column] as u8), 2)
+    }));
+    verdicts.iter().filter(|&&agrees| agrees).count() as f64 / verdicts.len() as f64
+}
+
+fn check(file: &str, arguments: &[&str], least_cases: usize, least_agreement: f64) {
+    let mut failures = Vec::new();
+    let mut count = 0;
+    for entry in fs::read_dir(cases()).unwrap().map(Result::unwrap) {
+        if entry.path().join(file).exists() {
+            let case = entry.file_name().into_string().unwrap();
+            let share = agreement(&case, file, Options::of_arguments(arguments));
+            failures.extend((share < least_agreement).then_some((case, share)));
+            count += 1;
+        }
+    }
+    assert!(count >= least_cases && failures.is_empty(), "{count} cases; failed: {failures:?}");
+}
+
+#[test]
+fn direct_light_is_q3map2s() {
+    check("case.csv", &["-fast", "-patchshadows"], 36, 0.97);
+}
+
+#[test]
+fn without_fast_surface_lights_are_not_cut_off() {
+    check("case.slow.csv", &["-patchshadows"], 6, 0.97);
+}
+
+#[test]
+fn a_doors_buried_luxels_are_nudged_as_q3map2_nudges_them() {
+    check("case.door.csv", &["-fast", "-patchshadows"], 7, 0.8);
+}
