@@ -6,7 +6,7 @@ use std::ops::Range;
 use glam::{DVec3, Vec2, Vec3};
 
 use crate::pool::Piece;
-use crate::{Colour, Gpu, TextureSlot};
+use crate::{Colour, Gpu, LightmapSlot, TextureSlot};
 
 /// How a face combines with what is behind it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -54,6 +54,41 @@ impl Paint {
     }
 }
 
+/// How a face is lit in a [mode that shows light](crate::FaceMode::shows_light).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Light<'a> {
+    /// As in the other modes.
+    Shaded,
+    FullBright,
+    /// For each corner, its place on the lightmap, whose first luxel's centre is at 0, 0.
+    Lightmap(LightmapSlot, &'a [Vec2]),
+    /// For each corner, the luxel that holds its light.
+    Vertices(LightmapSlot, &'a [Vec2]),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum LightKind {
+    Shaded,
+    FullBright,
+    Lightmap,
+    Vertices,
+}
+
+impl LightKind {
+    pub fn is_baked(self) -> bool {
+        matches!(self, Self::Lightmap | Self::Vertices)
+    }
+}
+
+/// Kept apart from the [`FaceVertex`], so that a mesh without baked light does not pay for it.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct LightVertex {
+    luxel: [f32; 2],
+    /// The slot's first and last luxel.
+    limits: [u16; 4],
+}
+
 /// A vertex of a curved surface.
 #[derive(Clone, Copy, Debug)]
 pub struct Corner {
@@ -85,6 +120,7 @@ pub(crate) struct BatchKey {
     pub blend: Blend,
     pub is_two_sided: bool,
     pub is_aid: bool,
+    pub light: LightKind,
     pub page: u16,
     /// The axis direction that all the triangles face, if any. Most faces of a map are axial, so skipping the
     /// batches that face away saves a software rasteriser half its vertex work.
@@ -117,7 +153,22 @@ pub struct MeshBuilder {
 #[derive(Default)]
 struct Triangles {
     vertices: Vec<FaceVertex>,
+    /// As many as `vertices`, or none.
+    lights: Vec<LightVertex>,
     indices: Vec<u32>,
+}
+
+impl Triangles {
+    /// For the vertices that were just added.
+    fn add_lights(&mut self, light: Light) {
+        let (Light::Lightmap(slot, luxels) | Light::Vertices(slot, luxels)) = light else { return };
+        let [left, top] = slot.corner;
+        let limits = [left, top, left + slot.size[0] - 1, top + slot.size[1] - 1];
+        let corner = Vec2::new(left.into(), top.into());
+        self.lights
+            .extend(luxels.iter().map(|it| LightVertex { luxel: (corner + it).into(), limits }));
+        self.lights.resize(self.vertices.len(), LightVertex { luxel: corner.into(), limits });
+    }
 }
 
 impl MeshBuilder {
@@ -128,7 +179,17 @@ impl MeshBuilder {
         normal: Vec3,
         corners: impl IntoIterator<Item = (Vec3, Vec2)>,
     ) {
-        let batch = self.batch(paint, Facing::of(normal).filter(|_| !paint.is_two_sided));
+        self.lit_polygon(paint, Light::Shaded, normal, corners);
+    }
+
+    pub fn lit_polygon(
+        &mut self,
+        paint: Paint,
+        light: Light,
+        normal: Vec3,
+        corners: impl IntoIterator<Item = (Vec3, Vec2)>,
+    ) {
+        let batch = self.batch(paint, light, Facing::of(normal).filter(|_| !paint.is_two_sided));
         let first = batch.vertices.len() as u32;
         let normal_and_layer = pack(normal, paint.texture);
         batch.vertices.extend(corners.into_iter().map(|(position, uv)| FaceVertex {
@@ -137,6 +198,7 @@ impl MeshBuilder {
             normal_and_layer,
             colour: paint.colour,
         }));
+        batch.add_lights(light);
         for last in first + 2..batch.vertices.len() as u32 {
             batch.indices.extend_from_slice(&[first, last - 1, last]);
         }
@@ -146,10 +208,11 @@ impl MeshBuilder {
     pub fn triangles(
         &mut self,
         paint: Paint,
+        light: Light,
         corners: impl IntoIterator<Item = Corner>,
         triangles: impl IntoIterator<Item = [u32; 3]>,
     ) {
-        let batch = self.batch(paint, None);
+        let batch = self.batch(paint, light, None);
         let first = batch.vertices.len() as u32;
         batch.vertices.extend(corners.into_iter().map(|corner| FaceVertex {
             position: corner.position.to_array(),
@@ -157,6 +220,7 @@ impl MeshBuilder {
             normal_and_layer: pack(corner.normal, paint.texture),
             colour: paint.colour,
         }));
+        batch.add_lights(light);
         let count = batch.vertices.len() as u32 - first;
         let sound =
             triangles.into_iter().filter(|triangle| triangle.iter().all(|&index| index < count));
@@ -178,13 +242,19 @@ impl MeshBuilder {
         self.edge_indices.extend(edges.into_iter().flatten().map(|index| first + index));
     }
 
-    fn batch(&mut self, paint: Paint, facing: Option<Facing>) -> &mut Triangles {
+    fn batch(&mut self, paint: Paint, light: Light, facing: Option<Facing>) -> &mut Triangles {
         if let Err(place) = self.textures.binary_search(&paint.texture) {
             self.textures.insert(place, paint.texture);
         }
         let Paint { blend, is_two_sided, is_aid, texture, .. } = paint;
+        let light = match light {
+            Light::Shaded => LightKind::Shaded,
+            Light::FullBright => LightKind::FullBright,
+            Light::Lightmap(..) => LightKind::Lightmap,
+            Light::Vertices(..) => LightKind::Vertices,
+        };
         self.batches
-            .entry(BatchKey { blend, is_two_sided, is_aid, page: texture.page, facing })
+            .entry(BatchKey { blend, is_two_sided, is_aid, light, page: texture.page, facing })
             .or_default()
     }
 
@@ -196,6 +266,7 @@ impl MeshBuilder {
         let faces_offset = bytes.len() as u64;
         let mut batches = Vec::with_capacity(self.batches.len());
         let mut vertex_count = 0;
+        let mut lights = Vec::new();
         let (mut min, mut max) = bounds(self.edge_vertices.iter().map(|vertex| vertex.position));
         for (key, triangles) in
             self.batches.into_iter().filter(|(_, batch)| !batch.indices.is_empty())
@@ -206,6 +277,10 @@ impl MeshBuilder {
             let start = indices.len() as u32;
             // WebGL2 has no base vertex, so the offset goes into the indices.
             indices.extend(triangles.indices.iter().map(|index| index + vertex_count));
+            if key.light.is_baked() {
+                lights.resize(vertex_count as usize, LightVertex::default());
+                lights.extend(triangles.lights);
+            }
             vertex_count += triangles.vertices.len() as u32;
             bytes.extend_from_slice(bytemuck::cast_slice(&triangles.vertices));
             batches.push(Batch {
@@ -218,6 +293,8 @@ impl MeshBuilder {
         if indices.is_empty() {
             return None;
         }
+        let lights_offset = bytes.len() as u64;
+        bytes.extend_from_slice(bytemuck::cast_slice(&lights));
         // The highest 16-bit index restarts a primitive in GL.
         let is_small = self.edge_vertices.len().max(vertex_count as usize) < usize::from(u16::MAX);
         let upload_indices = |bytes: &[u8]| gpu.indices.upload(&gpu.device, &gpu.queue, bytes);
@@ -233,6 +310,7 @@ impl MeshBuilder {
             indices,
             index_format,
             faces_offset,
+            lights_offset,
             edges,
             has_only_coloured_edges: self
                 .edge_vertices
@@ -269,9 +347,10 @@ pub(crate) struct Batch {
 
 /// Faces and edges on the GPU. It is culled as a whole and by batch, so keep what is in it close together.
 pub struct Mesh {
-    /// The edges' vertices, then from `faces_offset` the faces'.
+    /// The edges' vertices, then from `faces_offset` the faces', then from `lights_offset` their light.
     pub(crate) vertices: Piece,
     pub(crate) faces_offset: u64,
+    pub(crate) lights_offset: u64,
     pub(crate) indices: Piece,
     pub(crate) index_format: wgpu::IndexFormat,
     pub(crate) edges: Range<u32>,

@@ -7,7 +7,7 @@ use wgpu::{
     BlendComponent, BlendFactor, BlendState, CompareFunction, PrimitiveTopology, ShaderStages,
 };
 
-use crate::mesh::{EdgeVertex, FaceVertex};
+use crate::mesh::{EdgeVertex, FaceVertex, LightKind, LightVertex};
 use crate::overlay::{FillVertex, Stroke};
 use crate::target::{COLOUR_FORMAT, DEPTH_FORMAT};
 use crate::uniforms::Placement;
@@ -16,6 +16,7 @@ use crate::{Blend, Gpu};
 const SHADER: &str = concat!(
     include_str!("shaders/common.wgsl"),
     include_str!("shaders/faces.wgsl"),
+    include_str!("shaders/lit.wgsl"),
     include_str!("shaders/lines.wgsl"),
     include_str!("shaders/backdrop.wgsl"),
 );
@@ -35,6 +36,8 @@ pub(crate) struct FaceVariant {
     pub is_textured: bool,
     pub has_grid: bool,
     pub has_glows: bool,
+    pub light: LightKind,
+    pub shows_luxels: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -51,12 +54,15 @@ pub(crate) struct Pipelines {
     module: wgpu::ShaderModule,
     pub view_layout: wgpu::BindGroupLayout,
     pub page_layout: wgpu::BindGroupLayout,
+    pub lightmap_layout: wgpu::BindGroupLayout,
     made: Mutex<HashMap<Pipeline, wgpu::RenderPipeline>>,
 }
 
 const FACE_VERTEX: wgpu::VertexBufferLayout = per_vertex::<FaceVertex>(
     &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Sint8x4, 3 => Unorm8x4],
 );
+const LIGHT_VERTEX: wgpu::VertexBufferLayout =
+    per_vertex::<LightVertex>(&wgpu::vertex_attr_array![9 => Float32x2, 10 => Uint16x4]);
 const EDGE_VERTEX: wgpu::VertexBufferLayout =
     per_vertex::<EdgeVertex>(&wgpu::vertex_attr_array![0 => Float32x3, 1 => Unorm8x4]);
 const FILL_VERTEX: wgpu::VertexBufferLayout =
@@ -103,9 +109,9 @@ impl Pipelines {
             has_dynamic_offset: false,
             min_binding_size: None,
         };
-        let array = wgpu::BindingType::Texture {
+        let texture = |view_dimension| wgpu::BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float { filterable: true },
-            view_dimension: wgpu::TextureViewDimension::D2Array,
+            view_dimension,
             multisampled: false,
         };
         let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
@@ -116,10 +122,17 @@ impl Pipelines {
                 .device
                 .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("jamb"), source }),
             view_layout: layout("view", &[(ShaderStages::VERTEX_FRAGMENT, uniform)]),
+            lightmap_layout: layout(
+                "lightmaps",
+                &[
+                    (ShaderStages::VERTEX_FRAGMENT, texture(wgpu::TextureViewDimension::D2)),
+                    (ShaderStages::FRAGMENT, sampler),
+                ],
+            ),
             page_layout: layout(
                 "texture page",
                 &[
-                    (ShaderStages::FRAGMENT, array),
+                    (ShaderStages::FRAGMENT, texture(wgpu::TextureViewDimension::D2Array)),
                     (ShaderStages::FRAGMENT, sampler),
                     (ShaderStages::VERTEX, uniform),
                 ],
@@ -136,6 +149,13 @@ impl Pipelines {
     fn make(&self, pipeline: Pipeline) -> wgpu::RenderPipeline {
         use PrimitiveTopology::{LineList, TriangleList, TriangleStrip};
         let (vertex, fragment, buffers, topology, test): (_, _, &[_], _, _) = match pipeline {
+            Pipeline::Faces(variant) if variant.light.is_baked() => (
+                "lit_face_vertex",
+                "lit_face_fragment",
+                &[Some(FACE_VERTEX), Some(PLACEMENT), Some(LIGHT_VERTEX)],
+                TriangleList,
+                DepthTest::InFront,
+            ),
             Pipeline::Faces(_) => (
                 "face_vertex",
                 "face_fragment",
@@ -171,19 +191,27 @@ impl Pipelines {
                 ("IS_SKY", variant.blend == Blend::Sky),
                 ("IS_SKY_BOX", variant.blend == Blend::SkyBox),
                 (
-                    "IS_LIT",
-                    matches!(variant.blend, Blend::Opaque | Blend::CutOut | Blend::Translucent),
+                    "IS_SHADED",
+                    variant.light == LightKind::Shaded
+                        && matches!(
+                            variant.blend,
+                            Blend::Opaque | Blend::CutOut | Blend::Translucent
+                        ),
                 ),
+                ("IS_VERTEX_LIT", variant.light == LightKind::Vertices),
+                ("SHOWS_LUXELS", variant.shows_luxels),
             ];
             switches.map(|(name, is_on)| (name, f64::from(is_on))).to_vec()
         });
         let options =
             wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         let blend = faces.map_or(Blend::Translucent, |variant| variant.blend);
-        let groups = [Some(&self.view_layout), Some(&self.page_layout)];
+        let groups =
+            [Some(&self.view_layout), Some(&self.page_layout), Some(&self.lightmap_layout)];
+        let group_count = faces.map_or(1, |variant| 2 + usize::from(variant.light.is_baked()));
         let layout = self.gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
-            bind_group_layouts: &groups[..if faces.is_some() { 2 } else { 1 }],
+            bind_group_layouts: &groups[..group_count],
             immediate_size: 0,
         });
         self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{DAffine3, DVec3};
 
-use crate::mesh::{Batch, BatchKey};
+use crate::mesh::{Batch, BatchKey, LightKind};
 use crate::overlay::HIDDEN_OPACITY;
 use crate::pipelines::{DepthTest, FaceVariant, Pipeline};
 use crate::uniforms::Placement;
@@ -115,9 +115,10 @@ impl<'a> Plan<'a> {
         let is_mirrored = instance.world_from_mesh.matrix3.determinant() < 0.0;
         let has_grid = projector.is_perspective()
             && style.grid.is_some_and(|grid| grid.on_faces != Colour::CLEAR);
+        let shows_light = style.faces.shows_light() && frame.lightmaps.is_some();
         let draws_before = self.draws.len();
         for batch in &mesh.batches {
-            let BatchKey { blend, is_two_sided, is_aid, page, .. } = batch.key;
+            let BatchKey { blend, is_two_sided, is_aid, light, page, .. } = batch.key;
             if (is_aid && !style.show_aids) || (!is_moved && faces_away(batch, projector)) {
                 continue;
             }
@@ -132,10 +133,13 @@ impl<'a> Plan<'a> {
                 true => (Stage::Solid, (distance / 256.0 + 1.0).log2() as i64),
                 false => (Stage::Blended, -distance as i64),
             };
+            let light = if shows_light { light } else { LightKind::Shaded };
             let pipeline = Pipeline::Faces(FaceVariant {
                 blend,
                 is_two_sided: is_two_sided || is_mirrored,
-                is_textured: style.faces == FaceMode::Textured,
+                is_textured: style.faces != FaceMode::Flat,
+                light,
+                shows_luxels: light.is_baked() && style.faces == FaceMode::Lightmap,
                 has_grid: has_grid && blend == Blend::Opaque,
                 has_glows: has_glows && blend <= Blend::CutOut,
             });

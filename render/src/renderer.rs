@@ -8,7 +8,7 @@ use crate::overlay::Flattened;
 use crate::pipelines::{DepthTest, Pipeline, Pipelines};
 use crate::plan::{Draw, Plan, Stage};
 use crate::uniforms::ViewUniform;
-use crate::{Colour, Frame, Gpu, Projector, Target, TextureSlot, Textures};
+use crate::{Colour, Frame, Gpu, Lightmaps, Projector, Target, TextureSlot, Textures};
 
 /// What a frame held.
 #[derive(Clone, Debug, Default)]
@@ -35,6 +35,11 @@ impl Renderer {
     pub fn sibling(&self) -> Self {
         let textures = Textures::new(&self.gpu, &self.pipelines.page_layout);
         Self { gpu: self.gpu.clone(), pipelines: self.pipelines.clone(), textures }
+    }
+
+    /// An empty atlas, for the frames of this renderer and its siblings.
+    pub fn new_lightmaps(&self) -> Lightmaps {
+        Lightmaps::new(&self.gpu, &self.pipelines.lightmap_layout)
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -89,6 +94,9 @@ impl Renderer {
             ..Default::default()
         });
         pass.set_bind_group(0, &view_bindings, &[]);
+        if let Some(lightmaps) = frame.lightmaps {
+            pass.set_bind_group(2, &lightmaps.bindings, &[]);
+        }
         if !plan.placements.is_empty() {
             pass.set_vertex_buffer(
                 1,
@@ -128,6 +136,12 @@ impl Renderer {
                     0
                 };
                 pass.set_vertex_buffer(0, draw.mesh.vertices.slice_from(offset));
+                if matches!(draw.pipeline, Pipeline::Faces(variant) if variant.light.is_baked()) {
+                    pass.set_vertex_buffer(
+                        2,
+                        draw.mesh.vertices.slice_from(draw.mesh.lights_offset),
+                    );
+                }
                 pass.set_index_buffer(draw.mesh.indices.slice_from(0), draw.mesh.index_format);
             }
             pass.draw_indexed(draw.indices.clone(), 0, draw.placements.clone());

@@ -3,31 +3,14 @@
 //! A slot is reserved from a picture's size alone, so meshes can be built before any pixels are decoded. Until its
 //! pixels arrive it is drawn in a neutral grey.
 
-use crate::{Gpu, MipChain};
+use crate::slot::SMALLEST_SIDE;
+use crate::{Gpu, MipChain, TextureSlot};
 
-const SMALLEST_SIDE: u32 = 64;
 /// Must match `layers` in the face shader.
 const MAX_LAYERS: u32 = 64;
 const PAGE_TEXELS: u32 = 1 << 20;
 /// GL takes an array of one layer for a plain texture, and one of 6n for cube maps; powers of two from 4 are safe.
 const MIN_LAYERS: u32 = 4;
-
-/// The place of one picture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct TextureSlot {
-    pub(crate) page: u16,
-    pub(crate) layer: u8,
-    side_log2: u8,
-}
-
-impl TextureSlot {
-    /// Always there, for faces with no picture.
-    pub const WHITE: Self = Self { page: 0, layer: 0, side_log2: SMALLEST_SIDE.ilog2() as u8 };
-
-    pub(crate) fn side(self) -> u32 {
-        1 << self.side_log2
-    }
-}
 
 struct Page {
     side: u32,

@@ -90,6 +90,7 @@ impl Stage {
             instances,
             glows,
             overlay,
+            lightmaps: None,
         };
         let mut target = Target::default();
         let report = self.renderer.draw(&mut target, &frame);

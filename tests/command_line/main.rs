@@ -4,6 +4,7 @@ mod compiling;
 mod editing;
 #[cfg(unix)]
 mod guards;
+mod lighting;
 mod models;
 mod released;
 mod reports;

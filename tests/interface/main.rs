@@ -7,6 +7,7 @@ mod doors;
 mod editing;
 mod files;
 mod inspector;
+mod lighting;
 mod mouse;
 mod organising;
 mod playing;

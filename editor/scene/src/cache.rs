@@ -53,6 +53,10 @@ impl SceneCache {
         self.renderer.gpu()
     }
 
+    pub(crate) fn wake(&self) -> Wake {
+        self.wake.clone()
+    }
+
     pub(crate) fn empty_renderer(&self) -> Renderer {
         self.renderer.sibling()
     }

@@ -130,6 +130,17 @@ impl Chunks {
         }
     }
 
+    /// Notes that an object looks different, in the same place.
+    pub fn outdate(&mut self, object: ObjectId) {
+        if let Some(home) = self.home(object) {
+            for part in &mut self.chunks[home].parts {
+                if part.objects.binary_search(&object).is_ok() {
+                    part.is_built = false;
+                }
+            }
+        }
+    }
+
     pub fn reconsider_all(&mut self) {
         (0..self.chunks.len()).for_each(|index| self.mark(index));
     }

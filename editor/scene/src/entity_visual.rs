@@ -1,11 +1,12 @@
 //! How each entity is shown: its box, colour, facing, model and glow.
 
-use glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DVec3};
 use jamb_assets::models::ModelRequest;
 use jamb_assets::profile::Engine;
 use jamb_assets::{EntityModel, Game};
+use jamb_document::models::world_from_model;
 use jamb_document::orientation::{Body, Orientation};
-use jamb_document::{Document, Entity, EntityId, objects};
+use jamb_document::{Document, EntityId, objects};
 use jamb_geometry::Aabb;
 use jamb_render::{Colour, Glow};
 use jamb_view::camera::Camera;
@@ -86,15 +87,10 @@ impl EntityVisual {
     }
 }
 
-fn world_from_model(entity: &Entity, orientation: &Orientation<'_>, scale: DVec3) -> DAffine3 {
-    DAffine3::from_mat3_translation(
-        orientation.axes(entity) * DMat3::from_diagonal(scale),
-        entity.origin(),
-    )
-}
-
 #[cfg(test)]
 mod tests {
+    use jamb_document::Entity;
+
     use super::*;
 
     /// `keys` holds each key and then its value.

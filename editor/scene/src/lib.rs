@@ -4,12 +4,14 @@
 //! Before drawing, [`Scene::sync`] it with the current [`Content`], which costs what
 //! changed. Then [`Scene::draw`] a [`ViewParams`] into each view's [`Target`], or get pixels from [`Scene::render_image`].
 
+mod baked_light;
 mod cache;
 mod chunks;
 mod doors;
 mod entity_names;
 mod entity_visual;
 mod label;
+mod light_job;
 mod links;
 mod marks;
 mod materials;
@@ -25,6 +27,7 @@ mod view_params;
 pub use cache::SceneCache;
 pub use jamb_render::{Colour, Error, FaceMode, Gpu, Target};
 pub use label::Label;
+pub use light_job::{LightFailure, LightRequest, LightStatus};
 pub use palette::Palette;
 pub use retained::{Content, Visibility};
 pub use scene::{Drawn, Scene};

@@ -2,42 +2,57 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DMat3, DVec3, Vec3};
 use jamb_assets::Game;
 use jamb_assets::models::{Format, ModelRequest, SpriteFacing};
-use jamb_document::Entity;
+use jamb_document::models::Remaps;
+use jamb_document::{Entity, EntityId};
 use jamb_geometry::{Aabb, MaterialName};
-use jamb_render::{Mesh, MeshBuilder, Renderer};
+use jamb_light::SurfaceKey;
+use jamb_render::{Gpu, Light, Mesh, MeshBuilder, Renderer};
 use jamb_view::camera::Camera;
 use rayon::prelude::*;
 
+use crate::baked_light::BakedLight;
 use crate::materials::MaterialCache;
 use crate::shapes;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct ModelKey {
     request: ModelRequest,
-    /// The entity's `_remap` keys: an ending of a material's name, or `*`, and what replaces it.
-    remaps: Vec<(String, String)>,
+    remaps: Remaps,
 }
 
 impl ModelKey {
     pub fn new(request: ModelRequest, entity: &Entity) -> Self {
-        let remaps =
-            entity.properties().iter().filter(|property| property.key().starts_with("_remap"));
-        let remaps = remaps.filter_map(|property| property.value().split_once(';'));
-        Self {
-            request,
-            remaps: remaps.map(|(from, to)| (from.to_lowercase(), to.to_owned())).collect(),
-        }
+        Self { request, remaps: Remaps::of(entity) }
     }
 
     fn material(&self, game: &Game, own: &str) -> MaterialName {
-        let full_name = format!("{}{own}", game.profile.assets.texture_prefix).to_lowercase();
-        let matches =
-            self.remaps.iter().filter(|(from, _)| from == "*" || full_name.ends_with(from));
-        let best = matches.max_by_key(|(from, _)| (from != "*", from.len()));
-        best.map_or(own, |(_, to)| game.materials.name_in_map(to)).into()
+        self.remaps.material(game, own)
+    }
+
+    /// A mesh for one entity alone, with the light that is baked at its vertices.
+    pub fn lit_mesh(
+        &self,
+        id: EntityId,
+        game: &Game,
+        materials: &MaterialCache,
+        gpu: &Gpu,
+        light: &BakedLight,
+    ) -> Option<Mesh> {
+        let model = game.models.load(&self.request).ok()?;
+        let mut mesh = MeshBuilder::default();
+        for (index, surface) in model.surfaces.iter().enumerate() {
+            let key = SurfaceKey::Model(id, index);
+            if light.has(key) {
+                let corners = surface.vertices.iter().map(|it| Vec3::from(it.position).as_dvec3());
+                let material = materials.get(self.material(game, &surface.material));
+                let light = light.of(key, corners, None);
+                shapes::add_model_surface(&mut mesh, surface, material, light.get());
+            }
+        }
+        mesh.finish(gpu)
     }
 }
 
@@ -118,7 +133,12 @@ impl Models {
                 materials.load(game, &mut renderer.textures, names);
                 let mut mesh = MeshBuilder::default();
                 for (surface, name) in drawn {
-                    shapes::add_model_surface(&mut mesh, surface, materials.get(name));
+                    shapes::add_model_surface(
+                        &mut mesh,
+                        surface,
+                        materials.get(name),
+                        Light::Shaded,
+                    );
                 }
                 let facing = match model.format {
                     Format::Sprite(facing) => facing,

@@ -1,20 +1,23 @@
 //! Everything that is kept between frames for one map, following the document by its change sets.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use glam::DVec3;
 use jamb_assets::Game;
-use jamb_document::{Changes, Document, EntityId, ObjectId, Selection, Shape};
-use jamb_geometry::{Aabb, MaterialName};
+use jamb_document::{Changes, Document, EntityId, FaceId, ObjectId, Selection, Shape};
+use jamb_geometry::{Aabb, MaterialName, PatchMesh};
+use jamb_light::SurfaceKey;
 use jamb_render::{Gpu, Mesh, MeshBuilder};
 use rayon::prelude::*;
 
+use crate::baked_light::{BakedLight, CornerLight};
 use crate::cache::GameAssets;
 use crate::chunks::{Chunk, Chunks, Highlight};
 use crate::doors::{self, DoorPreview};
 use crate::entity_visual::EntityVisual;
 use crate::links::{Link, LinkIndex};
+use crate::models::ModelKey;
 use crate::shapes::{self, ARROW_REACH};
 use crate::view_params::ViewParams;
 
@@ -68,6 +71,10 @@ pub(crate) struct Retained {
     pub doors: Vec<DoorPreview>,
     /// How many objects have been meshed so far.
     pub meshed: usize,
+    /// `None` until a view has asked for light.
+    pub light: Option<BakedLight>,
+    /// The models that have baked light, which so cannot share a mesh.
+    pub lit_models: HashMap<EntityId, (ModelKey, Mesh)>,
 }
 
 impl Retained {
@@ -89,6 +96,8 @@ impl Retained {
             links: Vec::new(),
             doors: Vec::new(),
             meshed: 0,
+            light: None,
+            lit_models: HashMap::new(),
         };
         let everything = Changes {
             entities: content.document.entities().map(|(id, _)| id).collect(),
@@ -205,6 +214,31 @@ impl Retained {
         self.chunks = chunks;
     }
 
+    /// Shows the light's next layout if it is ready. Returns whether that changed anything.
+    pub fn settle_light(&mut self, assets: &GameAssets) -> bool {
+        let Some(light) = &mut self.light else { return false };
+        let mut outdated = light.settle();
+        for (&id, (lit_key, _)) in &self.lit_models {
+            let model = self.visuals.get(&id).and_then(|visual| visual.model.as_ref());
+            if model.is_none_or(|(key, _)| key != lit_key) {
+                outdated.insert(id.into());
+            }
+        }
+        for &object in &outdated {
+            let ObjectId::Entity(id) = object else {
+                self.chunks.outdate(object);
+                continue;
+            };
+            self.lit_models.remove(&id);
+            if let Some((key, _)) = self.visuals.get(&id).and_then(|visual| visual.model.as_ref()) {
+                let gpu = assets.renderer.gpu();
+                let mesh = key.lit_mesh(id, &self.game, &assets.materials, gpu, light);
+                self.lit_models.extend(mesh.map(|mesh| (id, (key.clone(), mesh))));
+            }
+        }
+        !outdated.is_empty()
+    }
+
     /// Adds to `changes` the primitives whose entity now shows them differently.
     fn update_visuals(
         &mut self,
@@ -290,10 +324,36 @@ impl Retained {
                         self.visuals.get(&primitive.owner()).map(|visual| visual.colour.faded(0.7));
                     match primitive.shape() {
                         Shape::Brush(brush) => {
-                            shapes::add_brush(&mut mesh, brush, &assets.materials, edge_colour)
+                            let light = |face| {
+                                let key = SurfaceKey::Face(FaceId { brush: id, face });
+                                let light = self.light.as_ref();
+                                light.map_or(CornerLight::Shaded, |it| {
+                                    it.of(key, brush.corners(face), None)
+                                })
+                            };
+                            shapes::add_brush(
+                                &mut mesh,
+                                brush,
+                                &assets.materials,
+                                edge_colour,
+                                light,
+                            )
                         }
                         Shape::Patch(patch) => {
-                            shapes::add_patch(&mut mesh, patch, &assets.materials, edge_colour)
+                            let light = |grid: &PatchMesh| {
+                                let corners = grid.vertices.iter().map(|vertex| vertex.position);
+                                let light = self.light.as_ref();
+                                light.map_or(CornerLight::Shaded, |it| {
+                                    it.of(SurfaceKey::Patch(id), corners, Some(patch))
+                                })
+                            };
+                            shapes::add_patch(
+                                &mut mesh,
+                                patch,
+                                &assets.materials,
+                                edge_colour,
+                                light,
+                            )
                         }
                         Shape::Broken(_) => {}
                     }

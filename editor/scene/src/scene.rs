@@ -5,14 +5,18 @@ use std::time::Duration;
 
 use glam::DVec3;
 use jamb_assets::materials::Image;
+use jamb_checks::Problem;
 use jamb_document::EntityId;
 use jamb_geometry::Aabb;
+use jamb_light::Probe;
 use jamb_render::{Colour, Error, Frame, FrameReport, Glow, Gpu, Instance, Overlay, Target};
 
+use crate::baked_light::BakedLight;
 use crate::cache::{GameAssets, SceneCache, SharedAssets};
 use crate::chunks::Highlight;
 use crate::entity_names;
 use crate::label::Label;
+use crate::light_job::{LightFailure, LightJob, LightRequest, LightStatus, LightUpdate};
 use crate::marks::Marks;
 use crate::palette::{LOCKED_TINT, SELECTION_TINT};
 use crate::retained::{Content, Retained};
@@ -40,6 +44,7 @@ struct Loaded {
     shared: Arc<SharedAssets>,
     /// The count of uploaded textures when this scene last took some in.
     textures_seen: usize,
+    light_job: Option<LightJob>,
 }
 
 impl Scene {
@@ -59,7 +64,7 @@ impl Scene {
             let shared = self.cache.assets_of(content.game);
             let retained = Retained::new(&mut shared.lock(), content);
             let textures_seen = shared.lock().textures.uploaded;
-            self.loaded = Some(Loaded { retained, shared, textures_seen });
+            self.loaded = Some(Loaded { retained, shared, textures_seen, light_job: None });
             return true;
         };
         let assets = &mut *loaded.shared.lock();
@@ -68,6 +73,76 @@ impl Scene {
         let has_new_textures = loaded.textures_seen != assets.textures.uploaded;
         loaded.textures_seen = assets.textures.uploaded;
         has_changed || has_new_textures
+    }
+
+    /// Takes in what has been baked, and keeps a bake running for the content that was last synced.
+    /// `None` pauses it. Never waits. Returns whether views need drawing again.
+    pub fn sync_light(&mut self, request: Option<&LightRequest>) -> bool {
+        self.advance_light(request, Duration::ZERO)
+    }
+
+    /// As [`Self::sync_light`], but waits until the light is whole.
+    pub fn finish_light(&mut self, request: &LightRequest) {
+        self.sync_light(Some(request));
+        while self
+            .loaded
+            .as_ref()
+            .and_then(|it| it.light_job.as_ref())
+            .is_some_and(LightJob::is_running)
+        {
+            self.advance_light(Some(request), Duration::MAX);
+        }
+    }
+
+    fn advance_light(&mut self, request: Option<&LightRequest>, patience: Duration) -> bool {
+        let Some(Loaded { retained, shared, light_job, .. }) = &mut self.loaded else {
+            return false;
+        };
+        if let Some(LightRequest { options, .. }) = request
+            && light_job.as_ref().is_none_or(|job| job.options != *options)
+        {
+            *light_job =
+                Some(LightJob::new(shared.game.clone(), options.clone(), self.cache.wake()));
+        }
+        let Some(job) = light_job else { return false };
+        let was_shown = job.has_light();
+        let updates = job.receive(patience);
+        match request {
+            Some(request) => job.follow(&retained.document, request.focus),
+            None => job.pause(),
+        }
+        let has_changed = !updates.is_empty() || job.has_light() != was_shown;
+        let assets = &*shared.lock();
+        for update in updates {
+            let light = retained
+                .light
+                .get_or_insert_with(|| BakedLight::new(assets.renderer.new_lightmaps()));
+            match update {
+                LightUpdate::Layout(layout) => light.receive_layout(layout),
+                LightUpdate::Image(image) => light.receive_image(image),
+            }
+        }
+        retained.settle_light(assets) || has_changed
+    }
+
+    /// `None` until light has been asked for.
+    pub fn light_status(&self) -> Option<LightStatus> {
+        let Loaded { retained, light_job, .. } = self.loaded.as_ref()?;
+        if retained.light.as_ref().is_some_and(BakedLight::is_full) {
+            return Some(LightStatus::Failed(Arc::new(LightFailure::AtlasFull)));
+        }
+        light_job.as_ref().map(LightJob::status)
+    }
+
+    /// What the last whole bake found.
+    pub fn dark_doors(&self) -> &[Problem] {
+        let job = self.loaded.as_ref().and_then(|loaded| loaded.light_job.as_ref());
+        job.map_or(&[], |job| &job.dark_doors)
+    }
+
+    /// Reads single luxels. `None` while a bake runs.
+    pub fn light_probe(&self) -> Option<Probe<'_>> {
+        self.loaded.as_ref()?.light_job.as_ref()?.baker.as_ref()?.probe()
     }
 
     /// Frees the meshes, and the textures and models too unless another scene shares them.
@@ -93,14 +168,17 @@ impl Scene {
     /// Draws into `target`, whose [`view`](Target::view) is then ready to show. Faces whose textures are not
     /// decoded yet are grey, and decoding starts.
     pub fn draw(&mut self, target: &mut Target, params: &ViewParams) -> Drawn {
-        let Some(Loaded { retained, shared, .. }) = &mut self.loaded else {
+        let Some(Loaded { retained, shared, light_job, .. }) = &mut self.loaded else {
             let draw = |frame: &Frame| self.cache.empty_renderer().draw(target, frame);
             let (report, labels) = with_frame(None, params, draw);
             return Drawn { labels, report };
         };
         let assets = &mut *shared.lock();
         retained.prepare(assets, params);
-        let draw = |frame: &Frame| assets.renderer.draw(target, frame);
+        let is_lit = light_job.as_ref().is_some_and(LightJob::has_light);
+        let lightmaps = retained.light.as_ref().map(|light| &light.atlas);
+        let lightmaps = if is_lit { lightmaps } else { None };
+        let draw = |frame: &Frame| assets.renderer.draw(target, &Frame { lightmaps, ..*frame });
         let (report, labels) = with_frame(Some((retained, assets)), params, draw);
         request_textures(assets, &report);
         Drawn { labels, report }
@@ -113,7 +191,7 @@ impl Scene {
 
     /// As [`Self::load_textures`], but those that take longer arrive with a later [`Self::sync`].
     pub fn load_textures_within(&mut self, params: &ViewParams, patience: Duration) {
-        let Some(Loaded { retained, shared, textures_seen }) = &mut self.loaded else { return };
+        let Some(Loaded { retained, shared, textures_seen, .. }) = &mut self.loaded else { return };
         let assets = &mut *shared.lock();
         retained.prepare(assets, params);
         let (report, _) =
@@ -187,6 +265,7 @@ fn with_frame<T>(
         instances: &instances,
         glows: &glows,
         overlay: &marks.overlay,
+        lightmaps: None,
     };
     (consume(&frame), marks.labels)
 }
@@ -277,7 +356,8 @@ fn gather<'a>(
             && !visual.surrounds_eye(&params.view.camera)
             && let Some(model) = assets.models.mesh(key)
         {
-            let instance = placed(&model.mesh, Some(id), is_selected);
+            let lit = retained.lit_models.get(&id).filter(|(lit_key, _)| lit_key == key);
+            let instance = placed(lit.map_or(&model.mesh, |(_, mesh)| mesh), Some(id), is_selected);
             let world_from_model = instance.world_from_mesh * *drawn_from_model;
             instances.push(Instance {
                 world_from_mesh: model.as_seen(world_from_model, &params.view.camera),

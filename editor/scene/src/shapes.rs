@@ -2,9 +2,10 @@
 
 use glam::{DVec3, Vec2, Vec3};
 use jamb_assets::models::Surface;
-use jamb_geometry::{Aabb, Axis, Brush, Patch};
-use jamb_render::{Colour, Corner, MeshBuilder, Paint};
+use jamb_geometry::{Aabb, Axis, Brush, Patch, PatchMesh};
+use jamb_render::{Colour, Corner, Light, MeshBuilder, Paint};
 
+use crate::baked_light::CornerLight;
 use crate::materials::{MaterialCache, RenderMaterial};
 
 /// How far a facing arrow stands out of its box.
@@ -15,6 +16,7 @@ pub(crate) fn add_brush(
     brush: &Brush,
     materials: &MaterialCache,
     edge_colour: Option<Colour>,
+    light_of_face: impl Fn(usize) -> CornerLight,
 ) {
     let mut last = None;
     for (index, face) in brush.visible_faces() {
@@ -32,9 +34,12 @@ pub(crate) fn add_brush(
         let corners =
             corners.map(|corner| (corner.as_vec3(), (uv_map.uv(corner) - repeats).as_vec2()));
         let normal = face.plane().normal.as_vec3();
+        let light = light_of_face(index);
         match material.is_reversed {
-            false => mesh.polygon(material.paint, normal, corners),
-            true => mesh.polygon(material.paint, -normal, corners.rev()),
+            false => mesh.lit_polygon(material.paint, light.get(), normal, corners),
+            true => {
+                mesh.lit_polygon(material.paint, light.reversed().get(), -normal, corners.rev())
+            }
         }
     }
     let points = brush.vertices().iter().map(|vertex| vertex.as_vec3());
@@ -46,6 +51,7 @@ pub(crate) fn add_patch(
     patch: &Patch,
     materials: &MaterialCache,
     edge_colour: Option<Colour>,
+    light_of: impl Fn(&PatchMesh) -> CornerLight,
 ) {
     let grid = patch.mesh();
     let corners = grid.vertices.iter().map(|vertex| Corner {
@@ -54,7 +60,7 @@ pub(crate) fn add_patch(
         uv: vertex.uv.as_vec2(),
     });
     let triangles = grid.triangles().map(|triangle| triangle.map(|index| index as u32));
-    add_curved(mesh, materials.get(patch.material), corners, triangles);
+    add_curved(mesh, materials.get(patch.material), light_of(&grid).get(), corners, triangles);
 
     // One line for each row and column of control points shows the curve without hiding it.
     let columns = grid.columns as u32;
@@ -79,25 +85,28 @@ pub(crate) fn add_model_surface(
     mesh: &mut MeshBuilder,
     surface: &Surface,
     material: RenderMaterial,
+    light: Light,
 ) {
     let corners = surface.vertices.iter().map(|vertex| Corner {
         position: vertex.position.into(),
         normal: vertex.normal.into(),
         uv: vertex.uv.into(),
     });
-    add_curved(mesh, material, corners, surface.triangles.iter().copied());
+    add_curved(mesh, material, light, corners, surface.triangles.iter().copied());
 }
 
 fn add_curved(
     mesh: &mut MeshBuilder,
     material: RenderMaterial,
+    light: Light,
     corners: impl Iterator<Item = Corner>,
     triangles: impl Iterator<Item = [u32; 3]>,
 ) {
     match material.is_reversed {
-        false => mesh.triangles(material.paint, corners, triangles),
+        false => mesh.triangles(material.paint, light, corners, triangles),
         true => mesh.triangles(
             material.paint,
+            light,
             corners.map(|corner| Corner { normal: -corner.normal, ..corner }),
             triangles.map(|[a, b, c]| [a, c, b]),
         ),

@@ -87,7 +87,9 @@ impl<'a> ViewParams<'a> {
         self.view.camera = viewpoint.camera;
         self.viewpoint = Some(viewpoint);
         self.options.is_playing = true;
-        self.options.faces = FaceMode::Textured;
+        if !self.options.faces.shows_light() {
+            self.options.faces = FaceMode::Textured;
+        }
         self
     }
 

@@ -8,8 +8,8 @@ use jamb_assets::{Game, samples};
 use jamb_document::{Document, Entity, EntityId, FaceId, ObjectId, Selection};
 use jamb_geometry::{TextureLock, Transform};
 use jamb_scene::{
-    Content, Error, Label, Palette, Scene, SceneCache, Target, ViewParams, Visibility,
-    opening_camera,
+    Content, Error, FaceMode, Label, LightRequest, LightStatus, Palette, Scene, SceneCache, Target,
+    ViewParams, Visibility, opening_camera,
 };
 use jamb_sim::Level;
 use jamb_view::camera::{Camera, View};
@@ -358,4 +358,44 @@ fn scenes_of_one_game_share_its_textures_until_the_last_is_dropped() {
     manor.scene.clear();
     manor.sync(Visibility::ALL);
     assert!(waiting(&mut manor) > 5);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_light_on_show_follows_edits_to_what_a_fresh_scene_shows() {
+    let room = include_str!("../../../tests/traces/light/door-casts/case.map");
+    let request = LightRequest { options: Default::default(), focus: Default::default() };
+    let lit = |document: &Document| {
+        let mut manor = Manor { document: document.clone(), ..Manor::new() };
+        manor.params.view.camera =
+            Camera::perspective(DVec3::new(-200.0, -120.0, 90.0), 35.0, 10.0);
+        manor.params.options.faces = FaceMode::Lit;
+        manor.params.options.is_playing = true;
+        manor.sync(Visibility::ALL);
+        manor.scene.finish_light(&request);
+        manor
+    };
+    let mut manor = lit(&Document::from_bytes(room).unwrap());
+    let before = manor.picture();
+
+    let document = &mut manor.document;
+    let (light, _) = document.entities().find(|(_, entity)| entity.is_light()).unwrap();
+    document.update_entity(light, |entity| entity.set("light", "90")).unwrap();
+    manor.sync(Visibility::ALL);
+    manor.scene.sync_light(Some(&request));
+    // This edit comes while the bake of the last may still be running.
+    let (door, _) = manor.document.entities().nth(1).unwrap();
+    for id in Vec::from_iter(manor.document.primitives_of(door).map(|(id, _)| id)) {
+        let shift = Transform::translation(DVec3::new(-60.0, 5.0, 0.0));
+        let moved = manor.document[id].brush().unwrap().transformed(&shift, TextureLock::On);
+        manor.document.set_shape(id, moved.unwrap());
+    }
+    manor.picture();
+    manor.scene.finish_light(&request);
+    assert!(matches!(manor.scene.light_status(), Some(LightStatus::Done)));
+    let after = manor.picture();
+    let fresh = lit(&manor.document).picture();
+    let is_like =
+        |other: &Image| after.rgba.iter().zip(&other.rgba).all(|(a, b)| a.abs_diff(*b) <= 2);
+    assert!(is_like(&fresh) && !is_like(&before));
 }

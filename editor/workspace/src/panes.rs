@@ -9,6 +9,8 @@ pub enum Shading {
     Textured,
     Flat,
     Wireframe,
+    Lit,
+    Lightmap,
 }
 
 /// Views go by number: 3D, top, front and side.

@@ -7,7 +7,7 @@ override IS_SOLID: bool = false;
 override IS_CUT_OUT: bool = false;
 override IS_SKY: bool = false;
 override IS_SKY_BOX: bool = false;
-override IS_LIT: bool = false;
+override IS_SHADED: bool = false;
 
 @group(1) @binding(0) var page: texture_2d_array<f32>;
 @group(1) @binding(1) var page_sampler: sampler;
@@ -34,31 +34,36 @@ fn shade(normal: vec3f) -> vec3f {
     return mix(vec3f(0.64, 0.64, 0.68), vec3f(1.1, 1.08, 1.04), sunward) + sideways;
 }
 
-@vertex
-fn face_vertex(
+struct FaceVertex {
     @location(0) position: vec3f,
     @location(1) uv: vec2f,
     @location(2) normal_and_layer: vec4i,
     @location(3) colour: vec4f,
-    placement: Placement,
-) -> FacePoint {
+}
+
+fn place_face(in: FaceVertex, placement: Placement) -> FacePoint {
     var out: FacePoint;
-    out.eye_position = place(placement, vec4f(position, 1.0));
+    out.eye_position = place(placement, vec4f(in.position, 1.0));
     out.clip = view.clip_from_eye * vec4f(out.eye_position, 1.0);
-    out.uv_and_layer = vec3f(uv, f32(normal_and_layer.w));
-    let normal = place(placement, vec4f(vec3f(normal_and_layer.xyz), 0.0));
+    out.uv_and_layer = vec3f(in.uv, f32(in.normal_and_layer.w));
+    let normal = place(placement, vec4f(vec3f(in.normal_and_layer.xyz), 0.0));
     out.normal = normal * inverseSqrt(max(dot(normal, normal), 1e-12));
 
-    var paint = vec4f(colour.rgb * (1.0 - placement.colour.a), colour.a * placement.opacity_and_shift.x);
-    if IS_LIT {
+    var paint = vec4f(in.colour.rgb * (1.0 - placement.colour.a), in.colour.a * placement.opacity_and_shift.x);
+    if IS_SHADED {
         paint *= vec4f(shade(out.normal), 1.0);
     }
-    let layer = layers[normal_and_layer.w];
+    let layer = layers[in.normal_and_layer.w];
     let picture_share = select(0.0, layer.a, IS_TEXTURED);
     let stand_in = vec4f(mix(WAITING_COLOUR, layer.rgb, layer.a), 1.0);
     out.scale = paint * picture_share;
     out.offset = paint * stand_in * (1.0 - picture_share) + vec4f(placement.colour.rgb * placement.colour.a, 0.0);
     return out;
+}
+
+@vertex
+fn face_vertex(in: FaceVertex, placement: Placement) -> FacePoint {
+    return place_face(in, placement);
 }
 
 fn face_grid(position: vec3f, normal: vec3f) -> f32 {
@@ -81,8 +86,7 @@ fn glow_light(eye_position: vec3f, normal: vec3f) -> vec3f {
     return light;
 }
 
-@fragment
-fn face_fragment(in: FacePoint) -> @location(0) vec4f {
+fn face_paint(in: FacePoint) -> vec4f {
     var colour = in.offset;
     if IS_TEXTURED {
         var uv = in.uv_and_layer.xy;
@@ -99,6 +103,10 @@ fn face_fragment(in: FacePoint) -> @location(0) vec4f {
         let bias = select(-0.5, -15.0, IS_SKY_BOX);
         colour += in.scale * textureSampleBias(page, page_sampler, uv, i32(in.uv_and_layer.z + 0.5), bias);
     }
+    return colour;
+}
+
+fn finish_face(in: FacePoint, colour: vec4f) -> vec4f {
     var rgb = colour.rgb;
     if HAS_GLOWS {
         rgb += (rgb * 1.5 + 0.08) * glow_light(in.eye_position, in.normal);
@@ -115,4 +123,9 @@ fn face_fragment(in: FacePoint) -> @location(0) vec4f {
         return vec4f(mix(view.background.rgb, rgb, presence), 1.0);
     }
     return premultiplied(vec4f(rgb, colour.a * presence));
+}
+
+@fragment
+fn face_fragment(in: FacePoint) -> @location(0) vec4f {
+    return finish_face(in, face_paint(in));
 }

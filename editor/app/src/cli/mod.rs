@@ -10,6 +10,7 @@ mod desktop;
 mod edit;
 mod export;
 mod info;
+mod light;
 mod model;
 mod reference;
 mod render;
@@ -65,6 +66,8 @@ enum Job {
     Build(build::Options),
     /// Run a map's movers and print where they are in each frame
     Simulate(simulate::Options),
+    /// Bake a map's lightmaps as q3map2 does, or print the light at given points
+    Light(light::Options),
     /// Draw a map into a PNG file
     Render(render::Options),
     /// Write the built-in textures, shaders and definitions into a game folder
@@ -122,6 +125,7 @@ impl Job {
             Self::Build(options) => build::run(options, request),
             Self::Edit(options) => edit::run(options, request),
             Self::Simulate(options) => simulate::run(options, request),
+            Self::Light(options) => light::run(options, request),
             Self::Render(options) => render::run(options, request),
             Self::Assets(options) => assets::run(options, request),
             Self::Completions(options) => completions::run(options, CommandLine::command()),

@@ -6,7 +6,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use glam::{DVec2, DVec3};
 use jamb_document::Selection;
-use jamb_scene::{Content, Gpu, Scene, SceneCache, ViewParams, Visibility, opening_camera};
+use jamb_light::Focus;
+use jamb_scene::{
+    Content, FaceMode, Gpu, LightRequest, LightStatus, Scene, SceneCache, ViewParams, Visibility,
+    opening_camera,
+};
 use jamb_sim::Timeline;
 use jamb_tools::command::parse_number;
 use jamb_tools::preview::draw_run;
@@ -16,6 +20,7 @@ use jamb_view::overlay::Overlay;
 use jamb_workspace::{GameRequest, Naming};
 
 use super::common::{Verdict, open, plain, tell};
+use super::light::light_stage;
 use super::simulate::{RunOptions, milliseconds};
 
 #[derive(clap::Args)]
@@ -37,6 +42,15 @@ pub struct Options {
     /// Show what a player sees: no grid, edges, tool brushes or entity boxes
     #[arg(long)]
     clean: bool,
+    /// Bake the map's light as its build would, and show it
+    #[arg(long, group = "light")]
+    lit: bool,
+    /// Show the baked light alone, each luxel as a square
+    #[arg(long, group = "light")]
+    lightmap: bool,
+    /// The build preset whose light stage to follow. By default the game's first
+    #[arg(long, value_name = "NAME", requires = "light")]
+    preset: Option<String>,
     /// Look through the run's player, or the script's camera
     #[arg(long, conflicts_with = "camera")]
     first_person: bool,
@@ -62,6 +76,11 @@ fn parse_camera(text: &str) -> Result<Camera, &'static str> {
 pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     let mut guard = options.run.guard(&options.map, None);
     let opened = open(&options.map, request)?;
+    let stage = if options.lit || options.lightmap {
+        Some(light_stage(&opened.game.profile, options.preset.as_deref())?)
+    } else {
+        None
+    };
     let (mut moment, mut overlay, mut viewpoint) = (Moment::default(), Overlay::default(), None);
     if options.first_person || options.at.is_some() || options.run.events.is_some() {
         let run = options.run.prepare(&options.map, &opened)?;
@@ -87,11 +106,24 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
         ..ViewParams::new(View { camera, size }).at(&moment)
     };
     shot.options.is_playing = options.clean;
+    if stage.is_some() {
+        shot.options.faces = if options.lit { FaceMode::Lit } else { FaceMode::Lightmap };
+    }
     let shot = viewpoint.into_iter().fold(shot, ViewParams::through);
 
     let mut scene = Scene::new(SceneCache::new(Gpu::headless()?.with_full_quality()));
     let selection = &Selection::default();
     scene.sync(&Content { document, game, selection, visibility: Visibility::ALL });
+    if let Some(stage) = stage {
+        scene.finish_light(&LightRequest { options: stage, focus: Focus::default() });
+        match scene.light_status() {
+            Some(LightStatus::Failed(failure)) => return Err(plain(failure)),
+            Some(LightStatus::NoLights) => {
+                tell("warning: the map has no lights, so it is drawn unlit")
+            }
+            _ => {}
+        }
+    }
     let png = scene.render_image(&shot)?.to_png()?;
     scene.texture_failures().iter().for_each(|failure| tell(format_args!("warning: {failure}")));
     guard.write(&options.output, Naming::ByUser, &png).map_err(plain)?;

@@ -44,6 +44,8 @@ macro_rules! shading {
 
 pub(super) const FACES: &[Command] = &[
     shading!(Textured, "view textured", "Textured", "Shows faces with their materials."),
+    shading!(Lit, "view lit", "Lit", "Shows faces under the light that the build would bake."),
+    shading!(Lightmap, "view lightmap", "Lightmap", "Shows the baked light alone, luxel by luxel."),
     shading!(Flat, "view flat", "Flat", "Shows each face in one colour."),
     shading!(Wireframe, "view wireframe", "Wireframe", "Shows edges alone."),
     command!("view shading", "Next way to show faces", ViewAction::NextShading)

@@ -27,7 +27,7 @@ pub(super) fn apply(app: &mut App, action: ViewAction) -> Outcome {
             panes.shading = match panes.shading {
                 Shading::Textured => Shading::Flat,
                 Shading::Flat => Shading::Wireframe,
-                Shading::Wireframe => Shading::Textured,
+                Shading::Wireframe | Shading::Lit | Shading::Lightmap => Shading::Textured,
             }
         }
         ViewAction::Toggle2dFaces => panes.fills_2d = !panes.fills_2d,

@@ -6,7 +6,7 @@ use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::FilterMode;
 use egui::{Color32, FontId, Rect, TextureId, Ui, pos2, vec2};
 use glam::DAffine3;
-use jamb_scene::{Content, Label, Options, Scene, SceneCache, Target, ViewParams};
+use jamb_scene::{Content, Label, LightRequest, Options, Scene, SceneCache, Target, ViewParams};
 use jamb_view::camera::View;
 use jamb_view::moment::{Moment, Viewpoint};
 use jamb_view::overlay::Overlay;
@@ -74,8 +74,10 @@ impl Graphics {
         }
     }
 
-    pub fn sync(&mut self, content: &Content<'_>) {
-        if self.scene.sync(content) {
+    pub fn sync(&mut self, content: &Content<'_>, light: Option<&LightRequest>) {
+        let has_changed = self.scene.sync(content);
+        let has_new_light = self.scene.sync_light(light);
+        if has_changed || has_new_light {
             for target in &mut self.targets {
                 target.drawn = None;
             }

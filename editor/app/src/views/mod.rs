@@ -6,6 +6,7 @@ mod first_frame;
 mod graphics;
 mod hud;
 pub mod layout;
+mod lighting;
 mod missing_data;
 mod patch_options;
 mod pointer;

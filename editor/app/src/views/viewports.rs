@@ -20,7 +20,7 @@ use super::pointer::PointerRouter;
 use super::tool_strip::{self, ToolStrip};
 use super::walk::Walk;
 use super::welcome::Welcome;
-use super::{hud, rulers};
+use super::{hud, lighting, rulers};
 use crate::context::Context;
 use crate::keys::{Hold, Keys};
 use crate::map::OpenMap;
@@ -159,6 +159,8 @@ impl Viewports {
     }
 
     fn paint(&mut self, cx: &mut Context, ui: &mut Ui, places: &[(usize, Rect)]) {
+        let light = lighting::request(cx);
+        let bakeable = light.as_ref().and_then(|request| request.as_ref().ok());
         if let Some(graphics) = &mut self.graphics {
             let editor = cx.editor();
             let visibility = Visibility {
@@ -166,12 +168,15 @@ impl Viewports {
                 is_locked: &editor.locked(),
                 revision: editor.visibility_revision(),
             };
-            graphics.sync(&Content {
-                document: editor.document(),
-                game: editor.game(),
-                selection: editor.selection(),
-                visibility,
-            });
+            graphics.sync(
+                &Content {
+                    document: editor.document(),
+                    game: editor.game(),
+                    selection: editor.selection(),
+                    visibility,
+                },
+                bakeable,
+            );
         }
         let workbench = &mut cx.map.workbench;
         let moment = workbench.preview.moment().unwrap_or_default();
@@ -181,6 +186,9 @@ impl Viewports {
             let mut overlay = overlay.clone();
             cx.workbench().add_view_marks(view, &mut overlay);
             let mut params = self.view_params(cx, ui, view, &moment, &overlay);
+            if bakeable.is_none() && params.options.faces.shows_light() {
+                params.options.faces = FaceMode::Textured;
+            }
             if view == 0
                 && let Some((viewpoint, marks)) = &first_person
             {
@@ -194,6 +202,9 @@ impl Viewports {
             if view == 0 {
                 self.missing_data.show(cx, ui, rect);
                 hud::show(cx, ui, rect);
+                if let Some(request) = &light {
+                    lighting::show(cx, ui, rect, self.scene(), request, &moment);
+                }
                 self.welcome.show(cx, ui, rect);
             } else {
                 rulers::show(cx, ui, view, rect);
@@ -233,9 +244,11 @@ impl Viewports {
 fn face_mode(cx: &Context, view: usize) -> FaceMode {
     let is_walking = view == 0 && cx.workbench().preview.viewpoint().is_some();
     match cx.settings.panes.shading {
-        _ if is_walking => FaceMode::Textured,
+        Shading::Flat | Shading::Wireframe if is_walking => FaceMode::Textured,
         _ if view != 0 && !cx.settings.panes.fills_2d => FaceMode::Wireframe,
         Shading::Textured => FaceMode::Textured,
+        Shading::Lit => FaceMode::Lit,
+        Shading::Lightmap => FaceMode::Lightmap,
         Shading::Flat => FaceMode::Flat,
         Shading::Wireframe => FaceMode::Wireframe,
     }

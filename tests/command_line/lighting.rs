@@ -1,0 +1,64 @@
+//! `jamb light` and `jamb render --lit`.
+
+use crate::shell::Shell;
+
+const ROOM: &str = include_str!("../traces/light/door-closed/case.map");
+const RECORDED: &str = include_str!("../traces/light/door-closed/case.csv");
+
+fn with_room() -> Shell {
+    let shell = Shell::new();
+    shell.write("room.map", ROOM);
+    shell
+}
+
+#[test]
+fn light_prints_the_rows_of_a_file_with_their_light() {
+    let shell = with_room();
+    assert!(shell.ok("light room.map").starts_with("lights     1\n"));
+
+    let lit =
+        RECORDED.lines().find(|line| line.starts_with("0,") && !line.ends_with(",0")).unwrap();
+    let place = lit.rsplitn(4, ',').last().unwrap();
+    shell.write(
+        "a.csv",
+        format!("\u{feff}entity, x, y, z, nx, ny, nz\r\n\r\n{place}\r\n9,0,0,0,0,0,1"),
+    );
+    let ran = shell.run("light room.map --samples a.csv");
+    assert_eq!(ran.out, format!("entity,x,y,z,nx,ny,nz,r,g,b\n{lit}\n9,0,0,0,0,0,1,0,0,0\n"));
+    assert!(ran.errors.contains("a.csv:4: entity 9 has no"), "{ran:?}");
+}
+
+#[test]
+fn light_refuses_what_it_cannot_do() {
+    let shell = with_room();
+    shell.write("a.csv", "entity,x,y,z,nx,ny,nz\n0,1,two,3,0,0,1\n");
+    shell.refuses("light room.map --samples a.csv", "a.csv:2: `y` must be a number");
+    shell.refuses("light room.map --samples room.map", "room.map:1: the header must start");
+    shell.refuses("light room.map --preset best", "normal, fast, final");
+    shell.refuses("light room.map --preset bsp", "no light stage");
+    shell.refuses("light room.map --game quake2", "cannot show the light of Quake II");
+    shell.refuses("render room.map -o a.png --lit --game quake2", "cannot show the light");
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_lit_door_carries_its_lightmap_and_a_map_without_lights_stays_visible() {
+    let shell = with_room();
+    let middle = |map: &str, options: &str| {
+        let ran = shell.run(&format!("render {map} -o a.png --size 33x33 --clean {options}"));
+        assert_eq!(ran.status, 0, "{ran:?}");
+        let picture = image::open(shell.path("a.png")).unwrap().into_rgb8();
+        (picture.get_pixel(16, 16).0, ran.errors)
+    };
+    // q3map2 gives the middle of the door's front 60, which the game shows four times as bright.
+    let ahead = "--camera '-60 0 48 0 0'";
+    assert_eq!(middle("room.map", &format!("--lightmap --preset fast {ahead}")).0, [240; 3]);
+    shell.write("open.events", "100 use 1");
+    let open = "--events open.events --at 1500 --camera '-32 -100 48 90 0'";
+    assert_eq!(middle("room.map", &format!("--lightmap --preset fast {open}")).0, [240; 3]);
+    assert_eq!(middle("room.map", "--lit --camera '60 0 48 180 0'").0, [0; 3]);
+
+    shell.write("dark.map", ROOM.replace("\"light\"\n", "\"info_null\"\n"));
+    let (unlit, warning) = middle("dark.map", "--lit");
+    assert!(unlit == middle("dark.map", "").0 && warning.contains("no lights"), "{warning}");
+}
