@@ -8,6 +8,7 @@ use super::entity::LevelEntity;
 use super::mover::Mover;
 use super::train::TrainPath;
 use crate::collision::Tracing;
+use crate::math::Pose;
 use crate::player::Hull;
 
 const USUAL_GRAVITY: f32 = 800.0;
@@ -106,6 +107,11 @@ pub(crate) trait SpawnRules: Send + Sync {
         _entities: &[LevelEntity],
     ) -> Vec<&'static str> {
         Vec::new()
+    }
+
+    /// Where a train is at a corner. The entities are its own, the first corner and that corner.
+    fn train_stop(&self, train: &Mover, [_, _, corner]: [&LevelEntity; 3]) -> Pose {
+        train.pose_at_corner(corner)
     }
 
     /// Why the game would not run a train on this path.

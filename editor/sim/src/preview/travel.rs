@@ -112,10 +112,15 @@ impl Level {
             MoverKind::Train => {
                 let TrainPath { corners, loops_to, fault } = self.train_path(mover.entity);
                 let corners = corners.iter().map(|&corner| &self.entities[corner]);
+                let first = corners.clone().next();
                 return Some(Travel::Path {
                     corners: corners.clone().map(|corner| corner.origin.as_dvec3()).collect(),
                     stops: corners
-                        .map(|it| entity.world_from_drawn(mover.pose_at_corner(it)))
+                        .map(|it| {
+                            entity.world_from_drawn(
+                                self.rules.train_stop(mover, [entity, first.unwrap_or(it), it]),
+                            )
+                        })
                         .collect(),
                     loops_to,
                     fault,

@@ -1,7 +1,7 @@
 //! The rules of the games built on Quake III that were read and not recorded.
 
 use glam::Vec3;
-use jamb_sim::{LogKind, MoverState, Opener, Refusal};
+use jamb_sim::{LogKind, MoverState, Opener, Refusal, Travel};
 
 use crate::fixture::{Run, brush, door, door_at, entity, level, world};
 
@@ -200,6 +200,16 @@ fn a_smokin_guns_train_can_wait_for_its_turn_or_only_turn() {
     assert_eq!(at(16, 100), (50.0, 30.0));
     assert_eq!(at(16 + 32, 600), (100.0, 60.0));
     assert_eq!(at(16 + 128, 100), (0.0, 30.0));
+}
+
+#[test]
+fn a_smokin_guns_trains_stops_are_drawn_where_it_will_be() {
+    let map = railway("origin=0 0 64, spawnflags=256", "angle=90, wait=5");
+    let level = level("smokinguns", &map);
+    let Some(Travel::Path { stops, .. }) = level.travel(level.entities[1].id) else { panic!() };
+    let waiting = Run::new("smokinguns", &map, "").mover(1, 3000);
+    assert_eq!((waiting.pose.position.z, waiting.degrees), (64.0, 90.0));
+    assert!(stops[1].abs_diff_eq(waiting.world_from_drawn, 0.01));
 }
 
 #[test]

@@ -2,11 +2,11 @@
 
 mod bodies;
 mod dialects;
+mod engines;
 mod fixture;
 mod halflife;
 mod idtech4;
 mod kin;
-mod layers;
 mod logic;
 mod preview;
 mod quake;

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 use jamb_assets::profile::{
-    Away, Effect, MoverKind, Profile, StartOpen, Swing, TeamMotion, WhenOpen,
+    Away, Effect, MoverKind, Profile, StartOpen, Swing, TeamMotion, TrainTurn, WhenOpen,
 };
 use jamb_document::Entity;
 
@@ -14,6 +14,9 @@ use crate::math::{Bounds, Pose, axes};
 use crate::player::{Hull, LEG_LENGTH};
 
 const SPECTATOR_TELEPORTER: u32 = 1;
+/// Bits of a train or of the corner that it leaves, with [`TrainTurn::CornerAngles`].
+const ONLY_TURNS: u32 = 128;
+const STARTS_WHERE_DRAWN: u32 = 256;
 /// In a game with actions, any of these keys replaces the target keys.
 const EVENT_KEYS: [&str; 10] = [
     "onAct",
@@ -245,11 +248,20 @@ impl SpawnRules for Rules {
                 "Only a team's first leaf minds the player and the axis flags.",
             ),
             (
-                rules.team == TeamMotion::Independent && leader.team.len() > 1,
+                rules.team == TeamMotion::Independent && leader.team.len() > 1 && !toggles,
                 "The team closes when every leaf's wait is over.",
             ),
         ];
         notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note).collect()
+    }
+
+    fn train_stop(&self, train: &Mover, [own, first, corner]: [&LevelEntity; 3]) -> Pose {
+        let usual = train.pose_at_corner(corner);
+        if train.class.rules.train_turn != TrainTurn::CornerAngles {
+            return usual;
+        }
+        let flags = own.keys.spawnflags() | corner.keys.spawnflags();
+        Pose { position: shifted(usual.position, flags, own, first), angles: corner.angles() }
     }
 
     fn train_fault(&self, train: &Mover, path: &TrainPath) -> Option<&'static str> {
@@ -263,6 +275,22 @@ impl SpawnRules for Rules {
             }
             Some(_) => None,
         }
+    }
+}
+
+/// Where those bits put a train that would otherwise be at `position`.
+pub(super) fn shifted(
+    position: Vec3,
+    flags: u32,
+    train: &LevelEntity,
+    first: &LevelEntity,
+) -> Vec3 {
+    if flags & ONLY_TURNS != 0 {
+        train.origin
+    } else if flags & STARTS_WHERE_DRAWN != 0 {
+        position + (train.origin - first.origin)
+    } else {
+        position
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use jamb_assets::profile::{CornerHalt, Effect, TrainTurn, WhenUsed};
 
+use super::rules::shifted;
 use super::state::{Game, Route, Think, User};
 use super::trajectory::{Curve, Trajectory, angles_along, short_way};
 use crate::level::{LevelEntity, TrainPath, duration_ms};
@@ -22,8 +23,6 @@ const HURRIES_MOVE: u32 = 8;
 const SLOWS_MOVE: u32 = 16;
 const HURRIES_TURN: u32 = 32;
 const SLOWS_TURN: u32 = 64;
-const ONLY_TURNS: u32 = 128;
-const STARTS_WHERE_DRAWN: u32 = 256;
 
 /// The index of the corner that this one leads to.
 fn after(path: &TrainPath, index: usize) -> Option<usize> {
@@ -166,17 +165,13 @@ impl<'a> Game<'a> {
         &mut self,
         index: usize,
         [from, to]: [&LevelEntity; 2],
-        mut ends: [Vec3; 2],
+        ends: [Vec3; 2],
         first: &LevelEntity,
         speed: f32,
     ) {
         let train = &self.level.entities[self.mover(index).entity];
         let flags = train.keys.spawnflags() | from.keys.spawnflags();
-        if flags & ONLY_TURNS != 0 {
-            ends = [train.origin; 2];
-        } else if flags & STARTS_WHERE_DRAWN != 0 {
-            ends = ends.map(|end| end + (train.origin - first.origin));
-        }
+        let ends = ends.map(|end| shifted(end, flags, train, first));
         let turn = short_way(to.angles() - from.angles());
         let turn_speed = from.nonzero("aspeed").or(train.number("aspeed")).unwrap_or(90.0);
         let mut turn_ms = duration_ms(turn.length(), turn_speed.max(1.0));

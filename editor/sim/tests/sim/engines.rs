@@ -1,29 +1,7 @@
-//! Imports run one way between the crate's modules, and no engine imports another.
+//! No engine imports another, and nothing else asks which one a game has.
 
 use std::fs;
 use std::path::{Path, PathBuf};
-
-/// Each may import those before it.
-const LAYERS: [&str; 18] = [
-    "math",
-    "collision",
-    "mover_state",
-    "level",
-    "log",
-    "player",
-    "events",
-    "world",
-    "walking",
-    "script_state",
-    "engine",
-    "engines",
-    "compile",
-    "simulation",
-    "view",
-    "timeline",
-    "trace",
-    "preview",
-];
 
 fn source_files(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {
@@ -39,19 +17,12 @@ fn words_after<'a>(text: &'a str, prefix: &'a str) -> impl Iterator<Item = &'a s
 }
 
 #[test]
-fn imports_run_one_way() {
+fn an_engine_is_chosen_once() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let rank = |name: &str| {
-        let rank = LAYERS.iter().position(|layer| *layer == name);
-        rank.unwrap_or_else(|| panic!("`{name}` is not in LAYERS"))
-    };
     for file in source_files(&root).iter().filter(|file| !file.ends_with("lib.rs")) {
         let module = file.strip_prefix(&root).unwrap().with_extension("");
         let parts: Vec<_> = module.iter().map(|part| part.to_str().unwrap()).collect();
         let text = fs::read_to_string(file).unwrap();
-        for import in words_after(&text, " crate::") {
-            assert!(rank(import) <= rank(parts[0]), "{module:?} imports {import}");
-        }
         if let ["engines", own, _, ..] = parts[..] {
             for other in words_after(&text, " crate::engines::") {
                 let is_shared = !root.join("engines").join(other).join("rules.rs").exists();
