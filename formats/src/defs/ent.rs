@@ -6,7 +6,8 @@
 use std::collections::HashMap;
 
 use super::infer::declared_type;
-use super::source::{Declaration, Source, bounds, color, numbers};
+use super::numbers::{bounds, color, numbers};
+use super::source::{Declaration, MAX_FILE_BYTES, Source};
 use super::{Choice, ClassKind, Flag, Key, KeyType};
 
 struct Tag<'a> {
@@ -50,7 +51,7 @@ struct Lists {
 impl Lists {
     /// Gives out once a small file has asked for an unreasonable amount of memory.
     fn copy(&mut self, name: &str) -> Option<Vec<Choice>> {
-        let list = self.choices.get(name).filter(|_| self.copied_bytes < super::MAX_FILE_BYTES)?;
+        let list = self.choices.get(name).filter(|_| self.copied_bytes < MAX_FILE_BYTES)?;
         let size = |choice: &Choice| size_of::<Choice>() + choice.value.len() + choice.label.len();
         self.copied_bytes += list.iter().map(size).sum::<usize>();
         Some(list.clone())

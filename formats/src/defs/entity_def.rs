@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::cursor::{Cursor, sections, without_block_comments};
 use super::infer::{declared_type, guess_type};
-use super::source::{Declaration, Source, bounds, color, numbers};
+use super::numbers::{bounds, color, numbers};
+use super::source::{Declaration, Source};
 use super::{ClassKind, Key, KeyType};
 
 pub fn starts_with_word(line: &str, word: &str) -> bool {

@@ -3,7 +3,8 @@
 use super::cursor::{Cursor, sections};
 use super::infer::{declared_type, type_by_name};
 use super::model_rule::ModelRule;
-use super::source::{Declaration, Source, bounds, color, numbers};
+use super::numbers::{bounds, color, numbers};
+use super::source::{Declaration, Source};
 use super::{Choice, ClassKind, Flag, Key, KeyType};
 
 const MARKS: &str = "()[]=:,@";

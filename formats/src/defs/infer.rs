@@ -1,6 +1,6 @@
 //! Works out a key's type and default from what a file says, however little that is.
 
-use super::source::numbers;
+use super::numbers::numbers;
 use super::{Key, KeyType};
 
 /// The type that a format's own word stands for. Every format's words are understood in all.

@@ -12,6 +12,7 @@ mod fgd;
 mod infer;
 mod inherit;
 mod model_rule;
+mod numbers;
 mod prose;
 mod quaked;
 mod source;
@@ -25,13 +26,12 @@ pub use class::{Choice, ClassKind, EntityClass, Flag, Key, KeyType, Place, Warni
 pub use expression::Keys;
 pub use model_rule::{ModelChoice, ModelRule, ScaleRule};
 pub use quaked::write_quaked;
+pub use source::MAX_FILE_BYTES;
 use source::{Declaration, Item, Source};
 
 use crate::file::{in_any_case, read_limited};
 use crate::text::{decode, with_line_feeds};
 
-/// The largest real files are under 1 MiB.
-pub const MAX_FILE_BYTES: usize = 16 << 20;
 pub const MAX_INCLUDE_DEPTH: usize = 16;
 
 /// A file that gave nothing at all.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::cursor::Cursor;
 use super::expression::{Expression, Keys, MARKS, Operator, Value, read_atom};
-use super::source::numbers;
+use super::numbers::numbers;
 
 /// What `studio()` and `sprite()` mean with nothing in the brackets.
 const FROM_STUDIO_KEYS: &str = "{ path: model, skin: skin, frame: sequence }";

@@ -5,7 +5,8 @@ use std::fmt::Write;
 
 use super::cursor::Cursor;
 use super::model_rule::ModelRule;
-use super::source::{Declaration, Source, bounds, color, numbers};
+use super::numbers::{bounds, color, numbers};
+use super::source::{Declaration, Source};
 use super::{Choice, ClassKind, EntityClass, Flag, Key, KeyType, prose};
 
 pub const OPENER: &str = "/*QUAKED";
