@@ -57,17 +57,18 @@ fn a_cut_off_or_oversized_model_is_refused_by_name() {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn a_sprite_faces_every_view_and_a_damaged_one_is_a_box() {
-    let pixel = |shell: &Shell, camera: &str, x| {
+    let pixel = |shell: &Shell, view: &str, x| {
         let game = "--game halflife --game-dir valve";
-        shell.ok(&format!("render a.map {game} -o a.png --size 64x64 --camera '{camera}'"));
+        shell.ok(&format!("render a.map {game} -o a.png --size 64x64 {view}"));
         image::open(shell.path("a.png")).unwrap().into_rgb8().get_pixel(x, 31).0
     };
     let whole = with_sprite_in_a_map(&sprite());
     for camera in ["-64 0 0 0 0", "0 64 0 270 0", "0 0 64 0 89"] {
-        let [red, green, blue] = pixel(&whole, camera, 42);
+        // Without the grid, whose lines would lighten the pixel.
+        let [red, green, blue] = pixel(&whole, &format!("--camera '{camera}' --clean"), 42);
         assert!(green > 200 && red < 30 && blue < 30, "{camera}: {red} {green} {blue}");
     }
     let cut = with_sprite_in_a_map(&sprite()[..400]);
-    let [middle, beside] = [31, 46].map(|x| pixel(&cut, "-64 0 0 0 0", x));
+    let [middle, beside] = [31, 46].map(|x| pixel(&cut, "--camera '-64 0 0 0 0'", x));
     assert!(middle != beside && middle[1] < 200 && beside[1] < 200, "{middle:?} {beside:?}");
 }

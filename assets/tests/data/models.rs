@@ -128,7 +128,7 @@ fn the_game_s_scale_serves_only_where_the_class_gives_none() {
 #[test]
 fn the_built_in_classes_show_what_the_games_spawn() {
     for (game, class, keys, wanted) in [
-        ("quake", "info_player_start", "", "progs/player.mdl 0 0 0 1"),
+        ("quake", "info_player_start", "", "progs/player.mdl 0 12 0 1"),
         ("quake", "item_armorInv", "", "progs/armor.mdl 2 0 0 1"),
         ("quake", "item_health", "spawnflags=258", "maps/b_bh100.bsp 0 0 0 1"),
         ("quake", "monster_zombie", "spawnflags=1", "progs/zombie.mdl 0 192 0 1"),
