@@ -20,6 +20,17 @@ pub enum MaterialStyle {
     Wad,
 }
 
+/// Which of the listed WADs a compiler takes a texture from, when several have it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum WadOrder {
+    /// As in SDHLT.
+    FirstWins,
+    /// As in ericw-tools.
+    #[default]
+    LastWins,
+}
+
 /// A game's data conventions. The default is Quake III's.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -33,6 +44,7 @@ pub struct AssetLayout {
     pub loose_files_win: bool,
     /// The game file that holds the colours of 8-bit textures.
     pub palette: Option<String>,
+    pub wad_order: WadOrder,
     /// The scale of a model whose class gives none, as an expression of its entity's keys.
     #[serde(deserialize_with = "scale_rule")]
     pub model_scale: Option<ScaleRule>,
@@ -51,6 +63,7 @@ impl Default for AssetLayout {
             archives: vec!["pk3".to_owned(), "pk3dir".to_owned()],
             loose_files_win: true,
             palette: None,
+            wad_order: WadOrder::default(),
             model_scale: None,
             base_folders: Vec::new(),
             install_folders: Vec::new(),

@@ -47,6 +47,7 @@ pub struct Entry {
 pub struct Archive {
     entries: Vec<Entry>,
     contents: Contents,
+    is_wad: bool,
 }
 
 #[derive(Debug)]
@@ -77,10 +78,14 @@ impl Archive {
                 let zip = ZipArchive::new(stream)?;
                 // The clone shares the directory and lets go of the file.
                 let contents = Contents::Zip(zip.clone());
-                return Ok(Self { entries: zip_entries(&zip)?, contents });
+                return Ok(Self { entries: zip_entries(&zip)?, contents, is_wad: false });
             }
         };
-        Ok(Self { entries, contents: Contents::Stored(closed) })
+        Ok(Self { entries, contents: Contents::Stored(closed), is_wad: header.starts_with(b"WAD") })
+    }
+
+    pub fn is_wad(&self) -> bool {
+        self.is_wad
     }
 
     /// In directory order, without folders and without paths that lead outside the archive.

@@ -12,3 +12,4 @@ pub mod material;
 pub mod model;
 pub mod shader;
 pub mod text;
+pub mod wad;

@@ -12,3 +12,4 @@ mod running;
 mod shell;
 #[cfg(unix)]
 mod trust;
+mod wads;

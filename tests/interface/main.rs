@@ -16,4 +16,5 @@ mod shell;
 mod tabs;
 mod textures;
 mod views;
+mod wads;
 mod ways_out;

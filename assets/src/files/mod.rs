@@ -21,6 +21,8 @@ use crate::layout::AssetLayout;
 pub enum AssetError {
     #[error("{0} is not in the game's data")]
     NotFound(String),
+    #[error("the WAD {0} is not at that path, near the map or in the game's data")]
+    WadNotFound(String),
     #[error("{file}: {cause}")]
     Unusable { file: String, cause: String },
     /// A user's definition file that gave nothing. The message names it.

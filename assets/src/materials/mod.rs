@@ -5,10 +5,11 @@
 
 mod material;
 mod name;
+mod own_wad;
 mod picture;
 mod resolve;
 pub mod scripts;
-mod wads;
+pub mod wads;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -24,7 +25,7 @@ pub use self::material::{Material, SKY_FACES};
 pub(crate) use self::name::key_of;
 use self::picture::Picture;
 use self::scripts::Declarations;
-use self::wads::WadTextures;
+use self::wads::{Wad, WadList, Wads};
 pub use crate::art::placeholder;
 use crate::art::{self, Tool};
 use crate::files::{AssetError, Files, split_extension};
@@ -42,7 +43,7 @@ pub struct Materials {
     layout: AssetLayout,
     declarations: Declarations,
     palette: Option<Palette>,
-    game_wads: WadTextures,
+    wads: Option<Wads>,
     /// The profile's own names for tools, by [`key_of`].
     named_tools: Vec<(String, &'static Tool)>,
     warnings: Vec<String>,
@@ -54,7 +55,7 @@ pub struct Materials {
 /// What depends on the map's WADs.
 #[derive(Debug, Default)]
 struct State {
-    map_wads: WadTextures,
+    map_wads: WadList,
     by_name: HashMap<String, Arc<Material>>,
 }
 
@@ -71,10 +72,7 @@ impl Materials {
             layout: layout.clone(),
             declarations: scripts::load(&files, layout.style, &mut warnings),
             palette: palette_file.and_then(|bytes| Palette::from_file(&bytes)),
-            game_wads: match layout.style {
-                MaterialStyle::Wad => WadTextures::of_game(&files, &mut warnings),
-                _ => WadTextures::default(),
-            },
+            wads: Wads::of_game(&files, layout, &mut warnings),
             named_tools: tool_names.iter().filter_map(named_tool).collect(),
             warnings,
             state: RwLock::default(),
@@ -88,21 +86,34 @@ impl Materials {
         &self.warnings
     }
 
+    /// `None` for a game whose textures are not in WADs.
+    pub fn wads(&self) -> Option<&Wads> {
+        self.wads.as_ref()
+    }
+
     /// Takes the value of a map's `wad` key in place of the last one, and returns what could not
     /// be found or read. Materials and pictures fetched before this are stale.
-    pub fn set_wads(&self, wad_key: &str, map_folder: Option<&Path>) -> Vec<String> {
-        let mut warnings = Vec::new();
-        if self.layout.style == MaterialStyle::Wad {
-            let map_wads = WadTextures::of_map(wad_key, map_folder, &self.files, &mut warnings);
-            let mut state = self.state.write().unwrap_or_else(PoisonError::into_inner);
-            *state = State { map_wads, by_name: HashMap::new() };
-        }
+    pub fn set_wads(&self, wad_key: &str, map_path: Option<&Path>) -> Vec<String> {
+        let Some(wads) = &self.wads else { return Vec::new() };
+        wads.set_map_path(map_path);
+        let map_wads = wads.list(wad_key);
+        let errors = map_wads.entries.iter().filter_map(|entry| entry.wad.as_ref().err());
+        let warnings = errors.map(AssetError::to_string).collect();
+        let mut state = self.state.write().unwrap_or_else(PoisonError::into_inner);
+        *state = State { map_wads, by_name: HashMap::new() };
         warnings
+    }
+
+    /// The WAD from which a texture is shown.
+    pub fn wad_of(&self, name: &str) -> Option<Arc<Wad>> {
+        let state = self.state.read().unwrap_or_else(PoisonError::into_inner);
+        self.wads.as_ref()?.source_of(&state.map_wads, name).cloned()
     }
 
     /// The WADs that [`Self::set_wads`] found on disk.
     pub fn map_wad_files(&self) -> Vec<PathBuf> {
-        self.state.read().unwrap_or_else(PoisonError::into_inner).map_wads.files.clone()
+        let state = self.state.read().unwrap_or_else(PoisonError::into_inner);
+        state.map_wads.wads().filter_map(|wad| wad.disk_path()).map(Path::to_owned).collect()
     }
 
     /// The material of a face or of a model's surface. An unknown name gives a missing one.
@@ -181,7 +192,8 @@ impl Materials {
             paths.extend(art::TOOLS.iter().map(Tool::path));
         }
         let state = self.state.read().unwrap_or_else(PoisonError::into_inner);
-        let in_wads = state.map_wads.names().chain(self.game_wads.names());
+        let game_wads = self.wads.iter().flat_map(Wads::in_game);
+        let in_wads = state.map_wads.wads().chain(game_wads).flat_map(|wad| wad.textures());
         let from_paths = paths.iter().map(|path| match style {
             MaterialStyle::Wad => path.strip_prefix(art::TEXTURE_FOLDER).unwrap_or(path),
             _ => self.name_in_map(path),

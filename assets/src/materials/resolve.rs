@@ -5,7 +5,7 @@ use jamb_formats::material::{AlphaTest, Blend, Declaration, Stage, SurfaceFlags}
 
 use super::material::{AlphaUse, Material, SKY_FACES};
 use super::picture::Picture;
-use super::wads::WadTextures;
+use super::wads::WadList;
 use super::{Materials, key_of};
 use crate::art::{self, TOOL_OPACITY, Texture, Tool};
 use crate::files::file_name;
@@ -17,12 +17,14 @@ const PLAIN_GREY: [u8; 3] = [128, 132, 140];
 const PLAIN_SKY: [u8; 3] = [104, 140, 190];
 
 impl Materials {
-    pub(super) fn resolve(&self, name: &str, map_wads: &WadTextures) -> Material {
+    pub(super) fn resolve(&self, name: &str, map_wads: &WadList) -> Material {
         let key = key_of(name);
         let path = self.game_path(&key);
         let tool = self.tool(&key);
         let mut material = Material::plain(name);
-        let in_wad = map_wads.find(&key).or_else(|| self.game_wads.find(&key));
+        let wad = self.wads.as_ref().and_then(|wads| wads.source_of(map_wads, &key));
+        let in_wad =
+            wad.and_then(|wad| Some(Picture::InWad { wad: wad.clone(), entry: wad.entry(&key)? }));
         let own_image = in_wad.or_else(|| self.find_image(&path));
         if let Some((declaration, script)) = self.declarations.get(&path) {
             self.apply_declaration(&mut material, declaration, own_image);

@@ -5,6 +5,7 @@ mod files;
 mod install;
 mod materials;
 mod models;
+mod wads;
 
 use std::fs;
 use std::io::{Cursor, Write};

@@ -2,7 +2,7 @@
 
 use jamb_assets::materials::{Blend, Image, placeholder};
 
-use crate::{folder, load, numbers, padded, tga, zip};
+use crate::{folder, load, numbers, tga, zip};
 
 #[test]
 fn every_shader_list_counts_and_an_unlisted_shader_is_unknown_to_the_compiler() {
@@ -121,41 +121,6 @@ fn doom3_finds_its_compressed_copies() {
     let root = folder(&[("pak000.pk4", packed)]);
     let materials = load("doom3", &[root.path()]).materials;
     assert_eq!([materials.size("textures/a/wall"), materials.size("a/wall")], [[16, 32]; 2]);
-}
-
-fn wad(name: &str, width: u32, index: u8) -> Vec<u8> {
-    let miptex =
-        [padded(name, 16), numbers(&[width, 1, 40, 0, 0, 0]), vec![index; width as usize]].concat();
-    let length = miptex.len() as u32;
-    [
-        b"WAD2".into(),
-        numbers(&[1, 12 + length]),
-        miptex,
-        numbers(&[12, length, length, 0x44]),
-        padded(name, 16),
-    ]
-    .concat()
-}
-
-#[test]
-fn a_maps_wads_are_found_by_name_and_beat_the_games() {
-    let root = folder(&[
-        ("id1/gfx/palette.lmp", (0..=255).flat_map(|index| [index, 1, 2]).collect()),
-        ("id1/gfx/base.wad", wad("wall", 8, 7)),
-        ("work/Mine.wad", wad("WALL", 16, 9)),
-        ("work/wads/fence.wad", wad("{fence", 4, 255)),
-    ]);
-    let materials = load("quake", &[&root.path().join("id1")]).materials;
-    assert_eq!(materials.picture("Wall").unwrap().pixel(0, 0), [7, 1, 2, 255]);
-    let warnings = materials
-        .set_wads("\\quake\\mine.wad; wads/fence.wad;gone.wad;", Some(&root.path().join("work")));
-    assert_eq!(warnings, ["gone.wad is not in the game's data"]);
-    assert_eq!(materials.size("Wall"), [16, 1]);
-    assert_eq!(
-        (materials.get("{fence").cutout, materials.picture("{fence").unwrap().rgba[3]),
-        (Some(0.5), 0)
-    );
-    assert!(materials.get("*lava1").is_liquid() && materials.get("SKY4").is_sky());
 }
 
 #[test]

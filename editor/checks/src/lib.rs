@@ -42,6 +42,7 @@ const MAP_CHECKS: &[MapCheck] = &[
     leaks::area_portals::check,
     brushes::duplicates::check,
     brushes::materials::check,
+    brushes::wads::check,
     entities::classes::check,
     entities::models::check,
     entities::needs::check,

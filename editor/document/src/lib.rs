@@ -30,6 +30,7 @@ mod syntax;
 mod table;
 pub mod values;
 mod visibility;
+pub mod wads;
 mod write;
 
 pub use convert::Conversion;

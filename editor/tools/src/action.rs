@@ -34,6 +34,7 @@ pub use crate::features::select::similar::SimilarAction;
 pub use crate::features::texture::align::AlignAction;
 pub use crate::features::texture::materials::MaterialAction;
 pub use crate::features::texture::paste::PasteAction;
+pub use crate::features::texture::wads::WadAction;
 pub use crate::features::transform::repeat::RepeatAction;
 pub use crate::features::transform::rotate::RotateAction;
 pub use crate::features::transform::scale::ScaleAction;

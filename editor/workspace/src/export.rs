@@ -1,10 +1,12 @@
 //! Puts an export on disk, in the format that its name asks for.
 
+use std::io;
 use std::path::Path;
 
 use jamb_assets::Game;
 use jamb_document::export::Export;
 
+use crate::compiler_input::CompilerInput;
 use crate::{Naming, OutputGuard, SaveError, obj};
 
 /// An OBJ if `path` ends in `.obj`, and else a map. Returns what the mapper should know.
@@ -17,6 +19,14 @@ pub fn write_export(
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj")) {
         return obj::export_obj(&export.document, game, path, guard);
     }
-    guard.write(path, Naming::ByUser, &export.to_bytes())?;
-    Ok(Vec::new())
+    let input = CompilerInput::new(&export.to_bytes(), game, path, None)
+        .map_err(|cause| SaveError::Failed { path: path.into(), cause: io::Error::other(cause) })?;
+    let output = guard.check(path, Naming::ByUser)?;
+    let mut notes = Vec::new();
+    if let Some((wad_path, wad)) = &input.wad {
+        guard.write(wad_path, Naming::After(path), wad)?;
+        notes.push(format!("{} holds the textures that are in no other WAD", wad_path.display()));
+    }
+    output.write(|out| out.write_all(&input.map))?;
+    Ok(notes)
 }

@@ -3,6 +3,7 @@
 //! Nothing here draws or polls. Work on other threads ends with a call to a [`jamb_job::Wake`].
 
 pub mod build;
+mod compiler_input;
 mod darkradiant;
 mod digest;
 mod export;

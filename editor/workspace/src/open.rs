@@ -86,9 +86,7 @@ fn with_its_game(
 
 /// Gives the game the WADs that the map names, and returns what could not be found or read.
 pub fn load_map_wads(game: &Game, document: &Document, map_path: Option<&Path>) -> Vec<String> {
-    let wads = document.entity(document.world()).and_then(|world| world.get("wad"));
-    wads.map(|wads| game.materials.set_wads(wads, map_path.and_then(Path::parent)))
-        .unwrap_or_default()
+    game.materials.set_wads(jamb_document::wads::key(document), map_path)
 }
 
 impl SideFile {

@@ -21,6 +21,10 @@ impl Palette {
         Self(std::array::from_fn(|index| colours.get(index).copied().unwrap_or_default()))
     }
 
+    pub(crate) fn colours(&self) -> &[[u8; 3]; 256] {
+        &self.0
+    }
+
     pub(super) fn quake_stand_in() -> Self {
         Self::stand_in(|ramp| !(8..14).contains(&ramp))
     }

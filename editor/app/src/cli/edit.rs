@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use jamb_document::wads;
 use jamb_tools::command::split_words;
 use jamb_tools::{Notice, Refusal, SharedPreferences, Workbench};
-use jamb_workspace::{GameRequest, Home, Naming, OutputGuard, save_map};
+use jamb_workspace::{GameRequest, Home, Naming, OutputGuard, load_map_wads, save_map};
 
 use super::common::{Verdict, not_written, open, plain, tell};
 use crate::map::{MapSource, scope_fixes};
@@ -64,7 +65,16 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
         .with_input(options.commands.as_deref(), "the file of commands")
         .with_game(workbench.editor.game())
         .overwriting(options.overwrite);
+    let map_path = options.map.as_deref().unwrap_or(&options.output);
+    // A new map's WADs lead from where it will be saved.
+    let mut loaded_wads =
+        options.map.is_some().then(|| wads::key(workbench.editor.document()).to_owned());
     for (place, line) in lines {
+        let (game, document) = (workbench.editor.game(), workbench.editor.document());
+        if loaded_wads.as_deref() != Some(wads::key(document)) {
+            load_map_wads(game, document, Some(map_path));
+            loaded_wads = Some(wads::key(document).to_owned());
+        }
         guard = guard.with_input(placed_prefab(&line).as_deref().map(Path::new), "a prefab in use");
         if let Err(Refusal(reason)) = workbench.run_command(&line) {
             bail!("{place}: {reason}");

@@ -13,6 +13,7 @@ pub(super) const PANELS: &[Command] = &[
     panel_command!("panel face", Face).keys(&["Ctrl+3"]),
     panel_command!("panel uv", Uv),
     panel_command!("panel materials", Materials),
+    panel_command!("panel wads", Wads),
     panel_command!("panel entities", EntityBrowser),
     panel_command!("panel prefabs", Prefabs),
     panel_command!("panel problems", Problems).keys(&["Ctrl+Shift+M"]),

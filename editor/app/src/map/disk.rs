@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use jamb_assets::Game;
-use jamb_document::Document;
+use jamb_document::{Document, wads};
 use jamb_job::{Job, Wake};
 use jamb_workspace::{Changed, GameRequest, OpenError, Settings, Watcher};
 
@@ -19,8 +19,8 @@ pub struct DiskWatch {
     stamp: Option<(SystemTime, u64)>,
     /// What has been reported, and not yet acted on.
     pub(super) changed: Changed,
-    /// The `wad` key that the game's materials were read with.
-    pub(super) wad_key: Option<String>,
+    /// What the game's materials were read with.
+    pub(super) wads: WadSource,
     /// The name or path of a game that is to be read.
     pub(super) wanted_game: Option<String>,
     pub(super) job: Option<Job<LoadedGame>>,
@@ -32,8 +32,22 @@ pub struct GameFiles {
     profile: String,
     folders: Vec<PathBuf>,
     single_files: Vec<PathBuf>,
-    /// A map's `wad` key, with the folder in which its names are looked for too.
+    /// In a game that has WADs: the map's key, and the folder from which its paths lead.
     wads: Option<(String, Option<PathBuf>)>,
+}
+
+/// What decides a map's WADs.
+#[derive(Default, PartialEq)]
+pub(super) struct WadSource {
+    key: String,
+    /// Relative paths lead from here, and a WAD may be named after it.
+    map_path: Option<PathBuf>,
+}
+
+impl WadSource {
+    pub fn of(document: &Document, map_path: Option<&Path>) -> Self {
+        Self { key: wads::key(document).to_owned(), map_path: map_path.map(PathBuf::from) }
+    }
 }
 
 impl GameFiles {
@@ -48,18 +62,14 @@ impl GameFiles {
         let saved = settings.games.get(&profile.name).into_iter();
         let saved = saved.flat_map(|game| &game.definition_files);
         let single = saved.chain(&request.definition_files).chain(&profile.file).cloned();
+        let map_folder = map_path.and_then(Path::parent).map(PathBuf::from);
         Self {
             profile: profile.name_or_path(),
             folders: files.game_dirs().to_vec(),
             single_files: single.chain(materials.map_wad_files()).collect(),
-            wads: wad_key(document)
-                .map(|key| (key.into(), map_path.and_then(Path::parent).map(PathBuf::from))),
+            wads: materials.wads().map(|_| (wads::key(document).into(), map_folder)),
         }
     }
-}
-
-pub(super) fn wad_key(document: &Document) -> Option<&str> {
-    document.entity(document.world())?.get("wad")
 }
 
 fn stamp(path: Option<&Path>) -> Option<(SystemTime, u64)> {
@@ -69,8 +79,7 @@ fn stamp(path: Option<&Path>) -> Option<(SystemTime, u64)> {
 
 impl DiskWatch {
     pub(super) fn new(path: Option<&Path>, document: &Document) -> Self {
-        let wad_key = wad_key(document).map(str::to_owned);
-        Self { stamp: stamp(path), wad_key, ..Self::default() }
+        Self { stamp: stamp(path), wads: WadSource::of(document, path), ..Self::default() }
     }
 
     /// Notes the map's file as it is now. Returns whether its time stamp or size has changed.

@@ -1,6 +1,6 @@
 //! The names that the material browser lists, with their folders and how much the map uses each.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use jamb_assets::materials::Materials;
@@ -22,6 +22,8 @@ pub struct MaterialIndex {
     materials: Option<Arc<Materials>>,
     /// The game's, by lower-case name.
     known: BTreeMap<String, MaterialName>,
+    /// By lower-case name. A texture's WAD counts as its folder.
+    wad_folders: HashMap<String, String>,
     /// Every folder at any depth, with how many materials are in it or below it.
     folders: Vec<(String, usize)>,
     usage: MaterialUse,
@@ -41,6 +43,13 @@ impl MaterialIndex {
                 for (slash, _) in name.match_indices('/') {
                     *folders.entry(name[..=slash].to_owned()).or_default() += 1;
                 }
+            }
+            let wad_folder = |name: &String| {
+                Some((name.clone(), format!("{}/", materials.wad_of(name)?.file_name())))
+            };
+            self.wad_folders = self.known.keys().filter_map(wad_folder).collect();
+            for folder in self.wad_folders.values() {
+                *folders.entry(folder.clone()).or_default() += 1;
             }
             self.folders = folders.into_iter().collect();
             self.materials = Some(materials.clone());
@@ -71,7 +80,9 @@ impl MaterialIndex {
             let search = filter.search.to_lowercase();
             let wanted = |(key, name): (&String, MaterialName)| {
                 let has_words = search.split_whitespace().all(|word| key.contains(word));
-                (key.starts_with(&filter.folder) && has_words).then_some(name)
+                let is_in_folder = key.starts_with(&filter.folder)
+                    || self.wad_folders.get(key) == Some(&filter.folder);
+                (is_in_folder && has_words).then_some(name)
             };
             let names = if filter.only_used {
                 self.used.iter().map(|(key, &(name, _))| (key, name)).filter_map(wanted).collect()

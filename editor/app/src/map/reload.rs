@@ -8,7 +8,7 @@ use jamb_assets::profile::Profile;
 use jamb_job::Job;
 use jamb_workspace::{GameRequest, OutsideChange, Settings, load_game, load_map_wads};
 
-use super::disk::{GameFiles, wad_key};
+use super::disk::{GameFiles, WadSource};
 use super::load::data_warnings;
 use super::open_map::OpenMap;
 
@@ -54,9 +54,10 @@ impl OpenMap {
         {
             self.warn(warning);
         }
-        let wads = wad_key(&self.editor().history().current().document).map(str::to_owned);
-        if std::mem::take(&mut self.disk.changed.assets) || wads != self.disk.wad_key {
-            self.disk.wad_key = wads;
+        let wads = WadSource::of(&self.editor().history().current().document, self.path());
+        let has_other_wads = wads != self.disk.wads && self.game().materials.wads().is_some();
+        self.disk.wads = wads;
+        if std::mem::take(&mut self.disk.changed.assets) || has_other_wads {
             self.reload_game();
         }
         self.collect_game();

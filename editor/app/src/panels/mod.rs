@@ -13,6 +13,7 @@ mod problems;
 mod scripts;
 mod timeline;
 mod uv;
+mod wads;
 
 use egui::Ui;
 
@@ -34,6 +35,7 @@ pub struct PanelStates {
     materials: material_browser::MaterialBrowser,
     timeline: timeline::TimelinePanel,
     uv: uv::UvPanel,
+    wads: wads::WadPanel,
 }
 
 impl PanelStates {
@@ -45,6 +47,7 @@ impl PanelStates {
             PanelId::Outliner => self.outliner.show(cx, ui),
             PanelId::Face => self.face.show(cx, ui, &mut self.uv),
             PanelId::Materials => self.materials.show(cx, ui),
+            PanelId::Wads => self.wads.show(cx, ui),
             PanelId::Uv => self.uv.show(cx, ui, ui.available_size()),
             PanelId::Problems => self.problems.show(cx, ui),
             PanelId::Build => self.build.show(cx, ui),

@@ -4,3 +4,4 @@ pub mod contents;
 pub mod duplicates;
 pub mod materials;
 pub mod size;
+pub mod wads;

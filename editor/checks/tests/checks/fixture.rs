@@ -66,7 +66,7 @@ pub fn check_as(game: &str, text: impl AsRef<[u8]>) -> Checked {
 }
 
 impl Checked {
-    fn new(game: Arc<Game>, document: Document) -> Self {
+    pub fn new(game: Arc<Game>, document: Document) -> Self {
         let problems = Checker::new(game.clone(), None).check(&document).problems;
         Self { game, document, problems }
     }

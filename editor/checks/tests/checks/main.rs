@@ -14,3 +14,4 @@ mod script;
 mod sweep;
 mod text;
 mod traps;
+mod wads;

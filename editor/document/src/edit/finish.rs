@@ -1,6 +1,6 @@
 //! What happens at the end of every edit, whatever it did.
 
-use super::{Edit, Outcome, assemblies, containers, linked, soundness};
+use super::{Edit, Outcome, assemblies, containers, linked, soundness, wads};
 use crate::State;
 
 impl Edit<'_> {
@@ -23,6 +23,8 @@ impl Edit<'_> {
             containers::remove_emptied(&mut self.document, self.before, &changes);
         }
         soundness::check(self.before, &self.document, self.game, &changes)?;
+        let before = self.before;
+        wads::list_for_new_textures(&mut self, before, &changes)?;
         self.selection.prune(&self.document);
         Ok((State { document: self.document, selection: self.selection }, self.notes))
     }

@@ -28,6 +28,7 @@ mod shaping;
 mod soundness;
 mod texturing;
 mod transform;
+mod wads;
 
 pub use assemblies::add_door_trigger;
 pub use carve::{hollow, subtract};
@@ -69,6 +70,7 @@ pub use texturing::{
     paste_texture_along, selected_surfaces,
 };
 pub use transform::{push_faces, transform};
+pub use wads::{add_wad, list_wads_of, move_wad, remove_wad};
 
 pub use crate::objects::swing;
 pub use crate::refusal::{Outcome, Refusal};

@@ -2,6 +2,7 @@
 //! reads. The map itself is never changed.
 
 mod region;
+mod wads;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -67,6 +68,7 @@ impl Export {
         }
         export.convert(game, dialect.unwrap_or(map.dialect()))?;
         export.dissolve_containers()?;
+        export.notes.extend(wads::name_for_compiler(&mut export.document, game)?);
         let file = Arc::make_mut(&mut export.document.file);
         file.encoding = Encoding::default();
         Ok(export)

@@ -34,6 +34,7 @@ use crate::features::select::similar::SimilarAction;
 use crate::features::texture::align::AlignAction;
 use crate::features::texture::materials::MaterialAction;
 use crate::features::texture::paste::PasteAction;
+use crate::features::texture::wads::WadAction;
 use crate::features::transform::repeat::RepeatAction;
 use crate::features::transform::rotate::RotateAction;
 use crate::features::transform::scale::ScaleAction;
@@ -88,6 +89,7 @@ actions! {
     Align(AlignAction),
     Paste(PasteAction),
     Material(MaterialAction),
+    Wad(WadAction),
     Patch(PatchAction),
     PatchPoint(PatchPointAction),
     Entity(EntityAction),

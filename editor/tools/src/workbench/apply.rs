@@ -80,6 +80,7 @@ impl Workbench {
             Action::Align(action) => action.apply(editor),
             Action::Paste(action) => action.apply(editor),
             Action::Material(action) => action.apply(editor),
+            Action::Wad(action) => action.apply(editor),
             Action::Patch(action) => action.apply(editor),
             Action::PatchPoint(action) => action.apply(editor, &tools.patch),
             Action::Entity(action) => action.apply(editor),

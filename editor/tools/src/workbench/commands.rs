@@ -15,7 +15,7 @@ use crate::features::organise::{darkradiant, groups, hide, layers, outline};
 use crate::features::patch::{point_tool, shapes};
 use crate::features::play::{timeline, walk};
 use crate::features::select::{choose, regions, select_tool, similar};
-use crate::features::texture::{align, materials, paste};
+use crate::features::texture::{align, materials, paste, wads};
 use crate::features::transform::{repeat, rotate, rotate_tool, scale, translate};
 use crate::features::{grid, history, prefab, problems, ruler};
 
@@ -65,6 +65,7 @@ pub(super) static GROUPS: LazyLock<Vec<Vec<EditorCommand>>> = LazyLock::new(|| {
         joined([with(vertices::PICKS, |it| &it.tools.vertex), plain(vertices::COMMANDS)]),
         plain(csg::COMMANDS),
         plain(materials::COMMANDS),
+        plain(wads::COMMANDS),
         plain(paste::COMMANDS),
         plain(align::COMMANDS),
         plain(align::NUDGES),

@@ -8,14 +8,15 @@ use std::path::Path;
 use jamb_assets::build::GameDirOrder;
 use jamb_assets::files::GameFile;
 use jamb_assets::install::{install_for_game, installed_paths};
-use jamb_assets::layout::MaterialStyle;
+use jamb_assets::layout::{MaterialStyle, WadOrder};
 use jamb_assets::materials::scripts::{SHADER_LIST, shader_list};
 use jamb_formats::file::read_limited;
 use jamb_formats::image::ImageKind;
 
 use super::BuildError;
-use super::command::BuildPaths;
+use super::command::{BuildPaths, CommandLine};
 use super::folder::OwnFolder;
+use crate::compiler_input::CompilerInput;
 
 /// What an earlier build of the map left, which must not pass for this one's.
 const WORK_FILES: [&str; 8] = ["map", "bsp", "lit", "prt", "lin", "pts", "err", "rad"];
@@ -28,6 +29,7 @@ const MAX_LIGHT_LIST_BYTES: u64 = 16 << 20;
 pub(super) fn prepare(
     folder: &mut OwnFolder,
     paths: &BuildPaths,
+    commands: &[&CommandLine],
     exported_map: &[u8],
 ) -> Result<(), BuildError> {
     let mut users_own = paths.game_dirs.iter().chain([&paths.map_path]);
@@ -42,7 +44,19 @@ pub(super) fn prepare(
         folder.remove(maps.join(paths.file_name(extension)))?;
     }
     let map = maps.join(paths.file_name("map"));
-    fs::write(&map, exported_map).map_err(BuildError::at(&map))?;
+    // That option is ericw-tools', which read the WADs in the opposite order to Half-Life's own.
+    let is_ericw = commands.iter().any(|line| line.arguments.contains(&"-hlbsp".into()));
+    let input = CompilerInput::new(
+        exported_map,
+        &paths.game,
+        &map,
+        is_ericw.then_some(WadOrder::LastWins),
+    )?;
+    fs::write(&map, input.map).map_err(BuildError::at(&map))?;
+    if let Some((path, wad)) = input.wad {
+        folder.remove(&path)?;
+        fs::write(&path, wad).map_err(BuildError::at(&path))?;
+    }
     match paths.game.profile.assets.style {
         MaterialStyle::Quake3Shader => {
             copy_hidden_winners(folder, paths)?;

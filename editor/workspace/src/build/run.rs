@@ -141,7 +141,8 @@ struct Runner<'a> {
 impl Runner<'_> {
     fn run(&self, exported_map: &[u8]) -> Result<Outcome, Outcome> {
         let mut folder = self.wait_for_folder()?;
-        prepare(&mut folder, &self.plan.paths, exported_map).map_err(failed)?;
+        prepare(&mut folder, &self.plan.paths, &self.plan.commands(), exported_map)
+            .map_err(failed)?;
         for (index, command) in self.plan.commands.iter().enumerate() {
             self.run_step(index, command)?;
         }

@@ -4,3 +4,4 @@ pub mod align;
 pub mod materials;
 pub mod paste;
 pub mod uv_editor;
+pub mod wads;
