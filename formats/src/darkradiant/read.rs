@@ -194,7 +194,9 @@ impl<'a> Reader<'a> {
                 }
                 (Block::NodeGroups, "Node") => self.node_groups()?,
                 (Block::Sets, "SelectionSet") => self.set()?,
-                _ => return Err(self.fault(format!("this does not belong in {}", block.name()))),
+                // An entry of a later version. DarkRadiant passes over what it does not know, too.
+                (_, "{") => self.skip_block()?,
+                _ => {}
             }
         }
         Ok(())

@@ -44,6 +44,10 @@ pub fn make_entity(edit: &mut Edit<'_>, class: &str) -> Outcome<EntityId> {
         }
         let id = edit.document.add_entity(entity);
         set_parent(&mut edit.document, id, container)?;
+        if let Some(first) = first {
+            let layers = edit.document.membership(first).layers.clone();
+            edit.document.update_membership(id.into(), |membership| membership.layers = layers);
+        }
         for primitive in extent.primitives {
             edit.document.move_primitive(primitive, id);
         }
@@ -67,10 +71,27 @@ pub fn move_into_entity(edit: &mut Edit<'_>, owner: EntityId) -> Outcome {
             edit.document.remove_primitive(id);
         }
     }
+    pass_on_groups(edit, &extent, owner);
     edit.selection = Selection::of(
         extent.primitives.into_iter().map(|id| edit.document.move_primitive(id, owner)),
     );
     Ok(())
+}
+
+/// The brushes of a dissolved entity stay in its DarkRadiant groups and sets.
+fn pass_on_groups(edit: &mut Edit<'_>, extent: &Extent, new_owner: EntityId) {
+    for &id in &extent.primitives {
+        let owner = edit.document[id].owner();
+        if owner != new_owner && extent.entities.contains(&owner) {
+            let outer = edit.document.membership(owner.into()).clone();
+            edit.document.update_membership(id.into(), |own| {
+                own.groups.retain(|group| !outer.groups.contains(group));
+                own.groups.extend(outer.groups);
+                own.sets.retain(|set| !outer.sets.contains(set));
+                own.sets.extend(outer.sets);
+            });
+        }
+    }
 }
 
 /// Writes the keys without which it would do nothing, and says which only the mapper can give.

@@ -17,6 +17,7 @@ const RECORDS: &str = "DarkRadiant Map Information File Version 2
 \t\tKeyValue { \"Note\" \"a } b\" } 
 \t}
 \tLayerHierarchy { Layer 1 Parent { 2 } Layer 2 Parent { 1 } Layer 3 Parent { -1 } }
+\tLayerProperties { FutureEntry { 1 { 2 } } }
 \tLayers
 \t{
 \t\tLayer 0 { Default }
@@ -127,6 +128,10 @@ fn a_brush_keeps_its_layers_in_another_entity() {
     let made =
         with_brushes(&map_with(RECORDS), &[0, 2], |edit| edit::make_entity(edit, "func_door"));
     assert_eq!(reopened(&made), START);
+    assert!(records(&made).contains("Node { 1 } // entity (func_door)"));
+    let dissolved =
+        with_brushes(&map_with(RECORDS), &[3, 4], |edit| edit::make_entity(edit, "worldspawn"));
+    assert_eq!(reopened(&dissolved), START);
 }
 
 #[test]
