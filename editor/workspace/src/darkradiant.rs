@@ -8,7 +8,7 @@ use jamb_document::darkradiant::Stale;
 use jamb_formats::darkradiant::{EXTENSION, MAX_FILE_BYTES};
 use jamb_formats::file::read_limited;
 
-use crate::save::{SaveError, save_atomically};
+use crate::save::{SaveError, refuse_foreign_link, save_atomically};
 
 /// Only a `.map` has one: a copy named `hall.bak` must not write that of `hall.map`.
 pub(crate) fn path_for(map: &Path) -> Option<PathBuf> {
@@ -57,6 +57,7 @@ pub(crate) fn save_pair(
     if read_beside(map).is_some_and(|old| old.is_ok_and(|old| old == records)) {
         return save_atomically(map, write_map);
     }
+    refuse_foreign_link(&path, EXTENSION)?;
     let mut map_error = None;
     // The map is saved while the new records wait in their temporary file.
     let saved = save_atomically(&path, |out| {

@@ -119,3 +119,15 @@ fn recovered_work_keeps_its_layers() {
     file.save(&opened.unwrap().document).unwrap();
     assert_in_step(open(&map));
 }
+
+#[cfg(unix)]
+#[test]
+fn records_are_not_written_through_a_link_to_another_kind_of_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let (document, _) = without_first_light(&pair(folder.path(), RECORDS).0);
+    let notes = crate::put(folder.path(), "notes.txt", "mine");
+    std::os::unix::fs::symlink(&notes, folder.path().join("copy.darkradiant")).unwrap();
+    let saved = save_map(&folder.path().join("copy.map"), &document);
+    assert!(matches!(saved, Err(SaveError::ForeignLink { .. })), "{saved:?}");
+    assert_eq!(crate::text(notes), "mine");
+}
