@@ -98,11 +98,26 @@ impl Document {
     /// Settles what the text leaves open, such as Quake II against Quake III, by the dialect of
     /// the game that the map is for. No text changes.
     pub fn adopt_game_dialect(&mut self, game: Dialect) {
-        self.set_dialect(match self.dialect {
+        let is_plain = || {
+            !game.has_face_flags()
+                && !game.is_idtech4()
+                && self.primitives().all(|(_, it)| it.patch().is_none())
+                && !self.has_flagged_face()
+        };
+        let settled = match self.dialect {
+            // Only folders in its materials' names made it look like Quake III's.
+            Some(Dialect::Quake3) if is_plain() => Dialect::Quake,
+            Some(Dialect::Quake3Valve) if is_plain() => Dialect::Valve220,
             Some(dialect) => dialect.in_family_of(game),
             None if game.is_idtech4() => self.dialect(),
             None => game,
-        });
+        };
+        self.set_dialect(settled);
+    }
+
+    pub(crate) fn has_flagged_face(&self) -> bool {
+        let mut brushes = self.primitives().filter_map(|(_, primitive)| primitive.brush());
+        brushes.any(|brush| brush.faces().iter().any(|face| face.surface.flags.is_some()))
     }
 
     /// Changes no shape and no text, only how they are read and printed.

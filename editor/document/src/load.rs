@@ -10,7 +10,6 @@ use jamb_formats::map::{
     self, Dialect, EntityOutline, FaceSyntax, MAX_FILE_BYTES, Outline, PrimitiveOutline,
 };
 use jamb_formats::text::{self, Diagnostic, Encoding, Stored};
-use jamb_geometry::Brush;
 use rayon::prelude::*;
 
 use crate::source::{EntitySource, FileSource, PrimitiveSource, PropertySource, Span, Tails};
@@ -72,11 +71,7 @@ impl Document {
     }
 
     fn habit_of_tails(&self) -> Tails {
-        let brushes = self.primitives().filter_map(|(_, primitive)| primitive.brush());
-        let mut faces = brushes.flat_map(Brush::faces);
-        if self.dialect().face_syntax() != FaceSyntax::Valve
-            || faces.any(|it| it.surface.flags.is_some())
-        {
+        if self.dialect().face_syntax() != FaceSyntax::Valve || self.has_flagged_face() {
             Tails::AsTheDialectHas
         } else if map::header_value(&self.file.header, "Format")
             == Dialect::Valve220.header_format()

@@ -1,6 +1,7 @@
 //! Chooses the entity names worth showing in a view. The window paints them.
 
 use glam::DVec3;
+use jamb_document::assembly::Assembly;
 use jamb_document::{ObjectId, links};
 use jamb_geometry::{Aabb, Ray};
 use jamb_render::{FaceMode, Projector};
@@ -38,6 +39,11 @@ pub(crate) fn add_names(
     };
     for (id, visual) in retained.visuals_near(params, is_near) {
         let is_selected = retained.selected.contains(&id);
+        // A door's leaf stands for its blocks and its hinge.
+        let door = Assembly::of(&retained.document, &retained.game.profile, id);
+        if !is_selected && door.is_some_and(|door| !door.leaves.contains(&id)) {
+            continue;
+        }
         let bounds = visual
             .bounds
             .transformed(&params.world_from_drawn((!visual.is_point).then_some(id), is_selected));

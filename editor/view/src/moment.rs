@@ -32,7 +32,10 @@ impl Moment {
         let bodies = movers.iter().filter(|mover| level.entities[mover.entity].has_model);
         let poses = bodies.map(|mover| (mover.id, mover.world_from_drawn)).collect();
         let mut moment = Self { poses, ..Self::default() };
-        let Some(engine) = timeline.simulation().scripts() else { return moment };
+        let Some(engine) = timeline.simulation().scripts() else {
+            moment.hidden.extend(movers.iter().filter(|it| !it.is_visible).map(|it| it.id));
+            return moment;
+        };
         moment.fade = engine.fade();
         for prop in engine.props(level) {
             let id = level.entities[prop.entity].id;

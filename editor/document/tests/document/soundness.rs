@@ -126,3 +126,12 @@ fn a_bridge_stays_in_its_entity_and_a_merge_keeps_the_common_material() {
         assert!(!text(&after).contains("other"), "{}", text(&after));
     }
 }
+
+#[test]
+fn a_quake_map_with_folders_in_its_names_stays_a_quake_map() {
+    for (surface, dialect) in [("a/b 0 0 0 1 1", Dialect::Quake), (VALVE, Dialect::Valve220)] {
+        let mut document = open(&world("", &cube(0, surface))).document;
+        document.adopt_game_dialect(Dialect::Quake);
+        assert_eq!(document.dialect(), dialect);
+    }
+}

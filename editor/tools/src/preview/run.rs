@@ -191,8 +191,17 @@ impl Run {
             self.timeline.look_ahead(f64::from(self.length_ms));
             let mut busy_until = BTreeMap::new();
             for entry in self.timeline.log().iter().filter(|it| it.time_ms >= 0) {
-                let mover = entry.entity.and_then(|entity| level.mover_of(entity));
-                let Some(mover) = mover.filter(|it| it.has_two_ends()) else { continue };
+                let Some(entity) = entry.entity else { continue };
+                let Some(mover) = level.mover_of(entity).filter(|it| it.has_two_ends()) else {
+                    // The leaf of a door that takes several entities is no mover itself.
+                    if let LogKind::State(MoverState::ToPos1 | MoverState::ToPos2) = entry.kind
+                        && let Some(door) = level.hinged_door(level.entities[entity].id)
+                    {
+                        let end_ms = (entry.time_ms + SLACK_MS).saturating_add(door.duration_ms);
+                        busy_until.insert(entity, end_ms.min(LONGEST_MS));
+                    }
+                    continue;
+                };
                 let busy_ms = match entry.kind {
                     LogKind::State(MoverState::ToPos1 | MoverState::ToPos2) => {
                         mover.duration_ms.saturating_add(SLACK_MS)

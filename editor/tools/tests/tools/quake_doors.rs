@@ -3,6 +3,7 @@
 use jamb_checks::Checker;
 use jamb_document::edit::Stay;
 use jamb_sim::{Level, Timeline};
+use jamb_view::moment::Moment;
 
 use crate::doors::{HALL, doors, turns};
 use crate::mapper::*;
@@ -78,4 +79,15 @@ fn a_door_that_nothing_fires_is_reported_and_given_a_trigger() {
     mapper.workbench.editor.now = None;
     mapper.run("fix door-never-opens");
     assert_eq!((codes(&mapper).len(), count(&mapper, "trigger_once")), (0, 1));
+}
+
+#[test]
+fn the_swing_command_shows_it_all_the_way_open_without_its_blocks() {
+    let mut mapper = double_door();
+    mapper.run("swing");
+    mapper.wait(5.0);
+    let leaf = doors(&mapper).remove(0);
+    let moment = Moment::of(mapper.workbench.run().unwrap().timeline());
+    assert!(moment.poses[&leaf.id].abs_diff_eq(leaf.open_from_drawn, 1e-3));
+    assert_eq!(moment.hidden.len(), count(&mapper, "func_movewall"));
 }
