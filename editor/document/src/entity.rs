@@ -205,6 +205,11 @@ impl Entity {
         if let Some(index) = self.position(key) {
             return self.set_value_at(index, value);
         }
+        self.add(key, value)
+    }
+
+    /// Adds a pair without looking for the key, which the entity must not have.
+    pub(crate) fn add(&mut self, key: &str, value: &str) -> Result<(), InvalidText> {
         InvalidText::check_key(key)?;
         InvalidText::check_change("", value)?;
         // Before any primitive: some editors drop a later key, and Doom 3 needs `origin` first.

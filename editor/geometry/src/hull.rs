@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use glam::DVec3;
 
 use crate::tolerance::{SAME_VERTEX, UNBOUNDED};
-use crate::{Brush, BrushError, Face, Plane, Surface, polygon};
+use crate::{Aabb, Brush, BrushError, Face, Plane, Surface, polygon};
 
 /// As many as q3map2 takes.
 const MOST_FACES: usize = 1024;
@@ -98,7 +98,14 @@ fn triangles(points: &[DVec3]) -> Result<Vec<[usize; 3]>, BrushError> {
     // A triangle's two sides are a closed hull, and the first point off its plane opens it up.
     let mut hull = vec![triangle([0, second, third]), triangle([0, third, second])];
     let apex = first(&|point| hull[0].height(point) != 0)?;
-    for index in [apex].into_iter().chain(0..lattice.len()) {
+    let mut order = Vec::from_iter(0..lattice.len());
+    if order.len() > MOST_FACES {
+        // With the outermost first, the rest mostly lie inside and never become corners.
+        let center = Aabb::from_points(points.iter().copied()).center();
+        let reach = |index: usize| points[index].distance_squared(center);
+        order.sort_by(|&one, &other| reach(other).total_cmp(&reach(one)));
+    }
+    for index in [apex].into_iter().chain(order) {
         let lit = hull.extract_if(.., |triangle| triangle.height(lattice[index]) > 0);
         let edges: BTreeSet<_> =
             lit.flat_map(|Triangle { corners: [a, b, c], .. }| [(a, b), (b, c), (c, a)]).collect();

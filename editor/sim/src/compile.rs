@@ -84,6 +84,7 @@ impl Level {
             scripts: None,
             rules,
             names,
+            sources: OnceLock::new(),
             lowest_height: OnceLock::new(),
             document: document.clone(),
         }

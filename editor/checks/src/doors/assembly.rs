@@ -8,7 +8,7 @@ use super::door::Door;
 use crate::{Problem, Severity};
 
 pub(super) fn check(door: &Door, problems: &mut Vec<Problem>) {
-    let (document, game, id) = (door.map.document, door.map.game, door.id());
+    let (game, id) = (door.map.game, door.id());
     let controller = door.entity().class();
     if door.in_game.degrees == 0.0 {
         let complaint = format!("has no angles on its {controller}, so it does not move");
@@ -20,8 +20,7 @@ pub(super) fn check(door: &Door, problems: &mut Vec<Problem>) {
                 }),
         );
     }
-    // Mods fire through more keys than `target`.
-    let is_mentioned = |name| links::targeting(document, game, name).next().is_some();
+    let is_mentioned = |name| door.is_mentioned(name);
     if door.in_game.openers.is_empty()
         && !links::name(game, door.entity()).is_some_and(is_mentioned)
     {

@@ -1,5 +1,8 @@
 //! A hinged door under inspection, and the fixes that its checks share.
 
+use std::cell::OnceCell;
+use std::collections::HashMap;
+
 use jamb_assets::profile::MoverClass;
 use jamb_document::edit::{Edit, Outcome};
 use jamb_document::{Entity, EntityId, assembly, format_number, links};
@@ -16,6 +19,8 @@ pub struct Door<'a> {
     pub in_game: &'a HingedDoor,
     pub class: &'a MoverClass,
     pub leaf: Leaf,
+    /// Shared by all the doors of one run, and filled when first asked for.
+    pub mentions: &'a OnceCell<HashMap<String, Vec<EntityId>>>,
 }
 
 impl Door<'_> {
@@ -30,6 +35,30 @@ impl Door<'_> {
     /// The entity that has its keys.
     pub fn entity(&self) -> &Entity {
         &self.map.document[self.key_holder()]
+    }
+
+    /// Whether another entity may fire this name. Mods fire through keys that no definition lists,
+    /// and Half-Life's multi_manager by a key's name.
+    pub fn is_mentioned(&self, name: &str) -> bool {
+        let (document, game) = (self.map.document, self.map.game);
+        let mentions = self.mentions.get_or_init(|| {
+            let mut mentions = HashMap::<_, Vec<_>>::new();
+            for (id, entity) in document.entities() {
+                for pair in entity.properties() {
+                    if !links::is_name_key(game, pair.key())
+                        && !links::is_team_key(game, pair.key())
+                    {
+                        for text in [pair.key(), pair.value()] {
+                            mentions.entry(text.to_ascii_lowercase()).or_default().push(id);
+                        }
+                    }
+                }
+            }
+            mentions
+        });
+        mentions
+            .get(&name.to_ascii_lowercase())
+            .is_some_and(|ids| ids.iter().any(|&id| id != self.id()))
     }
 
     pub fn game_title(&self) -> &str {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use jamb_assets::profile::{AngleKeys, Effect, Profile, WhenOpen};
 use jamb_document::edit::{self, Stay, USUAL_DEGREES};
-use jamb_document::{Property, links};
+use jamb_document::links;
 
 use super::door::{Door, remove_keys, set_number};
 use crate::{Problem, Severity};
@@ -134,23 +134,14 @@ fn ignored_angle(door: &Door) -> Option<Problem> {
 }
 
 fn never_opens(door: &Door) -> Option<Problem> {
-    let (document, game, id) = (door.map.document, door.map.game, door.id());
+    let (game, id) = (door.map.game, door.id());
     if !door.in_game.openers.is_empty() || door.in_game.is_locked {
         return None;
     }
     let name = links::name(game, door.entity())?;
     let key =
         game.profile.links.name_keys().find(|key| door.entity().get(key).is_some())?.to_owned();
-    // Mods fire through keys that no definition lists, and Half-Life's multi_manager by a key's name.
-    let mentions = |pair: &Property| {
-        let is_link =
-            !links::is_name_key(game, pair.key()) && !links::is_team_key(game, pair.key());
-        is_link && [pair.key(), pair.value()].iter().any(|text| text.eq_ignore_ascii_case(name))
-    };
-    if document
-        .entities()
-        .any(|(other, entity)| other != id && entity.properties().iter().any(mentions))
-    {
+    if door.is_mentioned(name) {
         return None;
     }
     let complaint =

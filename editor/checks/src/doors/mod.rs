@@ -7,6 +7,8 @@ mod hinge;
 mod keys;
 mod team;
 
+use std::cell::OnceCell;
+
 use self::door::Door;
 pub use self::hinge::check_stray_origin;
 use crate::sweep::{Leaf, Surroundings};
@@ -15,12 +17,14 @@ use crate::{Context, Problem};
 pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
     let map = Surroundings { document: context.document, game: context.game, index: context.index };
     let in_game: Vec<_> = context.level().hinged_doors().collect();
+    let mentions = OnceCell::new();
     let doors: Vec<_> = in_game
         .iter()
         .filter_map(|it| {
             Some(Door {
                 map,
                 in_game: it,
+                mentions: &mentions,
                 class: map.game.profile.door_class(&it.class)?,
                 leaf: Leaf::new(map.document, map.game, it)?,
             })

@@ -1,17 +1,22 @@
 //! Leaves that should move as one, and do not.
 
 use jamb_assets::profile::{Away, StartOpen, Swing};
-use jamb_document::edit;
+use jamb_document::{EntityId, edit};
+use jamb_geometry::Aabb;
 
 use super::door::Door;
 use crate::Problem;
+use crate::sweep::NEIGHBOUR_REACH;
+
+/// `doors` are in map order.
+fn find<'a, 'd>(doors: &'a [Door<'d>], id: EntityId) -> Option<&'a Door<'d>> {
+    doors.binary_search_by_key(&id, Door::id).ok().map(|index| &doors[index])
+}
 
 /// In Quake III a team moves only while its leader does.
 pub(super) fn check_pace(door: &Door, doors: &[Door], problems: &mut Vec<Problem>) {
-    let Some(leader) = doors.iter().find(|it| Some(&it.id()) == door.in_game.team.first()) else {
-        return;
-    };
     let Some(moving_ms) = door.in_game.freezes_after_ms else { return };
+    let Some(leader) = door.in_game.team.first().and_then(|&id| find(doors, id)) else { return };
     let [own_ms, leaders_ms] = [door, leader].map(|it| it.in_game.duration_ms);
     let (id, seconds) = (door.id(), f64::from(leaders_ms) / 1000.0);
     let complaint = format!(
@@ -28,7 +33,8 @@ pub(super) fn check_pace(door: &Door, doors: &[Door], problems: &mut Vec<Problem
 
 /// Each double door is looked at once, from its later leaf.
 pub(super) fn check_pair(door: &Door, doors: &[Door], problems: &mut Vec<Problem>) {
-    let mut earlier = doors.iter().take_while(|it| it.id() != door.id());
+    let near = door.map.doors_near(Aabb::from_points(door.leaf.ends()).grown(NEIGHBOUR_REACH));
+    let mut earlier = near.range(..door.id()).filter_map(|&id| find(doors, id));
     let Some(other) = earlier.find(|it| it.leaf.is_hung() && it.leaf.meets(&door.leaf)) else {
         return;
     };

@@ -112,9 +112,10 @@ pub(super) fn join(edit: &mut Edit<'_>, doors: &[Assembly]) -> Outcome {
 
 /// Gives the doors that this edit made their blocks, and a trigger if nothing fires them.
 pub(super) fn complete_new(edit: &mut Edit<'_>) -> Outcome {
+    let before = edit.document.clone();
     for leaf in std::mem::take(&mut edit.new_assemblies) {
         let Some(door) = Assembly::of(&edit.document, &edit.game.profile, leaf) else { continue };
-        make_blocks(edit, &door)?;
+        make_blocks(edit, &before, &door)?;
         if door.openers(&edit.document).is_empty() {
             add_trigger(edit, &door)?;
         }
@@ -173,16 +174,18 @@ fn leaf_brushes<'a>(document: &'a Document, game: &Game, door: &Assembly) -> Vec
 }
 
 /// Blocks that are there already keep their keys and their place in the file.
-fn make_blocks(edit: &mut Edit<'_>, door: &Assembly) -> Outcome {
-    let (game, before) = (edit.game, edit.document.clone());
+///
+/// `before` serves for many doors: each further copy of the map would have its indexes copied.
+fn make_blocks(edit: &mut Edit<'_>, before: &Document, door: &Assembly) -> Outcome {
+    let game = edit.game;
     let Some(classes) = &game.profile.door_assembly else { return Ok(()) };
     let leaf = door.leaves[0];
-    let axis = swing(&before, game, leaf).map_or(DVec3::Z, |it| it.axis);
+    let axis = swing(before, game, leaf).map_or(DVec3::Z, |it| it.axis);
     let material = game.profile.tool_materials.caulk.as_str().into();
     let surface = |normal| new_surface(edit, material, normal);
-    let shapes = blocks::fill(&leaf_brushes(&before, game, door), axis, surface)?;
+    let shapes = blocks::fill(&leaf_brushes(before, game, door), axis, surface)?;
 
-    let old = unseen_blocks(&before, game, door);
+    let old = unseen_blocks(before, game, door);
     let mut model = old.first().map_or(Entity::new(&classes.block)?, |&id| before[id].copy());
     model.set(NAME_KEY, before[leaf].get(NAME_KEY).unwrap_or_default())?;
     let mut spare = old.into_iter();
@@ -234,7 +237,7 @@ pub(super) fn follow_leaves(edit: &mut Edit<'_>, changes: &Changes) -> Outcome<b
         } else if let Some(new) = Assembly::of(&after, &game.profile, controller)
             && are_blocks_stale([before, &after], game, [&old, &new])
         {
-            make_blocks(edit, &new)?;
+            make_blocks(edit, &after, &new)?;
         }
     }
     Ok(!edit.document.is_same_revision(&after))

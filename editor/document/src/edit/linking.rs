@@ -109,7 +109,10 @@ fn add_numbered_targets(edit: &mut Edit<'_>, from: EntityId, names: &[String]) -
     let free_keys = keys.filter(|key| source.get(key).is_none());
     let new_names = names.iter().filter(|name| fired.insert(rules.folded(name)));
     Ok(edit.document.update_entity(from, |entity| {
-        new_names.zip(free_keys).try_for_each(|(name, key)| entity.set(&key, name))
+        new_names.zip(free_keys).try_for_each(|(name, key)| match source.position(&key) {
+            Some(_) => entity.set(&key, name),
+            None => entity.add(&key, name),
+        })
     })?)
 }
 

@@ -135,3 +135,17 @@ fn a_quake_map_with_folders_in_its_names_stays_a_quake_map() {
         assert_eq!(document.dialect(), dialect);
     }
 }
+
+#[test]
+fn thousands_of_brushes_side_by_side_merge_into_one() {
+    let after = edited(&game("quake"), &new_map(&game("quake")), |edit| {
+        for n in 0..4000 {
+            let corner = [f64::from(n % 50) * 8.0, f64::from(n / 50) * 8.0, 0.0];
+            add_box(edit, bounds(corner, corner.map(|it| it + 8.0)), "a".into())?;
+        }
+        edit.selection = Selection::all(&edit.document);
+        edit::merge(edit, "a".into())
+    });
+    let merged = after.document.primitives().map(|(_, it)| it.bounds().unwrap());
+    assert_eq!(Vec::from_iter(merged), [bounds([0.0; 3], [400.0, 640.0, 8.0])]);
+}

@@ -9,7 +9,7 @@ mod rules;
 mod team;
 mod train;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
@@ -47,6 +47,8 @@ pub struct Level {
     pub(crate) compiler: Arc<Compiler>,
     /// Each door that shares its visportal with another.
     pub(crate) partners: OnceLock<BTreeMap<usize, usize>>,
+    /// For each entity, those that fire it. Worked out when first asked for.
+    pub(crate) sources: OnceLock<Vec<BTreeSet<usize>>>,
     pub(crate) lowest_height: OnceLock<f32>,
     pub(crate) document: Document,
 }
@@ -123,11 +125,18 @@ impl Level {
 
     /// The entities whose target keys name this one.
     pub fn sources_of(&self, entity: usize) -> impl Iterator<Item = usize> {
-        let is_named = self.names.values().any(|named| named.contains(&entity));
-        (0..if is_named { self.entities.len() } else { 0 }).filter(move |&source| {
-            let calls = self.rules.calls(&self.entities[source], &self.profile);
-            source != entity && calls.iter().any(|call| self.named(call.name).contains(&entity))
-        })
+        let all = self.sources.get_or_init(|| {
+            let mut all = vec![BTreeSet::new(); self.entities.len()];
+            for (source, keys) in self.entities.iter().enumerate() {
+                for call in self.rules.calls(keys, &self.profile) {
+                    for &target in self.named(call.name).iter().filter(|&&it| it != source) {
+                        all[target].insert(source);
+                    }
+                }
+            }
+            all
+        });
+        all.get(entity).into_iter().flatten().copied()
     }
 
     /// How a message names an entity: `func_door 3 "gate"`.
