@@ -92,9 +92,9 @@ fn any_door_can_be_given_any_axial_swing() {
                         keys.extend(change.value.map(|value| (change.key, value)));
                     }
                     let got = class.swing(&lookup(&keys)).unwrap();
-                    // A two-way door of Smokin' Guns has no direction of its own.
-                    let is_two_way =
-                        game.name == "smokinguns" && !class.has(Effect::OneWay, &lookup(&keys));
+                    // A two-way door of Smokin' Guns or Half-Life has no direction of its own.
+                    let is_two_way = ["smokinguns", "halflife"].contains(&game.name.as_str())
+                        && !class.has(Effect::OneWay, &lookup(&keys));
                     let turn = got.axis * got.degrees;
                     let turn = if is_two_way {
                         turn.with_z(turn.z.copysign(axis.z * degrees))
