@@ -219,7 +219,9 @@ impl App {
             map_count,
             actions: &self.actions,
         };
-        let (dock, keys, pointer) = (&mut self.dock, &mut self.keys, &mut self.pointer);
+        let dock = &mut self.dock;
+        let keys = &mut self.keys;
+        let pointer = &mut self.pointer;
         Parts { cx, panels, views, dock, keys, pointer }
     }
 

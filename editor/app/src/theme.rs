@@ -161,9 +161,12 @@ impl Theme {
             (&mut widgets.active, lit(0.2), self.strong_text, self.accent),
             (&mut widgets.open, self.control, self.strong_text, self.outline),
         ] {
-            (widget.bg_fill, widget.weak_bg_fill, widget.fg_stroke.color) = (fill, fill, text);
+            widget.bg_fill = fill;
+            widget.weak_bg_fill = fill;
+            widget.fg_stroke.color = text;
             widget.bg_stroke = Stroke::new(1.0, outline);
-            (widget.corner_radius, widget.expansion) = (CornerRadius::same(RADIUS), 0.0);
+            widget.corner_radius = CornerRadius::same(RADIUS);
+            widget.expansion = 0.0;
         }
     }
 }

@@ -63,7 +63,8 @@ fn tile(cx: &Context, ui: &mut Ui, item: &AssetItem, width: f32) -> Response {
     ui.painter().rect_stroke(well, RADIUS, Stroke::new(1.5, outline), egui::StrokeKind::Inside);
     let font = egui::TextStyle::Small.resolve(ui.style());
     let mut caption = egui::text::LayoutJob::simple(name, font, colour, width);
-    (caption.wrap.max_rows, caption.halign) = (2, egui::Align::Center);
+    caption.wrap.max_rows = 2;
+    caption.halign = egui::Align::Center;
     ui.painter().galley(
         well.center_bottom() + vec2(0.0, 1.0),
         ui.painter().layout_job(caption),

@@ -224,7 +224,9 @@ impl Dialog for BuildSetup {
             match finished {
                 Ok((presets, launch)) if is_saved => self.save(cx, presets, launch),
                 Ok(_) => {}
-                Err(reason) => drop(ui.colored_label(cx.theme.error, widgets::sentence(&reason.0))),
+                Err(reason) => {
+                    ui.colored_label(cx.theme.error, widgets::sentence(&reason.0));
+                }
             }
             Flow::close_if(is_saved || is_cancelled)
         })

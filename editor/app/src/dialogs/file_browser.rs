@@ -63,7 +63,8 @@ impl FileBrowser {
             own => extensions.iter().any(|it| own.is_some_and(|own| own.eq_ignore_ascii_case(it))),
         };
         let entries = listing.flatten().filter_map(|entry| {
-            let (name, path) = (entry.file_name().into_string().ok()?, entry.path());
+            let name = entry.file_name().into_string().ok()?;
+            let path = entry.path();
             let is_folder = path.is_dir();
             (is_folder || is_wanted(&path)).then_some(Entry { name, is_folder })
         });

@@ -227,7 +227,9 @@ fn details(setup: &mut GameSetup, cx: &Context, ui: &mut Ui) {
     let implied =
         around_map.iter().filter(|dir| !used.contains(dir)).map(|dir| (dir, "from the map's path"));
     for (dir, source) in found.chain(implied) {
-        path_row(ui, dir, |ui| drop(ui.colored_label(cx.theme.good, source)));
+        path_row(ui, dir, |ui| {
+            ui.colored_label(cx.theme.good, source);
+        });
     }
     let has_no_data = used.is_empty();
     if has_no_data && around_map.is_empty() {

@@ -35,7 +35,8 @@ impl Palette {
     /// The best first. Words that find a label win over a reading of them as arguments.
     fn matches(&self, cx: &Context) -> Vec<Entry> {
         let line = self.line.to_lowercase();
-        let (query, typed) = (line.trim(), self.typed_command(cx));
+        let query = line.trim();
+        let typed = self.typed_command(cx);
         let rank = |entry: Entry| {
             let About { name, label, menu, help, .. } = *entry.about();
             let label = label.to_lowercase();

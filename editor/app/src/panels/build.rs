@@ -116,7 +116,8 @@ fn progress(cx: &Context, ui: &mut Ui, run: &BuildRun) {
     let Some((outcome, seconds)) = &run.outcome else {
         ui.label(step_text(run));
         let bar = ProgressBar::new(f32::from(run.percent) / 100.0).fill(theme.accent);
-        return drop(ui.add(bar.desired_height(6.0)).accessible_name("Progress"));
+        ui.add(bar.desired_height(6.0)).accessible_name("Progress");
+        return;
     };
     let (icon, colour) = match outcome {
         Outcome::Built { .. } => (ICON_CHECK_CIRCLE, theme.good),

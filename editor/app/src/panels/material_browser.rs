@@ -108,7 +108,8 @@ impl MaterialBrowser {
         let columns =
             ((ui.available_width() + gap.x) / (self.smallest_tile + gap.x)).floor().max(1.0);
         let side = ((ui.available_width() + gap.x) / columns - gap.x).floor().max(1.0);
-        let (columns, pitch) = (columns as usize, side + CAPTION_HEIGHT + gap.y);
+        let columns = columns as usize;
+        let pitch = side + CAPTION_HEIGHT + gap.y;
 
         let current = cx.editor().material;
         let is_picked_up = std::mem::replace(&mut self.current, current) != current;

@@ -28,7 +28,8 @@ impl UvPanel {
 
         let (_, whole) = ui.allocate_space(size);
         let rect = whole.with_max_y((whole.bottom() - ROW_HEIGHT).max(whole.top()));
-        let (theme, painter) = (cx.theme, ui.painter_at(rect));
+        let theme = cx.theme;
+        let painter = ui.painter_at(rect);
         painter.rect_filled(rect, RADIUS, theme.sunken);
         let Some(drawing) = uv.show(cx.editor(), wide(rect.size())) else {
             let text = "Select a face or a patch to drag its texture.";
@@ -73,8 +74,8 @@ fn steer(
     let (held, origin) = ui.input(|it| (keys::modifiers(it.modifiers), it.pointer.press_origin()));
     let inside = |position: Pos2| wide(position - rect.min);
     let at = response.interact_pointer_pos().or(response.hover_pos()).map(inside);
-    if let Some(origin) =
-        origin.map(inside).filter(|_| response.drag_started_by(PointerButton::Primary))
+    if response.drag_started_by(PointerButton::Primary)
+        && let Some(origin) = origin.map(inside)
     {
         uv.press(cx.editor(), uv.grip(drawing, origin, held), origin);
     }
@@ -129,10 +130,13 @@ fn paint_texture(cx: &Context, painter: &Painter, drawing: &Drawing, rect: Rect)
                 color: tint,
             });
         }
-        (2..corners.len() as u32).for_each(|index| mesh.add_triangle(0, index - 1, index));
+        for index in 2..corners.len() as u32 {
+            mesh.add_triangle(0, index - 1, index);
+        }
         painter.add(mesh);
     };
-    let (size, is_face) = (wide(rect.size()), drawing.control_points.is_empty());
+    let size = wide(rect.size());
+    let is_face = drawing.control_points.is_empty();
     let strength = if is_face { 0.4 } else { 0.75 };
     fan(
         &[DVec2::ZERO, size.with_y(0.0), size, size.with_x(0.0)],

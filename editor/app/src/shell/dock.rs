@@ -63,7 +63,8 @@ impl Dock {
                     let mut kin = PANELS.iter().filter(|other| other.place == panel.place);
                     let neighbour = kin.find_map(|other| dock.find(other.title))?;
                     let tiles = &mut dock.tree.tiles;
-                    let (parent, pane) = (tiles.parent_of(neighbour)?, insert(tiles, panel));
+                    let parent = tiles.parent_of(neighbour)?;
+                    let pane = insert(tiles, panel);
                     let Some(Tile::Container(tabs)) = tiles.get_mut(parent) else { return None };
                     tabs.add_child(pane);
                 }

@@ -74,8 +74,8 @@ impl Hud<'_> {
         let Some(timeline) = preview.timeline() else { return };
         let recent = timeline.recent_log(LOG_MS).iter().rev();
         for entry in recent.filter(|it| Weight::of(it) != Weight::Detail).take(MOST_LOG_LINES) {
-            let (text, colour) =
-                (entry.describe_briefly(timeline.level()), log_style::colour_of(self.theme, entry));
+            let text = entry.describe_briefly(timeline.level());
+            let colour = log_style::colour_of(self.theme, entry);
             corner.y = self.chip(corner, Align2::LEFT_BOTTOM, &text, 12.5, colour).top() - 2.0;
         }
     }
@@ -92,7 +92,8 @@ impl Hud<'_> {
     }
 
     fn chip(&self, at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32) -> Rect {
-        let (painter, padding) = (self.ui.painter(), vec2(GAP, 3.0));
+        let painter = self.ui.painter();
+        let padding = vec2(GAP, 3.0);
         let text = painter.layout(
             text.to_owned(),
             FontId::proportional(size),

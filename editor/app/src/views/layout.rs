@@ -78,8 +78,10 @@ pub fn arrange(cx: &mut Context, ui: &mut Ui, rect: Rect) -> Vec<(usize, Rect)> 
 fn split(ui: &mut Ui, rect: Rect, axis: usize, share: &mut f32) -> [Rect; 2] {
     let at = rect.min[axis] + rect.size()[axis] * *share;
     let [mut first, mut bar, mut second] = [rect; 3];
-    (bar.min[axis], bar.max[axis]) = (at - BAR_WIDTH / 2.0, at + BAR_WIDTH / 2.0);
-    (first.max[axis], second.min[axis]) = (bar.min[axis], bar.max[axis]);
+    bar.min[axis] = at - BAR_WIDTH / 2.0;
+    bar.max[axis] = at + BAR_WIDTH / 2.0;
+    first.max[axis] = bar.min[axis];
+    second.min[axis] = bar.max[axis];
 
     let name = ["Bar between the columns", "Bar between the rows"][axis];
     let response = ui.interact(bar, Id::unique(name), Sense::CLICK | Sense::DRAG);
@@ -89,7 +91,9 @@ fn split(ui: &mut Ui, rect: Rect, axis: usize, share: &mut f32) -> [Rect; 2] {
     }
     if response.double_clicked() {
         *share = 0.5;
-    } else if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged()) {
+    } else if response.dragged()
+        && let Some(pointer) = response.interact_pointer_pos()
+    {
         let pointed = (pointer[axis] - rect.min[axis]) / rect.size()[axis].max(1.0);
         *share = pointed.clamp(SMALLEST_SHARE, 1.0 - SMALLEST_SHARE);
     }

@@ -24,7 +24,8 @@ pub fn show(cx: &Context, ui: &Ui, index: usize, rect: Rect) {
     // 0 is the ruler along the top, and 1 the one down the left side.
     for (side, direction) in [view.camera.right(), view.camera.up()].into_iter().enumerate() {
         let axis = Axis::nearest(direction);
-        let (from, to) = (start[axis.index()], end[axis.index()]);
+        let from = start[axis.index()];
+        let to = end[axis.index()];
         let place = |along: f32, across: f32| {
             rect.min + if side == 0 { vec2(along, across) } else { vec2(across, along) }
         };
@@ -39,8 +40,10 @@ pub fn show(cx: &Context, ui: &Ui, index: usize, rect: Rect) {
         }
         let [first, last] = [from.min(to), from.max(to)].map(|it| (it * 4.0 / step) as i64);
         for tick in first..=last {
-            let (value, is_major) = (tick as f64 * step / 4.0, tick % 4 == 0);
-            let (at, length) = (along(value), if is_major { RULER_WIDTH } else { 3.0 });
+            let value = tick as f64 * step / 4.0;
+            let is_major = tick % 4 == 0;
+            let at = along(value);
+            let length = if is_major { RULER_WIDTH } else { 3.0 };
             let ends = [place(at, RULER_WIDTH - length), place(at, RULER_WIDTH)];
             painter.line_segment(ends, Stroke::new(1.0, theme.weak_text.gamma_multiply(0.5)));
             if is_major {

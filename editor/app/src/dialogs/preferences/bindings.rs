@@ -122,7 +122,8 @@ impl Bindings {
             });
         });
         widgets::search_field(ui, &mut self.filter, "Find a command or a key");
-        let (mut rows, filter) = (rows(cx), self.filter.to_lowercase());
+        let mut rows = rows(cx);
+        let filter = self.filter.to_lowercase();
         for row in rows.iter().filter(|row| !row.clashes.is_empty()).take(3) {
             let (chord, other) = &row.clashes[0];
             if row.label < *other {

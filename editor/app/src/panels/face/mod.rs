@@ -100,7 +100,8 @@ fn material_row(cx: &Context, ui: &mut Ui, summary: &Summary) {
         let material = summary.material.same();
         cx.thumbnails.paint_material(ui, cx.map.game(), material.unwrap_or_default(), well);
         ui.vertical(|ui| {
-            let (name, width) = (material.unwrap_or_default(), ui.available_width());
+            let name = material.unwrap_or_default();
+            let width = ui.available_width();
             if let Some(typed) =
                 widgets::text_field(ui, "Material", &name, summary.material.hint(), width)
             {
@@ -141,7 +142,9 @@ fn number_row(
         let width =
             ((ui.available_size_before_wrap().x - GAP) / 2.0 - 2.0 * (ROW_HEIGHT + 4.0)).max(36.0);
         for index in fields {
-            let (field, name, value) = (FIELDS[index], NAMES[index], summary.numbers[index]);
+            let field = FIELDS[index];
+            let name = NAMES[index];
+            let value = summary.numbers[index];
             let typed = ui.add_enabled_ui(value != Shared::Absent, |ui| {
                 controls::number_field(cx, ui, name, value.same(), value.hint(), width)
             });

@@ -128,7 +128,8 @@ impl Card<'_> {
             Stay::UntilUsed => "open until used again",
             Stay::ForGood => "open for good",
         };
-        let (present, mut wanted) = (self.door.stay(), None);
+        let present = self.door.stay();
+        let mut wanted = None;
         let list = egui::ComboBox::from_id_salt("stay").width(0.0).selected_text(words(present));
         let list = list.show_ui(ui, |ui| {
             let all = [Stay::Seconds(FIRST_WAIT_SECONDS), Stay::UntilUsed, Stay::ForGood];

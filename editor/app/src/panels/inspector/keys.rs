@@ -162,8 +162,12 @@ impl Rows {
             ui.set_width(ui.available_width());
             match count {
                 0 => {}
-                1 => drop(ui.label(format!("1 entity still fires {old}."))),
-                _ => drop(ui.label(format!("{count} entities still fire {old}."))),
+                1 => {
+                    ui.label(format!("1 entity still fires {old}."));
+                }
+                _ => {
+                    ui.label(format!("{count} entities still fire {old}."));
+                }
             }
             if is_in_script {
                 ui.label(format!("The script still says ${old}."));
@@ -207,7 +211,8 @@ impl Rows {
                 widgets::icon_button(ui, ICON_ADD, "Add the key").clicked() || is_left
             })
         });
-        let (key, value) = (self.new_key.trim().to_owned(), self.new_value.clone());
+        let key = self.new_key.trim().to_owned();
+        let value = self.new_value.clone();
         if key.is_empty() || value.is_empty() {
             return;
         }

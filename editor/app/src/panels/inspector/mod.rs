@@ -37,9 +37,11 @@ impl Inspector {
             match subject.class.as_ref().map(|class| game.definitions.class(class)) {
                 Some(Some(class)) => help(ui, &class.help),
                 Some(None) => {
-                    drop(ui.weak("No definition describes this class. Its keys are kept."))
+                    ui.weak("No definition describes this class. Its keys are kept.");
                 }
-                None => drop(ui.weak("A change here is made in each of them, to that key alone.")),
+                None => {
+                    ui.weak("A change here is made in each of them, to that key alone.");
+                }
             }
             flags(cx, ui, subject);
             rows.show(cx, ui, subject);

@@ -86,8 +86,10 @@ impl Subject {
     }
 
     pub fn of(editor: &Editor) -> Self {
-        let (state, game) = (editor.history().current(), editor.game());
-        let (document, owners) = (&state.document, state.selection.owners(&state.document));
+        let state = editor.history().current();
+        let game = editor.game();
+        let document = &state.document;
+        let owners = state.selection.owners(&state.document);
         let entities: Vec<_> = owners.iter().map(|&id| &document[id]).collect();
         let class_names: BTreeSet<_> = entities.iter().map(|entity| entity.class()).collect();
         let classes = class_names.iter().map(|name| game.definitions.class(name));
@@ -129,7 +131,7 @@ impl Subject {
         let others = names
             .filter(|name| !hierarchy::is_editor_key(name) && seen.insert(name.to_lowercase()));
 
-        let class = class_names.first().filter(|_| class_names.len() == 1).map(|it| it.to_string());
+        let class = (class_names.len() == 1).then(|| entities[0].class().to_owned());
         let (title, subtitle) = match (&owners[..], hierarchy::kind(entities[0])) {
             (&[id], Some(kind)) => (hierarchy::name(document, id), kind.name().to_owned()),
             (&[id], None) => {

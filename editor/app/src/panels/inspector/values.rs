@@ -25,7 +25,8 @@ const POINTS_PER_STEP: f32 = 4.0;
 
 pub fn show(cx: &Context, ui: &mut Ui, key: &Key, value: Value<'_>, width: f32) -> Option<String> {
     let hint = if value == Value::Mixed { "mixed" } else { key.default.as_deref().unwrap_or("") };
-    let (name, text) = (key.name.as_str(), value.text());
+    let name = key.name.as_str();
+    let text = value.text();
     let shown = if text.is_empty() { hint } else { text };
     let narrow = width - ROW_HEIGHT - ui.spacing().item_spacing.x;
     let field = |ui: &mut Ui, width| text_field(ui, name, text, hint, width);
@@ -114,8 +115,8 @@ fn scrubber(ui: &mut Ui, key: &Key, shown: &str) -> Option<String> {
     if grip.drag_started() {
         ui.data_mut(|data| data.insert_temp(grip.id, parse_number(shown).unwrap_or(0.0)));
     }
-    let (travel, start) =
-        (grip.total_drag_delta()?, ui.data(|data| data.get_temp::<f64>(grip.id))?);
+    let travel = grip.total_drag_delta()?;
+    let start = ui.data(|data| data.get_temp::<f64>(grip.id))?;
     let step = if key.key_type == KeyType::Number && start.abs() < 10.0 { 0.1 } else { 1.0 };
     let steps = f64::from(((travel.x - travel.y) / POINTS_PER_STEP).round());
     let text = format_number(to_thousandths(start + steps * step));
@@ -126,7 +127,9 @@ fn scrubber(ui: &mut Ui, key: &Key, shown: &str) -> Option<String> {
 fn dial(ui: &mut Ui, name: &str, shown: &str) -> Option<String> {
     let (rect, dial) = ui.allocate_exact_size(Vec2::splat(ROW_HEIGHT), Sense::CLICK | Sense::DRAG);
     dial.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Turn {name}")));
-    let (theme, middle, radius) = (Theme::of(ui.ctx()), rect.center(), ROW_HEIGHT / 2.0 - 1.0);
+    let theme = Theme::of(ui.ctx());
+    let middle = rect.center();
+    let radius = ROW_HEIGHT / 2.0 - 1.0;
     ui.painter().circle(middle, radius, theme.sunken, ui.style().interact(&dial).bg_stroke);
     let yaw = parse_number(shown).unwrap_or(0.0) as f32;
     let tip = middle + Vec2::angled(-yaw.to_radians()) * radius;
@@ -148,7 +151,8 @@ fn three_numbers(ui: &mut Ui, key: &Key, text: &str, hint: &str, width: f32) -> 
     let width = (width - ui.spacing().item_spacing.x * 2.0) / 3.0;
     let mut result = None;
     for (index, part) in parts(key).into_iter().enumerate() {
-        let (own, own_hint) = (word(text, index), word(hint, index).unwrap_or(part.into()));
+        let own = word(text, index);
+        let own_hint = word(hint, index).unwrap_or(part.into());
         let name = format!("{} {part}", key.name);
         if let Some(typed) = text_field(ui, &name, &own.unwrap_or_default(), &own_hint, width) {
             let default = |index| word(hint, index).filter(|it| parse_number(it).is_some());

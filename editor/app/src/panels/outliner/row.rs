@@ -58,7 +58,8 @@ fn style(cx: &Context, document: &Document, row: Row) -> RowStyle {
             };
         }
     };
-    let (entity, group_colour) = (&document[id], theme::colour(theme.palette.locked));
+    let entity = &document[id];
+    let group_colour = theme::colour(theme.palette.locked);
     if hierarchy::is_layer(document, id) {
         let colour = if id == cx.editor().current_layer() { theme.accent } else { theme.weak_text };
         style(ICON_LAYERS, colour, hierarchy::name(document, id), String::new())
@@ -73,7 +74,8 @@ fn style(cx: &Context, document: &Document, row: Row) -> RowStyle {
             true => ICON_LOCATION_ON,
             false => ICON_DEPLOYED_CODE,
         };
-        let (class, colour) = (entity.class(), cx.class_colour(entity.class()));
+        let class = entity.class();
+        let colour = cx.class_colour(entity.class());
         match links::name(cx.map.game(), entity) {
             Some(name) => style(icon, colour, name, class.into()),
             None => style(icon, colour, class, String::new()),
@@ -161,11 +163,13 @@ fn switches(
     node: Node,
     name: &str,
 ) -> bool {
-    let (theme, layer) = (cx.theme, as_layer(document, node));
+    let theme = cx.theme;
+    let layer = as_layer(document, node);
     let [is_hidden, is_locked] = match layer {
         Some(id) => [Switch::Hidden, Switch::Locked].map(|it| it.is_on(&document[id])),
         None => *tree.out_of_reach.1.entry(node).or_insert_with(|| {
-            let (visibility, contents) = (cx.editor().visibility(), node.contents(document));
+            let visibility = cx.editor().visibility();
+            let contents = node.contents(document);
             [&visibility.hidden, &visibility.locked]
                 .map(|set| !contents.is_empty() && contents.iter().all(|id| set.contains(id)))
         }),

@@ -72,7 +72,9 @@ impl List {
     }
 
     fn fill(&mut self, problems: &[Problem], rules: &[Silenced]) {
-        let (filter, mut counts, mut listed) = (&self.filter, Counts::default(), Vec::new());
+        let filter = &self.filter;
+        let mut counts = Counts::default();
+        let mut listed = Vec::new();
         let text = filter.text.to_lowercase();
         for (index, problem) in problems.iter().enumerate() {
             let (count, is_shown) = match problem.severity {
@@ -86,7 +88,8 @@ impl List {
             listed.extend((is_shown && text.split_whitespace().all(has)).then_some(index));
         }
         self.chosen = self.chosen.filter(|chosen| listed.contains(chosen));
-        (self.counts, self.rows) = (counts, Vec::new());
+        self.counts = counts;
+        self.rows = Vec::new();
         let kind = |index: usize| (problems[index].severity, problems[index].code);
         for members in listed.chunk_by(|&a, &b| kind(a) == kind(b)) {
             let is_indented = members.len() > MOST_UNFOLDED;

@@ -22,8 +22,12 @@ pub(super) fn show(cx: &Context, ui: &mut Ui, list: &mut List) {
     let before = list.filter.clone();
     ui.horizontal(|ui| filters(cx, ui, list));
     list.follow(cx);
-    let Some(report) = list.report.clone() else { return drop(ui.weak("Checking the map…")) };
-    let (chosen, room) = (list.chosen.map(|index| &report.problems[index]), ui.available_size());
+    let Some(report) = list.report.clone() else {
+        ui.weak("Checking the map…");
+        return;
+    };
+    let chosen = list.chosen.map(|index| &report.problems[index]);
+    let room = ui.available_size();
     // Beside the list it is always there, or a first click would slide a fix under the second.
     if chosen.is_some() || (room.x >= WIDE && !list.rows.is_empty()) {
         let side = if room.x >= WIDE {
@@ -34,7 +38,9 @@ pub(super) fn show(cx: &Context, ui: &mut Ui, list: &mut List) {
         let frame = egui::Frame::new().inner_margin(egui::Margin::symmetric(GAP as i8, 4));
         side.resizable(false).frame(frame).show(ui, |ui| match chosen {
             Some(problem) => describe(ui, problem),
-            None => drop(ui.weak("Click a problem to select it, and again to go there.")),
+            None => {
+                ui.weak("Click a problem to select it, and again to go there.");
+            }
         });
     }
     if list.rows.is_empty() {
@@ -72,7 +78,8 @@ pub(super) fn show(cx: &Context, ui: &mut Ui, list: &mut List) {
 }
 
 fn filters(cx: &Context, ui: &mut Ui, list: &mut List) {
-    let (filter, counts) = (&mut list.filter, list.counts);
+    let filter = &mut list.filter;
+    let counts = list.counts;
     let silence = (ICON_NOTIFICATIONS_OFF, cx.theme.weak_text);
     let switches = [
         (
@@ -100,7 +107,8 @@ fn filters(cx: &Context, ui: &mut Ui, list: &mut List) {
 }
 
 fn kind_row(cx: &Context, ui: &mut Ui, list: &mut List, all: &[Problem], members: &[usize]) {
-    let (first, code) = (&all[members[0]], all[members[0]].code);
+    let first = &all[members[0]];
+    let code = all[members[0]].code;
     silence_button(cx, ui, first, None);
     let members = || members.iter().map(|&index| &all[index]);
     if widgets::icon_button(ui, ICON_SELECT_ALL, &format!("Select all of {code}")).clicked() {

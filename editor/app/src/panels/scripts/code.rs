@@ -54,8 +54,9 @@ impl Colouring {
         if self.job.text == text && self.text_colour == theme.text {
             return;
         }
-        (self.job, self.tokens, self.text_colour) =
-            (LayoutJob::default(), highlight(text), theme.text);
+        self.job = LayoutJob::default();
+        self.tokens = highlight(text);
+        self.text_colour = theme.text;
         let mut done = 0;
         for (bytes, class) in self.tokens.iter().cloned().chain([(0..text.len(), TokenClass::Name)])
         {
@@ -98,7 +99,9 @@ impl CodeView {
 
     /// Also scrolls there, and takes the keyboard.
     pub fn select(&mut self, bytes: Range<usize>) {
-        (self.selected, self.wants_reveal, self.wants_focus) = (bytes, true, true);
+        self.selected = bytes;
+        self.wants_reveal = true;
+        self.wants_focus = true;
     }
 
     /// Takes the keyboard back if a shortcut has just taken it away, and says whether one had.
@@ -109,7 +112,8 @@ impl CodeView {
 
     /// Shows the first match from the selection on, whatever its case, and goes round the end.
     pub fn find(&mut self, text: &str, wanted: &str, skips_selected: bool) {
-        let (text, wanted) = (text.to_ascii_lowercase(), wanted.to_ascii_lowercase());
+        let text = text.to_ascii_lowercase();
+        let wanted = wanted.to_ascii_lowercase();
         let from = if skips_selected { self.selected.end } else { self.selected.start };
         let from = text.floor_char_boundary(from);
         let found = text[from..].find(&wanted).map(|at| from + at).or_else(|| text.find(&wanted));
@@ -141,7 +145,8 @@ pub fn show(
     let id = Id::unique(("script text", name, cx.map.id));
     let theme = cx.theme;
     let file = cx.map.scripts.open(name)?;
-    let (is_read_only, mut text) = (file.is_read_only(), std::mem::take(&mut file.text));
+    let is_read_only = file.is_read_only();
+    let mut text = std::mem::take(&mut file.text);
     let has_focus = ui.memory(|memory| memory.has_focus(id));
     let is_asked =
         has_focus && ui.input_mut(|it| it.consume_key(egui::Modifiers::CTRL, Key::Space));
@@ -161,15 +166,20 @@ pub fn show(
         ui.painter().set(under_text, shapes);
         output
     });
-    let (visible, output) = (output.inner_rect, output.inner);
+    let visible = output.inner_rect;
+    let output = output.inner;
 
-    let (is_typed, old_cursor) = (output.response.changed(), view.selected.end);
-    if let Some(range) = output.cursor_range.filter(|_| view.had_focus) {
+    let is_typed = output.response.changed();
+    let old_cursor = view.selected.end;
+    if view.had_focus
+        && let Some(range) = output.cursor_range
+    {
         let [start, end] = range.sorted_cursors().map(|cursor| byte_at(&text, cursor));
         view.selected = start..end;
     }
     if !is_read_only && (is_typed || is_asked) {
-        let (document, game) = (cx.document(), cx.map.game());
+        let document = cx.document();
+        let game = cx.map.game();
         let on_request = is_asked
             || view.suggestions.as_ref().is_some_and(|it| it.goes_on(&text, view.selected.end));
         let found = complete(
@@ -234,7 +244,8 @@ fn text_field(
     text: &mut dyn TextBuffer,
     size: egui::Vec2,
 ) -> TextEditOutput {
-    let (theme, font) = (Theme::of(ui.ctx()), TextStyle::Monospace.resolve(ui.style()));
+    let theme = Theme::of(ui.ctx());
+    let font = TextStyle::Monospace.resolve(ui.style());
     // The palette that asked for a jump keeps the keyboard for a frame after it has closed.
     let can_focus = ui.memory(|memory| memory.top_modal_layer().is_none());
     let takes_focus = can_focus && std::mem::take(&mut view.wants_focus);
@@ -278,8 +289,11 @@ fn text_field(
 
 /// Paints the gutter and the messages, and returns what goes under the text.
 fn paint_marks(ui: &Ui, output: &TextEditOutput, marks: &Marks, theme: &Theme) -> Vec<egui::Shape> {
-    let (painter, clip, origin) = (ui.painter(), ui.clip_rect(), output.galley_pos);
-    let (digits, prose) = (FontId::monospace(11.0), TextStyle::Small.resolve(ui.style()));
+    let painter = ui.painter();
+    let clip = ui.clip_rect();
+    let origin = output.galley_pos;
+    let digits = FontId::monospace(11.0);
+    let prose = TextStyle::Small.resolve(ui.style());
     let gutter =
         Rect::from_x_y_ranges(clip.left()..=clip.left() + GUTTER_WIDTH - GAP, clip.y_range());
     painter.rect_filled(gutter, RADIUS, theme.sunken);
@@ -318,7 +332,8 @@ fn paint_marks(ui: &Ui, output: &TextEditOutput, marks: &Marks, theme: &Theme) -
 
 /// Backgrounds for the selected entity's `$name`s, and for a match while the keyboard is elsewhere.
 fn highlights(view: &CodeView, cx: &Context, ui: &Ui, output: &TextEditOutput) -> Vec<egui::Shape> {
-    let (document, text) = (cx.document(), &view.colouring.job.text);
+    let document = cx.document();
+    let text = &view.colouring.job.text;
     let owner = cx.editor().selection().first().and_then(|first| document.owner(first));
     let name = owner.and_then(|id| links::name(cx.map.game(), &document[id]));
     let byte_under =
@@ -348,8 +363,11 @@ fn explain_hovered(view: &CodeView, cx: &Context, output: &TextEditOutput) -> Op
         return None;
     }
     let (word, class) = view.colouring.token_at(byte_at(&view.colouring.job.text, cursor))?;
+    if class == TokenClass::Comment {
+        return None;
+    }
     if class != TokenClass::Entity {
-        let program = cx.map.scripts.program().filter(|_| class != TokenClass::Comment)?;
+        let program = cx.map.scripts.program()?;
         let event = program.events.iter().find(|event| event.name == word).map(ToString::to_string);
         let function = || {
             program.functions().iter().rfind(|it| it.short_name() == word).map(|it| it.signature())
@@ -357,7 +375,8 @@ fn explain_hovered(view: &CodeView, cx: &Context, output: &TextEditOutput) -> Op
         response.clone().on_hover_text_at_pointer(event.or_else(function)?);
         return None;
     }
-    let (name, document) = (&word[1..], cx.document());
+    let name = &word[1..];
+    let document = cx.document();
     let class = document[entity_named(document, cx.map.game(), name)?].class();
     response.clone().on_hover_text_at_pointer(format!("{class}. Ctrl+click selects it."));
     let is_link = response.ctx.input(|input| input.modifiers.command);

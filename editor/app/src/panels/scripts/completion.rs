@@ -80,7 +80,8 @@ impl Suggestions {
                             .accessible_name(&choice.name)
                             .clicked()
                         {
-                            (self.chosen, self.is_clicked) = (index, true);
+                            self.chosen = index;
+                            self.is_clicked = true;
                             ui.ctx().request_repaint();
                         }
                     }

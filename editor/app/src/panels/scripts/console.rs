@@ -49,7 +49,8 @@ fn line_of<'a>(entry: &'a LogEntry, theme: &Theme) -> Option<(i32, &'a str, Colo
 }
 
 fn prints(ui: &mut Ui, run: &Run, engine: &dyn ScriptState, chosen: &mut Option<Place>) {
-    let (theme, now_ms) = (Theme::of(ui.ctx()), run.timeline().simulation().time_ms());
+    let theme = Theme::of(ui.ctx());
+    let now_ms = run.timeline().simulation().time_ms();
     widgets::section(ui, "Output");
     if let Some(place) = engine.failure().and_then(|failure| failure.place) {
         ui.horizontal(|ui| {

@@ -235,8 +235,8 @@ fn problems(cx: &Context, ui: &mut Ui) {
 fn describe(problem: &ScriptProblem) -> String {
     let place = problem.file.as_deref().zip(problem.line);
     let place = place.map(|(file, line)| format!("{}:{line}: ", short_name(file)));
-    let (message, suggestion) =
-        (problem.message.trim_end_matches('.'), problem.suggestion.as_deref());
+    let message = problem.message.trim_end_matches('.');
+    let suggestion = problem.suggestion.as_deref();
     format!("{}{message}. {}", place.unwrap_or_default(), suggestion.unwrap_or_default())
         .trim_end()
         .into()

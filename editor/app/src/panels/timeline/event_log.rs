@@ -25,7 +25,9 @@ impl EventLog {
             unsimulated_classes(cx, ui);
         });
         let Some(run) = cx.workbench().preview.run() else { return };
-        let (timeline, lines, theme) = (run.timeline(), run.log_lines(self.has_details), cx.theme);
+        let timeline = run.timeline();
+        let lines = run.log_lines(self.has_details);
+        let theme = cx.theme;
         let entry = |line: usize| &timeline.log()[lines[line]];
         if lines.is_empty() {
             ui.weak("Nothing has been set off yet.");
@@ -44,15 +46,15 @@ impl EventLog {
         }
         let mut clicked = None;
         let spacing = ui.spacing_mut();
-        (spacing.item_spacing.y, spacing.interact_size.y, spacing.button_padding) =
-            (0.0, LINE_HEIGHT, vec2(4.0, 0.0));
+        spacing.item_spacing.y = 0.0;
+        spacing.interact_size.y = LINE_HEIGHT;
+        spacing.button_padding = vec2(4.0, 0.0);
         list.show_rows(ui, LINE_HEIGHT, lines.len(), |ui, shown| {
             for line in shown {
-                let (entry, opacity) = (entry(line), if line < past { 1.0 } else { 0.5 });
-                let (text, colour) = (
-                    entry.describe_briefly(timeline.level()).replace('\n', " "),
-                    colour_of(theme, entry).gamma_multiply(opacity),
-                );
+                let entry = entry(line);
+                let opacity = if line < past { 1.0 } else { 0.5 };
+                let text = entry.describe_briefly(timeline.level()).replace('\n', " ");
+                let colour = colour_of(theme, entry).gamma_multiply(opacity);
                 let time = format!("{:5.2}", f64::from(entry.time_ms) / 1000.0);
                 let atoms = (
                     RichText::new(time)
@@ -66,7 +68,9 @@ impl EventLog {
                 let row = Button::selectable(false, atoms)
                     .truncate()
                     .min_size(vec2(ui.available_width(), LINE_HEIGHT));
-                let in_full = |ui: &mut Ui| drop(ui.label(entry.describe(timeline.level())));
+                let in_full = |ui: &mut Ui| {
+                    ui.label(entry.describe(timeline.level()));
+                };
                 if ui.add(row).accessible_name(&text).on_hover_ui(in_full).clicked() {
                     clicked = Some((entry.entity, entry.time_ms));
                 }

@@ -46,7 +46,8 @@ impl Lane<'_> {
         let mut lines = self.paint_marks(pointer);
         let pointed = pointer.and_then(|pointer| self.event_at(pointer));
         for (index, event) in self.run.events_of(self.track) {
-            let (x, is_pointed) = (self.scale.x(event.time_ms), pointed == Some(index));
+            let x = self.scale.x(event.time_ms);
+            let is_pointed = pointed == Some(index);
             let colour = if is_pointed { self.theme.strong_text } else { self.theme.accent };
             let foot = pos2(x, self.rect.bottom());
             let head = vec![foot - vec2(0.0, 9.0), foot + vec2(5.5, 0.0), foot - vec2(5.5, 0.0)];
@@ -61,7 +62,8 @@ impl Lane<'_> {
                 Stroke::new(1.0, self.theme.sunken),
             ));
             if is_pointed {
-                let (time, name) = (seconds(event.time_ms.into()), describe(&event.action));
+                let time = seconds(event.time_ms.into());
+                let name = describe(&event.action);
                 lines.push(format!("{time}  {name}. Drag to move it; right-click to remove it"));
             }
         }
@@ -70,11 +72,14 @@ impl Lane<'_> {
 
     /// The index among the timeline's events of the one whose pin is there.
     pub fn event_at(&self, pointer: Pos2) -> Option<usize> {
+        if pointer.y <= self.rect.bottom() - 2.0 * PIN_REACH {
+            return None;
+        }
         let distance = |time_ms: i32| (self.scale.x(time_ms) - pointer.x).abs();
         let near =
             self.run.events_of(self.track).filter(|(_, it)| distance(it.time_ms) <= PIN_REACH);
         let nearest = near.min_by(|a, b| distance(a.1.time_ms).total_cmp(&distance(b.1.time_ms)));
-        nearest.map(|(index, _)| index).filter(|_| pointer.y > self.rect.bottom() - 2.0 * PIN_REACH)
+        nearest.map(|(index, _)| index)
     }
 
     fn paint_states(&self, entity: usize) {
@@ -97,8 +102,8 @@ impl Lane<'_> {
                     _ => Align2::CENTER_CENTER,
                 };
                 let at = corner.pos_in_rect(&band.shrink2(vec2(7.0, 2.0)));
-                let (name, font) =
-                    (self.run.state_name(entity, state), FontId::proportional(TEXT_SIZE));
+                let name = self.run.state_name(entity, state);
+                let font = FontId::proportional(TEXT_SIZE);
                 self.painter.text(at, corner, name, font, self.theme.weak_text);
             }
         }
@@ -128,7 +133,8 @@ impl Lane<'_> {
         if self.rect.height() >= ROOMY_HEIGHT {
             for (value, anchor) in [(top, Align2::LEFT_TOP), (bottom, Align2::LEFT_BOTTOM)] {
                 let at = pos2(self.rect.right() + 7.0, anchor.pos_in_rect(&self.rect).y);
-                let (text, font) = (amount(value, unit), FontId::proportional(TEXT_SIZE));
+                let text = amount(value, unit);
+                let font = FontId::proportional(TEXT_SIZE);
                 self.margin_painter.text(at, anchor, text, font, self.theme.weak_text);
             }
         }
@@ -136,7 +142,8 @@ impl Lane<'_> {
 
     fn paint_marks(&self, pointer: Option<Pos2>) -> Vec<String> {
         const MOST_LINES: usize = 12;
-        let (mut lines, mut free_x) = (Vec::new(), f32::NEG_INFINITY);
+        let mut lines = Vec::new();
+        let mut free_x = f32::NEG_INFINITY;
         let entries = self.run.log_of(self.track.entity());
         for entry in entries.filter(|it| !matches!(it.kind, LogKind::State(_))) {
             let true_x = self.scale.x(entry.time_ms.max(0));
@@ -149,7 +156,8 @@ impl Lane<'_> {
                 vec2(MARK_SIZE, MARK_SIZE),
             );
             if x >= free_x {
-                let (icon, colour) = (icon_of(entry), colour_of(self.theme, entry));
+                let icon = icon_of(entry);
+                let colour = colour_of(self.theme, entry);
                 let font = FontId::new(MARK_SIZE - 1.0, icon.font_family());
                 self.painter.rect_filled(place, 3.0, self.theme.sunken.gamma_multiply(0.8));
                 self.painter.text(

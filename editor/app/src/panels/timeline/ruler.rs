@@ -51,8 +51,10 @@ impl Scale {
         let ticks = (self.start_ms / tick_ms).ceil() as i64
             ..=((self.start_ms + self.span_ms) / tick_ms) as i64;
         for tick in ticks {
-            let (time_ms, is_labelled) = (tick as f64 * tick_ms, tick % 5 == 0);
-            let (x, height) = (self.x(time_ms), if is_labelled { 10.0 } else { 4.0 });
+            let time_ms = tick as f64 * tick_ms;
+            let is_labelled = tick % 5 == 0;
+            let x = self.x(time_ms);
+            let height = if is_labelled { 10.0 } else { 4.0 };
             let stroke = Stroke::new(1.0, theme.weak_text.gamma_multiply(0.6));
             painter.vline(x, rect.bottom() - height..=rect.bottom(), stroke);
             if is_labelled && x + 32.0 < rect.right() {

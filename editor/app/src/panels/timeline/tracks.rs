@@ -48,7 +48,8 @@ enum TrackInput {
 impl Tracks {
     pub fn show(&mut self, cx: &mut Context, ui: &mut Ui) {
         let Some(run) = cx.workbench().preview.run() else { return };
-        let (theme, whole) = (cx.theme, ui.available_rect_before_wrap());
+        let theme = cx.theme;
+        let whole = ui.available_rect_before_wrap();
         let names_width = (whole.width() * 0.3).clamp(90.0, 170.0);
         let left = whole.left() + names_width;
         let across = Rangef::new(left, (whole.right() - AXIS_WIDTH).max(left + GAP));
@@ -115,11 +116,14 @@ impl Tracks {
             length_ms = (length_ms / RECORDING_STEP_MS).ceil() * RECORDING_STEP_MS;
         }
         if self.zoomed_title != run.title() {
-            (self.zoom, self.zoomed_title) = (None, run.title().to_owned());
+            self.zoom = None;
+            self.zoomed_title = run.title().to_owned();
         }
         let (start_ms, span_ms) = self.zoom.unwrap_or((0.0, length_ms));
         let mut scale = Scale { across, start_ms, span_ms };
-        if let Some(pointer) = ui.pointer_hover_pos().filter(|_| ui.rect_contains_pointer(whole)) {
+        if ui.rect_contains_pointer(whole)
+            && let Some(pointer) = ui.pointer_hover_pos()
+        {
             let (factor, pan) =
                 ui.input(|input| (input.zoom_delta(), input.smooth_scroll_delta().x));
             if factor != 1.0 {
@@ -144,7 +148,8 @@ impl Tracks {
         [name, rect]: [Rect; 2],
         scale: Scale,
     ) -> Option<TrackInput> {
-        let (run, theme) = (cx.workbench().preview.run()?, cx.theme);
+        let run = cx.workbench().preview.run()?;
+        let theme = cx.theme;
         let level = run.timeline().level();
         let title = match track {
             Track::Entity(entity) => level.label(entity),
@@ -157,7 +162,7 @@ impl Tracks {
         header.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Select {title}")));
         let short = track.entity().map_or(title.clone(), |it| level.short_label(it));
         paint_header(cx, ui, run, track, &header, &short);
-        let selects = track.entity().filter(|_| header.on_hover_text(&title).clicked());
+        let selects = if header.on_hover_text(&title).clicked() { track.entity() } else { None };
 
         let response = ui.interact(rect.expand2(vec2(GAP, 0.0)), id, Sense::CLICK | Sense::DRAG);
         response
@@ -177,8 +182,8 @@ impl Tracks {
             let time_ms = (lane.scale.time_ms(x) / f64::from(frame_ms)).round() as i32 * frame_ms;
             time_ms.min(lane.run.length_ms())
         };
-        if let Some(pointer) =
-            response.interact_pointer_pos().filter(|_| response.secondary_clicked())
+        if response.secondary_clicked()
+            && let Some(pointer) = response.interact_pointer_pos()
         {
             self.menu = (frame_at(pointer.x), lane.event_at(pointer));
         }
@@ -204,7 +209,9 @@ impl Tracks {
 
     fn menu(&self, ui: &mut Ui, track: Track) -> Option<TrackInput> {
         let ((time_ms, event), mut wanted) = (self.menu, None);
-        if let Some(index) = event.filter(|_| ui.button("Remove this event").clicked()) {
+        if let Some(index) = event
+            && ui.button("Remove this event").clicked()
+        {
             wanted = Some(TrackInput::Remove(index));
         }
         let actions =
@@ -234,15 +241,21 @@ impl Tracks {
 
 fn scrub(response: &Response, scale: Scale) -> Option<TrackInput> {
     let is_scrubbing = response.clicked() || response.dragged_by(PointerButton::Primary);
-    let pointer = response.interact_pointer_pos().filter(|_| is_scrubbing)?;
+    if !is_scrubbing {
+        return None;
+    }
+    let pointer = response.interact_pointer_pos()?;
     Some(TrackInput::Seek(scale.time_ms(pointer.x).round()))
 }
 
 /// The entity's name, and how far it has gone at this moment.
 fn paint_header(cx: &Context, ui: &Ui, run: &Run, track: Track, header: &Response, title: &str) {
-    let (theme, painter, rect) = (cx.theme, ui.painter(), header.rect);
+    let theme = cx.theme;
+    let painter = ui.painter();
+    let rect = header.rect;
     let id = track.entity().and_then(|entity| run.timeline().level().id_of(entity));
-    let (document, selection) = (cx.document(), cx.editor().selection());
+    let document = cx.document();
+    let selection = cx.editor().selection();
     let is_selected = id.filter(|&id| document.entity(id).is_some()).is_some_and(|id| {
         selection.contains(id)
             || document.primitives_of(id).next().is_some_and(|(it, _)| selection.contains(it))
@@ -279,7 +292,8 @@ fn paint_header(cx: &Context, ui: &Ui, run: &Run, track: Track, header: &Respons
 }
 
 fn paint_playhead(cx: &Context, ui: &Ui, scale: Scale, down: Rangef) {
-    let (preview, theme) = (&cx.workbench().preview, cx.theme);
+    let preview = &cx.workbench().preview;
+    let theme = cx.theme;
     let x = preview.run().map(|run| scale.x(run.timeline().time_ms()));
     let Some(x) = x.filter(|&x| scale.across.expand(1.0).contains(x)) else { return };
     let colour = if preview.is_showing() { theme.strong_text } else { theme.weak_text };

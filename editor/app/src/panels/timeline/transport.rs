@@ -87,7 +87,8 @@ fn choose_speed(cx: &Context, ui: &mut Ui) {
 
 fn clock(cx: &Context, ui: &mut Ui) {
     let Some(run) = cx.workbench().preview.run() else { return };
-    let (time_ms, frame_ms) = (run.timeline().time_ms(), run.timeline().simulation().frame_ms());
+    let time_ms = run.timeline().time_ms();
+    let frame_ms = run.timeline().simulation().frame_ms();
     let text = RichText::new(format!("{:7.3} s ", time_ms / 1000.0)).monospace();
     ui.label(text)
         .on_hover_text(format!("Game frame {}, of {frame_ms} ms each", time_ms as i32 / frame_ms));
