@@ -230,3 +230,23 @@ fn the_window_spares_its_inputs_and_asks_before_replacing_an_objs_materials() {
         desk.path("b.obj").exists() && fs::read_to_string(desk.path("b.mtl")).unwrap() != "mine"
     );
 }
+
+#[test]
+fn a_build_that_ends_behind_another_tab_leaves_that_tab_and_its_question_in_front() {
+    let mut desk = room_with(&[]);
+    let signal = desk.path("go");
+    let wait = format!("until [ -e '{}' ]; do sleep 0.05; done", signal.display());
+    give_compiler(&mut desk, &format!("{wait}\necho bsp > \"$stem.bsp\""));
+    desk.harness.state_mut().settings.games.entry("quake3".into()).or_default().launch =
+        Some(jamb_workspace::build::Step { program: "no-such-game".into(), ..Default::default() });
+    desk.press("Shift+F7");
+    ["new", "box 0 0 0 8 8 8"].iter().for_each(|line| desk.run(line));
+    desk.press("Ctrl+W");
+    fs::write(signal, "").unwrap();
+    desk.wait_until(|desk| desk.last_message().contains("the game was not started"));
+    desk.click("Don't save");
+    assert_eq!(
+        (desk.app().sessions.all().len(), desk.app().map().name()),
+        (1, "untitled.map".into())
+    );
+}

@@ -148,3 +148,10 @@ fn a_change_on_disk_to_a_map_in_the_background_is_offered_when_it_is_shown() {
     desk.click("Reload");
     assert_eq!((names(&desk).len(), desk.text()), (2, map("theirs")));
 }
+
+#[test]
+fn maps_without_a_file_have_names_of_their_own() {
+    let mut desk = Desk::after(&["box 0 0 0 8 8 8"]);
+    desk.press("Ctrl+N");
+    assert_eq!(names(&desk), ["untitled.map", "untitled_2.map"]);
+}

@@ -59,6 +59,39 @@ fn a_number_that_is_still_being_typed_is_saved() {
     assert_eq!(fs::read_to_string(desk.path("test.map")).unwrap(), desk.text());
 }
 
+#[test]
+fn escape_gives_up_a_new_key() {
+    let mut desk = Desk::with_map(MAP);
+    desk.type_into("New key", "author");
+    desk.type_into("Value", "me");
+    desk.press("Escape");
+    assert_eq!(desk.text(), MAP);
+}
+
+#[test]
+fn typed_text_that_is_refused_holds_up_closing_and_says_why() {
+    let mut desk = Desk::with_map(MAP);
+    desk.type_into("message", "a \"quote\"");
+    desk.press("Ctrl+W");
+    assert_eq!(desk.app().map().name(), "test.map");
+    assert!(desk.last_message().contains("message was not changed"), "{}", desk.last_message());
+}
+
+#[test]
+fn a_wheel_that_selects_first_commits_what_is_typed() {
+    let mut desk = Desk::with_map(MAP);
+    desk.type_into("message", "new");
+    desk.harness.event(Event::MouseWheel {
+        unit: egui::MouseWheelUnit::Line,
+        delta: egui::Vec2::Y,
+        modifiers: Modifiers::COMMAND,
+        phase: egui::TouchPhase::Move,
+        source: egui::MouseWheelSource::Wheel,
+    });
+    desk.settle();
+    assert_eq!(desk.text(), MAP.replace("old", "new"));
+}
+
 fn tap(key: Key, modifiers: Modifiers) -> [Event; 2] {
     [true, false].map(|pressed| Event::Key {
         key,

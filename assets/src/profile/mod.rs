@@ -132,6 +132,22 @@ pub enum Engine {
 }
 
 impl Engine {
+    /// Whether it puts `sound/` before the path in a key.
+    pub fn adds_sound_folder(self) -> bool {
+        match self {
+            Self::Quake | Self::HalfLife | Self::Quake2 => true,
+            Self::Quake3 | Self::IdTech4 => false,
+        }
+    }
+
+    /// Whether any mover can carry a `model2` and a light of its own.
+    pub fn movers_carry_models(self) -> bool {
+        match self {
+            Self::Quake3 => true,
+            Self::Quake | Self::HalfLife | Self::Quake2 | Self::IdTech4 => false,
+        }
+    }
+
     /// How far above a player start's origin the eyes are. An id Tech 4 start marks the feet.
     pub fn eye_above_start(self) -> f64 {
         match self {

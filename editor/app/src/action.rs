@@ -380,6 +380,18 @@ impl ActionQueue {
         self.typed.borrow_mut().push_back(action.into());
     }
 
+    /// For typed text that cannot be taken. The key that left its field then closes nothing.
+    pub fn refuse_typed(&self, reason: String) {
+        let closes = |action: &Action| {
+            matches!(
+                action,
+                Action::File(FileAction::Close | FileAction::CloseTab(_) | FileAction::Quit)
+            )
+        };
+        self.others.borrow_mut().retain(|action| !closes(action));
+        self.push(Action::Notify(Notice::Refused(reason)));
+    }
+
     /// Queues the refusal, if it is one, for the status bar.
     pub fn report<T>(&self, outcome: Outcome<T>) -> Option<T> {
         outcome.map_err(|refusal| self.push(Action::Notify(Notice::Refused(refusal.0)))).ok()

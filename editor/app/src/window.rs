@@ -64,7 +64,13 @@ impl App {
 fn take_input(app: &mut App) {
     let ctx = app.ctx.clone();
     app.map_mut().workbench.editor.now = Some(ctx.input(|input| input.time));
-    if app.window.is_ending() {
+    // These can change the selection or the map in front, and yet take no keyboard from a field.
+    let is_selecting_wheel =
+        |event: &Event| matches!(event, Event::MouseWheel { modifiers, .. } if modifiers.any());
+    let leaves_field = ctx.input(|input| {
+        !input.raw.dropped_files.is_empty() || input.events.iter().any(is_selecting_wheel)
+    });
+    if leaves_field || app.window.is_ending() {
         widgets::leave_field(&ctx);
     }
     if app.window.take_close_request() {

@@ -1,7 +1,7 @@
 //! Checks a typed value against what the game will make of it.
 
 use jamb_assets::definitions::KeyType;
-use jamb_assets::profile::{Engine, KeyMeaning};
+use jamb_assets::profile::KeyMeaning;
 use jamb_assets::{ClassKeys, Game};
 
 use crate::edit::Outcome;
@@ -46,9 +46,7 @@ pub fn files_for(game: &Game, key_type: KeyType) -> Vec<String> {
                 let extension = path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
                 matches!(extension.as_str(), "wav" | "ogg" | "opus" | "mp3")
             };
-            // The older engines add the folder themselves.
-            let adds_folder =
-                matches!(game.profile.engine, Engine::Quake | Engine::HalfLife | Engine::Quake2);
+            let adds_folder = game.profile.engine.adds_sound_folder();
             let paths =
                 game.files.under(if adds_folder { SOUND_FOLDER } else { "" }).map(|it| it.path());
             let start = if adds_folder { SOUND_FOLDER.len() } else { 0 };

@@ -2,7 +2,6 @@
 
 use glam::{DAffine3, DVec3};
 use jamb_assets::models::ModelRequest;
-use jamb_assets::profile::Engine;
 use jamb_assets::{EntityModel, Game};
 use jamb_document::models::world_from_model;
 use jamb_document::orientation::{Body, Orientation};
@@ -58,8 +57,8 @@ impl EntityVisual {
             });
         }
         let bounds = document.primitive_bounds(id)?;
-        let is_mover =
-            game.profile.engine == Engine::Quake3 && game.profile.mover(entity.class()).is_some();
+        let is_mover = game.profile.engine.movers_carry_models()
+            && game.profile.mover(entity.class()).is_some();
         let mover_key = |key| if is_mover { entity.get(key) } else { None };
         let pivot = || objects::drawn_pivot(document, game, id).unwrap_or_default();
         let model = mover_key("model2").map(|path| {

@@ -71,6 +71,9 @@ pub fn number_field(
     width: f32,
 ) -> Option<f64> {
     let typed = text_field(ui, name, &value.map(format_number).unwrap_or_default(), hint, width)?;
-    let refusal = || format!("{name}: `{typed}` is not a number").into();
-    cx.report(parse_number(&typed).ok_or_else(refusal))
+    let number = parse_number(&typed);
+    if number.is_none() {
+        cx.actions.refuse_typed(format!("{name}: `{typed}` is not a number"));
+    }
+    number
 }

@@ -70,8 +70,12 @@ pub fn follow_build(app: &mut App, tab: usize) {
 fn launch(app: &mut App, tab: usize, may_overwrite: bool) -> Outcome {
     let builds = &mut app.sessions.all_mut()[tab].map.builds;
     let Err(obstacle) = builds.launch(&app.settings, may_overwrite)? else { return Ok(()) };
-    // A question is about the map in view, and so is its answer.
-    app.sessions.activate(tab);
+    // Its tab must not come to the front: an open dialog is about the map that is there now.
+    if tab != app.sessions.active_index() {
+        let map = &mut app.sessions.all_mut()[tab].map;
+        map.builds.obstacle = Some(obstacle);
+        return Err(format!("{} is built, but the game was not started", map.name()).into());
+    }
     meet_obstacle(app, obstacle, BuildAction::Launch, "the game could not be started")
 }
 

@@ -130,7 +130,9 @@ pub fn follow_disk(app: &mut App) {
             }
         }
     }
+    // Text in a field is not yet an edit, so the question would not warn of losing it.
     if app.dialogs.is_empty()
+        && !app.ctx.egui_wants_keyboard_input()
         && let Some(change) = app.map_mut().take_outside_change()
     {
         ask_about_outside_change(app, change);

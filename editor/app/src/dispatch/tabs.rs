@@ -77,6 +77,7 @@ pub(super) fn add(app: &mut App, loaded: LoadedMap) {
         app.settings.remember_file(&path);
         app.save_settings();
     }
+    number_if_unnamed(app);
     arrange_panels(app, &source);
     if let Some(message) = damage_message(app.editor().document(), &app.map().name()) {
         app.open_dialog(message);
@@ -97,6 +98,21 @@ fn replaced_tab(app: &App, source: &MapSource, same_file: Option<usize>) -> Opti
     match source {
         MapSource::Reload(_) | MapSource::Reread(_) => Some(front),
         _ => same_file.filter(is_saved).or(app.map().is_blank().then_some(front)),
+    }
+}
+
+/// Maps that have no file are built in one folder, so each needs a name of its own.
+fn number_if_unnamed(app: &mut App) {
+    let front = app.map();
+    let is_taken = |name: &String| {
+        let mut others = app.sessions.all().iter().map(|session| &session.map);
+        others.any(|map| map.id != front.id && map.file.is_none() && map.unsaved_name == *name)
+    };
+    let stem = front.unsaved_name.trim_end_matches(".map");
+    let numbered = (2..).map(|number| format!("{stem}_{number}.map"));
+    let mut names = std::iter::once(front.unsaved_name.clone()).chain(numbered);
+    if let Some(name) = names.find(|name| !is_taken(name)) {
+        app.map_mut().unsaved_name = name;
     }
 }
 

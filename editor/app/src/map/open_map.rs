@@ -49,7 +49,7 @@ pub struct OpenMap {
     /// Where `bookmark next` goes.
     pub(super) next_bookmark: usize,
     /// What it is called while it has no file.
-    unsaved_name: String,
+    pub unsaved_name: String,
     autosave: Autosave,
     /// What autosave was last given.
     autosaved: Option<(Document, Vec<UnsavedScript>)>,

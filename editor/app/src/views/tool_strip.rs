@@ -19,8 +19,9 @@ pub struct ToolStrip {
 
 impl ToolStrip {
     pub fn show(&mut self, cx: &Context, ui: &mut Ui, rect: Rect) {
-        let builder =
-            UiBuilder::new().id_salt("tool strip").max_rect(rect.shrink2([GAP, 0.0].into()));
+        let builder = UiBuilder::new()
+            .id_salt(("tool strip", cx.map.id))
+            .max_rect(rect.shrink2([GAP, 0.0].into()));
         let ui = &mut ui.new_child(builder.layout(Layout::left_to_right(Align::Center)));
         ui.shrink_clip_rect(rect);
         // Wrapping would resize the views whenever the selection changed, so a narrow strip scrolls.

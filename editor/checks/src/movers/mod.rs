@@ -13,14 +13,18 @@ use crate::{Context, Problem};
 
 pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
     let level = context.level();
-    let mut own_traps: &[Trap] = &[];
-    if level.profile.engine == Engine::HalfLife {
-        own_traps = halflife::TRAPS;
-        halflife::check_logic(context, problems);
-    } else if level.profile.engine == Engine::Quake {
-        own_traps = quake::TRAPS;
-        quake::check_logic(context, problems);
-    }
+    let own_traps: &[Trap] = match level.profile.engine {
+        Engine::HalfLife => {
+            halflife::check_logic(context, problems);
+            halflife::TRAPS
+        }
+        Engine::Quake => {
+            quake::check_logic(context, problems);
+            quake::TRAPS
+        }
+        // Their traps follow from a profile's rules, which any game may set.
+        Engine::Quake2 | Engine::Quake3 | Engine::IdTech4 => &[],
+    };
     for mover in level.movers.iter().take_while(|_| !context.is_cancelled()) {
         let subject = Subject { context, level, mover };
         let traps = quake3::TRAPS.iter().chain(idtech4::TRAPS).chain(own_traps);

@@ -1,4 +1,4 @@
-//! The engines. This is the only place that asks which one a game has.
+//! The engines. This is the only place in this crate that asks which one a game has.
 
 mod edicts;
 mod halflife;

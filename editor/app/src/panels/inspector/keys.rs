@@ -115,7 +115,7 @@ impl Rows {
                 && let Err(Refusal(reason)) = self.write(cx, subject, name, &text)
             {
                 self.refused = Some((name.clone(), format!("Not changed: {reason}")));
-                cx.report::<()>(Err(format!("{name} was not changed: {reason}").into()));
+                cx.actions.refuse_typed(format!("{name} was not changed: {reason}"));
             }
             let is_typed_in = typing.is_some() && ui.input(|input| !input.keys_down.is_empty());
             let refused = self.refused.as_ref().filter(|(refused, _)| refused == name);
@@ -205,9 +205,12 @@ impl Rows {
                 });
                 let value = field(ui, &mut self.new_value, "Value", width);
                 // As with any other field, leaving the row commits it, and Esc gives up.
-                let is_left = (is_key_left || value.lost_focus())
-                    && !(has_key_focus || value.has_focus())
-                    && !ui.input(|input| input.key_pressed(egui::Key::Escape));
+                let is_left =
+                    (is_key_left || value.lost_focus()) && !(has_key_focus || value.has_focus());
+                if is_left && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+                    self.new_key.clear();
+                    self.new_value.clear();
+                }
                 widgets::icon_button(ui, ICON_ADD, "Add the key").clicked() || is_left
             })
         });
@@ -217,10 +220,12 @@ impl Rows {
             return;
         }
         if row.inner.inner {
-            let outcome = self.write(cx, subject, &key, &value);
-            if cx.report(outcome).is_some() {
-                self.new_key.clear();
-                self.new_value.clear();
+            match self.write(cx, subject, &key, &value) {
+                Ok(()) => {
+                    self.new_key.clear();
+                    self.new_value.clear();
+                }
+                Err(Refusal(reason)) => cx.actions.refuse_typed(reason),
             }
         } else if let Err(Refusal(reason)) = check_entry(cx.editor(), &subject.owners, &key, &value)
         {
