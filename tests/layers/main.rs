@@ -49,12 +49,15 @@ fn on_circles(imports: &BTreeSet<(ModulePath, ModulePath)>) -> Vec<String> {
 }
 
 #[test]
-fn tools_and_app_have_no_import_circle() {
-    for name in ["editor/tools", "editor/app"] {
-        let mut imports = imports::of_crate(&source_folder(name));
-        imports.retain(|(from, _)| from.first().is_none_or(|top| top != "cli"));
-        assert_eq!(on_circles(&imports), [""; 0], "in {name}");
+fn no_crate_has_an_import_circle() {
+    let editor = fs::read_dir(source_folder("editor").parent().unwrap()).unwrap();
+    let editor = editor.map(|entry| format!("editor/{}", entry.unwrap().file_name().display()));
+    let mut circles = BTreeMap::new();
+    for name in editor.chain(["formats", "assets", "render"].map(String::from)) {
+        circles.insert(name.clone(), on_circles(&imports::of_crate(&source_folder(&name))));
     }
+    circles.retain(|_, imports| !imports.is_empty());
+    assert!(circles.is_empty(), "these imports lie on circles: {circles:#?}");
 }
 
 #[test]

@@ -63,7 +63,7 @@ impl<'a> Conversion<'a> {
                 self.lose("scales textures by their size, and 64 by 64 was assumed for missing ones; faces");
             }
             // Only the compilers of Quake and Quake II read QuArK's marks.
-            if self.to.is_quake3() {
+            if self.to.is_idtech3() {
                 surface.projection = surface.projection.without_quark();
             }
             surface.projection =
@@ -188,7 +188,7 @@ impl Document {
     /// Takes Quake III's three numbers off a brush that an edit gave them to, in a file that has
     /// none. Returns whether any flags were lost.
     pub(crate) fn drop_unwanted_tails(&mut self, id: PrimitiveId) -> bool {
-        if !self.dialect().is_quake3() || self.file.tails == Tails::AsTheDialectHas {
+        if !self.dialect().is_idtech3() || self.file.tails == Tails::AsTheDialectHas {
             return false;
         }
         let Some(mut brush) = self.primitive(id).and_then(|it| it.brush()).cloned() else {
@@ -216,7 +216,7 @@ impl Document {
         let comments =
             self.file.header.split_inclusive(line_end).filter(|line| !names_dialect(line));
         // The old game's name would have the map opened as that game's, in its dialect.
-        let family = |it: Dialect| (it.is_quake2(), it.is_quake3(), it.is_idtech4());
+        let family = |it: Dialect| (it.is_quake2(), it.is_idtech3(), it.is_idtech4());
         let start = match (self.header_game(), dialect.header_format()) {
             (Some(_), Some(format)) if family(dialect) != family(self.dialect()) => {
                 format!("// Format: {format}{line_end}")

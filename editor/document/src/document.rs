@@ -142,7 +142,7 @@ impl Document {
     /// Whether a face can be given contents, flags and a value.
     pub fn has_face_flags(&self) -> bool {
         let dialect = self.dialect();
-        dialect.is_quake2() || (dialect.is_quake3() && self.file.tails != Tails::Never)
+        dialect.is_quake2() || (dialect.is_idtech3() && self.file.tails != Tails::Never)
     }
 
     /// Whether a face without flags ends in three zeros.

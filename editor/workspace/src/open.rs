@@ -182,7 +182,7 @@ fn guess_profile(document: &Document, map_path: Option<&Path>) -> Profile {
     };
     let dialect = document.dialect();
     let family =
-        |dialect: Dialect| (dialect.is_quake2(), dialect.is_quake3(), dialect.is_idtech4());
+        |dialect: Dialect| (dialect.is_quake2(), dialect.is_idtech3(), dialect.is_idtech4());
     let by_family = || profiles().find(|profile| family(profile.dialect) == family(dialect));
     // Valve's syntax is the only one that names a game other than its family's first.
     let by_syntax =

@@ -63,7 +63,7 @@ impl Dialect {
         matches!(self, Self::Quake2 | Self::Quake2Valve)
     }
 
-    pub fn is_quake3(self) -> bool {
+    pub fn is_idtech3(self) -> bool {
         matches!(self, Self::Quake3 | Self::Quake3BrushDef | Self::Quake3Valve)
     }
 
@@ -73,17 +73,17 @@ impl Dialect {
     }
 
     pub fn has_patches(self) -> bool {
-        self.is_quake3() || self.is_idtech4()
+        self.is_idtech3() || self.is_idtech4()
     }
 
     /// Whether a face's contents, flags and value mean anything.
     pub fn has_face_flags(self) -> bool {
-        self.is_quake2() || self.is_quake3()
+        self.is_quake2() || self.is_idtech3()
     }
 
     /// Whether a new face ends in three numbers. In Quake II, none means the texture's own.
     pub fn always_has_tail(self) -> bool {
-        self.is_quake3() || self == Self::Doom3
+        self.is_idtech3() || self == Self::Doom3
     }
 
     /// The number on the file's `Version` line.
@@ -114,9 +114,9 @@ impl Dialect {
     pub fn in_family_of(self, game: Self) -> Self {
         match self.face_syntax() {
             _ if self == Self::Hexen2 => self,
-            FaceSyntax::Legacy if game.is_quake3() => Self::Quake3,
+            FaceSyntax::Legacy if game.is_idtech3() => Self::Quake3,
             FaceSyntax::Legacy if game.is_quake2() => Self::Quake2,
-            FaceSyntax::Valve if game.is_quake3() => Self::Quake3Valve,
+            FaceSyntax::Valve if game.is_idtech3() => Self::Quake3Valve,
             FaceSyntax::Valve if game.is_quake2() => Self::Quake2Valve,
             _ => self,
         }

@@ -204,7 +204,7 @@ impl Printer {
     fn print_name(self, out: &mut String, name: &str) {
         let needs_quotes = self.dialect.is_idtech4()
             // Outside quotes, q3map2 ends a name at a semicolon and at any letter beyond ASCII.
-            || (self.dialect.is_quake3() && (!name.is_ascii() || name.contains(';')))
+            || (self.dialect.is_idtech3() && (!name.is_ascii() || name.contains(';')))
             || matches!(name, "" | "{")
             || name.starts_with("//")
             || name.starts_with("/*")

@@ -13,7 +13,7 @@ pub fn check(
 ) {
     // Only q3map2 insists on one syntax.
     let (document, dialect) = (context.document, context.document.dialect());
-    if !dialect.is_quake3() || document.fits_dialect(primitive.shape()) {
+    if !dialect.is_idtech3() || document.fits_dialect(primitive.shape()) {
         return;
     }
     let message = match primitive.shape() {

@@ -20,7 +20,7 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
             problems.push(Problem::warning(CODE, message).about(property.key()).on(id));
         }
     }
-    if dialect.is_quake3() || dialect.is_idtech4() {
+    if dialect.is_idtech3() || dialect.is_idtech4() {
         return;
     }
     for (name, users) in
@@ -36,7 +36,7 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
 }
 
 fn fault_of_value(value: &str, dialect: Dialect) -> Option<&'static str> {
-    let is_for_q3map2 = dialect.is_quake3();
+    let is_for_q3map2 = dialect.is_idtech3();
     if value.contains('"') && (is_for_q3map2 || dialect.is_idtech4()) {
         Some("holds a quote, where the compiler ends it in spite of the backslash")
     } else if value.contains(['\n', '\r']) && dialect.is_idtech4() {
