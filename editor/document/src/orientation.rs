@@ -35,6 +35,27 @@ impl Body {
     }
 }
 
+/// A copy that has only one of `angle` and `angles`, holding what the game makes of the two.
+pub fn with_one_angle_key(game: &Game, entity: &Entity) -> Entity {
+    let mut settled = entity.clone();
+    let (Some(yaw), Some(angles)) = (entity.number("angle"), entity.vector("angles")) else {
+        return settled;
+    };
+    let is_yaw_later = entity.position("angle") > entity.position("angles");
+    match ClassKeys::new(game, entity.class()).spelling() {
+        AngleSpelling::Rotation => settled.remove("angles"),
+        AngleSpelling::AngleSetsYaw if is_yaw_later && yaw >= 0.0 => {
+            settled.remove("angle");
+            settled.set_vector("angles", angles.with_y(yaw)).expect("numbers are plain text");
+        }
+        AngleSpelling::LaterWins | AngleSpelling::AngleSetsYaw if is_yaw_later => {
+            settled.remove("angles");
+        }
+        _ => settled.remove("angle"),
+    }
+    settled
+}
+
 /// How one entity's angles are to be read.
 #[derive(Clone, Debug)]
 pub struct Orientation<'a> {

@@ -1,7 +1,7 @@
 //! Why an edit or an export was not done.
 
 use jamb_assets::profile::{NoHingedDoor, SwingRefusal};
-use jamb_geometry::BrushError;
+use jamb_geometry::{BrushError, UnknownAxis};
 
 use crate::InvalidText;
 
@@ -27,6 +27,12 @@ impl From<String> for Refusal {
 impl From<BrushError> for Refusal {
     fn from(cause: BrushError) -> Self {
         Self(format!("that would make an invalid brush: {cause}"))
+    }
+}
+
+impl From<UnknownAxis> for Refusal {
+    fn from(cause: UnknownAxis) -> Self {
+        Self(cause.to_string())
     }
 }
 

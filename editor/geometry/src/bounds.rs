@@ -49,12 +49,16 @@ impl fmt::Display for Axis {
     }
 }
 
-impl FromStr for Axis {
-    type Err = String;
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{0}` is not an axis: use x, y or z")]
+pub struct UnknownAxis(String);
 
-    fn from_str(text: &str) -> Result<Self, String> {
+impl FromStr for Axis {
+    type Err = UnknownAxis;
+
+    fn from_str(text: &str) -> Result<Self, UnknownAxis> {
         let found = Self::ALL.into_iter().find(|axis| axis.to_string().eq_ignore_ascii_case(text));
-        found.ok_or_else(|| format!("`{text}` is not an axis: use x, y or z"))
+        found.ok_or_else(|| UnknownAxis(text.to_owned()))
     }
 }
 

@@ -27,7 +27,7 @@ mod uv_frame;
 mod wrapping;
 
 pub use alignment::{Alignment, AlignmentField};
-pub use bounds::{Aabb, Axis};
+pub use bounds::{Aabb, Axis, UnknownAxis};
 pub use brush::{Brush, BrushError};
 pub use face::{Face, FaceFlags, MaterialName, Surface};
 pub use patch::{ControlPoint, Patch, PatchMesh, PatchVertex};

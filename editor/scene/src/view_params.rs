@@ -3,6 +3,7 @@
 use glam::{DAffine3, DVec2, DVec3};
 use jamb_assets::Game;
 use jamb_assets::profile::spawn_angles;
+use jamb_document::orientation::with_one_angle_key;
 use jamb_document::{Document, EntityId};
 use jamb_geometry::Aabb;
 use jamb_render::{Colour, FaceMode, GridStyle, Projector, Style};
@@ -161,7 +162,7 @@ pub fn opening_camera(document: &Document, game: &Game, size: DVec2) -> Camera {
         document.entities().find(|(_, entity)| entity.class().eq_ignore_ascii_case(class))
     };
     if let Some((_, start)) = game.profile.player_starts.iter().find_map(first_of) {
-        let angles = spawn_angles(&start.keys());
+        let angles = spawn_angles(&with_one_angle_key(game, start).keys());
         let eye = start.origin() + DVec3::Z * game.profile.engine.eye_above_start();
         return Camera::perspective(eye, angles.y, angles.x);
     }

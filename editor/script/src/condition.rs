@@ -18,14 +18,32 @@ const LEVELS: [&[&str]; 10] = [
     &["*", "/", "%"],
 ];
 
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ConditionError {
+    #[error("unexpected '{0}' in #if")]
+    Unexpected(String),
+    #[error("missing '{0}' in #if")]
+    MissingMark(&'static str),
+    #[error("missing value in #if")]
+    MissingValue,
+    #[error("divide by zero in #if")]
+    DivisionByZero,
+    #[error("#if is nested too deeply")]
+    TooDeep,
+    #[error("can't evaluate '{0}', not defined")]
+    Undefined(String),
+    #[error("can't evaluate '{0}'")]
+    NotANumber(String),
+}
+
 /// Macros and `defined` must have been replaced.
-pub(crate) fn evaluate(tokens: &[Token]) -> Result<i64, String> {
+pub(crate) fn evaluate(tokens: &[Token]) -> Result<i64, ConditionError> {
     let mut reader = Reader { rest: tokens };
     let value = reader.choice(0)?;
-    reader
-        .rest
-        .first()
-        .map_or(Ok(value), |extra| Err(format!("unexpected '{}' in #if", extra.text)))
+    match reader.rest.first() {
+        Some(extra) => Err(ConditionError::Unexpected(extra.text.to_string())),
+        None => Ok(value),
+    }
 }
 
 struct Reader<'a> {
@@ -39,11 +57,11 @@ impl Reader<'_> {
         found
     }
 
-    fn expect(&mut self, mark: &str) -> Result<(), String> {
-        if self.accept(mark) { Ok(()) } else { Err(format!("missing '{mark}' in #if")) }
+    fn expect(&mut self, mark: &'static str) -> Result<(), ConditionError> {
+        if self.accept(mark) { Ok(()) } else { Err(ConditionError::MissingMark(mark)) }
     }
 
-    fn choice(&mut self, depth: usize) -> Result<i64, String> {
+    fn choice(&mut self, depth: usize) -> Result<i64, ConditionError> {
         let test = self.binary(0, depth)?;
         if !self.accept("?") {
             return Ok(test);
@@ -54,7 +72,7 @@ impl Reader<'_> {
         Ok(if test != 0 { if_true } else { if_false })
     }
 
-    fn binary(&mut self, level: usize, depth: usize) -> Result<i64, String> {
+    fn binary(&mut self, level: usize, depth: usize) -> Result<i64, ConditionError> {
         let Some(marks) = LEVELS.get(level) else { return self.term(depth) };
         let mut left = self.binary(level + 1, depth)?;
         while let Some(&mark) = marks.iter().find(|mark| self.accept(mark)) {
@@ -76,7 +94,7 @@ impl Reader<'_> {
                 "+" => left.wrapping_add(right),
                 "-" => left.wrapping_sub(right),
                 "*" => left.wrapping_mul(right),
-                _ if right == 0 => return Err("divide by zero in #if".to_owned()),
+                _ if right == 0 => return Err(ConditionError::DivisionByZero),
                 "/" => left.wrapping_div(right),
                 _ => left.wrapping_rem(right),
             };
@@ -84,11 +102,11 @@ impl Reader<'_> {
         Ok(left)
     }
 
-    fn term(&mut self, depth: usize) -> Result<i64, String> {
-        let (token, rest) = self.rest.split_first().ok_or("missing value in #if")?;
+    fn term(&mut self, depth: usize) -> Result<i64, ConditionError> {
+        let (token, rest) = self.rest.split_first().ok_or(ConditionError::MissingValue)?;
         self.rest = rest;
         match token.kind {
-            _ if depth > MAX_DEPTH => Err("#if is nested too deeply".to_owned()),
+            _ if depth > MAX_DEPTH => Err(ConditionError::TooDeep),
             Kind::Number(number) => Ok(number as i64),
             _ if token.is("!") => Ok(i64::from(self.term(depth + 1)? == 0)),
             _ if token.is("~") => Ok(!self.term(depth + 1)?),
@@ -97,8 +115,8 @@ impl Reader<'_> {
                 let value = self.choice(depth + 1)?;
                 self.expect(")").map(|()| value)
             }
-            Kind::Name => Err(format!("can't evaluate '{}', not defined", token.text)),
-            _ => Err(format!("can't evaluate '{}'", token.text)),
+            Kind::Name => Err(ConditionError::Undefined(token.text.to_string())),
+            _ => Err(ConditionError::NotANumber(token.text.to_string())),
         }
     }
 }

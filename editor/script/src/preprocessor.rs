@@ -297,7 +297,7 @@ impl<'a> Preprocessor<'a> {
         }
         condition::evaluate(&tokens)
             .map(|value| value != 0)
-            .map_err(|message| error(place, message))
+            .map_err(|cause| error(place, cause.to_string()))
     }
 
     fn define(&mut self, place: Place, line: &[Token]) -> Parsed<()> {

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use jamb_assets::Game;
 use jamb_assets::clip_model::ClipModel;
+use jamb_document::orientation::with_one_angle_key;
 use jamb_document::{Document, Entity, EntityId, hierarchy};
 
 use crate::collision::Shape;
@@ -42,7 +43,9 @@ impl Level {
         let rules = engines::module(profile.engine).rules;
         let compiler = Arc::new(Compiler::new(document, game, rules));
         let blank = Entity::new("func_group").expect("plain text");
-        let keys_of = |id| if is_omitted(id) { &blank } else { &document[id] };
+        let keys_of = |id| {
+            if is_omitted(id) { blank.clone() } else { with_one_angle_key(game, &document[id]) }
+        };
         let mut entities: Vec<_> =
             ids.into_iter().map(|id| compiler.entity(id, keys_of(id))).collect();
         for entity in &mut entities {

@@ -14,6 +14,26 @@ pub const LONGEST_RUN_MS: i32 = 86_400_000;
 /// Coordinates and angles beyond this are taken for mistakes.
 const LARGEST_NUMBER: f32 = 1e7;
 
+/// What is wrong with one line of an events file.
+#[derive(Debug, thiserror::Error)]
+enum EventError {
+    #[error("expected {wanted}, but the line ends")]
+    LineEnds { wanted: String },
+    #[error("expected {wanted}, found `{found}`")]
+    WrongWord { wanted: String, found: String },
+    #[error("this quote is never closed")]
+    OpenQuote,
+    #[error("times must be in order, but {time_ms} follows {earliest_ms}")]
+    OutOfOrder { time_ms: i32, earliest_ms: i32 },
+    #[error(
+        "unknown event `{0}`; the events are use, fire, shoot, place, spawn, \
+         remove, move, input, aimed-shot, use-key and spectate"
+    )]
+    Unknown(String),
+    #[error("unexpected `{0}` after the event")]
+    Trailing(String),
+}
+
 /// Something done to a running level. Entities are given by their number in the map.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -62,7 +82,7 @@ pub fn parse_events(text: &str, entity_count: usize) -> Result<Vec<Event>, Diagn
         if !words.is_done() {
             let earliest_ms = events.last().map_or(0, |event| event.time_ms);
             let event = words.event(earliest_ms);
-            events.push(event.map_err(|message| Diagnostic::at(text, offset, message))?);
+            events.push(event.map_err(|cause| Diagnostic::at(text, offset, cause.to_string()))?);
         }
         offset += line.len();
     }
@@ -127,38 +147,45 @@ impl<'a> Words<'a> {
         self.rest.is_empty() || self.rest.starts_with('#')
     }
 
-    fn word(&mut self, wanted: &str) -> Result<&'a str, String> {
+    fn word(&mut self, wanted: &str) -> Result<&'a str, EventError> {
         if self.is_done() {
-            return Err(format!("expected {wanted}, but the line ends"));
+            return Err(EventError::LineEnds { wanted: wanted.to_owned() });
         }
         let (word, rest) = match self.rest.strip_prefix('"') {
-            Some(quoted) => quoted.split_once('"').ok_or("this quote is never closed")?,
+            Some(quoted) => quoted.split_once('"').ok_or(EventError::OpenQuote)?,
             None => self.rest.split_at(self.rest.find(ends_word).unwrap_or(self.rest.len())),
         };
         self.rest = rest;
         Ok(word)
     }
 
-    fn parse<T: FromStr>(&mut self, wanted: &str, fits: impl Fn(&T) -> bool) -> Result<T, String> {
+    fn parse<T: FromStr>(
+        &mut self,
+        wanted: &str,
+        fits: impl Fn(&T) -> bool,
+    ) -> Result<T, EventError> {
         let word = self.word(wanted)?;
-        word.parse().ok().filter(fits).ok_or_else(|| format!("expected {wanted}, found `{word}`"))
+        match word.parse() {
+            Ok(value) if fits(&value) => Ok(value),
+            _ => Err(EventError::WrongWord { wanted: wanted.to_owned(), found: word.to_owned() }),
+        }
     }
 
-    fn number(&mut self, wanted: &str) -> Result<f32, String> {
+    fn number(&mut self, wanted: &str) -> Result<f32, EventError> {
         self.parse(wanted, |number: &f32| number.abs() <= LARGEST_NUMBER)
     }
 
-    fn entity(&mut self) -> Result<usize, String> {
+    fn entity(&mut self) -> Result<usize, EventError> {
         let count = self.entity_count;
         self.parse(&format!("an entity's number, below {count}"), |number| *number < count)
     }
 
-    fn place(&mut self) -> Result<(Vec3, f32), String> {
+    fn place(&mut self) -> Result<(Vec3, f32), EventError> {
         let origin = Vec3::new(self.number("X")?, self.number("Y")?, self.number("Z")?);
         Ok((origin, self.number("a yaw")?))
     }
 
-    fn input(&mut self) -> Result<Input, String> {
+    fn input(&mut self) -> Result<Input, EventError> {
         let mut axis = || self.parse("a whole number from -127 to 127", |value| *value >= -127);
         let (forward, right, up) = (axis()?, axis()?, axis()?);
         let (yaw, pitch) = (self.number("a yaw")?, self.number("a pitch")?);
@@ -174,18 +201,19 @@ impl<'a> Words<'a> {
         is_next
     }
 
-    fn event(&mut self, earliest_ms: i32) -> Result<Event, String> {
+    fn event(&mut self, earliest_ms: i32) -> Result<Event, EventError> {
         let wanted = "a time in whole milliseconds, within a day";
         let time_ms = self.parse(wanted, |time| (0..=LONGEST_RUN_MS).contains(time))?;
         if time_ms < earliest_ms {
-            return Err(format!("times must be in order, but {time_ms} follows {earliest_ms}"));
+            return Err(EventError::OutOfOrder { time_ms, earliest_ms });
         }
         let action = match self.word("an event")? {
             "use" => {
                 let entity = self.entity()?;
-                match self.takes("facing") {
-                    true => Action::UseFacing { entity, yaw: self.number("a yaw")? },
-                    false => Action::Use(entity),
+                if self.takes("facing") {
+                    Action::UseFacing { entity, yaw: self.number("a yaw")? }
+                } else {
+                    Action::Use(entity)
                 }
             }
             "fire" => Action::Fire(self.word("a target name")?.to_owned()),
@@ -201,15 +229,10 @@ impl<'a> Words<'a> {
                 let is_valid = |word: &String| word == "on" || word == "off";
                 Action::Spectate(self.parse("`on` or `off`", is_valid)? == "on")
             }
-            other => {
-                return Err(format!(
-                    "unknown event `{other}`; the events are use, fire, shoot, place, spawn, \
-                     remove, move, input, aimed-shot, use-key and spectate"
-                ));
-            }
+            other => return Err(EventError::Unknown(other.to_owned())),
         };
         if !self.is_done() {
-            return Err(format!("unexpected `{}` after the event", self.rest.trim_end()));
+            return Err(EventError::Trailing(self.rest.trim_end().to_owned()));
         }
         Ok(Event { time_ms, action })
     }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jamb_assets::Game;
+use jamb_document::Document;
 use jamb_script::SourceFile;
 
 use crate::save::{real_path, save_atomically};
@@ -110,6 +111,23 @@ impl OutputGuard {
             Naming::After(_) => Err(SaveError::NotJambs(path.into())),
             Naming::ByUser | Naming::New => Err(SaveError::Exists(path.into())),
         }
+    }
+
+    /// For a map, whose `.darkradiant` file is written with it. Choosing to replace a map covers
+    /// that file, but one that lies there with no map was never shown to the user.
+    pub fn check_map(
+        &self,
+        path: &Path,
+        document: &Document,
+        naming: Naming<'_>,
+    ) -> Result<Output, SaveError> {
+        if let Some(records) = darkradiant::path_for(path)
+            && document.darkradiant().is_some()
+            && !path.exists()
+        {
+            self.check(&records, Naming::New)?;
+        }
+        self.check(path, naming)
     }
 
     /// A folder that Jamb named must not be a link, which would put its files somewhere else.

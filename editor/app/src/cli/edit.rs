@@ -88,8 +88,9 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
         }
     }
     let naming = if options.map.is_some() { Naming::ByUser } else { Naming::New };
-    let output = guard.check(&options.output, naming).map_err(not_written)?;
-    save_map(output.path(), workbench.editor.document()).map_err(plain)?;
+    let document = workbench.editor.document();
+    let output = guard.check_map(&options.output, document, naming).map_err(not_written)?;
+    save_map(output.path(), document).map_err(plain)?;
     Ok(Verdict::Passed)
 }
 

@@ -84,7 +84,8 @@ fn save_to(app: &mut App, path: PathBuf, after: AfterSave) -> Outcome {
         return Err(format!("{} is open in another tab; close it first", path.display()).into());
     }
     if !app.map().is_in_file(&path) {
-        app.output_guard().check(&path, Naming::ByUser).map_err(|error| error.to_string())?;
+        let checked = app.output_guard().check_map(&path, app.editor().document(), Naming::ByUser);
+        checked.map_err(|error| error.to_string())?;
     }
     write(app, move |document| MapFile::save_as(&path, document), after);
     Ok(())

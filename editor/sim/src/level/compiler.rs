@@ -45,7 +45,7 @@ impl Compiler {
         }
     }
 
-    pub fn entity(self: &Arc<Self>, id: EntityId, keys: &Entity) -> LevelEntity {
+    pub fn entity(self: &Arc<Self>, id: EntityId, keys: Entity) -> LevelEntity {
         let (mut hinge, mut bounds) = (DVec3::ZERO, Aabb::EMPTY);
         if !keys.is_group() && !is_in_world(&self.document, id) {
             for (_, primitive) in self.document.primitives_of(id) {
@@ -75,7 +75,7 @@ impl Compiler {
             spawn_class: String::new(),
             inherited: None,
             drawn_axes: glam::DMat3::IDENTITY,
-            keys: keys.clone(),
+            keys,
             origin: origin.as_vec3(),
             spawn_point: origin,
             pivot,

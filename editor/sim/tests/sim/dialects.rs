@@ -2,7 +2,7 @@
 
 use jamb_sim::{LogKind, MoverState, Refusal};
 
-use crate::fixture::{Run, brush, door, door_at, entity, world};
+use crate::fixture::{Run, brush, door, door_at, entity, level, world};
 
 const SOUTH: &str = "0 place 40 -60 24.125 90";
 const NORTH: &str = "0 place 40 60 24.125 270";
@@ -181,4 +181,19 @@ fn openarena_does_not_spawn_a_rotating_door() {
     let mut run = run("openarena", "", &format!("{SOUTH}; 0 move 127 0 0 90 0"));
     assert!(run.origin(1000).y > 100.0 && run.0.movers().is_empty());
     assert_eq!(run.0.simulation().unsimulated_classes()["func_door_rotating"], [1]);
+}
+
+#[test]
+fn of_angle_and_angles_the_later_counts() {
+    for (game, keys, expected) in [
+        ("quake3", "angles=10 20 30, angle=90", [0.0, 90.0, 0.0]),
+        ("quake3", "angle=90, angles=10 20 30", [10.0, 20.0, 30.0]),
+        ("quake", "angles=10 20 30, angle=-1", [0.0, -1.0, 0.0]),
+        ("halflife", "angles=10 20 30, angle=90", [10.0, 90.0, 30.0]),
+        ("halflife", "angle=90, angles=10 20 30", [10.0, 20.0, 30.0]),
+    ] {
+        let door = entity("func_door", keys, &brush([0, 0, 0], [64, 8, 112], "wood"));
+        let level = level(game, &[world(""), door]);
+        assert_eq!(level.entities[1].angles().to_array(), expected, "{game}: {keys}");
+    }
 }

@@ -58,6 +58,22 @@ fn save_and_save_as_write_both_files() {
 }
 
 #[test]
+fn a_new_name_whose_darkradiant_file_is_there_without_its_map_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let (map, _) = pair(folder.path(), RECORDS);
+    let document = open(&map).document;
+    let guard = OutputGuard::new(&Home::at(folder.path().join("home")));
+    let copy = folder.path().join("copy.map");
+    let orphan = folder.path().join("copy.darkradiant");
+    fs::write(&orphan, RECORDS).unwrap();
+    let refusal = guard.check_map(&copy, &document, Naming::ByUser);
+    assert!(matches!(refusal, Err(SaveError::Exists(path)) if path == orphan));
+
+    fs::write(&copy, MAP).unwrap();
+    assert!(guard.check_map(&copy, &document, Naming::ByUser).is_ok());
+}
+
+#[test]
 fn neither_file_changes_unless_both_can() {
     for is_map_at_fault in [true, false] {
         let folder = tempfile::tempdir().unwrap();
