@@ -267,3 +267,11 @@ fn the_use_key_is_hinted_only_where_something_answers_to_it() {
         assert_eq!(hints.contains(&("E".into(), "use")), is_hinted, "{game}");
     }
 }
+
+#[test]
+fn crouching_is_hinted_only_where_the_game_has_it() {
+    for (game, is_hinted) in [("quake", false), ("halflife", true)] {
+        let hints = Mapper::in_game(game, "box -256 -256 -16 256 256 0; play").workbench.hints();
+        assert_eq!(hints.contains(&("C".into(), "crouch")), is_hinted, "{game}");
+    }
+}

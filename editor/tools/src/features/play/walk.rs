@@ -98,10 +98,11 @@ impl WalkAction {
 }
 
 const USE_HINT: Hint = Hint::Fixed("E", "use");
+const CROUCH_HINT: Hint = Hint::Fixed("C", "crouch");
 const HINTS: &[Hint] = &[
     Hint::Fixed("W A S D", "move"),
     Hint::Fixed("Space", "jump"),
-    Hint::Fixed("C", "crouch"),
+    CROUCH_HINT,
     Hint::Fixed("Click", "shoot"),
     USE_HINT,
     Hint::Fixed("N", "spectator"),
@@ -109,11 +110,15 @@ const HINTS: &[Hint] = &[
     Hint::Fixed("Esc", "stop"),
 ];
 
-/// The use key is offered only where something answers to it.
+/// The use key is offered only where something answers to it, and crouching where the game has it.
 pub(crate) fn hints(preview: &Preview) -> Vec<Hint> {
     let mut movers = preview.timeline().into_iter().flat_map(|it| &it.level().movers);
     let has_use = movers.any(|mover| mover.opened_by == Some(OpenedBy::UseKey));
-    HINTS.iter().copied().filter(|&hint| has_use || hint != USE_HINT).collect()
+    let hull = preview.timeline().map(|it| it.level().hull()).unwrap_or_default();
+    let can_crouch = hull.crouched != hull.standing;
+    let applies =
+        |&hint: &Hint| (has_use || hint != USE_HINT) && (can_crouch || hint != CROUCH_HINT);
+    HINTS.iter().copied().filter(applies).collect()
 }
 
 fn camera_pose(editor: &Editor) -> Pose {
