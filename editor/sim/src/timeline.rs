@@ -146,9 +146,15 @@ impl Timeline {
 
     /// Adds an event after any others of its time, and replays.
     pub fn insert(&mut self, event: Event) {
-        let time_ms = event.time_ms;
-        self.events.insert(self.events.partition_point(|it| it.time_ms <= time_ms), event);
-        self.replay_from(time_ms);
+        self.insert_all(vec![event]);
+    }
+
+    /// As [`Self::insert`] for each, with one replay.
+    pub fn insert_all(&mut self, events: Vec<Event>) {
+        let Some(first_ms) = events.iter().map(|event| event.time_ms).min() else { return };
+        self.events.extend(events);
+        self.events.sort_by_key(|event| event.time_ms);
+        self.replay_from(first_ms);
     }
 
     /// Takes out the event at this index of [`Self::events`], and replays.

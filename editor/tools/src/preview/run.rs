@@ -130,12 +130,12 @@ impl Run {
     }
 
     pub(super) fn insert(&mut self, events: impl IntoIterator<Item = Event>) {
-        for event in events {
-            if self.kind == Kind::Walk {
-                self.length_ms = self.length_ms.max(event.time_ms + AFTERMATH_MS);
-            }
-            self.timeline.insert(event);
+        let events = Vec::from_iter(events);
+        if self.kind == Kind::Walk {
+            let ends = events.iter().map(|event| event.time_ms + AFTERMATH_MS);
+            self.length_ms = ends.fold(self.length_ms, i32::max);
         }
+        self.timeline.insert_all(events);
         self.refresh();
     }
 
