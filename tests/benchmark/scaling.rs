@@ -209,6 +209,8 @@ impl Maps {
                 Some(class) => entity("worldspawn", &[], "") + &entity(class, &[], &objects),
                 None => entity("worldspawn", &[], "") + &objects,
             };
+            let version = game.profile.dialect.version().map(|it| format!("Version {it}\n"));
+            let text = version.unwrap_or_default() + &text;
             let mut document = Document::from_bytes(text).expect("a sound map");
             document.adopt_game_dialect(game.profile.dialect);
             document

@@ -218,7 +218,7 @@ impl Document {
     }
 
     /// The entities whose `targetname` is exactly this, in file order.
-    pub(crate) fn with_name<'a>(&'a self, name: &'a str) -> impl Iterator<Item = EntityId> {
+    pub fn with_name<'a>(&'a self, name: &'a str) -> impl Iterator<Item = EntityId> {
         self.with_value(NAME_KEY, name)
     }
 

@@ -11,8 +11,19 @@ pub(crate) const NAME_KEY: &str = "targetname";
 pub(crate) const TARGET_KEY: &str = "target";
 
 /// The hash of a key with its value, for each entity that has one. The document keeps it up to date.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct NameIndex(Arc<BTreeSet<(u64, EntityId)>>);
+#[derive(Clone, Debug)]
+pub(crate) struct NameIndex(Arc<Vec<Arc<Bucket>>>);
+
+type Bucket = BTreeSet<(u64, EntityId)>;
+
+/// A new revision copies the list of buckets and the one that it changes, and shares the rest.
+const BUCKETS: usize = 256;
+
+impl Default for NameIndex {
+    fn default() -> Self {
+        Self(Arc::new(std::iter::repeat_n(Arc::default(), BUCKETS).collect()))
+    }
+}
 
 fn hash(key: &str, value: &str) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one((key, value))
@@ -22,7 +33,13 @@ impl NameIndex {
     /// Those with this key and value, in file order, and any whose hash happens to be the same.
     pub fn candidates(&self, key: &str, value: &str) -> impl Iterator<Item = EntityId> + use<'_> {
         let hash = hash(key, value);
-        self.0.range((hash, EntityId(0))..=(hash, EntityId(u32::MAX))).map(|&(_, id)| id)
+        self.0[hash as usize % BUCKETS]
+            .range((hash, EntityId(0))..=(hash, EntityId(u32::MAX)))
+            .map(|&(_, id)| id)
+    }
+
+    fn bucket_mut(&mut self, hash: u64) -> &mut Bucket {
+        Arc::make_mut(&mut Arc::make_mut(&mut self.0)[hash as usize % BUCKETS])
     }
 
     pub fn update(&mut self, id: EntityId, before: Option<&Entity>, after: Option<&Entity>) {
@@ -31,12 +48,13 @@ impl NameIndex {
             if old == new {
                 continue;
             }
-            let entries = Arc::make_mut(&mut self.0);
             if let Some(old) = old {
-                entries.remove(&(hash(key, old), id));
+                let hash = hash(key, old);
+                self.bucket_mut(hash).remove(&(hash, id));
             }
             if let Some(new) = new {
-                entries.insert((hash(key, new), id));
+                let hash = hash(key, new);
+                self.bucket_mut(hash).insert((hash, id));
             }
         }
     }

@@ -23,8 +23,6 @@ pub(crate) struct Compiler {
     /// The contents bit of a ladder, in games where a brush can be one.
     ladder_contents: u32,
     rules: &'static dyn SpawnRules,
-    /// The origin of the first entity of each name, found when a pivot is first sought there.
-    origins: OnceLock<HashMap<String, DVec3>>,
     /// The world's, found when a door first asks.
     area_portals: OnceLock<Vec<Aabb>>,
     visportal_faces: OnceLock<Vec<Bounds>>,
@@ -39,7 +37,6 @@ impl Compiler {
             pivot: game.profile.pivot,
             ladder_contents: game.profile.face_flags.contents.get("ladder").copied().unwrap_or(0),
             rules,
-            origins: OnceLock::new(),
             area_portals: OnceLock::new(),
             visportal_faces: OnceLock::new(),
         }
@@ -88,16 +85,7 @@ impl Compiler {
     }
 
     fn origin_of(&self, name: &str) -> Option<DVec3> {
-        let origins = self.origins.get_or_init(|| {
-            let mut origins = HashMap::new();
-            for (_, entity) in self.document.entities() {
-                if let Some(name) = entity.get("targetname") {
-                    origins.entry(name.to_owned()).or_insert_with(|| entity.origin());
-                }
-            }
-            origins
-        });
-        origins.get(name).copied()
+        self.document.with_name(name).next().map(|id| self.document[id].origin())
     }
 
     fn has_area_portal(&self, region: Aabb) -> bool {
