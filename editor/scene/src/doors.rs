@@ -51,8 +51,11 @@ impl DoorPreview {
         options.palette.axes[Axis::nearest(self.door.axis).index()]
     }
 
-    pub fn open_from_drawn(&self) -> DAffine3 {
-        self.door.open_from_drawn
+    /// Where its ghosts stand. A door that opens away from the player has one on each side.
+    pub fn open_poses(&self) -> impl Iterator<Item = DAffine3> {
+        let door = &self.door;
+        let other_way = door.opens_away.then(|| door.world_from_drawn(-door.degrees));
+        std::iter::once(door.open_from_drawn).chain(other_way)
     }
 
     /// The path of the leaf's far edge, at a distance along the axis, and with a `direction` of -1
@@ -85,24 +88,21 @@ impl DoorPreview {
         // At the end of the leaf, as on a floor plan: in its middle the arc is often seen edge on.
         let along = low + 1.0;
         let centre = on_axis(along);
-        let arc = arc_at(along, 1.0);
-        let [.., before_tip, tip] = arc[..] else { return };
-        marks.overlay.polygon(&[&[centre], &arc[..]].concat(), colour.faded(0.22), Depth::Dimmed);
-        marks.overlay.polyline(&[arc[0], centre, tip], colour.faded(0.7), 1.5, Depth::Dimmed);
-        marks.overlay.polyline(&arc, colour, 3.0, Depth::OnTop);
-        marks.arrowhead(tip, (tip - before_tip).normalize_or_zero(), colour, Depth::OnTop);
-        // The ghost itself is hidden when the door opens away from the eye.
         let rise = on_axis(high) - centre;
-        marks.overlay.polyline(
-            &[tip, tip + rise, centre + rise],
-            colour.faded(0.6),
-            1.5,
-            Depth::OnTop,
-        );
-        if self.door.opens_away {
-            let other_way = [&arc_at(along, -1.0)[..], &[centre]].concat();
-            marks.overlay.polyline(&other_way, colour.faded(0.7), 1.5, Depth::Dimmed);
+        let directions = if self.door.opens_away { &[1.0, -1.0][..] } else { &[1.0] };
+        for &direction in directions {
+            let arc = arc_at(along, direction);
+            let [.., before_tip, tip] = arc[..] else { return };
+            let sector = [&[centre], &arc[..]].concat();
+            marks.overlay.polygon(&sector, colour.faded(0.22), Depth::Dimmed);
+            marks.overlay.polyline(&[arc[0], centre, tip], colour.faded(0.7), 1.5, Depth::Dimmed);
+            marks.overlay.polyline(&arc, colour, 3.0, Depth::OnTop);
+            marks.arrowhead(tip, (tip - before_tip).normalize_or_zero(), colour, Depth::OnTop);
+            // The ghost itself is hidden when the door opens away from the eye.
+            let outline = [tip, tip + rise, centre + rise];
+            marks.overlay.polyline(&outline, colour.faded(0.6), 1.5, Depth::OnTop);
         }
+        let arc = arc_at(along, 1.0);
         let degrees = format_rounded(self.door.degrees.abs(), 1);
         marks.read_out(arc[arc.len() / 2], format!("{degrees}°"), options.palette.text);
 
@@ -139,6 +139,23 @@ impl DoorPreview {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_door_that_opens_away_has_a_ghost_on_each_side() {
+        let document = Document::from_bytes(jamb_assets::samples::MANOR).unwrap();
+        let game = Game::built_in("quake3").unwrap();
+        let door = Level::compile(&document, &game).hinged_doors().next().unwrap();
+        let arc = DoorArc::in_game(&document, &game, &door).unwrap();
+        let spoke = door.axis.any_orthonormal_vector();
+        let door = HingedDoor { degrees: 90.0, ..door };
+        let door = HingedDoor { open_from_drawn: door.world_from_drawn(90.0), ..door };
+        let mut preview = DoorPreview { entity: door.id, door, arc };
+        assert_eq!(preview.open_poses().count(), 1);
+
+        preview.door.opens_away = true;
+        let spokes: Vec<_> = preview.open_poses().map(|it| it.transform_vector3(spoke)).collect();
+        assert!(spokes[0].abs_diff_eq(-spokes[1], 1e-9), "{spokes:?}");
+    }
 
     #[test]
     fn a_door_alone_is_previewed_as_the_whole_map_has_it() {

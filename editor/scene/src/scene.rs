@@ -337,9 +337,10 @@ fn gather<'a>(
                 instance.tint = options.palette.locked.faded(LOCKED_TINT);
             }
             instances.push(instance);
-            instances.extend(door.map(|door| Instance {
+            let Some(door) = door else { continue };
+            instances.extend(door.open_poses().map(|open_from_drawn| Instance {
                 mesh,
-                world_from_mesh: params.world_from_selection * door.open_from_drawn(),
+                world_from_mesh: params.world_from_selection * open_from_drawn,
                 tint: door.colour(options).faded(0.45),
                 opacity: GHOST_OPACITY,
                 highlight: Some(door.colour(options).faded(0.7)),
