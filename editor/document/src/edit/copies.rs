@@ -9,7 +9,7 @@ use super::containers::copy_entities;
 use super::{Edit, Outcome};
 use crate::links::{self, FreshNames, Mention, Role};
 use crate::objects::whole_groups;
-use crate::{Entity, EntityId, ObjectId, Selection};
+use crate::{Document, Entity, EntityId, ObjectId, Selection};
 
 /// A door's hinge goes with its last leaf.
 pub fn delete(edit: &mut Edit<'_>) -> Outcome {
@@ -54,17 +54,8 @@ pub fn duplicate(edit: &mut Edit<'_>) -> Outcome {
 /// Gives new entities fresh names and teams. Links among them follow; links to others stay.
 pub(super) fn rename_copies(edit: &mut Edit<'_>, copies: &[EntityId]) -> Outcome {
     let game = edit.game;
-    let mut fresh = None;
     let mut renames = Renames::default();
-    for mention in copies.iter().flat_map(|&id| links::mentions(game, &edit.document[id])) {
-        if is_own_to_a_copy(game, &mention) {
-            let fresh = fresh.get_or_insert_with(|| FreshNames::new(&edit.document));
-            renames
-                .0
-                .entry(Renames::label(game, &mention))
-                .or_insert_with(|| fresh.like(mention.name));
-        }
-    }
+    renames.add_fresh(game, &edit.document, copies, |_| true);
     copies.iter().try_for_each(|&id| edit.document.update_entity(id, |it| renames.apply(game, it)))
 }
 
@@ -76,6 +67,24 @@ impl Renames {
     /// Teams and names never refer to each other, so one word may be both.
     fn label(game: &Game, mention: &Mention<'_>) -> (bool, String) {
         (mention.role == Role::Team, game.profile.links.folded(mention.name).into_owned())
+    }
+
+    /// Gives a fresh word to each name and team of these entities that `wants` one and has none yet.
+    pub fn add_fresh(
+        &mut self,
+        game: &Game,
+        document: &Document,
+        entities: &[EntityId],
+        wants: impl Fn(&Mention<'_>) -> bool,
+    ) {
+        let mut fresh = None;
+        for mention in entities.iter().flat_map(|&id| links::mentions(game, &document[id])) {
+            if is_own_to_a_copy(game, &mention) && wants(&mention) {
+                let fresh = fresh.get_or_insert_with(|| FreshNames::new(document));
+                let label = Self::label(game, &mention);
+                self.0.entry(label).or_insert_with(|| fresh.like(mention.name));
+            }
+        }
     }
 
     /// Notes where `copy` has another name or team than `original`, which has since become `edited`.

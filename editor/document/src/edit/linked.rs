@@ -3,14 +3,15 @@
 //! Each copy is written out whole, with the transformation that places it. The file does not say
 //! which member matches which, so they are paired by their order, as TrenchBroom pairs them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use glam::{DAffine3, DMat4};
 use jamb_assets::profile::read_number;
 use jamb_geometry::{Aabb, TextureLock, Transform};
 
 use super::containers::{add_entity_like, outermost_selected_groups, set_parent};
-use super::copies::{Renames, rename_copies};
+use super::copies::Renames;
 use super::link_ids::{
     LINK_KEY, PLACEMENT_KEY, forget_link, groups_by_link, is_inside_itself, link_of, linked_among,
 };
@@ -18,7 +19,7 @@ use super::{Edit, Outcome, duplicate, facing};
 use crate::hierarchy::{self, is_editor_key};
 use crate::objects::{Extent, whole_groups};
 use crate::orientation::Body;
-use crate::{Changes, Document, Entity, EntityId, PrimitiveId, Shape, format_number};
+use crate::{Changes, Document, Entity, EntityId, PrimitiveId, Shape, format_number, links};
 
 /// Keys, with `;` between them, in which a member may differ from its counterparts.
 const PROTECTED_KEY: &str = "_tb_protected_properties";
@@ -253,6 +254,17 @@ fn repeat_changes(edit: &mut Edit<'_>, [source, copy]: [EntityId; 2], by: &Trans
         let edited = edit.document.entity(id).unwrap_or(&before[id]);
         renames.add(edit.game, [&before[id], edited, &before[counterpart]]);
     }
+    let added =
+        Vec::from_iter(new.entities.iter().copied().filter(|id| !entities.contains_key(id)));
+    let rules = &edit.game.profile.links;
+    let old_words = LazyCell::new(|| {
+        let mentions = before.entities().flat_map(|(_, entity)| links::mentions(edit.game, entity));
+        HashSet::<_>::from_iter(mentions.map(|mention| rules.folded(mention.name)))
+    });
+    // A word that the map had already is shared on purpose, in a game that lets it be.
+    renames.add_fresh(edit.game, &edit.document, &added, |mention| {
+        rules.unique_names || !old_words.contains(&rules.folded(mention.name))
+    });
     for &id in &new.entities[1..] {
         let entity = edit.document[id].clone();
         let counterpart = match entities.get(&id) {
@@ -305,6 +317,10 @@ fn repeat_keys(
     let source = &edit.document[id];
     let new = placed(source)?;
     let old = if is_new { source.copy() } else { placed(&edit.before[id])? };
+    let mut renamed = source.copy();
+    renames.apply(edit.game, &mut renamed)?;
+    let own_keys = differing_keys(source, &renamed).into_iter().chain(protected_keys(source));
+    let own_keys = Vec::from_iter(own_keys.collect::<BTreeSet<_>>()).join(";");
     edit.document.update_entity(counterpart, |entity| -> Outcome {
         if let Some(link) = new.get(LINK_KEY) {
             entity.set(LINK_KEY, link)?;
@@ -321,8 +337,9 @@ fn repeat_keys(
                 None => entity.remove(key),
             }
         }
+        if is_new && !own_keys.is_empty() {
+            entity.set(PROTECTED_KEY, &own_keys)?;
+        }
         Ok(())
-    })?;
-    let needs_own_name = is_new && edit.game.profile.links.unique_names;
-    if needs_own_name { rename_copies(edit, &[counterpart]) } else { Ok(()) }
+    })
 }

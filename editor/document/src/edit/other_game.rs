@@ -1,6 +1,6 @@
 //! Pasting what was copied in another game, whose flags, hinges and tool materials differ.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec3;
 use jamb_assets::Game;
@@ -11,11 +11,12 @@ use super::clipboard::paste_with_owners;
 use super::door_keys::{join_team, set_swing_seconds};
 use super::hinge::{make_hinged_door, place_hinge, set_swing};
 use super::materials::replace_material;
-use crate::assembly::key_holder;
+use crate::assembly::{Assembly, is_leaf_class, key_holder};
 use crate::edit::Outcome;
 use crate::entity::{Entity, format_number};
+use crate::hierarchy::is_editor_key;
 use crate::objects::{drawn_pivot, origin_brushes};
-use crate::{Document, EntityId, Selection, hierarchy, links};
+use crate::{Document, EntityId, Selection, links};
 
 /// As [`super::paste`], for a map that was made for `game`. Each mover keeps its hinge, its swing and
 /// its times, and each flag its meaning. A flag that this game lacks is dropped, with a note.
@@ -26,11 +27,25 @@ pub fn paste_from_game(edit: &mut Edit<'_>, from: &Document, game: &Game) -> Out
             without_hinges.remove_primitive(brush);
         }
     }
+    let controllers = match &edit.game.profile.hinged_door {
+        Some(class) => reduce_assemblies(&mut without_hinges, game, class, edit.game)?,
+        None => BTreeMap::new(),
+    };
     let owners = paste_with_owners(edit, &without_hinges)?;
     convert_tool_materials(edit, from, &game.profile.tool_materials);
     let mut teams = BTreeMap::<_, Vec<_>>::new();
     for (old, new) in owners.into_iter().filter(|&(old, _)| !from.is_world_or_group(old)) {
         let profile = &edit.game.profile;
+        if let Some(&controller) = controllers.get(&old)
+            && let Some(classes) = &game.profile.door_assembly
+        {
+            place_hinge(edit, new, from[controller].origin())?;
+            convert_motion(edit, new, &from[controller], &classes.mover)?;
+            if let Some(name) = links::name(game, &from[controller]) {
+                teams.entry(name).or_default().push(new);
+            }
+            continue;
+        }
         if profile.hinged_door.is_none()
             && profile.door_assembly.is_some()
             && let Some(class) = game.profile.mover(from[old].class())
@@ -57,16 +72,57 @@ pub fn paste_from_game(edit: &mut Edit<'_>, from: &Document, game: &Game) -> Out
             convert_motion(edit, new, &from[old], class)?;
         }
     }
-    teams.values().try_for_each(|doors| join_team(edit, doors))
+    for doors in teams.values().filter(|doors| doors.len() > 1) {
+        if let Err(refusal) = join_team(edit, doors) {
+            edit.note(format!("each leaf opens by itself, since {refusal}"));
+        }
+    }
+    Ok(())
+}
+
+/// Leaves only the leaf of each door that takes several entities, as a door of `class` in `to`.
+/// Returns the controller that each leaf had.
+fn reduce_assemblies(
+    document: &mut Document,
+    game: &Game,
+    class: &str,
+    to: &Game,
+) -> Outcome<BTreeMap<EntityId, EntityId>> {
+    let whole = document.clone();
+    let mut controllers = BTreeMap::new();
+    let mut other_parts = BTreeSet::new();
+    for (id, _) in whole.entities().filter(|(_, entity)| is_leaf_class(&game.profile, entity)) {
+        let Some(door) = Assembly::of(&whole, &game.profile, id) else { continue };
+        let triggers = door.triggers(&whole, &game.profile);
+        // Without a name it opens for a player who comes to it, which is all that its trigger did.
+        let is_fired = triggers.is_empty() || door.openers(&whole).len() > triggers.len();
+        let name = links::name(game, &whole[door.controller]).filter(|_| is_fired);
+        document.update_entity(id, |leaf| {
+            leaf.properties.retain(|it| it.key() == "classname" || is_editor_key(it.key()));
+            if let Some(name) = name {
+                leaf.set(&to.profile.links.name_key, name)?;
+            }
+            leaf.set("classname", class)
+        })?;
+        controllers.insert(id, door.controller);
+        other_parts.extend(door.parts().filter(|part| !door.leaves.contains(part)));
+        if !is_fired {
+            other_parts.extend(triggers);
+        }
+    }
+    for id in other_parts {
+        document.remove_entity(id);
+    }
+    Ok(controllers)
 }
 
 /// Makes a pasted door the leaf of one that takes several entities, which keeps only its name.
 fn assemble_door(edit: &mut Edit<'_>, id: EntityId, pivot: DVec3) -> Outcome {
     let name_key = &edit.game.profile.links.name_key;
     edit.document.update_entity(id, |entity| -> Outcome {
-        entity.properties.retain(|it| {
-            ["classname", name_key].contains(&it.key()) || hierarchy::is_editor_key(it.key())
-        });
+        entity
+            .properties
+            .retain(|it| ["classname", name_key].contains(&it.key()) || is_editor_key(it.key()));
         Ok(())
     })?;
     let leaf = Selection::of_entity(&edit.document, id);

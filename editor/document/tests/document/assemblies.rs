@@ -192,3 +192,48 @@ fn a_door_pasted_from_another_game_gets_its_parts() {
     assert_eq!(keys, ["0 8 56", "0 -90 0", "0.75"].map(Some));
     assert_blocks_fit(&pasted, door);
 }
+
+#[test]
+fn pasted_into_a_game_with_hinged_doors_it_becomes_one_entity() {
+    let copied = step(&door(), edit::reverse_swing);
+    for to in ["quake3", "quake2", "halflife"].map(game) {
+        let pasted = edited(&to, &new_map(&to), |edit| {
+            edit::paste_from_game(edit, &copied.document, &game("quake"))
+        });
+        let document = &pasted.document;
+        assert_eq!(document.entity_count(), 2, "{}", text(&pasted));
+        let id = of_class(&pasted, "func_door_rotating")[0];
+        assert_eq!(objects::drawn_pivot(document, &to, id), Some(HINGE));
+        let swing = edit::swing(document, &to, id).unwrap();
+        assert_eq!(swing.axis * swing.degrees, DVec3::Z * -90.0);
+        assert_eq!(document[id].get("targetname"), None);
+    }
+}
+
+#[test]
+fn one_made_inside_a_linked_group_is_a_door_of_its_own_in_each_copy() {
+    let grouped = step(&new_map(&game("quake")), |edit| {
+        add_box(edit, bounds([0.0; 3], [8.0; 3]), "wall".into())?;
+        edit::group(edit, "room").map(drop)
+    });
+    let mut state = grouped.clone();
+    let away = DVec3::Y * 512.0;
+    for _ in 0..2 {
+        state = step(&state, edit::duplicate_linked);
+        state = step(&state, |edit| edit::transform(edit, &Transform::translation(away)));
+    }
+    let state = step(&state, |edit| {
+        edit.container = of_class(&grouped, "func_group")[0];
+        add_box(edit, bounds([0.0; 3], [64.0, 8.0, 112.0]), "door".into())?;
+        let id = edit::make_hinged_door(edit)?;
+        edit::place_hinge(edit, id, HINGE)
+    });
+    let document = &state.document;
+    let mut hinges = Vec::new();
+    for door in doors(&state) {
+        assert_eq!((door.leaves.len(), door.pivots.len(), door.blocks.len()), (1, 1, 8));
+        assert_eq!(door.openers(document).len(), 1);
+        hinges.push(document[door.pivots[0]].origin());
+    }
+    assert_eq!(hinges, [HINGE, HINGE + away, HINGE + away * 2.0]);
+}
