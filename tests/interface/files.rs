@@ -102,7 +102,7 @@ fn a_typed_path_replaces_no_file_unasked_and_never_the_map() {
     ["box 0 0 0 64 8 96", "hinge 0 0 48", "swing"].iter().for_each(|line| desk.run(line));
     desk.run(&format!("run save '{}'", desk.path("test.map").display()));
     desk.click("Replace");
-    assert!(desk.last_message().contains("may not replace the map"), "{}", desk.last_message());
+    assert!(desk.last_message().contains("it is the map itself"), "{}", desk.last_message());
     assert_eq!(fs::read_to_string(desk.path("test.map")).unwrap(), MAP);
 
     desk.run(&format!("save as '{}'", desk.path("copy").display()));

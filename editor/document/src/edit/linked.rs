@@ -294,10 +294,13 @@ fn repeat_changes(edit: &mut Edit<'_>, [source, copy]: [EntityId; 2], by: &Trans
         }
     }
     primitives.into_values().for_each(|gone| edit.document.remove_primitive(gone));
-    let kept = BTreeSet::from_iter(new.entities);
-    entities.retain(|id, _| !kept.contains(id));
-    entities.into_values().for_each(|gone| edit.document.remove_entity(gone));
-    Ok(())
+    let members = BTreeSet::from_iter(new.entities);
+    let (kept, gone): (BTreeMap<_, _>, BTreeMap<_, _>) =
+        entities.into_iter().partition(|(id, _)| members.contains(id));
+    for counterpart in gone.into_values() {
+        edit.document.remove_entity(counterpart);
+    }
+    facing::place_linked_stops(edit, &kept, by)
 }
 
 fn repeat_keys(

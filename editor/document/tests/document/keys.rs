@@ -253,6 +253,32 @@ fn a_train_still_runs_where_its_track_was_turned_to() {
 }
 
 #[test]
+fn a_stop_moved_in_a_linked_group_suits_the_train_of_a_turned_copy() {
+    let game = game("quake");
+    let track = [
+        "#func_train target=a",
+        "path_corner origin=0 0 0, targetname=a, target=b",
+        "path_corner origin=128 0 0, targetname=b, target=a",
+    ];
+    let mut state = edited(&game, &entities(&game, &track), |it| edit::group(it, "line").map(drop));
+    state = edited(&game, &state, edit::duplicate_linked);
+    let turn = Transform::rotation(Axis::Z, 90.0, DVec3::ZERO);
+    state = edited(&game, &state, |edit| edit::transform(edit, &turn));
+    let stops = |state: &State| -> Vec<(EntityId, DVec3)> {
+        let stops = state.document.entities().filter(|(_, it)| it.class() == "path_corner");
+        stops.map(|(id, stop)| (id, stop.origin())).collect()
+    };
+    let before = stops(&state);
+    let after = stops(&edited(&game, &state, |edit| {
+        edit.container = hierarchy::container_of(&edit.document, before[1].0.into());
+        edit.selection = Selection::of([before[1].0]);
+        edit::transform(edit, &Transform::translation(DVec3::X * 64.0))
+    }));
+    let moves = Vec::from_iter(before.iter().zip(after).map(|(old, new)| new.1 - old.1));
+    assert_eq!(moves, [DVec3::ZERO, DVec3::X * 64.0, DVec3::ZERO, DVec3::Y * 64.0]);
+}
+
+#[test]
 fn a_current_turns_with_its_brush() {
     let game = game("quake2");
     let water = edited(&game, &entities(&game, &["#func_conveyor"]), |edit| {

@@ -134,10 +134,10 @@ fn handles_turn_an_entity_and_size_a_light() {
 
 #[test]
 fn built_in_prefabs_are_made_in_each_games_own_way() {
-    for (game, count) in [("quake3", 5), ("quake2", 5), ("halflife", 5), ("quake", 1)] {
+    for game in ["quake3", "quake2", "halflife", "quake"] {
         let mut mapper = Mapper::in_game(game, "");
         let prefabs = Prefab::built_in(mapper.workbench.editor.game());
-        assert_eq!(prefabs.len(), count, "{game}");
+        assert_eq!(prefabs.len(), 5, "{game}");
         for prefab in prefabs {
             mapper.run(&format!("prefab place '{}' 256 0 32", prefab.name));
             let (editor, bounds) =
@@ -150,7 +150,7 @@ fn built_in_prefabs_are_made_in_each_games_own_way() {
                 edit::selected_movers(editor.document(), editor.game(), editor.selection());
             assert!(!movers.is_empty(), "{game}: {}", prefab.name);
         }
-        assert_eq!(hierarchy::containers(mapper.workbench.editor.document()).count(), count);
+        assert_eq!(hierarchy::containers(mapper.workbench.editor.document()).count(), 5);
     }
 }
 

@@ -59,12 +59,13 @@ fn the_window_adds_the_maps_own_game_folder_and_survives_a_stale_set_up() {
         vec![put(folder.path(), "my.fgd", "@PointClass = peg []")];
 
     let opened = open_map(&map, &GameRequest::default(), Some(&settings)).unwrap();
-    assert_eq!(opened.game.files.game_dirs(), [base, folder.path().join("mymod")]);
+    let game_dirs = [base, folder.path().join("mymod")];
+    assert_eq!(opened.game.files.game_dirs(), game_dirs);
     assert!(opened.game.definitions.class("peg").is_some());
     assert!(opened.warnings[0].contains("unplugged"));
-    assert!(
-        open_map(&map, &GameRequest::default(), None).unwrap().game.files.game_dirs().is_empty()
-    );
+    let without_settings = open_map(&map, &GameRequest::default(), None).unwrap();
+    assert_eq!(without_settings.game.files.game_dirs(), game_dirs);
+    assert!(without_settings.game.definitions.class("peg").is_none());
 
     put(folder.path(), "my.fgd", "no longer definitions");
     let opened = open_map(&map, &GameRequest::default(), Some(&settings)).unwrap();

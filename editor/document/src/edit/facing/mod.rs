@@ -20,6 +20,7 @@ use jamb_geometry::tolerance::tidy_point;
 
 use self::change::Change;
 pub(super) use self::currents::turn_currents;
+pub(super) use self::trains::place_linked_stops;
 use super::{Edit, Outcome};
 use crate::links::describe;
 use crate::objects::Extent;
