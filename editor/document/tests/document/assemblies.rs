@@ -196,7 +196,9 @@ fn a_door_pasted_from_another_game_gets_its_parts() {
 #[test]
 fn pasted_into_a_game_with_hinged_doors_it_becomes_one_entity() {
     let copied = step(&door(), edit::reverse_swing);
-    for to in ["quake3", "quake2", "halflife"].map(game) {
+    // An upright Half-Life door picks its own way, and has no sign.
+    for (name, degrees) in [("quake3", -90.0), ("quake2", -90.0), ("halflife", 90.0)] {
+        let to = game(name);
         let pasted = edited(&to, &new_map(&to), |edit| {
             edit::paste_from_game(edit, &copied.document, &game("quake"))
         });
@@ -205,7 +207,7 @@ fn pasted_into_a_game_with_hinged_doors_it_becomes_one_entity() {
         let id = of_class(&pasted, "func_door_rotating")[0];
         assert_eq!(objects::drawn_pivot(document, &to, id), Some(HINGE));
         let swing = edit::swing(document, &to, id).unwrap();
-        assert_eq!(swing.axis * swing.degrees, DVec3::Z * -90.0);
+        assert_eq!(swing.axis * swing.degrees, DVec3::Z * degrees, "{name}");
         assert_eq!(document[id].get("targetname"), None);
     }
 }

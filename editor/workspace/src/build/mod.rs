@@ -17,6 +17,7 @@ mod prepare;
 mod programs;
 mod run;
 mod trust;
+mod wad_key;
 
 pub use command::CommandLine;
 pub use error::BuildError;

@@ -18,7 +18,7 @@ use super::output::{OutputReader, Printed, banner_kind};
 use super::plan::RESULTS;
 use super::prepare::prepare;
 use super::trust::Approved;
-use super::{BuildError, BuildPlan, CommandLine, Line, LineKind};
+use super::{BuildError, BuildPlan, CommandLine, Line, LineKind, wad_key};
 use crate::Naming;
 
 /// How often a build that waits for something looks whether it has been cancelled.
@@ -149,6 +149,9 @@ impl Runner<'_> {
         if !self.plan.work_file("bsp").is_file() {
             return Err(failed("the compiler wrote no .bsp file"));
         }
+        if self.plan.paths.game.materials.wads().is_some() {
+            self.remove_wad_folders().map_err(failed)?;
+        }
         RESULTS.into_iter().try_for_each(|it| self.deliver(it)).map_err(failed)?;
         Ok(Outcome::Built { bsp: self.plan.paths.beside_map("bsp") })
     }
@@ -178,6 +181,13 @@ impl Runner<'_> {
                 }));
             }
         }
+    }
+
+    fn remove_wad_folders(&self) -> Result<(), BuildError> {
+        let path = self.plan.work_file("bsp");
+        let mut bsp = fs::read(&path).map_err(BuildError::at(&path))?;
+        wad_key::remove_folders(&mut bsp);
+        fs::write(&path, bsp).map_err(BuildError::at(&path))
     }
 
     /// Copies a result beside the map, or removes the one that an earlier build put there.
