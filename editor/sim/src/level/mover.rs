@@ -48,6 +48,8 @@ pub struct Mover {
     pub reversal: Reversal,
     pub damage: i32,
     pub is_crusher: bool,
+    /// Whether meeting a player blocks it, even one who has room to be pushed.
+    pub(crate) never_pushes: bool,
     pub is_solid: bool,
     pub is_silent: bool,
     pub opens_away: bool,
@@ -119,6 +121,7 @@ impl Mover {
             },
             damage: read(&class.damage) as i32,
             is_crusher: has(Effect::Crusher),
+            never_pushes: class.rules.never_pushes || has(Effect::NeverPushes),
             is_solid: !has(Effect::NotSolid),
             is_silent: has(Effect::Silent),
             opens_away: (class.rules.opens_away || has(Effect::OpenAway)) && !has(Effect::OneWay),

@@ -1,5 +1,5 @@
 //! Keeps the mapper's folders out of a compiled map. The compiler is given each WAD by its whole
-//! path, and ericw-tools copies that key into the result, where the games read only the file names.
+//! path, and ericw-tools copies that key into the result, where SDHLT writes only the file names.
 
 use std::ops::Range;
 

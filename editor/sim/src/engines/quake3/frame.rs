@@ -70,10 +70,8 @@ impl Game<'_> {
     /// Moves one mover. Returns false if the player blocks it.
     fn push(&mut self, index: usize) -> bool {
         let mover = self.mover(index);
-        let entity = &self.level.entities[mover.entity];
         let goal = self.goal(index);
-        let never_pushes = mover.class.rules.never_pushes || mover.has(Effect::NeverPushes, entity);
-        let has_room = if never_pushes {
+        let has_room = if mover.never_pushes {
             self.world.move_body_unless_met(index, goal)
         } else {
             self.world.push_body(index, goal)
