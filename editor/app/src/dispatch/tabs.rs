@@ -61,7 +61,7 @@ pub(super) fn add(app: &mut App, loaded: LoadedMap) {
     if matches!(source, MapSource::Reread(_)) && front.map.editor().history().is_modified() {
         session.map.workbench.editor.set_saved(None);
     }
-    // An older copy of unsaved work goes only once this session has one of its own.
+    // An older copy of unsaved work goes only once the new tab has one of its own.
     session.map.update_autosave();
     let is_kept = session.map.autosave().flush();
     match replaced_tab(app, &source, same_file) {

@@ -14,6 +14,12 @@ impl LevelEntity {
     pub(in crate::engines) fn trigger_direction(&self) -> Vec3 {
         if self.angles() == Vec3::ZERO { Vec3::ZERO } else { direction_of(self.angles()) }
     }
+
+    /// What a `trigger_push` of Quake or Quake II gives to whatever touches it.
+    pub(crate) fn push_velocity(&self) -> Vec3 {
+        let speed = self.nonzero("speed").unwrap_or(1000.0) * 10.0;
+        self.trigger_direction() * speed
+    }
 }
 
 impl Mover {

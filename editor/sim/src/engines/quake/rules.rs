@@ -31,10 +31,7 @@ impl SpawnRules for Rules {
         _gravity: f32,
     ) -> Option<Behaviour> {
         match entity.class.as_str() {
-            "trigger_push" => {
-                let speed = entity.nonzero("speed").unwrap_or(1000.0) * 10.0;
-                Some(Behaviour::Push { velocity: entity.trigger_direction() * speed })
-            }
+            "trigger_push" => Some(Behaviour::Push { velocity: entity.push_velocity() }),
             "trigger_teleport" => {
                 let is_exit = target.is_some_and(|it| it.class == "info_teleport_destination");
                 Some(Behaviour::teleport(target, if is_exit { EXIT_LIFT } else { 0.0 }, false))

@@ -26,10 +26,7 @@ impl SpawnRules for Rules {
         _gravity: f32,
     ) -> Option<Behaviour> {
         match entity.class.as_str() {
-            "trigger_push" => {
-                let speed = entity.nonzero("speed").unwrap_or(1000.0) * 10.0;
-                Some(Behaviour::Push { velocity: entity.trigger_direction() * speed })
-            }
+            "trigger_push" => Some(Behaviour::Push { velocity: entity.push_velocity() }),
             "misc_teleporter" => Some(Behaviour::teleport(target, EXIT_LIFT, false)),
             _ => None,
         }
