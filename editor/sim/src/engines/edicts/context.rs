@@ -96,6 +96,15 @@ impl<'a, G: GameCode> Context<'a, G> {
         state.unwrap_or(MoverState::Rest)
     }
 
+    /// In Quake and Quake II, a plat that waits to be used starts at the top.
+    pub fn raise_waiting_plat(&mut self, plat: usize) {
+        if self.mover(plat).waits_for_use {
+            self.edicts[plat].is_off = true;
+            self.set_pose(plat, self.mover(plat).ends[1]);
+            self.set_state(plat, MoverState::Pos2);
+        }
+    }
+
     pub fn set_state(&mut self, entity: usize, state: MoverState) {
         if let Some(body) = self.edicts[entity].body
             && !self.edicts.is_removed[entity]

@@ -101,7 +101,7 @@ impl Context<'_, Quake> {
             }
             match class {
                 Class::Door => self.spawn_door(entity),
-                Class::Plat => self.spawn_plat(entity),
+                Class::Plat => self.raise_waiting_plat(entity),
                 Class::Train => self.after(entity, 0.1_f32, Think::FindPath),
                 Class::Spinner => {
                     self.after(entity, f32::MAX, Think::Nothing);

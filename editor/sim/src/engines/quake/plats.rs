@@ -11,14 +11,6 @@ const LINGER_SECONDS: f32 = 1.0;
 const SHORTEST_REST: f32 = 0.1;
 
 impl Context<'_, Quake> {
-    pub(super) fn spawn_plat(&mut self, plat: usize) {
-        if self.mover(plat).waits_for_use {
-            self.edicts[plat].is_off = true;
-            self.set_pose(plat, self.mover(plat).ends[1]);
-            self.set_state(plat, MoverState::Pos2);
-        }
-    }
-
     pub(super) fn use_plat(&mut self, plat: usize, cause: Cause) {
         if self.edicts[plat].think.is_some() {
             return self.refuse(plat, Refusal::AlreadyStarted);

@@ -102,7 +102,7 @@ impl Context<'_, Quake2> {
         self.remove_other_skills();
         for &entity in Arc::clone(&self.edicts.members).iter() {
             match self.class(entity) {
-                Some(Class::Plat) => self.spawn_plat(entity),
+                Some(Class::Plat) => self.raise_waiting_plat(entity),
                 Some(Class::Train) => self.after(entity, FRAME_SECONDS, Think::FindPath),
                 Some(Class::Rotating) if self.mover(entity).is_on => {
                     self.edicts[entity].spin = self.mover(entity).rate;

@@ -14,14 +14,6 @@ const CORNER_TELEPORTS: u32 = 1;
 const CRUSH_INTERVAL: f32 = 0.5;
 
 impl Context<'_, Quake2> {
-    pub(super) fn spawn_plat(&mut self, plat: usize) {
-        if self.mover(plat).waits_for_use {
-            self.edicts[plat].is_off = true;
-            self.set_pose(plat, self.mover(plat).ends[1]);
-            self.set_state(plat, MoverState::Pos2);
-        }
-    }
-
     pub(super) fn use_plat(&mut self, plat: usize, cause: Cause) {
         if self.edicts[plat].think.is_some() {
             return self.refuse(plat, Refusal::AlreadyStarted);
