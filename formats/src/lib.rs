@@ -5,6 +5,7 @@ pub mod compiled;
 pub mod darkradiant;
 pub mod defs;
 pub mod file;
+pub mod game_config;
 pub mod image;
 mod little_endian;
 pub mod map;

@@ -1,4 +1,5 @@
-//! The expressions with which an FGD chooses a model from an entity's keys.
+//! The expressions with which an FGD chooses a model from an entity's keys, and in which a
+//! `GameConfig.cfg` is written.
 
 use std::cmp::Ordering;
 
@@ -7,11 +8,11 @@ use super::cursor::Cursor;
 /// Real expressions nest about five deep.
 const MAX_DEPTH: usize = 64;
 /// What ends a key's name or a number.
-pub(super) const MARKS: &str = "()[]{},:'!~=<>&|^+-*/%";
+pub(crate) const MARKS: &str = "()[]{},:'!~=<>&|^+-*/%";
 
 /// By precedence, loosest first. Within the table, an operator comes before any that it starts with.
 #[rustfmt::skip]
-const OPERATORS: [(&str, Operator, usize); 17] = [
+const OPERATORS: [(&str, Operator, usize); 19] = [
     ("->", Operator::Case, 0),
     ("||", Operator::Or, 1),
     ("&&", Operator::And, 2),
@@ -19,17 +20,22 @@ const OPERATORS: [(&str, Operator, usize); 17] = [
     ("^", Operator::BitXor, 4),
     ("&", Operator::BitAnd, 5),
     ("==", Operator::Equal, 6), ("!=", Operator::NotEqual, 6),
+    ("<<", Operator::ShiftLeft, 8), (">>", Operator::ShiftRight, 8),
     ("<=", Operator::AtMost, 7), (">=", Operator::AtLeast, 7),
     ("<", Operator::Less, 7), (">", Operator::Greater, 7),
-    ("+", Operator::Add, 8), ("-", Operator::Subtract, 8),
-    ("*", Operator::Multiply, 9), ("/", Operator::Divide, 9), ("%", Operator::Remainder, 9),
+    ("+", Operator::Add, 9), ("-", Operator::Subtract, 9),
+    ("*", Operator::Multiply, 10), ("/", Operator::Divide, 10), ("%", Operator::Remainder, 10),
 ];
+
+/// Each sign before an operand, as the operation on a number that does the same.
+const SIGNS: [(char, f64, Operator); 3] =
+    [('-', 0.0, Operator::Subtract), ('+', 0.0, Operator::Add), ('~', -1.0, Operator::BitXor)];
 
 /// Gives the value of an entity's key.
 pub type Keys<'a, 'v> = &'a dyn Fn(&str) -> Option<&'v str>;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Expression {
+pub(crate) enum Expression {
     Literal(Value),
     Key(String),
     List(Vec<Expression>),
@@ -42,13 +48,15 @@ pub(super) enum Expression {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Operator {
+pub(crate) enum Operator {
     Case,
     Or,
     And,
     BitOr,
     BitXor,
     BitAnd,
+    ShiftLeft,
+    ShiftRight,
     Equal,
     NotEqual,
     AtMost,
@@ -64,7 +72,7 @@ pub(super) enum Operator {
 
 /// A truth is the number 1 or 0.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Value {
+pub(crate) enum Value {
     /// A missing key, or a case whose test fails. It equals `""` and 0.
     Undefined,
     Number(f64),
@@ -77,8 +85,13 @@ impl Expression {
     /// `None` unless the whole text is one expression.
     pub fn parse(text: &str) -> Option<Self> {
         let mut cursor = Cursor::new(text, 0);
-        let expression = read_chain(&mut cursor, 0, 0)?;
+        let expression = Self::read(&mut cursor)?;
         cursor.peek().is_none().then_some(expression)
+    }
+
+    /// As much as makes one expression.
+    pub fn read(cursor: &mut Cursor) -> Option<Self> {
+        read_chain(cursor, 0, 0)
     }
 
     pub fn evaluate(&self, keys: Keys<'_, '_>) -> Value {
@@ -119,6 +132,8 @@ impl Operator {
             Self::BitOr => arithmetic(|left, right| (left as i64 | right as i64) as f64),
             Self::BitXor => arithmetic(|left, right| (left as i64 ^ right as i64) as f64),
             Self::BitAnd => arithmetic(|left, right| (left as i64 & right as i64) as f64),
+            Self::ShiftLeft => arithmetic(|left, right| left.trunc() * right.trunc().exp2()),
+            Self::ShiftRight => arithmetic(|left, right| (left / right.trunc().exp2()).floor()),
             Self::Equal => Value::from_truth(order().is_some_and(Ordering::is_eq)),
             Self::NotEqual => Value::from_truth(!order().is_some_and(Ordering::is_eq)),
             Self::AtMost => Value::from_truth(order().is_some_and(Ordering::is_le)),
@@ -142,7 +157,7 @@ impl Value {
         Self::Number(f64::from(is_true))
     }
 
-    fn is_true(&self) -> bool {
+    pub fn is_true(&self) -> bool {
         match self {
             Self::Undefined => false,
             Self::Number(number) => *number != 0.0,
@@ -211,9 +226,9 @@ fn read_operand(cursor: &mut Cursor, depth: usize) -> Option<Expression> {
         cursor.eat(')').then_some(inside)
     } else if cursor.eat('!') {
         Some(Expression::Not(read_operand(cursor, depth + 1)?.into()))
-    } else if cursor.eat('-') {
-        let subtract = (Operator::Subtract, read_operand(cursor, depth + 1)?);
-        Some(Expression::Chain(Expression::Literal(Value::Number(0.0)).into(), vec![subtract]))
+    } else if let Some(&(_, left, operator)) = SIGNS.iter().find(|(sign, ..)| cursor.eat(*sign)) {
+        let step = (operator, read_operand(cursor, depth + 1)?);
+        Some(Expression::Chain(Expression::Literal(Value::Number(left)).into(), vec![step]))
     } else {
         read_atom(cursor)
     }

@@ -4,10 +4,10 @@
 //! gathers files, follows includes, and resolves inheritance across all of them at the end.
 
 mod class;
-mod cursor;
+pub(crate) mod cursor;
 mod ent;
 mod entity_def;
-mod expression;
+pub(crate) mod expression;
 mod fgd;
 mod infer;
 mod inherit;

@@ -110,6 +110,15 @@ impl Dialect {
         })
     }
 
+    /// The dialect in which TrenchBroom reads a format. It drops `brushDef`, even from `Quake3`.
+    pub fn of_header_format(format: &str) -> Option<Self> {
+        match format {
+            "Quake3" => Some(Self::Quake3),
+            "Daikatana" => Some(Self::Quake2),
+            _ => Self::ALL.into_iter().find(|it| it.header_format() == Some(format)),
+        }
+    }
+
     /// This face syntax in the family of `game`, which settles what the text leaves open.
     pub fn in_family_of(self, game: Self) -> Self {
         match self.face_syntax() {

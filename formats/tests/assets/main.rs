@@ -2,6 +2,7 @@
 
 mod archives;
 mod compiled;
+mod game_configs;
 mod images;
 mod models;
 mod scripts;
