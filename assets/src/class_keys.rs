@@ -138,6 +138,12 @@ impl<'a> ClassKeys<'a> {
         };
         let of_mover = self.mover.map(|mover| match mover.angle_keys {
             AngleKeys::Ignored => AngleMeaning::Ignored,
+            // An importer may turn the whole entity by an `angle` that an edit added.
+            AngleKeys::Direction
+                if self.profile.body.is_some() && mover.direction_key.is_some() =>
+            {
+                AngleMeaning::Ignored
+            }
             AngleKeys::Direction => AngleMeaning::Direction,
             // A model is not turned in the map, as brushes are.
             AngleKeys::Pose if is_point => AngleMeaning::Facing,

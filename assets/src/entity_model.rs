@@ -3,6 +3,7 @@
 use glam::DVec3;
 use jamb_formats::defs::Keys;
 
+use crate::files::split_extension;
 use crate::game::Game;
 use crate::models::{ModelRequest, Variant};
 
@@ -38,7 +39,11 @@ impl EntityModel {
         }
         let by_game = || game.profile.assets.model_scale.as_ref()?.scale(keys);
         let scale = choice.and_then(|choice| choice.scale).or_else(by_game).map(DVec3::from);
-        let scale = scale.or_else(|| q3map2_scale(keys)).unwrap_or(DVec3::ONE);
+        // An importer takes a glTF file's metres as they are.
+        let is_in_metres = !game.profile.has_compiler
+            && matches!(split_extension(request.path()).1, "gltf" | "glb");
+        let in_metres = is_in_metres.then(|| DVec3::splat(game.profile.units_per_metre));
+        let scale = scale.or(in_metres).or_else(|| q3map2_scale(keys)).unwrap_or(DVec3::ONE);
         (!request.path().is_empty()).then_some(Self { request, scale })
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::definitions::Definitions;
 use crate::files::{AssetError, Files, file_name};
 use crate::layout::MaterialStyle;
-use crate::materials::Materials;
+use crate::materials::{Materials, NO_MATERIAL};
 use crate::models::Models;
 use crate::profile::Profile;
 
@@ -22,6 +22,7 @@ pub struct Game {
     pub files: Arc<Files>,
     /// The user's own, as given to [`Self::load`].
     pub definition_files: Vec<PathBuf>,
+    default_material: String,
 }
 
 impl Game {
@@ -36,6 +37,7 @@ impl Game {
         let definitions = Definitions::load(&profile, &files, definition_files)
             .map_err(|error| AssetError::Definitions(error.to_string()))?;
         profile.learn_classes(definitions.classes());
+        profile.learn_player_starts(definitions.classes());
         let tools = &profile.tool_materials;
         let tool_names = [
             (tools.origin.as_str(), "origin"),
@@ -47,7 +49,17 @@ impl Game {
         let materials = Arc::new(Materials::new(files.clone(), &profile.assets, &tool_names));
         let models = Models::new(files.clone(), materials.clone());
         let definition_files = definition_files.to_vec();
-        Ok(Self { profile, definitions, materials, models, files, definition_files })
+        let default_material = first_image(&profile, &materials);
+        let default_material = default_material.unwrap_or_else(|| profile.default_material.clone());
+        Ok(Self {
+            profile,
+            definitions,
+            materials,
+            models,
+            files,
+            definition_files,
+            default_material,
+        })
     }
 
     /// A built-in profile with the built-in assets alone.
@@ -57,9 +69,10 @@ impl Game {
 
     /// What a new face gets: the profile's choice if the game's data has it, else a built-in stone.
     pub fn default_material(&self) -> &str {
-        let own = &self.profile.default_material;
+        let own = &self.default_material;
         match self.profile.assets.style {
             _ if !self.materials.get(own).is_missing() => own,
+            MaterialStyle::Image => NO_MATERIAL,
             MaterialStyle::Wad => file_name(STAND_IN_MATERIAL),
             _ => self.materials.name_in_map(STAND_IN_MATERIAL),
         }
@@ -69,4 +82,13 @@ impl Game {
     pub fn data_warnings(&self) -> impl Iterator<Item = &str> {
         self.files.warnings().iter().chain(self.materials.warnings()).map(String::as_str)
     }
+}
+
+/// For a game that names no material for new faces. An importer may drop a face that has none.
+fn first_image(profile: &Profile, materials: &Materials) -> Option<String> {
+    if profile.assets.style != MaterialStyle::Image || profile.default_material != NO_MATERIAL {
+        return None;
+    }
+    let is_plain = |name: &String| name != NO_MATERIAL && !materials.get(name).is_tool();
+    materials.names().into_iter().find(is_plain)
 }

@@ -18,6 +18,8 @@ pub enum MaterialStyle {
     Quake2Wal,
     /// An entry of a WAD file, whose name alone says what it is.
     Wad,
+    /// An image of the game's own under the texture prefix. No built-in texture stands in for one.
+    Image,
 }
 
 /// Which of the listed WADs a compiler takes a texture from, when several have it.
@@ -45,6 +47,14 @@ pub struct AssetLayout {
     /// The game file that holds the colours of 8-bit textures.
     pub palette: Option<String>,
     pub wad_order: WadOrder,
+    /// Whether a map may list WADs, though the style is another.
+    pub reads_wads: bool,
+    /// For the image style, those of the images that are materials. Empty for all that Jamb reads.
+    pub image_extensions: Vec<String>,
+    /// Patterns of the materials that the browser leaves out.
+    pub excludes: Vec<String>,
+    /// From a project's folder to its data, for a game that is a project.
+    pub search_path: Option<String>,
     /// The scale of a model whose class gives none, as an expression of its entity's keys.
     #[serde(deserialize_with = "scale_rule")]
     pub model_scale: Option<ScaleRule>,
@@ -64,6 +74,10 @@ impl Default for AssetLayout {
             loose_files_win: true,
             palette: None,
             wad_order: WadOrder::default(),
+            reads_wads: false,
+            image_extensions: Vec::new(),
+            excludes: Vec::new(),
+            search_path: None,
             model_scale: None,
             base_folders: Vec::new(),
             install_folders: Vec::new(),
@@ -147,6 +161,12 @@ impl AssetLayout {
     /// The game folders that someone means by `folder`: the base folders in it if it is a whole
     /// install, else as [`Self::with_base_dirs`].
     pub fn game_dirs_for_choice(&self, folder: &Path) -> Vec<PathBuf> {
+        if let Some(search_path) = &self.search_path
+            && self.base_folders.is_empty()
+        {
+            let data: PathBuf = folder.join(search_path).components().collect();
+            return vec![if data.is_dir() { data } else { folder.to_owned() }];
+        }
         let inside = self.base_dirs_in(folder);
         if inside.is_empty() { self.with_base_dirs(folder) } else { inside }
     }
@@ -216,7 +236,7 @@ impl AssetLayout {
 }
 
 /// A folder where files of every kind pile up. One stray archive does not make it a game folder.
-fn is_catch_all(folder: &Path) -> bool {
+pub(crate) fn is_catch_all(folder: &Path) -> bool {
     let known = [std::env::home_dir(), Some(std::env::temp_dir())];
     known.iter().flatten().any(|known| is_same_folder(known, folder))
         || ["Desktop", "Documents", "Downloads"].iter().any(|name| is_named(folder, name))

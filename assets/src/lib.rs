@@ -8,12 +8,14 @@ pub mod definitions;
 mod entity_model;
 pub mod files;
 mod game;
+mod glob;
 pub mod install;
 pub mod layout;
 pub mod materials;
 pub mod models;
 pub mod profile;
 pub mod samples;
+pub mod trenchbroom;
 
 pub use class_keys::ClassKeys;
 pub use entity_model::EntityModel;

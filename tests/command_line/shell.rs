@@ -66,6 +66,7 @@ impl Shell {
         let mut command = Command::new(env!("CARGO_BIN_EXE_jamb"));
         command.args(jamb_tools::command::split_words(line).unwrap());
         command.current_dir(self.folder.path()).env("JAMB_HOME", self.path("home"));
+        command.env("TRENCHBROOM_HOME", self.path("trenchbroom"));
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
         command
     }

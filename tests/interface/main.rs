@@ -1,6 +1,8 @@
 //! The whole window without a display, driven by input events. See [`desk::Desk`].
 
 mod compiling;
+#[path = "../configs/mod.rs"]
+mod configs;
 mod desk;
 mod disk;
 mod doors;
@@ -10,6 +12,7 @@ mod inspector;
 mod lighting;
 mod mouse;
 mod organising;
+mod own_games;
 mod playing;
 mod scripts;
 mod shell;

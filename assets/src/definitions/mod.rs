@@ -1,6 +1,7 @@
 //! The entity classes of one game: built-in files, then the game's, then the user's.
 
 mod built_in;
+mod configured;
 mod game_rules;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,7 @@ pub use jamb_formats::defs::{
 };
 use jamb_formats::defs::{MAX_FILE_BYTES, Reader, write_quaked};
 
+pub use self::configured::PROFILE_ONLY;
 use crate::files::{AssetError, Files, GameFile, within_limits};
 use crate::profile::Profile;
 
@@ -56,7 +58,10 @@ impl Definitions {
     ) -> Result<Self, DefinitionError> {
         let mut warnings = Vec::new();
         let mut reader = built_in::read(profile, &mut warnings);
-        read_game_files(&mut reader, files, &mut warnings);
+        if profile.has_compiler {
+            read_game_files(&mut reader, files, &mut warnings);
+        }
+        configured::read(&mut reader, profile, &mut warnings);
         user_files.iter().try_for_each(|path| reader.read_file(path))?;
         Ok(Self::for_game(profile, reader, warnings))
     }
@@ -66,7 +71,10 @@ impl Definitions {
         warnings.extend(reader_warnings);
         classes.retain(|class| !(profile.server.lacks(&class.name) && built_in::declares(class)));
         for class in &mut classes {
-            if let Some(mover) = profile.mover(&class.name) {
+            configured::add_default_keys(class, profile);
+            if let Some(mover) = profile.mover(&class.name)
+                && (profile.body.is_none() || class.declared_at.file == PROFILE_ONLY)
+            {
                 warnings.extend(game_rules::apply(class, mover, &profile.title));
             }
         }

@@ -3,6 +3,7 @@
 //! Game data comes first and the built-in assets serve beneath it. Pixels are decoded only when
 //! asked for and are not kept, since whoever shows them keeps them.
 
+mod images;
 mod material;
 mod name;
 mod own_wad;
@@ -20,6 +21,7 @@ use jamb_formats::image::{ImageKind, Palette};
 pub use jamb_formats::material::{Blend, Sides, SurfaceFlags};
 use jamb_formats::model::Texture;
 
+pub use self::images::NO_MATERIAL;
 use self::material::AlphaUse;
 pub use self::material::{Material, SKY_FACES};
 pub(crate) use self::name::key_of;
@@ -29,6 +31,7 @@ use self::wads::{Wad, WadList, Wads};
 pub use crate::art::placeholder;
 use crate::art::{self, Tool};
 use crate::files::{AssetError, Files, split_extension};
+use crate::glob::matches_material;
 use crate::layout::{AssetLayout, MaterialStyle};
 
 /// What the compilers assume of an image that they cannot find.
@@ -178,6 +181,9 @@ impl Materials {
     pub fn names(&self) -> Vec<String> {
         const FOLDER: &str = "textures/";
         let style = self.layout.style;
+        if style == MaterialStyle::Image {
+            return self.listed(images::names(&self.files, &self.layout));
+        }
         let declared = self.declarations.iter().filter(|(key, _)| key.starts_with(FOLDER));
         let mut paths: Vec<_> = declared.map(|(_, (declared, _))| declared.name.clone()).collect();
         // Doom 3's images are the parts of its materials, and Quake's compilers read only WADs.
@@ -191,16 +197,23 @@ impl Materials {
         if style == MaterialStyle::Quake3Shader {
             paths.extend(art::TOOLS.iter().map(Tool::path));
         }
-        let state = self.state.read().unwrap_or_else(PoisonError::into_inner);
-        let game_wads = self.wads.iter().flat_map(Wads::in_game);
-        let in_wads = state.map_wads.wads().chain(game_wads).flat_map(|wad| wad.textures());
         let from_paths = paths.iter().map(|path| match style {
             MaterialStyle::Wad => path.strip_prefix(art::TEXTURE_FOLDER).unwrap_or(path),
             _ => self.name_in_map(path),
         });
+        self.listed(from_paths.collect())
+    }
+
+    /// `names` with the WADs' textures and the tools, and without what the game excludes.
+    fn listed(&self, mut names: Vec<&str>) -> Vec<String> {
+        let excludes = &self.layout.excludes;
+        names.retain(|name| !excludes.iter().any(|pattern| matches_material(pattern, name)));
+        let state = self.state.read().unwrap_or_else(PoisonError::into_inner);
+        let game_wads = self.wads.iter().flat_map(Wads::in_game);
+        let in_wads = state.map_wads.wads().chain(game_wads).flat_map(|wad| wad.textures());
         let tools = self.named_tools.iter().map(|(name, _)| name.as_str());
         let mut by_key = BTreeMap::new();
-        for name in in_wads.chain(from_paths).chain(tools) {
+        for name in in_wads.chain(names).chain(tools) {
             by_key.entry(key_of(name)).or_insert_with(|| name.to_owned());
         }
         by_key.into_values().collect()
@@ -225,6 +238,12 @@ impl Materials {
             let kind = ImageKind::from_extension(split_extension(&path).1)?;
             self.files.find(&path).map(|_| Picture::File { path, kind })
         };
+        if self.layout.style == MaterialStyle::Image {
+            let own = self.layout.image_extensions.iter().map(String::as_str);
+            let mut extensions = own.chain(IMAGE_EXTENSIONS);
+            let readable = extensions.find_map(|extension| file(format!("{stem}.{extension}")));
+            return readable.or_else(|| images::unreadable(&self.files, &self.layout, &stem));
+        }
         let own_kind = (self.layout.style == MaterialStyle::Quake2Wal).then_some("wal");
         let mut extensions = own_kind.into_iter().chain(IMAGE_EXTENSIONS);
         extensions

@@ -3,6 +3,7 @@
 use jamb_formats::image::{ImageKind, WalHeader};
 use jamb_formats::material::{AlphaTest, Blend, Declaration, Stage, SurfaceFlags};
 
+use super::images::NO_MATERIAL;
 use super::material::{AlphaUse, Material, SKY_FACES};
 use super::picture::Picture;
 use super::wads::WadList;
@@ -25,7 +26,9 @@ impl Materials {
         let wad = self.wads.as_ref().and_then(|wads| wads.source_of(map_wads, &key));
         let in_wad =
             wad.and_then(|wad| Some(Picture::InWad { wad: wad.clone(), entry: wad.entry(&key)? }));
-        let own_image = in_wad.or_else(|| self.find_image(&path));
+        let is_blank = self.layout.style == MaterialStyle::Image && key == key_of(NO_MATERIAL);
+        let blank = is_blank.then_some(Picture::Colour(PLAIN_GREY));
+        let own_image = in_wad.or_else(|| self.find_image(&path)).or(blank);
         if let Some((declaration, script)) = self.declarations.get(&path) {
             self.apply_declaration(&mut material, declaration, own_image);
             material.declared_at = Some(format!("{}:{}", script.location, declaration.line));
@@ -59,6 +62,7 @@ impl Materials {
     fn tool(&self, key: &str) -> Option<&'static Tool> {
         let short = key.strip_prefix("textures/").unwrap_or(key);
         let well_known = match (self.layout.style, short.rsplit_once('/')) {
+            (MaterialStyle::Image, _) => None,
             // To Quake's compilers a face of `skip` is invisible and as solid as any other.
             (MaterialStyle::Wad, None) if short == "skip" => Some(&art::SOLID_SKIP),
             (MaterialStyle::Wad, None) => Tool::named(short),

@@ -54,7 +54,7 @@ pub(crate) fn script_files<'a>(
     let (folder, extension) = match style {
         MaterialStyle::Quake3Shader => ("scripts/", "shader"),
         MaterialStyle::Doom3Material => ("materials/", "mtr"),
-        MaterialStyle::Quake2Wal | MaterialStyle::Wad => return Vec::new(),
+        MaterialStyle::Quake2Wal | MaterialStyle::Wad | MaterialStyle::Image => return Vec::new(),
     };
     let is_script =
         |file: &GameFile<'_>| split_extension(file.path()).1.eq_ignore_ascii_case(extension);

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::keys::{read_number, read_vector};
 use super::{MoverClass, MoverKind, Profile};
-use crate::definitions::EntityClass;
+use crate::definitions::{ClassKind, EntityClass};
 
 /// The `[classes]` table of a profile.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -96,6 +96,27 @@ impl Profile {
         let lineages =
             by_name.iter().map(|(name, class)| (name.clone(), self.trace(class, &by_name)));
         self.classes.lineages = Arc::new(lineages.collect());
+    }
+
+    /// In a game that Jamb does not know, finds the player starts by their names unless the
+    /// profile lists them, and notes where their boxes stand.
+    pub(crate) fn learn_player_starts(&mut self, classes: &[EntityClass]) {
+        let Some(body) = &mut self.body else { return };
+        let points = classes.iter().filter(|class| class.kind == ClassKind::Point);
+        if self.player_starts.is_empty() {
+            let is_start = |name: &String| {
+                let name = name.to_ascii_lowercase();
+                let has = |word| name.contains(word);
+                name.ends_with("player") || (has("player") && (has("start") || has("spawn")))
+            };
+            self.player_starts =
+                points.clone().map(|it| it.name.clone()).filter(is_start).collect();
+        }
+        let is_listed = |class: &&EntityClass| {
+            self.player_starts.iter().any(|start| start.eq_ignore_ascii_case(&class.name))
+        };
+        let bottom = |class: &EntityClass| (class.name.to_ascii_lowercase(), class.bounds[0][2]);
+        body.start_bottoms = points.filter(is_listed).map(bottom).collect();
     }
 
     fn trace(&self, class: &EntityClass, declared: &BTreeMap<String, &EntityClass>) -> Lineage {

@@ -1,14 +1,18 @@
 //! Finding a profile, and laying it over the one that it extends.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use jamb_formats::file::read_limited;
+use jamb_formats::game_config::{self, GameConfig};
 use jamb_formats::text::{Diagnostic, decode, with_line_feeds};
 use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Engine, MoverKind, Pivot, Profile};
+use super::game_config::{ConfigSource, GENERIC, to_profile_text};
+use super::{Body, Engine, MoverKind, Pivot, Profile};
+use crate::trenchbroom::{self, MAX_CONFIG_BYTES};
 
 macro_rules! built_in {
     ($($name:literal),*) => {
@@ -22,13 +26,16 @@ built_in!(
     "quake", "quake2", "halflife", "doom3", "darkmod"
 );
 
+/// Not among [`NAMES`], since it is no game that a map could be taken for.
+const GENERIC_TEXT: &str = include_str!("../../builtin/games/generic.toml");
+
 /// A chain of `extends` longer than this is taken for a circle.
 const LONGEST_CHAIN: usize = 16;
 const MAX_FILE_BYTES: u64 = 16 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ProfileError {
-    #[error("no game is called `{0}`: give the path of a profile, or one of {names}", names = NAMES.join(", "))]
+    #[error("no game is called `{0}`: give the path of a profile or a GameConfig.cfg, the name of a game in TrenchBroom, or one of {names}", names = NAMES.join(", "))]
     Unknown(String),
     #[error("cannot read the profile {}: {cause}", path.display())]
     Unreadable { path: PathBuf, cause: std::io::Error },
@@ -45,12 +52,15 @@ impl Profile {
         Source::built_in(name)?.into_profile().ok()
     }
 
-    /// A built-in profile by its name, else the profile in that file.
+    /// A built-in profile by its name, else the profile or the `GameConfig.cfg` at that path, else
+    /// the game of that name in TrenchBroom.
     pub fn load(name_or_path: impl AsRef<Path>) -> Result<Self, ProfileError> {
-        let name = name_or_path.as_ref();
-        let is_built_in = name.to_str().and_then(Source::built_in).is_some();
-        let file = std::path::absolute(name).ok().filter(|_| !is_built_in);
-        Ok(Self { file, ..Source::find(name, Path::new(""))?.into_profile()? })
+        Source::find(name_or_path.as_ref(), Path::new(""))?.into_profile_with_file()
+    }
+
+    /// The profile that the file at `path` would be if it held `text`.
+    pub fn from_text(text: &str, path: &Path) -> Result<Self, ProfileError> {
+        Source::of_profile(path.to_owned(), with_line_feeds(text)).into_profile_with_file()
     }
 
     /// What [`Self::load`] takes to load it again.
@@ -63,16 +73,20 @@ struct Source {
     path: PathBuf,
     text: String,
     is_built_in: bool,
+    /// For a `GameConfig.cfg`, whose `text` is then the profile that it amounts to.
+    config: Option<Arc<ConfigSource>>,
 }
 
 impl Source {
     fn built_in(name: &str) -> Option<Self> {
-        let index = NAMES.iter().position(|known| known.eq_ignore_ascii_case(name))?;
-        Some(Self {
-            path: format!("{}.toml", NAMES[index]).into(),
-            text: TEXTS[index].into(),
-            is_built_in: true,
-        })
+        let mut all = NAMES.iter().zip(TEXTS).chain([(&GENERIC, &GENERIC_TEXT)]);
+        let (name, &text) = all.find(|(known, _)| known.eq_ignore_ascii_case(name))?;
+        let source = Self::of_profile(format!("{name}.toml").into(), text.into());
+        Some(Self { is_built_in: true, ..source })
+    }
+
+    fn of_profile(path: PathBuf, text: String) -> Self {
+        Self { path, text, is_built_in: false, config: None }
     }
 
     fn find(name_or_path: &Path, folder: &Path) -> Result<Self, ProfileError> {
@@ -80,21 +94,44 @@ impl Source {
             return Ok(source);
         }
         let path = folder.join(name_or_path);
-        let is_bare_word = name_or_path.extension().is_none() && name_or_path.iter().count() <= 1;
+        let name = name_or_path.display().to_string();
+        let in_folder = path.join(game_config::FILE_NAME);
+        if let Some(file) = [&path, &in_folder].into_iter().find(|file| file.is_file()) {
+            return Self::read(file.clone());
+        }
+        let is_one_part = name_or_path.iter().count() <= 1;
+        let in_trenchbroom = if is_one_part { trenchbroom::find(&name) } else { None };
+        if let Some(file) = in_trenchbroom {
+            return Self::read(file);
+        }
+        if is_one_part && name_or_path.extension().is_none() {
+            return Err(ProfileError::Unknown(name));
+        }
         // A download can name a pipe or a terminal, and reading one never ends.
-        if path.exists() && !path.is_file() && !is_bare_word {
-            let cause = std::io::Error::other("it is not a file");
-            return Err(ProfileError::Unreadable { path, cause });
+        let cause = path.metadata().err().unwrap_or(std::io::Error::other("it is not a file"));
+        Err(ProfileError::Unreadable { path, cause })
+    }
+
+    fn read(path: PathBuf) -> Result<Self, ProfileError> {
+        let is_config = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("cfg"));
+        let limit = if is_config { MAX_CONFIG_BYTES } else { MAX_FILE_BYTES };
+        let text = match read_limited(&path, limit) {
+            Ok(bytes) => with_line_feeds(&decode(&bytes)),
+            Err(cause) => return Err(ProfileError::Unreadable { path, cause }),
+        };
+        if !is_config {
+            return Ok(Self::of_profile(path, text));
         }
-        match read_limited(&path, MAX_FILE_BYTES) {
-            Ok(bytes) => {
-                Ok(Self { path, is_built_in: false, text: with_line_feeds(&decode(&bytes)) })
-            }
-            Err(_) if is_bare_word => {
-                Err(ProfileError::Unknown(name_or_path.display().to_string()))
-            }
-            Err(cause) => Err(ProfileError::Unreadable { path, cause }),
-        }
+        let file = path.display().to_string();
+        let config = GameConfig::parse(&text)
+            .map_err(|diagnostic| ProfileError::Invalid { file, diagnostic })?;
+        let kept = Arc::new(ConfigSource::new(&config, &path));
+        Ok(Self { config: Some(kept), ..Self::of_profile(path, to_profile_text(&config)) })
+    }
+
+    fn into_profile_with_file(self) -> Result<Profile, ProfileError> {
+        let file = if self.is_built_in { None } else { std::path::absolute(&self.path).ok() };
+        Ok(Profile { file, ..self.into_profile()? })
     }
 
     fn error(&self, offset: usize, message: impl Into<String>) -> ProfileError {
@@ -115,15 +152,18 @@ impl Source {
         while let Some(parent) = ancestors.last().unwrap_or(&self).parent(ancestors.len())? {
             ancestors.push(parent);
         }
+        let config = ancestors.iter().chain([&self]).find_map(|source| source.config.clone());
         // Each is checked before it is inherited from, so a fault is always in the latest file.
         let mut inherited = DeTable::new();
         for ancestor in ancestors.iter().rev() {
             inherited = ancestor.lay_over(inherited)?.1;
             // These name the game itself, and not a mod of it.
-            inherited.remove("header_names");
+            if config.is_none() {
+                inherited.remove("header_names");
+            }
         }
         let files = ancestors.iter().filter(|it| !it.is_built_in).map(|it| it.path.clone());
-        Ok(Profile { extended_files: files.collect(), ..self.lay_over(inherited)?.0 })
+        Ok(Profile { extended_files: files.collect(), config, ..self.lay_over(inherited)?.0 })
     }
 
     fn parent(&self, depth: usize) -> Result<Option<Self>, ProfileError> {
@@ -145,8 +185,11 @@ impl Source {
         let mut table = self.parse()?;
         let file_stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
         let name = table.get("name").cloned().unwrap_or(unplaced(DeValue::String(file_stem)));
-        for key in ["name", "title"] {
-            table.entry(unplaced(key.into())).or_insert(name.clone());
+        // What extends a `GameConfig.cfg` is still that game, and no mod of it.
+        if table.contains_key("name") || !parent.contains_key("header_names") {
+            for key in ["name", "title"] {
+                table.entry(unplaced(key.into())).or_insert(name.clone());
+            }
         }
         table.remove("extends");
         self.remove_movers(&mut parent, table.remove("without_movers"))?;
@@ -193,9 +236,18 @@ impl Source {
         for (key, number) in [
             ("world_half_size", profile.world_half_size),
             ("default_texture_scale", profile.default_texture_scale),
+            ("units_per_metre", profile.units_per_metre),
         ] {
             if !(number.is_finite() && number > 0.0) {
                 return Err(self.error(place(key), format!("`{key}` must be above 0")));
+            }
+        }
+        for (key, metres) in profile.body.iter().flat_map(Body::numbers) {
+            if !Body::RANGE.contains(&metres) {
+                let entry = table.get("body").and_then(|body| body.get_ref().get(key));
+                let (least, most) = Body::RANGE.into_inner();
+                let message = format!("`{key}` is in metres, from {least} to {most}");
+                return Err(self.error(entry.map_or(0, |entry| entry.span().start), message));
             }
         }
         if let Some(name) = &profile.hinged_door

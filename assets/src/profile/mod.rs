@@ -1,13 +1,17 @@
 //! Game profiles: all that Jamb knows about a game or mod, read from one TOML file.
 
 mod assembly;
+mod body;
 mod compiler;
 mod entities;
+mod game_config;
 mod keys;
 mod lineage;
 mod links;
 mod load;
 mod mover;
+mod pivot;
+mod project;
 mod rules;
 mod server;
 mod swing;
@@ -16,11 +20,13 @@ mod tests;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use jamb_formats::map::Dialect;
 use serde::{Deserialize, Deserializer};
 
 pub use self::assembly::DoorAssembly;
+pub use self::body::{Body, BodyInUnits};
 pub use self::compiler::{
     CompilerRules, ContentNames, ExemptValue, FloodExemption, FloodFrom, FloodStart, GroupOrigin,
     Limits,
@@ -29,13 +35,16 @@ pub use self::entities::{
     AngleMeaning, AngleSpelling, AxisRule, AxisSwitch, EntityRules, KeyMeaning, Need,
 };
 pub(crate) use self::entities::{matches, rank};
+pub use self::game_config::ConfigSource;
 pub use self::keys::{KeyChange, axes_of_angles, read_number, read_vector, spawn_angles};
 pub use self::lineage::ClassRules;
 pub use self::links::Links;
 pub use self::load::ProfileError;
 pub use self::mover::{
-    AngleKeys, AnglesKey, Effect, Flag, MoverClass, MoverKind, NumberKey, Switch,
+    AngleKeys, AnglesKey, AxisKey, Effect, Flag, MoverClass, MoverKind, NumberKey, Switch,
 };
+pub use self::pivot::Pivot;
+pub use self::project::PROJECT_PROFILE;
 pub use self::rules::*;
 pub use self::server::{PlayerSize, ServerRules, UseKey, UseKeyReach};
 pub use self::swing::{Swing, SwingRefusal, euler_axes};
@@ -55,17 +64,28 @@ pub struct Profile {
     /// The files of the profiles that it extends, but for the built-in ones.
     #[serde(skip)]
     pub extended_files: Vec<PathBuf>,
+    /// The `GameConfig.cfg` that it is, or extends.
+    #[serde(skip)]
+    pub config: Option<Arc<ConfigSource>>,
     /// The dialect of a new map.
     #[serde(deserialize_with = "dialect_by_name")]
     pub dialect: Dialect,
-    /// What TrenchBroom calls the game in a map's `// Game:` line. Not inherited.
+    /// What TrenchBroom calls the game in a map's `// Game:` line. Inherited only from a
+    /// `GameConfig.cfg`.
     #[serde(default)]
     pub header_names: Vec<String>,
     pub engine: Engine,
+    /// False for a game whose importer reads the map itself, which then needs no seal and no build.
+    #[serde(default = "is_usually_compiled")]
+    pub has_compiler: bool,
+    /// For a game whose own movement Jamb does not know. Its doors' motion is then Jamb's too.
+    pub body: Option<Body>,
     /// The world reaches this far from 0 along each axis.
     pub world_half_size: f64,
     pub default_material: String,
     pub default_texture_scale: f64,
+    #[serde(default = "units_of_an_inch")]
+    pub units_per_metre: f64,
     pub tool_materials: ToolMaterials,
     #[serde(default)]
     pub door_materials: DoorMaterials,
@@ -190,18 +210,6 @@ pub struct DoorMaterials {
     pub portal_sides: Option<String>,
 }
 
-/// How a brush entity is told where to turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Pivot {
-    /// The centre of its last origin brush. An `origin` key displaces the whole entity.
-    OriginBrush,
-    /// As [`Self::OriginBrush`], but the compiler cuts the centre to whole numbers.
-    WholeOriginBrush,
-    /// Its `origin` key, which displaces nothing.
-    OriginKey,
-}
-
 /// How a light with no flags fades, which decides how far its `light` key takes it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -257,6 +265,22 @@ impl Profile {
         classes.find(|(name, _)| name.eq_ignore_ascii_case(class_name)).map(|(_, class)| class)
     }
 
+    /// Where an entity of this class has its pivot.
+    pub fn pivot_of(&self, class_name: &str) -> Pivot {
+        self.mover(class_name).and_then(|class| class.pivot).unwrap_or(self.pivot)
+    }
+
+    pub fn body_in_units(&self) -> Option<BodyInUnits> {
+        Some(self.body.as_ref()?.in_units(self.units_per_metre))
+    }
+
+    /// How far above the origin of a player start of this class the eyes are.
+    pub fn eye_above_start(&self, class_name: &str) -> f64 {
+        let Some(body) = &self.body else { return self.engine.eye_above_start() };
+        let size = body.in_units(self.units_per_metre);
+        body.feet_at_start(class_name) + size.legs + size.eye[0]
+    }
+
     pub fn is_player_start(&self, class_name: &str) -> bool {
         self.player_starts.iter().any(|start| start.eq_ignore_ascii_case(class_name))
     }
@@ -273,15 +297,27 @@ impl Profile {
     pub fn hinged_class(&self) -> Result<(&str, &MoverClass), NoHingedDoor> {
         let controller = self.door_assembly.as_ref().map(|it| it.controller.as_str());
         let name = self.hinged_door.as_deref().or(controller);
-        name.and_then(|name| Some((name, self.door_class(name)?)))
-            .ok_or_else(|| NoHingedDoor { game: self.title.clone() })
+        name.and_then(|name| Some((name, self.door_class(name)?))).ok_or_else(|| match self.body {
+            Some(_) => NoHingedDoor::Undeclared(self.title.clone()),
+            None => NoHingedDoor::NotInGame(self.title.clone()),
+        })
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{game} has no rotating door: its game code would not spawn one")]
-pub struct NoHingedDoor {
-    game: String,
+pub enum NoHingedDoor {
+    #[error("{0} has no rotating door: its game code would not spawn one")]
+    NotInGame(String),
+    #[error("no class of {0} is a hinged door yet: choose one with Door > This class is a door")]
+    Undeclared(String),
+}
+
+fn is_usually_compiled() -> bool {
+    true
+}
+
+fn units_of_an_inch() -> f64 {
+    39.37008
 }
 
 fn dialect_by_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Dialect, D::Error> {

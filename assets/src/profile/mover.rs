@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::keys::read_number;
+use super::pivot::Pivot;
 use super::rules::DoorRules;
 
 /// How a class moves.
@@ -52,6 +53,10 @@ pub struct MoverClass {
     pub swing: Option<NumberKey>,
     /// In place of `swing`: a key that holds the turn in pitch, yaw and roll.
     pub swing_angles: Option<AnglesKey>,
+    /// In place of flags: a key that names the axis of `swing`.
+    pub axis: Option<AxisKey>,
+    /// In place of the game's own.
+    pub pivot: Option<Pivot>,
     pub speed: Option<NumberKey>,
     /// The speed of the way back, where that is not 0.
     pub close_speed: Option<NumberKey>,
@@ -99,6 +104,30 @@ pub struct AnglesKey {
     /// Whether the game turns by more than 180 degrees as written, and not the short way round.
     #[serde(default)]
     pub goes_the_long_way: bool,
+}
+
+/// A key whose value chooses an axis.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AxisKey {
+    pub key: String,
+    /// What it holds for the map's X, Y and Z.
+    pub values: [String; 3],
+    /// What the game takes when the key is absent. Without one, Z.
+    pub default: Option<String>,
+}
+
+impl AxisKey {
+    /// 0, 1 or 2. Numbers are compared by value, so that `0 0 1.0` is `0 0 1`.
+    pub fn read<'a>(&self, keys: &impl Fn(&str) -> Option<&'a str>) -> usize {
+        let words = |text: &str| {
+            let plain =
+                |word: &str| word.parse().map_or(word.to_lowercase(), |it: f64| it.to_string());
+            Vec::from_iter(text.split_whitespace().map(plain))
+        };
+        let value = keys(&self.key).or(self.default.as_deref()).map(words);
+        self.values.iter().position(|own| Some(words(own)) == value).unwrap_or(2)
+    }
 }
 
 /// A named bit of `spawnflags`.

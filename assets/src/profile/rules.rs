@@ -1,6 +1,6 @@
 //! The ways in which games disagree about doors. Every default is Quake III's `func_door`.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// The rule variants of one door class. Flags override some of them.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -189,13 +189,15 @@ pub enum Reversal {
     Ignored,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum SpeedUnit {
     #[default]
     PerSecond,
     MillisecondsPerSwing,
     SecondsPerSwing,
+    /// For what slides. What turns still goes by degrees.
+    MetresPerSecond,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -226,7 +228,7 @@ pub enum WhenOpen {
 }
 
 /// How a player opens a door that has no name.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum OpenedBy {
     #[default]

@@ -29,7 +29,7 @@ pub enum SwingRefusal {
     DoesNotTurn,
     #[error("this game can use only the X, Y or Z axis here, and this one is slanted")]
     SlantedAxis,
-    #[error("this class has no flag for the {0} axis")]
+    #[error("this class has no flag or key for the {0} axis")]
     NoAxisFlag(char),
     #[error("the turn must be a number other than 0")]
     NoTurn,
@@ -103,6 +103,9 @@ impl MoverClass {
 
     /// Which of X, Y and Z (0, 1, 2) the axis flags choose.
     pub fn axis_index<'a>(&self, keys: &impl Fn(&str) -> Option<&'a str>) -> usize {
+        if let Some(axis) = &self.axis {
+            return axis.read(keys);
+        }
         [Effect::XAxis, Effect::YAxis].iter().position(|&flag| self.has(flag, keys)).unwrap_or(2)
     }
 
@@ -172,7 +175,11 @@ impl MoverClass {
         let index = [present, 2, 0, 1].into_iter().find(is_along);
         let index = index.ok_or(SwingRefusal::SlantedAxis)?;
         let mut edit = FlagEdit { spawnflags: spawnflags(keys), changes: Vec::new() };
-        if index != present {
+        if let Some(axis) = &self.axis
+            && index != present
+        {
+            edit.changes.push(change(&axis.key, Some(axis.values[index].clone())));
+        } else if index != present {
             for (slot, effect, letter) in [(0, Effect::XAxis, 'X'), (1, Effect::YAxis, 'Y')] {
                 if slot == index && !self.offers(effect) {
                     return Err(SwingRefusal::NoAxisFlag(letter));

@@ -1,10 +1,13 @@
 //! Game data as a mapper has it on disk: folders, archives, scripts and images.
 
 mod built_in;
+#[path = "../../../tests/configs/mod.rs"]
+mod configs;
 mod files;
 mod install;
 mod materials;
 mod models;
+mod own_games;
 mod wads;
 
 use std::fs;

@@ -120,6 +120,11 @@ pub enum GameAction {
     AcceptSetUp(GameFor, Box<Profile>),
     LoadDefinitions(Option<PathBuf>),
     InstallAssets(Option<PathBuf>),
+    /// Opens the dialog, on this class.
+    DeclareDoor(Option<String>),
+    SizeBody,
+    /// In the profile at this path, which the map then has.
+    ChangeProfile(PathBuf, jamb_workspace::project::ProfileChange),
     Reload,
 }
 

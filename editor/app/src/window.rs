@@ -129,6 +129,9 @@ fn show_bars(app: &mut App, ui: &mut Ui) {
 /// something else, and the views show in this frame whatever the panels changed.
 fn show_panels_and_views(app: &mut App, ui: &mut Ui) {
     app.map_mut().workbench.update_door_guides();
+    if !app.map().game().profile.has_compiler {
+        app.dock.hide(crate::panel_id::PanelId::Build);
+    }
     let Parts { mut cx, panels, dock, .. } = app.parts();
     let Some(rect) = dock.show_panels(&mut cx, ui, panels) else { return };
     let rect = tab_bar::show(&app.sessions, &app.actions, ui, rect);

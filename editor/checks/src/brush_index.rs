@@ -45,7 +45,7 @@ impl BrushIndex {
         if let Some(new) = document.primitive(id) {
             self.learn(game, id, new.shape());
         }
-        let wall = Wall::of(document, game, id);
+        let wall = if game.profile.has_compiler { Wall::of(document, game, id) } else { None };
         if wall.as_ref().is_some_and(|wall| wall.portal.is_none())
             && let Some(brush) = document[id].brush()
         {

@@ -47,8 +47,12 @@ impl Checker {
         let document = &export::without_omitted(whole);
         self.follow(document);
         let bsp = self.brush_index.bsp(cancel)?;
-        let occupants = flood::occupants(document, &self.game, &bsp);
-        let seal = flood::judge(document, &bsp, &occupants);
+        let mut occupants = Vec::new();
+        let mut seal = Seal::Unneeded;
+        if self.game.profile.has_compiler {
+            occupants = flood::occupants(document, &self.game, &bsp);
+            seal = flood::judge(document, &bsp, &occupants);
+        }
         let context = Context {
             document,
             whole,

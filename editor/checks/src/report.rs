@@ -45,6 +45,7 @@ impl Report {
                 )
             }
             Seal::Leaking(_) => "the map leaks".into(),
+            Seal::Unneeded => "this game needs no seal".into(),
             Seal::Empty => "no verdict on leaks: the map has no brushes".into(),
             Seal::Unoccupied => "no verdict on leaks: no entity stands in open space".into(),
             Seal::Undecided => "no verdict on leaks: the search could not be finished".into(),

@@ -12,6 +12,7 @@ use jamb_geometry::{Aabb, Brush, Face, MaterialName, Plane, Projection, Surface,
 
 use crate::{
     Document, Entity, EntityId, ObjectId, PrimitiveId, Selection, Shape, assembly, hierarchy,
+    imported_pivot,
 };
 
 /// The box of a point entity whose class is unknown.
@@ -65,8 +66,11 @@ pub fn selection_center(document: &Document, selection: &Selection) -> Option<DV
     Some((Aabb::enclosing(origins.chain(primitives))?.center() * 1e6).round() / 1e6)
 }
 
-/// Whether the game's compiler would take this brush for a pivot.
+/// Whether the game's compiler or importer would take this brush for a pivot.
 pub fn is_origin_brush(game: &Game, brush: &Brush) -> bool {
+    if game.profile.pivot.is_importers() {
+        return imported_pivot::is_origin_brush(&game.materials, brush);
+    }
     let marks_origin = |face: &Face| match (game.profile.origin_contents, face.surface.flags) {
         (Some(bit), Some(flags)) => flags.contents & bit != 0,
         _ => game.materials.get(&face.surface.material).is_origin(),
@@ -114,13 +118,21 @@ pub fn is_solid(game: &Game, shape: &Shape) -> bool {
     !flags.contains(SurfaceFlags::NON_SOLID) && !shape.materials().any(is_tool_volume)
 }
 
-/// In file order. The last one counts.
+/// The one that counts comes last: in file order, or backwards where the game takes the first.
 pub fn origin_brushes(document: &Document, game: &Game, id: EntityId) -> Vec<PrimitiveId> {
     let primitives = document.primitives_of(id);
-    primitives
+    let mut origins: Vec<_> = primitives
         .filter(|(_, it)| it.brush().is_some_and(|brush| is_origin_brush(game, brush)))
         .map(|(id, _)| id)
-        .collect()
+        .collect();
+    if origins.len() > 1 && pivot_rule(document, game, id) == Pivot::FirstOriginBrushOrKey {
+        origins.reverse();
+    }
+    origins
+}
+
+pub fn pivot_rule(document: &Document, game: &Game, id: EntityId) -> Pivot {
+    game.profile.pivot_of(document[id].class())
 }
 
 /// An entity's sound primitives, without its origin brushes.
@@ -164,8 +176,21 @@ pub fn model_hull(document: &Document, game: &Game, id: EntityId) -> Option<Brus
 
 /// The pivot as the mapper placed it among the entity's brushes; `None` when there is none.
 pub fn drawn_pivot(document: &Document, game: &Game, id: EntityId) -> Option<DVec3> {
-    if game.profile.pivot == Pivot::OriginKey {
-        return document[id].vector("origin");
+    let rule = pivot_rule(document, game, id);
+    let key = document[id].vector("origin");
+    if rule == Pivot::OriginKey {
+        return key;
+    }
+    if let Some(pivot) = imported_pivot::of(document, &game.materials, id, rule) {
+        let has_brush = || !origin_brushes(document, game, id).is_empty();
+        let is_placed = match rule {
+            _ if document.is_world_or_group(id) || document.is_point_entity(id) => false,
+            Pivot::OriginBrushesOrCentre => has_brush(),
+            Pivot::FirstOriginBrushOrKey => has_brush() || key.is_some(),
+            Pivot::KeyOrCentre | Pivot::KeyFromCentre => key.is_some(),
+            _ => true,
+        };
+        return is_placed.then_some(pivot);
     }
     if let Some(controller) = assembly::controller(document, &game.profile, id) {
         return Some(document[controller].origin());

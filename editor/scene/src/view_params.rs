@@ -163,7 +163,7 @@ pub fn opening_camera(document: &Document, game: &Game, size: DVec2) -> Camera {
     };
     if let Some((_, start)) = game.profile.player_starts.iter().find_map(first_of) {
         let angles = spawn_angles(&with_one_angle_key(game, start).keys());
-        let eye = start.origin() + DVec3::Z * game.profile.engine.eye_above_start();
+        let eye = start.origin() + DVec3::Z * game.profile.eye_above_start(start.class());
         return Camera::perspective(eye, angles.y, angles.x);
     }
     let points = document.entities().filter(|&(id, _)| document.is_point_entity(id));

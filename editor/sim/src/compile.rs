@@ -46,10 +46,11 @@ impl Level {
         let keys_of = |id| {
             if is_omitted(id) { blank.clone() } else { with_one_angle_key(game, &document[id]) }
         };
-        let mut entities: Vec<_> =
-            ids.into_iter().map(|id| compiler.entity(id, keys_of(id))).collect();
+        let compile = |id| compiler.entity(id, keys_of(id), profile.pivot_of(document[id].class()));
+        let mut entities: Vec<_> = ids.into_iter().map(compile).collect();
         for entity in &mut entities {
             entity.spawn_class = rules.spawn_class(entity, &profile);
+            entity.is_passable = profile.body.as_ref().is_some_and(|it| it.passes(&entity.class));
             entity.inherited = profile.classes.inherited_keys(&entity.class).cloned();
             if !entity.has_model
                 && entity.inherited.is_some()

@@ -1,6 +1,7 @@
 //! The player's state. An engine moves it.
 
 use glam::Vec3;
+use jamb_assets::profile::BodyInUnits;
 
 use crate::collision::{Contents, Sweep};
 use crate::math::{Bounds, angle_units, degrees_of_units};
@@ -20,6 +21,18 @@ pub struct Hull {
     pub crouched: Bounds,
     pub eye_height: f32,
     pub crouched_eye_height: f32,
+}
+
+impl Hull {
+    pub(crate) fn of_body(body: BodyInUnits) -> Self {
+        let half_width = body.half_width as f32;
+        let [standing, crouched] = body.top.map(|top| Bounds {
+            min: Vec3::new(-half_width, -half_width, -body.legs as f32),
+            max: Vec3::new(half_width, half_width, top as f32),
+        });
+        let [eye_height, crouched_eye_height] = body.eye.map(|height| height as f32);
+        Self { standing, crouched, eye_height, crouched_eye_height }
+    }
 }
 
 /// Quake III's.

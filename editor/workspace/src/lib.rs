@@ -15,6 +15,7 @@ mod obj;
 mod open;
 mod panes;
 pub mod prefabs;
+pub mod project;
 mod recovery;
 mod save;
 mod scripts;

@@ -76,9 +76,10 @@ fn with_its_game(
         Some(game) => Profile::load(game)?,
         None => path
             .and_then(|path| side_file_profile(&side_file, path, &mut warnings))
+            .or_else(|| configured_profile(&document, path, &mut warnings))
             .unwrap_or_else(|| guess_profile(&document, path.filter(|_| settings.is_some()))),
     };
-    document.adopt_game_dialect(profile.dialect);
+    document.adopt_game(&profile);
     let game = load_game(profile, path, request, settings, &mut warnings)?;
     warnings.extend(load_map_wads(&game, &document, path));
     Ok(OpenedMap { document, side_file, game, warnings })
@@ -93,13 +94,19 @@ impl SideFile {
     /// Keeps the map's game, unless the map's own text and place already tell it.
     pub fn note_game(&mut self, document: &Document, map_path: Option<&Path>, profile: &Profile) {
         let name = profile.name_or_path();
-        let is_told = [None, map_path].iter().all(|&it| guess_profile(document, it).name == name);
+        let is_told = match configured_profile(document, map_path, &mut Vec::new()) {
+            Some(found) => {
+                with_project_profile(found, map_path, &mut Vec::new()).name_or_path() == name
+            }
+            None => [None, map_path].iter().all(|&it| guess_profile(document, it).name == name),
+        };
         self.game = (!is_told).then_some(name);
     }
 }
 
 /// Loads a game's data. Without `settings`, as on the command line, the folders are the requested
-/// ones, or else those that the map's place implies.
+/// ones, or else those that the map's place implies. A project's profile stands in for the
+/// `GameConfig.cfg` that it extends.
 ///
 /// With them, and no folder requested, the folders are the saved ones or else a usual install,
 /// with the folder that the map lies in on top. A saved path that has gone is only a warning.
@@ -110,22 +117,27 @@ pub fn load_game(
     settings: Option<&Settings>,
     warnings: &mut Vec<String>,
 ) -> Result<Game, AssetError> {
+    let profile = with_project_profile(profile, map_path, warnings);
+    let mut requested = request.game_dirs.clone();
+    if profile.assets.search_path.is_some() {
+        // What TrenchBroom calls the game's path is the folder above its data.
+        requested =
+            requested.iter().flat_map(|it| profile.assets.game_dirs_for_choice(it)).collect();
+    }
     let Some(settings) = settings else {
-        let game_dirs = match map_path {
-            Some(path) if request.game_dirs.is_empty() => profile.assets.game_dirs_for_map(path),
-            _ => request.game_dirs.clone(),
-        };
+        let game_dirs =
+            if requested.is_empty() { profile.game_dirs_for(map_path) } else { requested };
         return Game::load(profile, &game_dirs, &request.definition_files);
     };
     let saved = settings.games.get(&profile.name).cloned().unwrap_or_default();
-    let game_dirs = match request.game_dirs.as_slice() {
+    let game_dirs = match requested.as_slice() {
         [] => find_game_dirs(&profile, map_path, &saved, warnings),
         requested => requested.to_vec(),
     };
     let mut definition_files = still_there(&saved.definition_files, warnings);
     definition_files.extend_from_slice(&request.definition_files);
     Game::load(profile.clone(), &game_dirs, &definition_files).or_else(|error| {
-        let game = Game::load(profile, &request.game_dirs, &request.definition_files)?;
+        let game = Game::load(profile, &requested, &request.definition_files)?;
         warnings.push(format!("{error}. The game's saved folders and definitions are not loaded."));
         Ok(game)
     })
@@ -138,10 +150,14 @@ fn find_game_dirs(
     warnings: &mut Vec<String>,
 ) -> Vec<PathBuf> {
     let mut dirs = still_there(&saved.game_dirs, warnings);
+    let implied = profile.game_dirs_for(map_path);
     if dirs.is_empty() {
         dirs = profile.assets.installed_game_dirs();
+    } else if implied == profile.game_dirs_for(None) {
+        // The map adds nothing to what the saved folders replace.
+        return dirs;
     }
-    for dir in map_path.map(|path| profile.assets.game_dirs_for_map(path)).unwrap_or_default() {
+    for dir in implied {
         let real = dir.canonicalize().ok();
         if !dirs.iter().any(|known| known.canonicalize().ok() == real) {
             dirs.push(dir);
@@ -171,15 +187,49 @@ fn side_file_profile(
     profile.inspect_err(|error| warnings.push(format!("{}: {error}", side_path.display()))).ok()
 }
 
+fn with_project_profile(
+    profile: Profile,
+    map: Option<&Path>,
+    warnings: &mut Vec<String>,
+) -> Profile {
+    let own = profile.project_profile(map).inspect_err(|error| warnings.push(error.to_string()));
+    own.ok().flatten().unwrap_or(profile)
+}
+
+/// The game that the map's header names, unless that is a built-in one.
+fn configured_profile(
+    document: &Document,
+    map_path: Option<&Path>,
+    warnings: &mut Vec<String>,
+) -> Option<Profile> {
+    let name = document.header_game().filter(|name| !name.is_empty())?;
+    if built_in_by_header(name).is_some() {
+        return None;
+    }
+    let found = Profile::find_by_header(name, map_path);
+    let cause = match found {
+        Ok(Some(profile)) => return Some(profile),
+        Ok(None) => "no GameConfig.cfg of that name is above the map or in TrenchBroom".into(),
+        Err(error) => error.to_string(),
+    };
+    warnings.push(format!(
+        "the map is for the game {name:?}, but {cause}. A built-in game stands in; choose the \
+         right one with --game or Game set-up"
+    ));
+    None
+}
+
+fn built_in_by_header(header: &str) -> Option<Profile> {
+    let mut profiles = Profile::built_in_names().iter().filter_map(|name| Profile::built_in(name));
+    profiles.find(|profile| {
+        let mut names = profile.header_names.iter().chain([&profile.name, &profile.title]);
+        names.any(|name| name.eq_ignore_ascii_case(header))
+    })
+}
+
 /// The built-in list starts with the default game, and has each family's own before its mods.
 fn guess_profile(document: &Document, map_path: Option<&Path>) -> Profile {
     let profiles = || Profile::built_in_names().iter().filter_map(|name| Profile::built_in(name));
-    let by_header = |header: &str| {
-        profiles().find(|profile| {
-            let mut names = profile.header_names.iter().chain([&profile.name, &profile.title]);
-            names.any(|name| name.eq_ignore_ascii_case(header))
-        })
-    };
     let dialect = document.dialect();
     let family =
         |dialect: Dialect| (dialect.is_quake2(), dialect.is_idtech3(), dialect.is_idtech4());
@@ -187,7 +237,7 @@ fn guess_profile(document: &Document, map_path: Option<&Path>) -> Profile {
     // Valve's syntax is the only one that names a game other than its family's first.
     let by_syntax =
         || profiles().find(|profile| dialect == Dialect::Valve220 && profile.dialect == dialect);
-    if let Some(named) = document.header_game().and_then(by_header) {
+    if let Some(named) = document.header_game().and_then(built_in_by_header) {
         return named;
     }
     let has_own_class = |profile: &Profile| {

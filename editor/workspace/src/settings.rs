@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use jamb_assets::build::{Preset, Step};
+use jamb_assets::profile::Profile;
+use jamb_formats::map::Dialect;
 use serde::{Deserialize, Serialize};
 
 use crate::merge::{Baseline, Merged};
@@ -60,12 +62,23 @@ pub struct GameSettings {
     pub game_dirs: Vec<PathBuf>,
     /// Later ones win.
     pub definition_files: Vec<PathBuf>,
+    /// The dialect of a new map, in a game that has several.
+    pub new_map_dialect: Option<String>,
     /// These add to the profile's presets, and replace those of the same name.
     pub build_presets: Vec<Preset>,
     /// The one that the window runs.
     pub chosen_preset: Option<String>,
     /// Replaces the profile's way to start the game.
     pub launch: Option<Step>,
+}
+
+impl GameSettings {
+    /// The one that was chosen, if the game still has it.
+    pub fn dialect_of_new_map(&self, profile: &Profile) -> Dialect {
+        let mut formats = profile.config.iter().flat_map(|config| &config.formats);
+        let chosen = formats.find(|(_, it)| Some(it.name()) == self.new_map_dialect.as_deref());
+        chosen.map_or(profile.dialect, |&(_, dialect)| dialect)
+    }
 }
 
 impl Default for Settings {

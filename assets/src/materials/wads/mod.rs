@@ -39,7 +39,7 @@ impl Wads {
         layout: &AssetLayout,
         warnings: &mut Vec<String>,
     ) -> Option<Self> {
-        if layout.style != MaterialStyle::Wad {
+        if layout.style != MaterialStyle::Wad && !layout.reads_wads {
             return None;
         }
         let mut of_game = Vec::new();

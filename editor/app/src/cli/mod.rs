@@ -83,7 +83,8 @@ enum Job {
 #[derive(Args)]
 #[command(next_help_heading = "Game")]
 struct GameOptions {
-    /// A built-in game such as quake3, quake2 or doom3, or the path of a profile
+    /// A built-in game such as quake3, quake2 or doom3, a game in TrenchBroom, or the path of a
+    /// profile or a GameConfig.cfg
     #[arg(long, global = true, value_name = "NAME")]
     game: Option<String>,
     /// A folder of game data such as baseoa; repeatable, and later ones win

@@ -54,3 +54,7 @@ pub(super) fn optional_path(arguments: &mut Arguments) -> Outcome<Option<PathBuf
 pub(super) fn has_objects(window: &WindowState<'_>) -> bool {
     !window.map.editor().selection().objects().is_empty()
 }
+
+pub(super) fn has_compiler(window: &WindowState<'_>) -> bool {
+    window.map.game().profile.has_compiler
+}

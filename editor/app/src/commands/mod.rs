@@ -3,6 +3,7 @@
 mod command;
 mod edit;
 mod files;
+mod project;
 mod running;
 mod view;
 mod window;
@@ -34,6 +35,7 @@ pub fn command_table() -> Table {
         running::BUILD,
         running::RUNS,
         running::SCRIPTS,
+        project::PROJECT,
         window::PANELS,
         window::TABS,
         window::LOOK,

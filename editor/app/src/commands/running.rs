@@ -3,7 +3,7 @@
 use jamb_tools::Outcome;
 use jamb_tools::command::{Arguments, Scope};
 
-use super::command::{Command, WindowState, command, optional_path, optional_word};
+use super::command::{Command, WindowState, command, has_compiler, optional_path, optional_word};
 use crate::action::{Action, BuildAction, ExportAction, ScriptAction};
 
 pub(super) const BUILD: &[Command] = &[
@@ -13,14 +13,14 @@ pub(super) const BUILD: &[Command] = &[
         .menu("Build")
         .keys(&["F7"])
         .scope(Scope::Everywhere)
-        .enabled_when(|window| !window.map.builds.is_running()),
+        .enabled_when(|window| has_compiler(window) && !window.map.builds.is_running()),
     Command::new("build and run", "Build and run the game", |words| build(words, true))
         .help("Compiles the map, and starts the game on it.")
         .usage("[PRESET]")
         .menu("Build")
         .keys(&["Shift+F7"])
         .scope(Scope::Everywhere)
-        .enabled_when(|window| !window.map.builds.is_running()),
+        .enabled_when(|window| has_compiler(window) && !window.map.builds.is_running()),
     command!("run game", "Run the game", BuildAction::Launch)
         .help("Starts the game on the map as it was last built.")
         .menu("Build")
@@ -31,7 +31,8 @@ pub(super) const BUILD: &[Command] = &[
         .enabled_when(|window| window.map.builds.is_running()),
     command!("build setup", "Presets and programs…", BuildAction::SetUp)
         .help("Edits the build presets, and says where the compilers and the game are.")
-        .menu("Build"),
+        .menu("Build")
+        .enabled_when(has_compiler),
     Command::new("load compiled", "Load a leak or portal file…", |words| {
         Ok(BuildAction::LoadCompiled(optional_path(words)?).into())
     })

@@ -17,7 +17,7 @@ pub(super) const PANELS: &[Command] = &[
     panel_command!("panel entities", EntityBrowser),
     panel_command!("panel prefabs", Prefabs),
     panel_command!("panel problems", Problems).keys(&["Ctrl+Shift+M"]),
-    panel_command!("panel build", Build),
+    panel_command!("panel build", Build).enabled_when(super::command::has_compiler),
     panel_command!("panel timeline", Timeline),
     panel_command!("panel history", History),
     panel_command!("panel messages", Messages),

@@ -7,6 +7,9 @@ use egui::{Align, Label, Layout, RichText, Ui, vec2};
 use egui_material_icons::icons::{ICON_ARROW_DOWNWARD, ICON_CLOSE, ICON_FOLDER, ICON_REMOVE};
 use jamb_assets::definitions::Definitions;
 use jamb_assets::profile::Profile;
+use jamb_assets::trenchbroom;
+use jamb_document::Document;
+use jamb_formats::map::Dialect;
 use jamb_tools::Outcome;
 use jamb_workspace::{GameRequest, GameSettings, Settings};
 
@@ -29,7 +32,10 @@ pub struct GameSetup {
     purpose: GameFor,
     /// What to do with the path that a file dialog is asking for.
     picking: Option<AddPath>,
+    /// The user's own come before the built-in ones.
     games: Vec<Choice>,
+    /// What is wrong with those of TrenchBroom's games that cannot be listed.
+    faults: Vec<String>,
     chosen: usize,
     /// By profile name.
     settings: BTreeMap<String, GameSettings>,
@@ -56,12 +62,19 @@ impl GameSetup {
             purpose,
             picking: None,
             games: Vec::new(),
+            faults: Vec::new(),
             chosen: 0,
             settings: settings.games.clone(),
             refusal: None,
         };
         let names = Profile::built_in_names().iter().copied().chain(settings.last_game.as_deref());
         let path = if purpose == GameFor::ThisMap { map.path() } else { None };
+        for file in trenchbroom::set_up_games() {
+            match Profile::load(file) {
+                Ok(profile) => setup.choose(profile, path),
+                Err(error) => setup.faults.push(error.to_string()),
+            }
+        }
         for profile in names.flat_map(Profile::load).chain([map.game().profile.clone()]) {
             setup.choose(profile, path);
         }
@@ -83,17 +96,19 @@ impl GameSetup {
     }
 
     fn choose(&mut self, profile: Profile, map: Option<&Path>) {
+        let profile = profile.project_profile(map).ok().flatten().unwrap_or(profile);
         let known =
             self.games.iter().position(|it| it.profile.name_or_path() == profile.name_or_path());
         self.chosen = known.unwrap_or_else(|| {
-            let around_map =
-                map.map(|map| profile.assets.game_dirs_for_map(map)).unwrap_or_default();
-            self.games.push(Choice {
-                installed: profile.assets.installed_game_dirs(),
-                around_map,
-                profile,
-            });
-            self.games.len() - 1
+            let mut installed = profile.game_dirs_for(None);
+            let around_map = map.map(|map| profile.game_dirs_for(Some(map))).unwrap_or_default();
+            if installed.is_empty() {
+                installed = profile.assets.installed_game_dirs();
+            }
+            let own_count = self.games.partition_point(|it| it.profile.file.is_some());
+            let index = if profile.file.is_some() { own_count } else { self.games.len() };
+            self.games.insert(index, Choice { installed, around_map, profile });
+            index
         });
     }
 
@@ -137,8 +152,8 @@ impl Dialog for GameSetup {
             );
             let is_cancelled = ui.button("Cancel").clicked();
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                if ui.button("Load a mod's profile…").clicked() {
-                    self.pick(cx, "Load a game profile", Wanted::File(&["toml"]), add_profile);
+                if ui.button("Load a GameConfig.cfg or a profile…").clicked() {
+                    self.pick(cx, "Load a game", Wanted::File(&["cfg", "toml"]), add_profile);
                 }
             });
             (accept.clicked() || widgets::take_key(ui.ctx(), egui::Key::Enter), is_cancelled)
@@ -167,7 +182,14 @@ fn game_list(setup: &mut GameSetup, ui: &mut Ui) {
             setup.chosen = (setup.chosen + step) % count;
         }
     }
+    let own_count = setup.games.partition_point(|it| it.profile.file.is_some());
+    for fault in &setup.faults {
+        ui.colored_label(ui.visuals().error_fg_color, fault);
+    }
     for (index, Choice { profile, installed, .. }) in setup.games.iter().enumerate() {
+        if own_count > 0 && [0, own_count].contains(&index) {
+            widgets::section(ui, if index == 0 { "Yours, and TrenchBroom's" } else { "Built in" });
+        }
         let is_set_up =
             setup.settings.get(&profile.name).is_some_and(|it| !it.game_dirs.is_empty());
         let (icon, state) = match is_set_up || !installed.is_empty() {
@@ -188,10 +210,10 @@ fn details(setup: &mut GameSetup, cx: &Context, ui: &mut Ui) {
     let purpose = setup.purpose;
     let refusal = setup.refusal.clone();
     let style = setup.games[setup.chosen].profile.assets.style;
-    let kin = setup
-        .games
-        .iter()
-        .filter(|it| it.profile.assets.style == style && !it.installed.is_empty());
+    let is_project = |it: &Choice| it.profile.body.is_some();
+    let kin = setup.games.iter().filter(|it| {
+        it.profile.assets.style == style && !it.installed.is_empty() && !is_project(it)
+    });
     let kin: Vec<_> = kin.map(|it| (it.profile.title.clone(), it.installed.clone())).collect();
     let (Choice { profile, installed, around_map }, settings) = setup.current();
     ui.label(RichText::new(&profile.title).size(15.0).strong());
@@ -200,9 +222,22 @@ fn details(setup: &mut GameSetup, cx: &Context, ui: &mut Ui) {
             format!("Hinged doors are {class}, which needs a mod: the stock game has none")
         }
         Ok((class, _)) => format!("Hinged doors are {class}"),
+        Err(_) if profile.body.is_some() => "Door > This class is a door gives it doors".into(),
         Err(_) => "It has no hinged door".into(),
     };
-    ui.weak(format!("New maps are written as {}. {door}.", profile.dialect));
+    match &profile.config {
+        Some(config) => {
+            let compiler = if profile.has_compiler { "" } else { "It has no compiler. " };
+            ui.weak(format!("{compiler}{door}."));
+            for file in profile.file.iter().filter(|it| **it != config.file).chain([&config.file]) {
+                path_row(ui, file, |_| {});
+            }
+            format_choice(ui, profile, &config.formats, settings);
+        }
+        None => {
+            ui.weak(format!("New maps are written as {}. {door}.", profile.dialect));
+        }
+    }
     let dialect = cx.document().dialect();
     if purpose == GameFor::ThisMap
         && dialect.is_idtech4() != profile.dialect.is_idtech4()
@@ -212,7 +247,7 @@ fn details(setup: &mut GameSetup, cx: &Context, ui: &mut Ui) {
             "This map is written as {dialect}, which that game cannot read. Export converts it."
         );
         ui.colored_label(cx.theme.warning, text);
-    } else if purpose == GameFor::ThisMap && dialect.in_family_of(profile.dialect) != dialect {
+    } else if purpose == GameFor::ThisMap && !keeps_dialect(cx.document(), profile) {
         ui.colored_label(
             cx.theme.warning,
             "The map will be read anew for this game, which clears the undo history.",
@@ -232,7 +267,9 @@ fn details(setup: &mut GameSetup, cx: &Context, ui: &mut Ui) {
         });
     }
     let has_no_data = used.is_empty();
-    if has_no_data && around_map.is_empty() {
+    if has_no_data && around_map.is_empty() && !profile.has_compiler {
+        ui.weak("Its project was not found. Add the project's folder, or save the map in it.");
+    } else if has_no_data && around_map.is_empty() {
         let base = profile.assets.base_folders.first().map_or("its data", String::as_str);
         ui.weak(format!("The game was not found, so only Jamb's built-in textures serve. Add its “{base}” folder, a mod's folder, or the whole install."));
     }
@@ -247,9 +284,12 @@ fn details(setup: &mut GameSetup, cx: &Context, ui: &mut Ui) {
     });
 
     widgets::section(ui, "Entity definitions");
-    ui.weak(
-        "Jamb's own classes and those in the game's folders are always loaded. These go on top.",
-    );
+    ui.weak(match profile.config {
+        Some(_) => "Those that the GameConfig.cfg names are always loaded. These go on top.",
+        None => {
+            "Jamb's own classes and those in the game's folders are always loaded. These go on top."
+        }
+    });
     path_list(ui, &mut settings.definition_files);
     if ui.button("Add a .def, .ent or .fgd…").clicked() {
         setup.pick(cx, "Load entity definitions", DEFINITION_FILE, add_definitions);
@@ -261,6 +301,35 @@ fn details(setup: &mut GameSetup, cx: &Context, ui: &mut Ui) {
         ui.add_space(GAP);
         ui.colored_label(cx.theme.error, widgets::sentence(&refusal));
     }
+}
+
+/// Whether the map's text means in that game what it means now.
+pub fn keeps_dialect(document: &Document, profile: &Profile) -> bool {
+    let dialect = document.dialect();
+    if profile.config.is_none() {
+        return dialect.in_family_of(profile.dialect) == dialect;
+    }
+    let mut adopted = document.clone();
+    adopted.adopt_game(profile);
+    adopted.dialect() == dialect
+}
+
+fn format_choice(
+    ui: &mut Ui,
+    profile: &Profile,
+    formats: &[(String, Dialect)],
+    settings: &mut GameSettings,
+) {
+    widgets::section(ui, "Format of new maps");
+    let chosen = settings.dialect_of_new_map(profile);
+    ui.horizontal_wrapped(|ui| {
+        for (index, (name, dialect)) in formats.iter().enumerate() {
+            let is_first = formats[..index].iter().all(|earlier| earlier.1 != *dialect);
+            if is_first && ui.radio(*dialect == chosen, name).clicked() {
+                settings.new_map_dialect = Some(dialect.name().to_owned());
+            }
+        }
+    });
 }
 
 fn path_row(ui: &mut Ui, path: &Path, at_right: impl FnOnce(&mut Ui)) {

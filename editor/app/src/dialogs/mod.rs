@@ -10,6 +10,7 @@ pub mod game_setup;
 pub mod palette;
 pub mod preferences;
 pub mod progress;
+pub mod project;
 mod question;
 pub mod recovery;
 pub mod replace_material;

@@ -17,6 +17,10 @@ use crate::panel_id::PanelId;
 const UNSAVED_FOLDER: &str = "unsaved maps";
 
 pub(super) fn apply(app: &mut App, action: BuildAction) -> Outcome {
+    let profile = &app.map().game().profile;
+    if !profile.has_compiler && matches!(action, BuildAction::Start { .. } | BuildAction::SetUp) {
+        return Err(BuildError::NoCompiler(profile.title.clone()).to_string().into());
+    }
     apply_with(app, action, false)
 }
 

@@ -111,6 +111,12 @@ fn finish_saving(app: &mut App, file: MapFile, document: Document, after: AfterS
     let map = &mut session.map;
     map.disk.note_stamp(Some(file.path()));
     map.scripts.move_beside(file.path());
+    if map.game().profile.config.is_some() && map.path() != Some(file.path()) {
+        // Its new place may tell its game, and the project that holds its data.
+        let game = map.game().clone();
+        map.side_file.note_game(&document, Some(file.path()), &game.profile);
+        map.reload_game();
+    }
     map.file = Some(file);
     map.scope_fixes();
     map.workbench.editor.set_saved(Some(document));

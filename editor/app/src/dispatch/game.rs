@@ -1,17 +1,19 @@
 //! Choosing a map's game and its data, and following changes on disk.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jamb_assets::definitions::Definitions;
 use jamb_assets::install::install_for_game;
 use jamb_assets::profile::Profile;
 use jamb_tools::Outcome;
+use jamb_workspace::project::{ProfileChange, change_profile};
 use jamb_workspace::{GameRequest, OutsideChange};
 
 use crate::action::{FileAction, GameAction, GameFor, PathRequest, Question, Wanted};
 use crate::app::App;
-use crate::dialogs::game_setup::{DEFINITION_FILE, GameSetup, put_last};
+use crate::dialogs::game_setup::{DEFINITION_FILE, GameSetup, keeps_dialect, put_last};
+use crate::dialogs::project::{BodyAndScale, DoorClass};
 use crate::map::{MapSource, Reread};
 
 pub(super) fn apply(app: &mut App, action: GameAction) -> Outcome {
@@ -47,6 +49,15 @@ pub(super) fn apply(app: &mut App, action: GameAction) -> Outcome {
                 },
             );
         }
+        GameAction::DeclareDoor(class) => {
+            require_own_game(app)?;
+            app.open_dialog(DoorClass::new(app.map(), class.as_deref()));
+        }
+        GameAction::SizeBody => {
+            require_own_game(app)?;
+            app.open_dialog(BodyAndScale::new(app.map()));
+        }
+        GameAction::ChangeProfile(path, change) => save_profile(app, &path, &change)?,
         GameAction::Reload => {
             let map = app.map_mut();
             map.reload_game();
@@ -55,6 +66,34 @@ pub(super) fn apply(app: &mut App, action: GameAction) -> Outcome {
             }
         }
     }
+    Ok(())
+}
+
+fn require_own_game(app: &App) -> Outcome {
+    let profile = &app.map().game().profile;
+    if profile.body.is_some() {
+        return Ok(());
+    }
+    Err(format!("Jamb already knows the doors and the player of {}", profile.title).into())
+}
+
+fn save_profile(app: &mut App, path: &Path, change: &ProfileChange) -> Outcome {
+    let game = app.map().game().clone();
+    let profile = change_profile(&game, path, change).map_err(|error| error.to_string())?;
+    // New maps of this game get the profile too, wherever it was saved.
+    for name in [&mut app.request.game, &mut app.settings.last_game].into_iter().flatten() {
+        if Profile::load(&*name).is_ok_and(|it| it.name == profile.name) {
+            *name = profile.name_or_path();
+        }
+    }
+    app.save_settings();
+    reload_other_maps_of(app, &profile.name);
+    let document = app.editor().document().clone();
+    let map = app.map_mut();
+    map.side_file.note_game(&document, map.file.as_ref().map(|file| file.path()), &profile);
+    map.save_side_file();
+    map.switch_game(profile.name_or_path());
+    map.say(format!("Saved {}", path.display()));
     Ok(())
 }
 
@@ -86,7 +125,7 @@ fn choose(app: &mut App, purpose: GameFor, profile: Profile) {
         map.side_file.note_game(&document, map.file.as_ref().map(|file| file.path()), &profile);
         map.save_side_file();
     }
-    if document.dialect().in_family_of(profile.dialect) == document.dialect() {
+    if keeps_dialect(&document, &profile) {
         return app.map_mut().switch_game(profile.name_or_path());
     }
     // Quake II and Quake III give the same text different meanings, so the map is read anew.

@@ -61,7 +61,9 @@ impl GameFiles {
         let Game { profile, files, materials, .. } = game;
         let saved = settings.games.get(&profile.name).into_iter();
         let saved = saved.flat_map(|game| &game.definition_files);
-        let single = saved.chain(&request.definition_files).chain(&profile.file).cloned();
+        let of_config = profile.config.iter().flat_map(|config| &config.definition_files);
+        let of_profile = profile.file.iter().chain(&profile.extended_files).chain(of_config);
+        let single = saved.chain(&request.definition_files).chain(of_profile).cloned();
         let map_folder = map_path.and_then(Path::parent).map(PathBuf::from);
         Self {
             profile: profile.name_or_path(),

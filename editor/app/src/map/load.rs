@@ -75,7 +75,10 @@ impl MapSource {
             Self::Empty => {
                 let name = request.game.as_deref().or_else(|| settings?.last_game.as_deref());
                 let profile = Profile::load(name.unwrap_or(DEFAULT_GAME))?;
-                (with_game(empty_document(&profile), profile, None, SideFile::default())?, None)
+                let blank = Document::new(profile.dialect, None);
+                let mut opened = with_game(blank, profile, None, SideFile::default())?;
+                opened.document = empty_document(&opened.game.profile, settings);
+                (opened, None)
             }
             Self::File(path) | Self::Reload(path) => {
                 let opened = open_map(path, request, settings)?;
@@ -94,7 +97,7 @@ impl MapSource {
             Self::Reread(reread) => {
                 let Reread { document, file, side_file, profile, .. } = &**reread;
                 let mut document = document.reread().map_err(OpenError::Text)?;
-                document.adopt_game_dialect(profile.dialect);
+                document.adopt_game(profile);
                 let path = file.as_ref().map(MapFile::path);
                 (with_game(document, profile.clone(), path, side_file.clone())?, file.clone())
             }
@@ -111,13 +114,14 @@ pub fn recovered_name(recovered: &Recovered) -> String {
 /// What stands in the window until the first map is read. It needs no disk, so it cannot fail.
 pub fn blank_map() -> LoadedMap {
     let game = Game::built_in(DEFAULT_GAME).expect("the default game is built in");
-    let document = empty_document(&game.profile);
+    let document = empty_document(&game.profile, None);
     let opened = OpenedMap { document, side_file: SideFile::default(), game, warnings: Vec::new() };
     LoadedMap { opened, file: None, source: MapSource::Empty }
 }
 
-fn empty_document(profile: &Profile) -> Document {
-    Document::new(profile.dialect, profile.header_names.first().map(String::as_str))
+fn empty_document(profile: &Profile, settings: Option<&Settings>) -> Document {
+    let saved = settings.and_then(|settings| settings.games.get(&profile.name));
+    Document::for_game(profile, saved.map_or(profile.dialect, |it| it.dialect_of_new_map(profile)))
 }
 
 /// Everything that was skipped or found damaged in opening the map of this name.

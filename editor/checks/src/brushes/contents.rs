@@ -24,6 +24,10 @@ pub fn check(
     primitive: &Primitive,
     problems: &mut Vec<Problem>,
 ) {
+    // An importer takes each face by itself.
+    if !context.game.profile.has_compiler {
+        return;
+    }
     let Some(brush) = primitive.brush() else { return };
     let mut faces = brush.faces().iter().filter_map(|face| Some((face, contents(context, face)?)));
     let Some((first, first_kind)) = faces.next() else { return };

@@ -25,13 +25,14 @@ pub(super) fn check(door: &Door, problems: &mut Vec<Problem>) -> bool {
         return door.leaf.is_hung();
     }
     let origins = objects::origin_brushes(document, game, door.id());
+    let rule = objects::pivot_rule(document, game, door.id());
     if objects::drawn_pivot(document, game, door.id()).is_none() {
         // A leaf that is drawn round 0 0 0 turns there, wherever its `origin` key then puts it.
         problems.extend(
             (!door.leaf.is_hung() || door.in_game.displacement == DVec3::ZERO)
                 .then(|| no_hinge(door)),
         );
-    } else if origins.len() > 1 {
+    } else if origins.len() > 1 && rule != Pivot::OriginBrushesOrCentre {
         problems.push(several_hinges(door, origins));
     } else if !door.leaf.is_hung() {
         problems.push(far_pivot(door));
@@ -44,8 +45,11 @@ fn no_hinge(door: &Door) -> Problem {
     const CODE: &str = "door-no-hinge";
     let (document, game, id) = (door.map.document, door.map.game, door.id());
     let pivot = door.in_game.hinge;
+    let rule = objects::pivot_rule(document, game, id);
+    let is_centred = rule.is_importers() && rule != Pivot::FirstOriginBrushOrKey;
     let problem = |cause: &str| {
         let (severity, effect) = match door.leaf.is_hung() {
+            _ if is_centred => (Severity::Warning, "the centre of its box".to_owned()),
             true => (Severity::Warning, "which is right only until it is moved".to_owned()),
             false => {
                 (Severity::Error, format!("{:.0} units from its leaf", door.leaf.gap_to_hinge()))
@@ -81,9 +85,12 @@ fn no_hinge(door: &Door) -> Problem {
             },
         );
     }
-    let cause =
-        if game.profile.pivot == Pivot::OriginKey { "no origin key" } else { "no origin brush" };
-    let place = if door.leaf.is_hung() { Some(pivot) } else { likeliest_hinge(door) };
+    let cause = match rule {
+        Pivot::OriginKey | Pivot::KeyOrCentre | Pivot::KeyFromCentre => "no origin key",
+        _ => "no origin brush",
+    };
+    let place =
+        if door.leaf.is_hung() && !is_centred { Some(pivot) } else { likeliest_hinge(door) };
     let Some(place) = place else { return problem(cause) };
     problem(cause).with_fix("Hinge it on an edge", move |edit| edit::place_hinge(edit, id, place))
 }
@@ -151,8 +158,10 @@ fn displaced(door: &Door) -> Problem {
 }
 
 fn several_hinges(door: &Door, mut origins: Vec<PrimitiveId>) -> Problem {
+    let rule = objects::pivot_rule(door.map.document, door.map.game, door.id());
+    let which = if rule == Pivot::FirstOriginBrushOrKey { "first" } else { "last" };
     let complaint = format!(
-        "has {} origin brushes. Only the last counts, so all of it turns about {}",
+        "has {} origin brushes. Only the {which} counts, so all of it turns about {}",
         origins.len(),
         format_vector(door.in_game.hinge)
     );
@@ -167,7 +176,7 @@ fn several_hinges(door: &Door, mut origins: Vec<PrimitiveId>) -> Problem {
             });
     }
     origins.pop();
-    problem.with_fix("Keep only the last", move |edit| {
+    problem.with_fix(format!("Keep only the {which}"), move |edit| {
         origins.iter().for_each(|&extra| edit.document.remove_primitive(extra));
         Ok(())
     })

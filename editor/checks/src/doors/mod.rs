@@ -37,6 +37,10 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
             team::check_pair(door, &doors, problems);
         }
         team::check_pace(door, &doors, problems);
+        // What the keys of such a game do is for its own code to say.
+        if context.game.profile.body.is_some() {
+            continue;
+        }
         if door.key_holder() == door.id() {
             keys::check(door, problems);
         } else {

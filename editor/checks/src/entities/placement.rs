@@ -27,6 +27,8 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
         let size = objects::class_bounds(context.game, entity.class()).size().max_element();
         let consequence = if is_start(entity) {
             "a player would be stuck"
+        } else if !profile.has_compiler {
+            continue;
         } else if entity.class().eq_ignore_ascii_case("light") {
             "it may give no light"
         } else if size > MARKER_SIZE && !profile.compiler.compiles_away(entity.class()) {
@@ -40,6 +42,7 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
         }
     }
     if let Some(class) = profile.player_starts.first()
+        && profile.has_compiler
         && document.primitive_count() > 0
         && !document.entities().any(|(_, entity)| is_start(entity))
     {

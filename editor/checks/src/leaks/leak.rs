@@ -7,7 +7,7 @@ use crate::{Context, Mark, Problem, Severity};
 pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
     let (document, rules) = (context.document, &context.game.profile.compiler);
     match context.seal {
-        Seal::Empty | Seal::Sealed => {}
+        Seal::Unneeded | Seal::Empty | Seal::Sealed => {}
         Seal::Undecided => problems.push(Problem::warning(
             "limit",
             "The structural brushes cut space into too many pieces to look for leaks, and the \

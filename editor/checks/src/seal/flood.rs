@@ -14,6 +14,8 @@ use super::{BspTree, Hole, hole, rules};
 /// The compiler's verdict.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Seal {
+    /// The game has no compiler, so its maps need no seal.
+    Unneeded,
     /// No walls, and no entities.
     Empty,
     /// No entity stands in open space, so there is no telling inside from outside.
@@ -28,6 +30,7 @@ impl Seal {
     /// As `jamb check --json` gives it.
     pub fn name(&self) -> &'static str {
         match self {
+            Self::Unneeded => "unneeded",
             Self::Empty => "empty",
             Self::Unoccupied => "unoccupied",
             Self::Undecided => "undecided",
@@ -42,7 +45,7 @@ impl Seal {
             Self::Sealed => Some(true),
             Self::Leaking(_) => Some(false),
             Self::Unoccupied if game.profile.compiler.needs_open_entity => Some(false),
-            Self::Empty | Self::Unoccupied | Self::Undecided => None,
+            Self::Unneeded | Self::Empty | Self::Unoccupied | Self::Undecided => None,
         }
     }
 }

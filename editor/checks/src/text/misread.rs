@@ -8,6 +8,14 @@ const CODE: &str = "misread-text";
 
 pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
     let (document, dialect) = (context.document, context.document.dialect());
+    if !context.game.profile.has_compiler {
+        if !document.encoding().byte_order_mark().is_empty() {
+            let message = "The file starts with a byte order mark, behind which TrenchBroom finds \
+                           no header and importers may stop. Export writes it without one.";
+            problems.push(Problem::warning(CODE, message).about("byte order mark"));
+        }
+        return;
+    }
     if document.encoding().is_utf16() {
         let message =
             "The file is UTF-16, which compilers cannot read. Export and Build convert it.";

@@ -34,7 +34,9 @@ pub fn set_swing_seconds(edit: &mut Edit<'_>, id: EntityId, seconds: f64) -> Out
         .ok_or("select a rotating door first")?;
     let value = match class.rules.speed_unit {
         // Rounded up, so that the swing never takes a frame longer than was asked.
-        SpeedUnit::PerSecond => (swing.degrees.abs() / seconds * 100.0 - 1e-6).ceil() / 100.0,
+        SpeedUnit::PerSecond | SpeedUnit::MetresPerSecond => {
+            (swing.degrees.abs() / seconds * 100.0 - 1e-6).ceil() / 100.0
+        }
         SpeedUnit::MillisecondsPerSwing => (seconds * 1000.0).round(),
         SpeedUnit::SecondsPerSwing => seconds,
     };

@@ -7,7 +7,7 @@ use jamb_geometry::{Aabb, Brush, TextureLock, Transform};
 
 use super::{Edit, Outcome, assemblies, make_entity, new_surface};
 use crate::assembly::{self, Assembly};
-use crate::objects::{is_hinged_door, origin_brushes, swing};
+use crate::objects::{is_hinged_door, origin_brushes, pivot_rule, swing};
 use crate::{Document, EntityId, Selection, format_number, format_vector};
 
 /// Small enough not to hide a thin leaf, and large enough to click.
@@ -78,12 +78,23 @@ pub fn place_hinge(edit: &mut Edit<'_>, id: EntityId, point: DVec3) -> Outcome {
             return Ok(());
         }
     }
+    let rule = pivot_rule(&edit.document, edit.game, id);
     if edit.document.is_point_entity(id) && is_hinged_door(&edit.document, edit.game, id) {
         return Err("a model turns about its own origin: move the whole door instead".into());
     } else if edit.document.is_world_or_group(id) || edit.document.is_point_entity(id) {
         return Err("only a brush entity can have a hinge".into());
-    } else if profile.pivot == Pivot::OriginKey {
-        return Ok(edit.document.update_entity(id, |entity| entity.set_vector("origin", point))?);
+    } else if rule.follows_shape() {
+        let (class, place) = (edit.document[id].class(), rule.describe());
+        return Err(
+            format!("{class} is imported to turn about {place}, so it takes no hinge").into()
+        );
+    } else if matches!(rule, Pivot::OriginKey | Pivot::KeyOrCentre | Pivot::KeyFromCentre) {
+        let bounds = edit.document.primitive_bounds(id);
+        let key = match bounds {
+            Some(bounds) if rule == Pivot::KeyFromCentre => point - bounds.center(),
+            _ => point,
+        };
+        return Ok(edit.document.update_entity(id, |entity| entity.set_vector("origin", key))?);
     }
     // The compiler adds this key to the brush's centre, which would displace the door.
     edit.document.update_entity(id, |entity| -> Outcome {

@@ -221,7 +221,7 @@ fn convert_motion(edit: &mut Edit<'_>, id: EntityId, old: &Entity, from: &MoverC
     {
         let speed = speed.read(&old.keys()).abs();
         let seconds = match from.rules.speed_unit {
-            SpeedUnit::PerSecond => swing.degrees.abs() / speed,
+            SpeedUnit::PerSecond | SpeedUnit::MetresPerSecond => swing.degrees.abs() / speed,
             SpeedUnit::MillisecondsPerSwing => speed / 1000.0,
             SpeedUnit::SecondsPerSwing => speed,
         };

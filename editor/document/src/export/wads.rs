@@ -15,6 +15,9 @@ const ROOMY_KEY_BYTES: usize = 768;
 /// Returns what the mapper should know.
 pub(super) fn name_for_compiler(document: &mut Document, game: &Game) -> Outcome<Vec<String>> {
     let Some(game_wads) = game.materials.wads() else { return Ok(Vec::new()) };
+    if !game.profile.has_compiler {
+        return Ok(Vec::new());
+    }
     let textures = wads::used_textures(document);
     let mut list = game_wads.list(wads::key(document));
     let mut notes = Vec::new();

@@ -7,7 +7,9 @@ use glam::{DVec3, Vec3};
 use jamb_assets::Game;
 use jamb_assets::materials::{Materials, SurfaceFlags};
 use jamb_assets::profile::Pivot;
-use jamb_document::{Document, Entity, EntityId, Shape as Drawn, hierarchy, objects};
+use jamb_document::{
+    Document, Entity, EntityId, Shape as Drawn, hierarchy, imported_pivot, objects,
+};
 use jamb_geometry::{Aabb, Brush, MaterialName, Surface};
 
 use super::entity::LevelEntity;
@@ -42,9 +44,11 @@ impl Compiler {
         }
     }
 
-    pub fn entity(self: &Arc<Self>, id: EntityId, keys: Entity) -> LevelEntity {
+    pub fn entity(self: &Arc<Self>, id: EntityId, keys: Entity, rule: Pivot) -> LevelEntity {
         let (mut hinge, mut bounds) = (DVec3::ZERO, Aabb::EMPTY);
+        let mut imported = None;
         if !keys.is_group() && !is_in_world(&self.document, id) {
+            imported = imported_pivot::of(&self.document, &self.materials, id, rule);
             for (_, primitive) in self.document.primitives_of(id) {
                 match primitive.brush() {
                     Some(brush) if self.is_origin(brush) => hinge = brush.bounds().center(),
@@ -52,14 +56,14 @@ impl Compiler {
                 }
             }
         }
-        let (origin, pivot) = match self.pivot {
+        let (origin, pivot) = match rule {
             _ if hinge == DVec3::ZERO && self.rules.pivots_on_target(keys.class()) => {
                 let pivot = keys.get("target").and_then(|name| self.origin_of(name));
                 [pivot.unwrap_or_default(); 2].into()
             }
             Pivot::OriginBrush => (keys.origin() + hinge, hinge),
             Pivot::WholeOriginBrush => (keys.origin() + hinge.trunc(), hinge.trunc()),
-            Pivot::OriginKey => (keys.origin(), keys.origin()),
+            _ => [imported.unwrap_or(keys.origin()); 2].into(),
         };
         let has_model = !bounds.is_empty();
         let local =
@@ -77,6 +81,7 @@ impl Compiler {
             spawn_point: origin,
             pivot,
             has_model,
+            is_passable: false,
             local_bounds: if has_model { local.grown(Vec3::ONE) } else { Bounds::default() },
             shape: Shape::lazy(self.rules.tracing(), move || compiler.solids(id, -pivot, |_| true)),
             mover: None,
@@ -128,7 +133,8 @@ impl Compiler {
     pub fn world_solids(&self) -> Vec<Solid> {
         let groups = self.document.entities().filter(|(id, _)| is_in_world(&self.document, *id));
         let solids = groups.flat_map(|(id, keys)| {
-            let is_displaced = keys.is_group() && self.pivot != Pivot::OriginKey;
+            let is_displaced =
+                keys.is_group() && self.pivot != Pivot::OriginKey && !self.pivot.is_importers();
             let offset = if is_displaced { keys.origin() } else { DVec3::ZERO };
             self.solids(id, offset, |contents| contents != Contents::Empty)
         });
@@ -168,6 +174,9 @@ impl Compiler {
     }
 
     fn is_origin(&self, brush: &Brush) -> bool {
+        if self.pivot.is_importers() {
+            return imported_pivot::is_origin_brush(&self.materials, brush);
+        }
         let is_origin_face = |surface: &Surface| match (self.origin_contents, surface.flags) {
             (Some(bit), Some(flags)) => flags.contents & bit != 0,
             _ => self.materials.get(&surface.material).is_origin(),

@@ -59,6 +59,8 @@ pub struct LevelEntity {
     pub(crate) drawn_axes: DMat3,
     /// Whether it has brushes or patches of its own outside the world, or is a mover that is a model.
     pub has_model: bool,
+    /// Whether the profile says that its brushes do not stop the player.
+    pub(crate) is_passable: bool,
     /// About the pivot, and a unit larger than the brushes on every side.
     pub local_bounds: Bounds,
     /// About the pivot.
@@ -146,6 +148,7 @@ impl LevelEntity {
     pub fn is_scenery(&self) -> bool {
         self.has_model
             && self.mover.is_none()
+            && !self.is_passable
             && !self.spawn_class.is_empty()
             && !PASSABLE_CLASSES.iter().any(|start| self.class.starts_with(start))
     }

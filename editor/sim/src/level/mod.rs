@@ -177,7 +177,10 @@ impl Level {
     }
 
     fn pose_at_start(&self, start: &LevelEntity) -> Pose {
-        let lift = self.rules.player_start_lift();
+        let mut lift = self.rules.player_start_lift();
+        if let Some(body) = &self.profile.body {
+            lift += body.feet_at_start(&start.class) as f32 - self.hull().standing.min.z;
+        }
         let angles = Vec3::new(0.0, start.angles().y, 0.0);
         Pose { position: start.origin + Vec3::Z * lift, angles }
     }

@@ -141,6 +141,9 @@ impl Mover {
         if mover.speed < 0.0 && class.rules.negative_speed == NegativeSpeed::Default {
             mover.speed = class.speed.as_ref().map_or(0.0, |key| key.default as f32);
         }
+        if class.rules.speed_unit == SpeedUnit::MetresPerSecond && mover.swing.is_none() {
+            mover.speed *= profile.units_per_metre as f32;
+        }
         match class.kind {
             MoverKind::Rotating => mover.rate = turn,
             MoverKind::Bobbing => {
@@ -244,7 +247,9 @@ impl Mover {
             self.speed = self.speed.abs();
         }
         let duration = match self.class.rules.speed_unit {
-            SpeedUnit::PerSecond => duration_ms(self.distance(), self.speed),
+            SpeedUnit::PerSecond | SpeedUnit::MetresPerSecond => {
+                duration_ms(self.distance(), self.speed)
+            }
             SpeedUnit::MillisecondsPerSwing => (self.speed as i32).clamp(1, LONGEST_MOVE_MS),
             SpeedUnit::SecondsPerSwing => duration_ms(self.speed, 1.0),
         };

@@ -1,10 +1,12 @@
 //! Quake III's player movement, which an engine uses unless it has its own.
 
 mod float;
+mod pace;
 mod slide;
 mod step;
 mod walk;
 
+use self::pace::Pace;
 use self::step::Step;
 use crate::collision::Contents;
 use crate::player::{Contacts, Player};
@@ -26,6 +28,7 @@ pub fn step(player: &mut Player, world: &World) -> Contacts {
         ground_plane: None,
         is_slick: false,
         depth: 0,
+        pace: Pace::of(&world.level.profile),
         contacts: Contacts::default(),
         player,
         world,

@@ -5,7 +5,6 @@ use glam::Vec3;
 use super::step::{STEP_SECONDS, Step, WALKABLE, clip};
 use crate::math::unit;
 
-const STEP_HEIGHT: f32 = 18.0;
 const MOST_BUMPS: usize = 4;
 const MOST_PLANES: usize = 5;
 /// A velocity leaves a plane when it goes away from it at least this fast.
@@ -19,11 +18,11 @@ impl Step<'_> {
         if !self.slide(has_gravity) {
             return;
         }
-        let (below, _) = self.sweep(start, start - Vec3::Z * STEP_HEIGHT);
+        let (below, _) = self.sweep(start, start - Vec3::Z * self.pace.step_height);
         if self.player.velocity.z > 0.0 && (below.is_free() || below.normal.z < WALKABLE) {
             return;
         }
-        let (above, raised) = self.sweep(start, start + Vec3::Z * STEP_HEIGHT);
+        let (above, raised) = self.sweep(start, start + Vec3::Z * self.pace.step_height);
         if above.all_solid {
             return;
         }
@@ -38,7 +37,8 @@ impl Step<'_> {
             self.player.velocity = clip(self.player.velocity, landing.normal);
             let climbed = self.player.origin.z - start.z;
             if climbed > 2.0 {
-                self.player.eye_lag = (self.player.eye_lag + climbed).min(2.0 * STEP_HEIGHT);
+                self.player.eye_lag =
+                    (self.player.eye_lag + climbed).min(2.0 * self.pace.step_height);
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::pace::Pace;
 use crate::collision::Hit;
 use crate::player::{Contacts, Player};
 use crate::world::World;
@@ -14,6 +15,7 @@ pub const WALKABLE: f32 = 0.7;
 pub struct Step<'a> {
     pub player: &'a mut Player,
     pub world: &'a World,
+    pub pace: Pace,
     /// The input's, unless a held jump has cancelled it.
     pub up: i8,
     /// As the step began.

@@ -7,13 +7,8 @@ use crate::collision::Contents;
 use crate::math::{axes, unit};
 use crate::player::STEP_MS;
 
-const RUN_SPEED: f32 = 320.0;
-const CROUCHED_SPEED: f32 = 80.0;
-const JUMP_SPEED: f32 = 270.0;
 const JUMP_INPUT: i8 = 10;
 const FRICTION: f32 = 6.0;
-/// Below this speed friction no longer weakens.
-const STOP_SPEED: f32 = 100.0;
 const GROUND_PROBE: f32 = 0.25;
 
 impl Step<'_> {
@@ -84,7 +79,7 @@ impl Step<'_> {
             self.up = 0;
         } else {
             self.player.is_jump_held = true;
-            self.player.velocity.z = JUMP_SPEED;
+            self.player.velocity.z = self.pace.jump_speed;
             (self.player.ground, self.ground_plane) = (None, None);
         }
     }
@@ -103,7 +98,7 @@ impl Step<'_> {
         }
         let mut loss = speed * f32::from(self.depth) * STEP_SECONDS;
         if self.has_grip() && self.depth <= 1 {
-            loss += speed.max(STOP_SPEED) * FRICTION * STEP_SECONDS;
+            loss += speed.max(self.pace.stop_speed) * FRICTION * STEP_SECONDS;
         }
         self.player.velocity *= (speed - loss).max(0.0) / speed;
     }
@@ -115,7 +110,7 @@ impl Step<'_> {
         if inputs == Vec3::ZERO {
             return 0.0;
         }
-        let fastest = RUN_SPEED * inputs.abs().max_element();
+        let fastest = self.pace.run_speed * inputs.abs().max_element();
         (f64::from(fastest) / (127.0 * f64::from(inputs.length()))) as f32
     }
 
@@ -140,7 +135,8 @@ impl Step<'_> {
 
     fn walk(&mut self, normal: Vec3) {
         let (direction, speed) = self.wish(Some(normal));
-        let speed = if self.player.is_crouched { speed.min(CROUCHED_SPEED) } else { speed };
+        let speed =
+            if self.player.is_crouched { speed.min(self.pace.crouched_speed) } else { speed };
         self.accelerate(direction, speed, if self.has_grip() { 10.0 } else { 1.0 });
         if !self.has_grip() {
             self.player.velocity.z -= self.world.level.gravity * STEP_SECONDS;

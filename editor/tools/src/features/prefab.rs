@@ -157,7 +157,7 @@ impl Prefab {
 
     pub fn open(path: &Path, game: &Game) -> Outcome<Self> {
         let mut document = Document::open(path).map_err(|error| error.to_string())?;
-        document.adopt_game_dialect(game.profile.dialect);
+        document.adopt_game(&game.profile);
         Self::new(&path.file_stem().unwrap_or_default().to_string_lossy(), document, game)
     }
 

@@ -10,6 +10,8 @@ use crate::SaveError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum BuildError {
+    #[error("{0} has no compiler: its importer reads the saved map")]
+    NoCompiler(String),
     #[error("{game} has no build preset. {advice}")]
     NoPresets { game: String, advice: String },
     #[error("there is no build preset called {name}; there are {}", known.join(", "))]

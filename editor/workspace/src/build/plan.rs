@@ -46,6 +46,9 @@ impl BuildPlan {
     ) -> Result<Self, BuildError> {
         let BuildRequest { game, map_path, part, preset, may_overwrite } = request;
         let profile = &game.profile;
+        if !profile.has_compiler {
+            return Err(BuildError::NoCompiler(profile.title.clone()));
+        }
         let advice = &profile.build.where_to_get;
         let presets = presets(profile, settings);
         let chosen = presets

@@ -63,7 +63,7 @@ pub(super) fn prepare(
             install_built_in_assets(folder, paths)
         }
         MaterialStyle::Wad => copy_light_lists(folder, paths),
-        MaterialStyle::Doom3Material | MaterialStyle::Quake2Wal => Ok(()),
+        MaterialStyle::Doom3Material | MaterialStyle::Quake2Wal | MaterialStyle::Image => Ok(()),
     }
 }
 

@@ -1,6 +1,7 @@
 //! The inspector: the selected entities' keys and flags, laid out by their definition.
 
 mod door_card;
+mod door_class;
 mod group_bar;
 mod keys;
 mod subject;
@@ -34,6 +35,9 @@ impl Inspector {
                 ui.weak(&subject.subtitle);
             });
             door_card::show(cx, ui);
+            if let Some(class) = &subject.class {
+                door_class::show(cx, ui, class);
+            }
             match subject.class.as_ref().map(|class| game.definitions.class(class)) {
                 Some(Some(class)) => help(ui, &class.help),
                 Some(None) => {

@@ -49,7 +49,7 @@ pub(super) fn show(cx: &Context, ui: &mut Ui, counts: Counts) {
     }
 
     let (icon, text, colour, hint) = match &report.seal {
-        Seal::Empty => return,
+        Seal::Unneeded | Seal::Empty => return,
         Seal::Undecided => {
             let hint = "The search for leaks could not be finished. Click to see why.";
             (ICON_HELP, "No verdict", theme.warning, hint.into())

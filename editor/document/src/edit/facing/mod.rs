@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 
 use glam::{DMat3, DVec3};
 use jamb_assets::Game;
-use jamb_assets::profile::{AngleMeaning, KeyMeaning, Pivot};
+use jamb_assets::profile::{AngleMeaning, KeyMeaning};
 use jamb_geometry::Transform;
 use jamb_geometry::tolerance::tidy_point;
 
@@ -100,7 +100,9 @@ fn move_origin(
                 shift => tidy_point(moved + shift),
             }
         }
-        Some(pivot) if game.profile.pivot == Pivot::OriginKey => transform.point(pivot),
+        Some(pivot) if game.profile.pivot_of(entity.class()).key_is_place() => {
+            transform.point(pivot)
+        }
         // Here the key displaces the brushes, so it is a direction and not a place.
         Some(offset) => tidy_point(transform.vector(offset)),
         None => return Ok(()),

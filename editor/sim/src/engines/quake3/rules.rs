@@ -115,6 +115,9 @@ impl SpawnRules for Rules {
     }
 
     fn hull(&self, profile: &Profile) -> Hull {
+        if let Some(body) = profile.body_in_units() {
+            return Hull::of_body(body);
+        }
         let size = profile.server.player;
         let half_width = f32::from(size.half_width);
         let [standing, crouched] = size.top.map(|top| Bounds {
@@ -126,7 +129,8 @@ impl SpawnRules for Rules {
     }
 
     fn gravity(&self, worldspawn: &Entity, profile: &Profile) -> f32 {
-        stated_gravity(worldspawn, profile)
+        let of_body = profile.body_in_units().map(|body| body.gravity as f32);
+        of_body.unwrap_or_else(|| stated_gravity(worldspawn, profile))
     }
 
     fn finish_mover(&self, mover: &mut Mover, entity: &LevelEntity) {

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use jamb_assets::profile::OpenedBy;
 use jamb_document::edit::Outcome;
-use jamb_sim::{Action, EYE_HEIGHT, Level, Pose};
+use jamb_sim::{Action, Level, Pose};
 
 use crate::command::{FeatureCommand, Scope};
 use crate::core::Editor;
@@ -74,7 +74,8 @@ impl WalkAction {
             Self::FromCamera if preview.is_in_walk() => preview.stop(),
             Self::FromCamera => {
                 let level = preview.level(editor);
-                preview.start_walk(level, camera_pose(editor));
+                let pose = camera_pose(editor, &level);
+                preview.start_walk(level, pose);
             }
             Self::FromStart => {
                 let level = preview.level(editor);
@@ -121,17 +122,20 @@ pub(crate) fn hints(preview: &Preview) -> Vec<Hint> {
     HINTS.iter().copied().filter(applies).collect()
 }
 
-fn camera_pose(editor: &Editor) -> Pose {
+fn camera_pose(editor: &Editor, level: &Level) -> Pose {
     let camera = editor.views[0].camera;
-    let position = camera.position.as_vec3() - Vec3::Z * EYE_HEIGHT;
+    let position = camera.position.as_vec3() - Vec3::Z * level.hull().eye_height;
     Pose { position, angles: Vec3::new(camera.pitch as f32, camera.yaw as f32, 0.0) }
 }
 
 fn start_pose(editor: &Editor, level: &Level) -> Outcome<Pose> {
     let selected = editor.selection().entities().find_map(|id| level.player_start_at(id));
-    let class = level.profile.player_starts.first().map_or("player start", String::as_str);
-    let missing =
-        || format!("the map has no player start; place an {class}, or play from the camera").into();
+    let missing = || match level.profile.player_starts.first() {
+        Some(class) => {
+            format!("the map has no player start; place an {class}, or play from the camera").into()
+        }
+        None => "this game has no class of player start; play from the camera".into(),
+    };
     selected.or_else(|| level.player_start()).ok_or_else(missing)
 }
 
