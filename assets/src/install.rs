@@ -22,6 +22,7 @@ use crate::materials::scripts::{
     SHADER_LIST, listed_scripts, read_scripts, script_files, script_name,
 };
 use crate::profile::Profile;
+use crate::sounds::{self, BuiltInSound};
 
 const TEXTURE_SCRIPT: &str = "jamb";
 /// Not `common`: a loose file of that name would hide the game's own.
@@ -56,7 +57,7 @@ impl fmt::Display for Installed {
     }
 }
 
-/// Writes the textures, their shaders, the game's entity definitions and the shader list.
+/// Writes the textures, their shaders, the sounds, the game's entity definitions and the shader list.
 /// Tools that the game already has, in `dir`, in a base folder beside it or in `game_dirs`,
 /// stay the game's.
 pub fn install_for_game(
@@ -113,7 +114,23 @@ pub fn installed_paths() -> Vec<String> {
         art::TEXTURES.iter().map(art::Texture::path).chain(art::TOOLS.iter().map(Tool::path));
     let scripts = [TEXTURE_SCRIPT, TOOL_SCRIPT].map(|name| format!("scripts/{name}.shader"));
     let others = [DEFINITIONS, SHADER_LIST].map(str::to_owned);
-    images.map(|path| path + ".tga").chain(scripts).chain(others).collect()
+    let sounds = sounds::ALL.map(BuiltInSound::path);
+    images.map(|path| path + ".tga").chain(sounds).chain(scripts).chain(others).collect()
+}
+
+/// The file that is installed at a game path, if it is a texture or a sound.
+pub fn built_in_file(path: &str) -> Option<Vec<u8>> {
+    let path = path.to_lowercase();
+    match path.strip_suffix(".tga") {
+        Some(stem) => art::Texture::at_path(stem)?.paint().to_tga().ok(),
+        None if path.ends_with(".wav") => Some(BuiltInSound::at_path(&path)?.to_wav()),
+        None => None,
+    }
+}
+
+/// The shaders of the built-in textures, as one script.
+pub fn built_in_shaders() -> &'static str {
+    art::SHADERS
 }
 
 fn tools_lacking(game_scripts: &[GameFile<'_>]) -> Vec<&'static Tool> {
@@ -149,6 +166,7 @@ fn contents(
         let bytes = image.to_tga().map_err(|cause| AssetError::unusable(&path, cause))?;
         contents.push((path + ".tga", bytes));
     }
+    contents.extend(sounds::ALL.map(|sound| (sound.path(), sound.to_wav())));
     let mut tool_shaders = "// Jamb's tool materials, for those that the game lacks.\n".to_owned();
     tool_shaders.extend(tools.iter().map(|tool| format!("\n{}", tool.shader())));
     contents.extend([

@@ -16,6 +16,7 @@ pub mod models;
 pub mod profile;
 pub mod samples;
 pub mod trenchbroom;
+pub mod sounds;
 
 pub use class_keys::ClassKeys;
 pub use entity_model::EntityModel;
