@@ -8,6 +8,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::pack::PackSetup;
+
+const BOT_PRESET: &str = "bots";
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct BuildSetup {
@@ -27,9 +31,24 @@ pub struct BuildSetup {
     pub launch: Option<Step>,
     /// The game's other engines. The first that is installed stands in for a missing `launch`.
     pub other_launches: Vec<Step>,
+    /// What makes the bots' `.aas` from a compiled map. Empty for a game that has no use for one.
+    pub bot_steps: Vec<Step>,
+    pub pack: PackSetup,
 }
 
 impl BuildSetup {
+    /// Gives a game that has bots the preset `bots`: its first one, and then [`Self::bot_steps`].
+    pub(crate) fn add_bot_preset(&mut self) {
+        let has_own = self.presets.iter().any(|it| it.name.eq_ignore_ascii_case(BOT_PRESET));
+        if let Some(first) = self.presets.first()
+            && !has_own
+            && !self.bot_steps.is_empty()
+        {
+            let steps = [&first.steps[..], &self.bot_steps].concat();
+            self.presets.push(Preset { name: BOT_PRESET.into(), steps });
+        }
+    }
+
     /// Every way to start the game, the preferred one first.
     pub fn launches(&self) -> impl Iterator<Item = &Step> {
         self.launch.iter().chain(&self.other_launches)
@@ -66,4 +85,11 @@ pub struct Step {
     /// For an engine that loads maps from its own folders alone. The user is asked first.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub copies_map_to_game: bool,
+}
+
+impl Step {
+    /// Whether it is bspc's step, whatever the program is called.
+    pub fn makes_aas(&self) -> bool {
+        self.arguments.iter().any(|argument| argument.eq_ignore_ascii_case("-bsp2aas"))
+    }
 }

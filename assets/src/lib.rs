@@ -13,10 +13,11 @@ pub mod install;
 pub mod layout;
 pub mod materials;
 pub mod models;
+pub mod pack;
 pub mod profile;
 pub mod samples;
-pub mod trenchbroom;
 pub mod sounds;
+pub mod trenchbroom;
 
 pub use class_keys::ClassKeys;
 pub use entity_model::EntityModel;

@@ -3,11 +3,12 @@
 //! An open archive holds no file handle, so any number can be mounted and read from any thread.
 
 use std::fs::File;
-use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use zip::ZipArchive;
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
 
 use crate::little_endian::{name_in, u32_at};
 
@@ -121,6 +122,17 @@ impl Archive {
         }
         Ok(bytes)
     }
+}
+
+/// A deflated zip of these paths and contents. The same files give the same bytes.
+pub fn write_zip<'a>(files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> io::Result<Vec<u8>> {
+    let options = SimpleFileOptions::DEFAULT.compression_method(zip::CompressionMethod::Deflated);
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, bytes) in files {
+        zip.start_file(path, options)?;
+        zip.write_all(bytes)?;
+    }
+    Ok(zip.finish()?.into_inner())
 }
 
 /// A relative path with single forward slashes, or `None` if it could lead outside its root.

@@ -1,6 +1,7 @@
 //! Bytes to plain data and back. This crate knows no geometry and no games.
 
 pub mod archive;
+pub mod bsp;
 pub mod compiled;
 pub mod darkradiant;
 pub mod defs;

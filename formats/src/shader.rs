@@ -2,6 +2,7 @@
 
 mod directive;
 mod lighting;
+pub mod source;
 
 use self::directive::{Directive, directives};
 use self::lighting::LightingReader;

@@ -131,3 +131,47 @@ fn build_runs_a_compiler_from_an_awkward_path_and_reads_its_verdict() {
         "{ran:?}"
     );
 }
+
+/// A compiled map that has these entities and nothing else.
+fn bsp_with(entities: &str) -> Vec<u8> {
+    let entry = [144, entities.len() as u32].map(u32::to_le_bytes).concat();
+    [b"IBSP\x2e\0\0\0", &entry[..], &[0; 128], entities.as_bytes()].concat()
+}
+
+#[test]
+fn pack_lists_its_files_and_fails_when_one_is_missing() {
+    let shell = with_rooms();
+    shell.refuses("pack room.map -o room.pk3", "build the map first");
+    shell.write("levelshots/room.tga", "mine");
+    shell.write(
+        "room.bsp",
+        bsp_with("{\n\"classname\" \"worldspawn\"\n\"music\" \"music/a.wav\"\n}\n"),
+    );
+    let ran = shell.run("pack room.map -o room.pk3 --game-dir levelshots");
+    assert!(
+        ran.status == 1 && ran.out.contains("missing  music/a.wav (for the music of a worldspawn)"),
+        "{ran:?}"
+    );
+    shell.write("data/music/a.wav", "tune");
+    assert!(
+        shell.ok("pack room.map -o room.pk3 --game-dir data").ends_with("files: 4, missing: 0\n")
+    );
+    shell.refuses("pack room.map -o room.bsp", "may not replace");
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn pack_draws_a_level_shot_from_the_intermission_point() {
+    let shell = Shell::new();
+    let spot = "-e 'place info_player_intermission 0 0 0' -e 'set angle 90'";
+    shell.ok(&format!(
+        "edit -e 'box -32 64 -32 32 72 32' -e 'place info_player_start 0 0 0' {spot} -o a.map"
+    ));
+    shell.write("a.bsp", bsp_with("{\n\"classname\" \"worldspawn\"\n}\n"));
+    shell.ok("pack a.map -o a.pk3");
+    let archive = jamb_formats::archive::Archive::open(&shell.path("a.pk3")).unwrap();
+    let entry = archive.entries().iter().find(|it| it.path == "levelshots/a.jpg").unwrap();
+    let shot = image::load_from_memory(&archive.read(entry).unwrap()).unwrap().into_luma8();
+    let [wall, background] = [(512, 384), (4, 384)].map(|(x, y)| shot.get_pixel(x, y).0[0]);
+    assert!(wall.abs_diff(background) > 16, "{wall} {background}");
+}

@@ -250,3 +250,36 @@ fn a_build_that_ends_behind_another_tab_leaves_that_tab_and_its_question_in_fron
         (1, "untitled.map".into())
     );
 }
+
+#[test]
+fn the_panel_asks_for_bots_and_the_file_menu_packs_what_was_built() {
+    let mut desk = room_with(&[]);
+    // A compiled map with one entity and nothing else.
+    let script = r#"{ printf 'IBSP.\0\0\0\220\0\0\0\35\0\0\0'; head -c 128 /dev/zero; printf '{\n"classname" "worldspawn"\n}\n'; } > "$stem.bsp"
+        echo areas > "$stem.aas""#;
+    give_compiler(&mut desk, script);
+    let compiler = desk.path("my compiler");
+    desk.harness.state_mut().settings.programs.insert("bspc".into(), compiler);
+    desk.run(&format!("save as '{}'", desk.path("room.map").display()));
+    fs::create_dir(desk.path("levelshots")).unwrap();
+    fs::write(desk.path("levelshots/room.jpg"), "mine").unwrap();
+    desk.run("panel build");
+    desk.click("Bots");
+    desk.click("2 bots");
+    desk.menu(&["File", "Pack…"]);
+    assert!(shows(&desk, "there is none yet"));
+    desk.press("Enter");
+    desk.wait_until(|desk| desk.has("Run the game"));
+    assert!(desk.path("room.aas").exists());
+
+    for is_stale in [false, true] {
+        desk.menu(&["File", "Pack…"]);
+        desk.fill("Path", desk.path(&format!("{is_stale}.pk3")).to_str().unwrap());
+        assert!(desk.has("maps/room.bsp") && desk.has("levelshots/room.jpg"));
+        assert_eq!(shows(&desk, "has changed since it was built"), is_stale);
+        assert!(desk.path(&format!("{is_stale}.pk3")).exists());
+        desk.click("OK");
+        desk.run("box 0 0 0 8 8 8");
+    }
+    assert_eq!(desk.restart(None).app().settings.games["quake3"].bots, 2);
+}

@@ -198,6 +198,7 @@ impl Source {
         let deserializer = toml::de::Deserializer::from(unplaced(table.clone()));
         let mut profile =
             Profile::deserialize(deserializer).map_err(|error| self.toml_error(&error))?;
+        profile.build.add_bot_preset();
         for mover in profile.movers.values_mut() {
             mover.reads_rotation = profile.pivot == Pivot::OriginKey;
         }

@@ -15,6 +15,7 @@ use jamb_tools::features::export::Extent;
 use jamb_tools::input::{Button, Modifiers};
 use jamb_tools::{Notice, Outcome};
 use jamb_workspace::build::TrustRequest;
+use jamb_workspace::build::pack::PackReport;
 use jamb_workspace::{MapFile, Recovered, SaveError, Shading, Silenced};
 
 use crate::map::{LoadedMap, Sample};
@@ -184,6 +185,11 @@ pub enum BuildAction {
     /// A `Start` or a `Launch` that may replace a file which Jamb did not write.
     Overwriting(Box<BuildAction>),
     ChoosePreset(String),
+    SetBots(u8),
+    /// `None` asks where to.
+    Pack(Option<PathBuf>),
+    PackTo(PathBuf),
+    Packed(PathBuf, Box<PackReport>),
     SetExtent(Extent),
     SetUp,
     LocateProgram(String),

@@ -68,6 +68,8 @@ pub struct GameSettings {
     pub build_presets: Vec<Preset>,
     /// The one that the window runs.
     pub chosen_preset: Option<String>,
+    /// How many join when the window starts the game.
+    pub bots: u8,
     /// Replaces the profile's way to start the game.
     pub launch: Option<Step>,
 }

@@ -18,7 +18,7 @@ pub(crate) struct Token<'a> {
     pub kind: Kind,
     pub text: &'a str,
     pub line: usize,
-    offset: usize,
+    pub offset: usize,
 }
 
 pub(crate) struct Block<'a> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use jamb_job::no_wake;
-use jamb_workspace::build::{BuildError, BuildPlan, BuildRequest, Event, Outcome};
+use jamb_workspace::build::{BuildError, BuildPlan, BuildRequest, Event, MAX_BOTS, Outcome};
 use jamb_workspace::{GameRequest, Home, Settings};
 
 use super::common::{Verdict, not_written, open, plain, tell};
@@ -24,6 +24,9 @@ pub struct Options {
     /// Start the game on the map afterwards
     #[arg(long)]
     run: bool,
+    /// Make the bots' .aas whatever the preset, and with --run add this many
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=i64::from(MAX_BOTS)))]
+    bots: Option<u8>,
     /// Agree to the programs that came with the map, as they are now. The answer is kept
     #[arg(long)]
     trust: bool,
@@ -56,6 +59,7 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
         part: &part,
         preset: options.preset.as_deref(),
         may_overwrite: options.overwrite,
+        bots: options.bots.unwrap_or(0),
     };
     let plan =
         with_consent(options.trust, &home, || BuildPlan::new(request.clone(), &settings, &home))?;

@@ -12,6 +12,7 @@ mod export;
 mod info;
 mod light;
 mod model;
+mod pack;
 mod reference;
 mod render;
 mod simulate;
@@ -64,6 +65,8 @@ enum Job {
     Export(export::Options),
     /// Run the game's compiler on a map
     Build(build::Options),
+    /// Gather a built map and the files that it needs into one archive for players
+    Pack(pack::Options),
     /// Run a map's movers and print where they are in each frame
     Simulate(simulate::Options),
     /// Bake a map's lightmaps as q3map2 does, or print the light at given points
@@ -124,6 +127,7 @@ impl Job {
             Self::Check(options) => check::run(options, request),
             Self::Export(options) => export::run(options, request),
             Self::Build(options) => build::run(options, request),
+            Self::Pack(options) => pack::run(options, request),
             Self::Edit(options) => edit::run(options, request),
             Self::Simulate(options) => simulate::run(options, request),
             Self::Light(options) => light::run(options, request),

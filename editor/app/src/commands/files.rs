@@ -5,7 +5,9 @@ use jamb_tools::Outcome;
 use jamb_tools::command::{Arguments, Scope};
 
 use super::command::{Command, command, has_objects, optional_path, optional_word};
-use crate::action::{Action, AfterSave, EditAction, ExportAction, FileAction, GameAction, GameFor};
+use crate::action::{
+    Action, AfterSave, BuildAction, EditAction, ExportAction, FileAction, GameAction, GameFor,
+};
 
 pub(super) const MAPS: &[Command] = &[
     command!("new", "New map", FileAction::New)
@@ -49,6 +51,10 @@ pub(super) const MAPS: &[Command] = &[
 pub(super) const EXPORT: &[Command] = &[
     command!("export", "Export…", ExportAction::ChooseOptions)
         .help("Writes the map, the selection or a sealed region for a compiler, in any dialect, or as an OBJ.")
+        .menu("File"),
+    Command::new("pack", "Pack…", |words| Ok(BuildAction::Pack(optional_path(words)?).into()))
+        .help("Gathers the built map, and what it needs beyond the game's own data, into one archive for players.")
+        .usage("[FILE]")
         .menu("File"),
     command!("recover", "Recover unsaved work…", FileAction::OfferRecovery)
         .help("Lists the maps that were unsaved when Jamb was killed or failed.")

@@ -25,6 +25,15 @@ pub(super) const BUILD: &[Command] = &[
         .help("Starts the game on the map as it was last built.")
         .menu("Build")
         .enabled_when(|window| window.map.builds.has_built()),
+    Command::new("bots", "Number of bots", |words| {
+        Ok(BuildAction::SetBots(words.count()?.try_into().unwrap_or(u8::MAX)).into())
+    })
+    .help(
+        "Sets how many bots join when the game starts. With any, each build makes their .aas file.",
+    )
+    .usage("COUNT")
+    .menu("Build")
+    .enabled_when(|window| !window.map.game().profile.build.bot_steps.is_empty()),
     command!("cancel build", "Cancel the build", BuildAction::Cancel)
         .help("Stops the compiler.")
         .menu("Build")

@@ -7,6 +7,7 @@ pub mod export;
 pub mod file_browser;
 pub mod file_dialog;
 pub mod game_setup;
+pub mod pack_summary;
 pub mod palette;
 pub mod preferences;
 pub mod progress;

@@ -1,16 +1,19 @@
-//! Starting the compilers and the game.
+//! Starting the compilers and the game, and packing what they built.
 
 use std::path::PathBuf;
 
 use jamb_document::export::Export;
 use jamb_tools::Outcome;
-use jamb_workspace::build::{BuildError, BuildPlan, BuildRequest};
+use jamb_workspace::build::pack::{PackError, PackRequest, pack_file_name};
+use jamb_workspace::build::{BuildError, BuildPlan, BuildRequest, MAX_BOTS};
 
 use crate::action::{BuildAction, PathRequest, Question, Wanted};
 use crate::app::App;
 use crate::dialogs::build_setup::BuildSetup;
+use crate::dialogs::pack_summary::PackSummary;
+use crate::dialogs::progress::Progress;
 use crate::dialogs::trust::TrustQuestion;
-use crate::map::{chosen_preset, load_compiled};
+use crate::map::{chosen_bots, chosen_preset, load_compiled, pack_map};
 use crate::panel_id::PanelId;
 
 /// Where a map that has no file yet gets its `.bsp`.
@@ -37,6 +40,10 @@ fn apply_with(app: &mut App, action: BuildAction, may_overwrite: bool) -> Outcom
         BuildAction::Cancel => app.map().builds.cancel()?,
         BuildAction::Launch => launch(app, app.sessions.active_index(), may_overwrite)?,
         BuildAction::ChoosePreset(name) => remember_preset(app, Some(name)),
+        BuildAction::SetBots(count) => set_bots(app, count)?,
+        BuildAction::Pack(path) => ask_where_to_pack(app, path)?,
+        BuildAction::PackTo(path) => pack(app, path)?,
+        BuildAction::Packed(path, report) => app.open_dialog(PackSummary::new(path, *report)),
         BuildAction::SetExtent(extent) => app.map_mut().builds.extent = extent,
         BuildAction::SetUp => app.open_dialog(BuildSetup::new(app.editor(), &app.settings)),
         BuildAction::LocateProgram(name) => {
@@ -129,6 +136,7 @@ fn start(
         part: &part,
         preset: preset.as_deref(),
         may_overwrite,
+        bots: chosen_bots(app.editor(), &app.settings),
     };
     let plan = match BuildPlan::new(request, &app.settings, &app.home) {
         Ok(plan) => plan,
@@ -143,6 +151,80 @@ fn start(
     map.builds.start(plan, export, then_launches, app.wake.clone());
     map.workbench.findings.forget_compiler_files();
     remember_preset(app, preset);
+    Ok(())
+}
+
+fn set_bots(app: &mut App, count: u8) -> Outcome {
+    let profile = &app.sessions.active().map.game().profile;
+    if profile.build.bot_steps.is_empty() {
+        return Err(BuildError::NoBots(profile.title.clone()).to_string().into());
+    }
+    if count > MAX_BOTS {
+        return Err(format!("at most {MAX_BOTS} bots can join").into());
+    }
+    app.settings.game_mut(&profile.name).bots = count;
+    Ok(())
+}
+
+/// Says first what would stop the packing, so that no path is asked for in vain.
+fn ask_where_to_pack(app: &mut App, path: Option<PathBuf>) -> Outcome {
+    let map_name = PathBuf::from(app.map().name()).with_extension("");
+    let name = match pack_file_name(&app.map().game().profile, &map_name.to_string_lossy()) {
+        Ok(name) => name,
+        Err(error) => {
+            app.open_dialog(not_packed(&error));
+            return Ok(());
+        }
+    };
+    if !map_to_pack(app)?.with_extension("bsp").is_file() {
+        let build = BuildAction::Start { preset: None, then_launches: false };
+        let question = Question::new(
+            "Build the map first?",
+            "A pack holds the built map, and there is none yet.",
+        );
+        app.open_dialog(question.answer("Build", build).or_cancel());
+        return Ok(());
+    }
+    let request = PathRequest::new("Pack the map into", Wanted::NewFile(name), BuildAction::PackTo);
+    app.actions.push(request.unless_given(path));
+    Ok(())
+}
+
+fn map_to_pack(app: &App) -> Outcome<PathBuf> {
+    if app.map().builds.is_running() {
+        return Err("a build is running; pack the map when it has ended".into());
+    }
+    Ok(app.map().path().ok_or("save the map first: the game lists it by its file's name")?.into())
+}
+
+fn not_packed(error: &PackError) -> Question {
+    Question::message("Nothing was packed", error.to_string())
+}
+
+fn pack(app: &mut App, path: PathBuf) -> Outcome {
+    let map_path = map_to_pack(app)?;
+    let game = app.map().game().clone();
+    let document = app.editor().document().clone();
+    let guard = app.output_guard();
+    let home = app.home.clone();
+    let gpu = app.scene().map(|scene| scene.gpu().clone());
+    let output = path.clone();
+    let work = move || {
+        let request = PackRequest {
+            game,
+            map_path: &map_path,
+            document: &document,
+            output: &output,
+            guard,
+            home: &home,
+        };
+        pack_map(request, gpu)
+    };
+    let finish = |result| match result {
+        Ok(report) => BuildAction::Packed(path, Box::new(report)).into(),
+        Err(error) => not_packed(&error).into(),
+    };
+    app.open_dialog(Progress::new("Packing".into(), work, finish));
     Ok(())
 }
 

@@ -75,6 +75,15 @@ pub fn chosen_preset(editor: &Editor, settings: &Settings) -> Option<String> {
     kept.or(presets.first()).map(|preset| preset.name.clone())
 }
 
+/// How many join when the game starts. A game without bots has none, whatever the settings say.
+pub fn chosen_bots(editor: &Editor, settings: &Settings) -> u8 {
+    let profile = &editor.game().profile;
+    match settings.games.get(&profile.name) {
+        Some(game) if !profile.build.bot_steps.is_empty() => game.bots.min(build::MAX_BOTS),
+        _ => 0,
+    }
+}
+
 impl Builds {
     pub fn running(&self) -> Option<&BuildRun> {
         self.run.as_ref().filter(|run| run.outcome.is_none())

@@ -8,15 +8,17 @@ mod load;
 mod material_index;
 mod messages;
 mod open_map;
+mod pack;
 mod reload;
 mod scripts;
 pub mod surface_summary;
 
-pub use build::{BuildRun, chosen_preset, load_compiled};
+pub use build::{BuildRun, chosen_bots, chosen_preset, load_compiled};
 pub use disk::GameFiles;
 pub use load::{
     DEFAULT_GAME, LoadedMap, MapSource, Reread, Sample, blank_map, recovered_name, warnings,
 };
 pub use material_index::{MaterialFilter, MaterialIndex};
 pub use open_map::{MapServices, OpenMap, scope_fixes};
+pub use pack::pack_map;
 pub use scripts::short_name;

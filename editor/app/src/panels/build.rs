@@ -4,11 +4,11 @@ use egui::{Align, Button, ComboBox, Label, Layout, ProgressBar, RichText, Scroll
 use egui_material_icons::icons::*;
 use jamb_tools::action::ProblemAction;
 use jamb_tools::features::export::Extent;
-use jamb_workspace::build::{BuildError, LineKind, Outcome, presets};
+use jamb_workspace::build::{BuildError, LineKind, MAX_BOTS, Outcome, presets};
 
 use crate::action::{BuildAction, WindowAction};
 use crate::context::Context;
-use crate::map::{BuildRun, chosen_preset};
+use crate::map::{BuildRun, chosen_bots, chosen_preset};
 use crate::panel_id::PanelId;
 use crate::widgets;
 
@@ -82,6 +82,9 @@ fn controls(cx: &Context, ui: &mut Ui, shows_only_trouble: &mut bool) {
         }
     });
     shown.response.accessible_name("What to build");
+    if !cx.map.game().profile.build.bot_steps.is_empty() {
+        bot_menu(cx, ui);
+    }
     if widgets::icon_button(ui, ICON_TUNE, "Presets and programs").clicked() {
         cx.queue(BuildAction::SetUp);
     }
@@ -92,6 +95,25 @@ fn controls(cx: &Context, ui: &mut Ui, shows_only_trouble: &mut bool) {
         }
         ui.checkbox(shows_only_trouble, "Warnings only");
     });
+}
+
+fn bot_menu(cx: &Context, ui: &mut Ui) {
+    let label = |count| match count {
+        0 => "No bots".into(),
+        1 => "1 bot".into(),
+        _ => format!("{count} bots"),
+    };
+    let chosen = chosen_bots(cx.editor(), cx.settings);
+    let menu = ComboBox::from_id_salt("bots").width(72.0).selected_text(label(chosen));
+    let shown = menu.show_ui(ui, |ui| {
+        for count in 0..=MAX_BOTS {
+            if ui.selectable_label(count == chosen, label(count)).clicked() {
+                cx.queue(BuildAction::SetBots(count));
+            }
+        }
+    });
+    let help = "They join when the game starts. With any, each build makes their .aas file.";
+    shown.response.accessible_name("Bots").on_hover_text(help);
 }
 
 fn explain(cx: &Context, ui: &mut Ui, obstacle: &BuildError) {
@@ -128,6 +150,9 @@ fn progress(cx: &Context, ui: &mut Ui, run: &BuildRun) {
         if run.has_built() {
             if ui.button("Run the game").clicked() {
                 cx.queue(BuildAction::Launch);
+            }
+            if ui.button("Pack…").accessible_name("Pack the map").clicked() {
+                cx.queue(BuildAction::Pack(None));
             }
             if !cx.workbench().findings.portals.is_empty() {
                 if ui.button("Hide portals").clicked() {

@@ -20,6 +20,10 @@ pub enum BuildError {
     ProgramNotFound { program: String, advice: String },
     #[error("the profile of {0} does not say how to start the game")]
     NoLaunch(String),
+    #[error("{0} has no bots that use an .aas file")]
+    NoBots(String),
+    #[error("no bot can be added: the game's data has none in scripts/bots.txt")]
+    NoBotList,
     #[error("{0}")]
     Untrusted(Box<TrustRequest>),
     #[error("{program} would take {text:?} for an option or a command; rename that file or folder")]

@@ -1,5 +1,6 @@
 //! Starting the game on a compiled map.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
@@ -8,9 +9,10 @@ use std::process::Stdio;
 use jamb_assets::files::Files;
 use jamb_job::{Job, no_wake};
 
+use super::bots::bot_names;
 use super::command::Role;
 use super::folder::OwnFolder;
-use super::plan::RESULTS;
+use super::prepare::write_named_sounds;
 use super::programs::launch_step;
 use super::{BuildError, BuildPlan, CommandLine};
 use crate::{Naming, Settings};
@@ -19,6 +21,8 @@ use crate::{Naming, Settings};
 /// there, such as a saved game, would let it write into the game's folder.
 const READ_ONLY_EXTENSIONS: [&str; 5] = ["dat", "rc", "wad", "lmp", "pak"];
 const READ_ONLY_NAMES: [&str; 2] = ["default.cfg", "autoexec.cfg"];
+/// From 1 to 5.
+const BOT_SKILL: &str = "2";
 
 impl BuildPlan {
     /// Starts the game on the compiled map and leaves it running. Returns what was run.
@@ -33,7 +37,8 @@ impl BuildPlan {
             advice += &format!(" So does {}.", others.join(" or "));
         }
         let steps = std::slice::from_ref(&step);
-        let approved = self.approve(steps, Role::Engine, settings, &advice)?.remove(0);
+        let bots = self.bot_arguments()?;
+        let approved = self.approve(steps, Role::Engine, &bots, settings, &advice)?.remove(0);
         if step.copies_map_to_game {
             self.copy_to_game()?;
         }
@@ -50,6 +55,21 @@ impl BuildPlan {
         // Nothing waits for the job, and the game outlives it.
         Job::<_>::spawn("waiting for the game", &no_wake(), move |_| child.wait());
         Ok(approved.line().clone())
+    }
+
+    /// `bot_minplayers` would need no names, but adds only one bot in ten seconds.
+    fn bot_arguments(&self) -> Result<Vec<OsString>, BuildError> {
+        if self.bots == 0 {
+            return Ok(Vec::new());
+        }
+        let files = Files::index(&self.paths.game.profile.assets, &self.paths.engine_dirs())?;
+        let names = bot_names(&files);
+        if names.is_empty() {
+            return Err(BuildError::NoBotList);
+        }
+        let joining = names.iter().cycle().take(self.bots.into());
+        let added = joining.flat_map(|name| ["+addbot", name, BOT_SKILL]);
+        Ok(["+set", "bot_enable", "1"].into_iter().chain(added).map(OsString::from).collect())
     }
 
     fn copy_to_game(&self) -> Result<(), BuildError> {
@@ -71,10 +91,11 @@ impl BuildPlan {
         let busy = || BuildError::at(&paths.play_root)(io::ErrorKind::ResourceBusy.into());
         let mut folder = OwnFolder::try_open(&paths.play_root)?.ok_or_else(busy)?;
         folder.clear()?;
-        for extension in RESULTS {
+        for extension in self.results() {
             let name = paths.file_name(extension);
             if let Ok(bytes) = fs::read(paths.work_file(extension)) {
                 folder.write(&format!("{}/maps/{}", paths.mod_name, name.display()), &bytes)?;
+                write_named_sounds(&mut folder, &paths.mod_name, &bytes)?;
             }
         }
         // With no kind of archive, an archive is listed as a file.

@@ -6,12 +6,14 @@
 //!
 //! A process can be made only from a `trust::Approved`, which only the check of trust makes.
 
+mod bots;
 mod command;
 mod error;
 mod folder;
 mod launch;
 mod links;
 mod output;
+pub mod pack;
 mod plan;
 mod prepare;
 mod programs;
@@ -19,6 +21,7 @@ mod run;
 mod trust;
 mod wad_key;
 
+pub use bots::MAX_BOTS;
 pub use command::CommandLine;
 pub use error::BuildError;
 pub use jamb_assets::build::{Preset, Step};

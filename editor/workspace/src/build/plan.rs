@@ -1,5 +1,6 @@
 //! Everything about a build that is known before it starts.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -14,7 +15,7 @@ use super::trust::{self, Approved};
 use crate::{Home, Naming, OutputGuard, Settings, digest};
 
 /// What is copied beside the map. ericw-tools keeps coloured light in a file of its own.
-pub(super) const RESULTS: [&str; 2] = ["lit", "bsp"];
+const RESULTS: [&str; 3] = ["aas", "lit", "bsp"];
 
 #[derive(Clone)]
 pub struct BuildRequest<'a> {
@@ -27,6 +28,8 @@ pub struct BuildRequest<'a> {
     pub preset: Option<&'a str>,
     /// Whether the user has agreed to replace a compiled map that Jamb did not write.
     pub may_overwrite: bool,
+    /// How many join when the game starts. With any, every preset makes their `.aas`.
+    pub bots: u8,
 }
 
 /// A build whose programs are found and trusted, and whose results have passed the guard.
@@ -36,6 +39,8 @@ pub struct BuildPlan {
     pub(super) commands: Vec<Approved>,
     pub(super) guard: OutputGuard,
     pub(super) home: Home,
+    pub(super) bots: u8,
+    pub(super) makes_aas: bool,
 }
 
 impl BuildPlan {
@@ -44,7 +49,7 @@ impl BuildPlan {
         settings: &Settings,
         home: &Home,
     ) -> Result<Self, BuildError> {
-        let BuildRequest { game, map_path, part, preset, may_overwrite } = request;
+        let BuildRequest { game, map_path, part, preset, may_overwrite, bots } = request;
         let profile = &game.profile;
         if !profile.has_compiler {
             return Err(BuildError::NoCompiler(profile.title.clone()));
@@ -61,14 +66,23 @@ impl BuildPlan {
             },
             _ => BuildError::NoPresets { game: profile.title.clone(), advice: advice.clone() },
         })?;
+        let mut steps = chosen.steps.clone();
+        if bots > 0 && !steps.iter().any(Step::makes_aas) {
+            if profile.build.bot_steps.is_empty() {
+                return Err(BuildError::NoBots(profile.title.clone()));
+            }
+            steps.extend_from_slice(&profile.build.bot_steps);
+        }
         let guard = OutputGuard::new(home).with_map(Some(map_path)).with_game(&game);
         let mut plan = Self {
             paths: BuildPaths::new(game.clone(), map_path, part, home),
             commands: Vec::new(),
             guard: guard.overwriting(may_overwrite),
             home: home.clone(),
+            bots,
+            makes_aas: steps.iter().any(Step::makes_aas),
         };
-        plan.commands = plan.approve(&chosen.steps, Role::Compiler, settings, advice)?;
+        plan.commands = plan.approve(&steps, Role::Compiler, &[], settings, advice)?;
         plan.check_results()?;
         Ok(plan)
     }
@@ -87,10 +101,17 @@ impl BuildPlan {
         Self { guard: self.guard.overwriting(may_overwrite), ..self }
     }
 
+    /// The extensions of the files that this build may put beside the map.
+    pub(super) fn results(&self) -> &'static [&'static str] {
+        if self.makes_aas { &RESULTS } else { &RESULTS[1..] }
+    }
+
+    /// `last_arguments` are Jamb's own, and follow those of each step.
     pub(super) fn approve(
         &self,
         steps: &[Step],
         role: Role,
+        last_arguments: &[OsString],
         settings: &Settings,
         advice: &str,
     ) -> Result<Vec<Approved>, BuildError> {
@@ -101,7 +122,10 @@ impl BuildPlan {
                 return Err(BuildError::ProgramNotFound { program, advice: advice.into() });
             };
             match self.paths.command_line(step, path, role) {
-                Ok(line) => lines.push((step, line)),
+                Ok(mut line) => {
+                    line.arguments.extend_from_slice(last_arguments);
+                    lines.push((step, line));
+                }
                 Err(UnfitText(text)) => return Err(BuildError::ReadsAsCommand { program, text }),
             }
         }
@@ -112,7 +136,7 @@ impl BuildPlan {
     /// Before the build, so that no long compile ends in a refusal.
     fn check_results(&self) -> Result<(), BuildError> {
         let naming = Naming::After(&self.paths.map_path);
-        for extension in RESULTS {
+        for extension in self.results() {
             let beside = self.paths.beside_map(extension);
             // One that is a copy of the last build's is Jamb's, even where no record says so.
             if beside.is_file()

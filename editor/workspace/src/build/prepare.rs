@@ -10,6 +10,7 @@ use jamb_assets::files::GameFile;
 use jamb_assets::install::{install_for_game, installed_paths};
 use jamb_assets::layout::{MaterialStyle, WadOrder};
 use jamb_assets::materials::scripts::{SHADER_LIST, shader_list};
+use jamb_assets::sounds;
 use jamb_formats::file::read_limited;
 use jamb_formats::image::ImageKind;
 
@@ -17,9 +18,13 @@ use super::BuildError;
 use super::command::{BuildPaths, CommandLine};
 use super::folder::OwnFolder;
 use crate::compiler_input::CompilerInput;
+use crate::digest;
 
+/// The extension of a file with the digest of the exported map, which tells a build from a stale one.
+pub(super) const SOURCE_DIGEST: &str = "sha256";
 /// What an earlier build of the map left, which must not pass for this one's.
-const WORK_FILES: [&str; 8] = ["map", "bsp", "lit", "prt", "lin", "pts", "err", "rad"];
+const WORK_FILES: [&str; 10] =
+    [SOURCE_DIGEST, "map", "bsp", "aas", "lit", "prt", "lin", "pts", "err", "rad"];
 /// What q3map2 reads from a game's data, besides images.
 const COMPILER_EXTENSIONS: [&str; 12] =
     ["shader", "skin", "md3", "md5mesh", "mdc", "ase", "obj", "mtl", "lwo", "iqm", "3ds", "ms3d"];
@@ -53,6 +58,8 @@ pub(super) fn prepare(
         is_ericw.then_some(WadOrder::LastWins),
     )?;
     fs::write(&map, input.map).map_err(BuildError::at(&map))?;
+    let record = maps.join(paths.file_name(SOURCE_DIGEST));
+    fs::write(&record, digest::of_parts([exported_map])).map_err(BuildError::at(&record))?;
     if let Some((path, wad)) = input.wad {
         folder.remove(&path)?;
         fs::write(&path, wad).map_err(BuildError::at(&path))?;
@@ -62,9 +69,29 @@ pub(super) fn prepare(
             copy_hidden_winners(folder, paths)?;
             install_built_in_assets(folder, paths)
         }
-        MaterialStyle::Wad => copy_light_lists(folder, paths),
-        MaterialStyle::Doom3Material | MaterialStyle::Quake2Wal | MaterialStyle::Image => Ok(()),
+        MaterialStyle::Wad => {
+            copy_light_lists(folder, paths)?;
+            write_named_sounds(folder, &paths.work_name, exported_map)
+        }
+        MaterialStyle::Quake2Wal => write_named_sounds(folder, &paths.work_name, exported_map),
+        MaterialStyle::Doom3Material | MaterialStyle::Image => Ok(()),
     }
+}
+
+/// Writes the built-in sounds that a map names, in its source or compiled, into `game_dir`.
+pub(super) fn write_named_sounds(
+    folder: &mut OwnFolder,
+    game_dir: &str,
+    map: &[u8],
+) -> Result<(), BuildError> {
+    let text = String::from_utf8_lossy(map);
+    for sound in sounds::ALL {
+        let path = sound.path();
+        if text.contains(path.trim_start_matches("sound/")) {
+            folder.write(&format!("{game_dir}/{path}"), &sound.to_wav())?;
+        }
+    }
+    Ok(())
 }
 
 /// Version 0.1.0 installed the built-in assets and kept no list of them.

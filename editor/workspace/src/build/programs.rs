@@ -11,7 +11,8 @@ use crate::Settings;
 const GAMES_FOLDER: &str = "/usr/games";
 
 /// What other releases call a program.
-const OTHER_NAMES: [(&str, &[&str]); 6] = [
+const OTHER_NAMES: [(&str, &[&str]); 7] = [
+    ("bspc", &["mbspc"]),
     ("sdHLCSG", &["sdHLCSG_x64", "hlcsg", "hlcsg_x64"]),
     ("sdHLBSP", &["sdHLBSP_x64", "hlbsp", "hlbsp_x64"]),
     ("sdHLVIS", &["sdHLVIS_x64", "hlvis", "hlvis_x64"]),
@@ -22,8 +23,8 @@ const OTHER_NAMES: [(&str, &[&str]); 6] = [
 
 /// Programs that come together. The others are sought beside the first, since unrelated programs
 /// called `vis` and `light` are on many a `PATH`.
-const TOOL_SETS: [&[&str]; 2] =
-    [&["qbsp", "vis", "light"], &["sdHLCSG", "sdHLBSP", "sdHLVIS", "sdHLRAD"]];
+const TOOL_SETS: [&[&str]; 3] =
+    [&["q3map2", "bspc"], &["qbsp", "vis", "light"], &["sdHLCSG", "sdHLBSP", "sdHLVIS", "sdHLRAD"]];
 
 /// The profile's presets and the user's. The first is the default.
 pub fn presets(profile: &Profile, settings: &Settings) -> Vec<Preset> {

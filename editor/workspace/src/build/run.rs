@@ -15,7 +15,6 @@ use jamb_job::{Job, JobContext, JobError, Wake, no_wake};
 use super::folder::OwnFolder;
 use super::links::Links;
 use super::output::{OutputReader, Printed, banner_kind};
-use super::plan::RESULTS;
 use super::prepare::prepare;
 use super::trust::Approved;
 use super::{BuildError, BuildPlan, CommandLine, Line, LineKind, wad_key};
@@ -152,7 +151,15 @@ impl Runner<'_> {
         if self.plan.paths.game.materials.wads().is_some() {
             self.remove_wad_folders().map_err(failed)?;
         }
-        RESULTS.into_iter().try_for_each(|it| self.deliver(it)).map_err(failed)?;
+        // bspc exits with 0 when it finds no map.
+        if self.plan.makes_aas && !self.plan.work_file("aas").is_file() {
+            return Err(failed("bspc wrote no .aas file"));
+        }
+        self.plan.results().iter().try_for_each(|it| self.deliver(it)).map_err(failed)?;
+        // One that the mapper made is not this build's concern.
+        if !self.plan.makes_aas && self.is_jambs("aas") {
+            self.deliver("aas").map_err(failed)?;
+        }
         Ok(Outcome::Built { bsp: self.plan.paths.beside_map("bsp") })
     }
 
@@ -188,6 +195,13 @@ impl Runner<'_> {
         let mut bsp = fs::read(&path).map_err(BuildError::at(&path))?;
         wad_key::remove_folders(&mut bsp);
         fs::write(&path, bsp).map_err(BuildError::at(&path))
+    }
+
+    fn is_jambs(&self, extension: &str) -> bool {
+        let paths = &self.plan.paths;
+        let output =
+            self.plan.guard.check(&paths.beside_map(extension), Naming::After(&paths.map_path));
+        output.is_ok_and(|output| output.is_jambs())
     }
 
     /// Copies a result beside the map, or removes the one that an earlier build put there.

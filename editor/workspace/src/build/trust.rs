@@ -202,6 +202,7 @@ fn is_known(
         known.extend(own.and_then(|own| own.launch.as_ref()));
     } else {
         let own = own.into_iter().flat_map(|own| &own.build_presets);
+        known.extend(setups.clone().flat_map(|it| &it.bot_steps));
         known.extend(setups.clone().flat_map(|it| &it.presets).chain(own).flat_map(|it| &it.steps));
     }
     let says_the_same =

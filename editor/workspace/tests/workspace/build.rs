@@ -48,6 +48,7 @@ impl Fixture {
                 part: &Part::Whole,
                 preset,
                 may_overwrite: false,
+                bots: 0,
             },
             &self.settings,
             &Home::at(self.folder.path().join("home")),

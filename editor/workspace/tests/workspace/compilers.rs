@@ -74,12 +74,22 @@ impl Rig {
     }
 
     fn plan(&self, game: &str, dirs: &[&str]) -> BuildPlan {
+        self.plan_with_bots(game, dirs, 0).unwrap()
+    }
+
+    fn plan_with_bots(&self, game: &str, dirs: &[&str], bots: u8) -> Result<BuildPlan, BuildError> {
         let dirs: Vec<_> = dirs.iter().map(|dir| self.path(dir)).collect();
         let game = Game::load(Profile::built_in(game).unwrap(), &dirs, &[]).unwrap().into();
         let map_path = &self.path("hall.map");
-        let request =
-            BuildRequest { game, map_path, part: &Part::Whole, preset: None, may_overwrite: false };
-        BuildPlan::new(request, &self.settings, &self.home()).unwrap()
+        let request = BuildRequest {
+            game,
+            map_path,
+            part: &Part::Whole,
+            preset: None,
+            may_overwrite: false,
+            bots,
+        };
+        BuildPlan::new(request, &self.settings, &self.home())
     }
 }
 
@@ -345,4 +355,32 @@ fn unvanquished_gets_the_map_in_a_package_and_the_names_of_its_textures() {
     let plan = rig.plan("unvanquished", &["game/pkg"]);
     assert!(plan.work_file("bsp").ends_with("unvanquished/jamb.pk3dir/maps/hall.bsp"));
     assert!(launched(&rig, &plan).contains(" -set fs_extrapaks 'tex-common tex-pk01' "));
+}
+
+#[test]
+fn bots_get_their_file_and_join_by_name_and_a_build_without_them_removes_only_that_file() {
+    let mut rig = Rig::new();
+    let script =
+        r#"case $0 in *mbspc) echo areas > "$stem.aas";; *q3map2) echo built > "$stem.bsp";; esac"#;
+    rig.install(&["q3map2", "mbspc"], script);
+    rig.install(&["ioquake3"], "");
+    put(
+        &rig.path("baseq3"),
+        "scripts/bots.txt",
+        "{\nname\t\"Ann\"\n}\n{\nname x;quit\n}\n{\nname Bo\n}\n",
+    );
+    let plan = rig.plan_with_bots("quake3", &["baseq3"], 3).unwrap();
+    assert!(matches!(build(&plan).0, Outcome::Built { .. }));
+    assert_eq!(text(rig.path("hall.aas")), "areas\n");
+    let line = plan.launch(&rig.settings).unwrap().to_string();
+    assert!(line.ends_with("+addbot Ann 2 +addbot Bo 2 +addbot Ann 2"), "{line}");
+
+    let plain = rig.plan("quake3", &["baseq3"]);
+    build(&plain);
+    assert!(!rig.path("hall.aas").exists());
+    fs::write(rig.path("hall.aas"), "mine").unwrap();
+    assert!(matches!(build(&plain).0, Outcome::Built { .. }));
+    assert_eq!(text(rig.path("hall.aas")), "mine");
+    assert!(matches!(rig.plan_with_bots("quake3", &["baseq3"], 1), Err(BuildError::Output(_))));
+    assert!(matches!(rig.plan_with_bots("tremulous", &[], 1), Err(BuildError::NoBots(_))));
 }

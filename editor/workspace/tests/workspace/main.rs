@@ -6,6 +6,7 @@ mod build;
 mod compilers;
 mod darkradiant;
 mod open;
+mod pack;
 mod recovery;
 mod released;
 mod save;

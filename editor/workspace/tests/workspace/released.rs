@@ -70,6 +70,7 @@ fn a_map_opens_with_its_side_file_and_profile_and_builds_unasked() {
         part: &Part::Whole,
         preset: None,
         may_overwrite: false,
+        bots: 0,
     };
     let plan = BuildPlan::new(request, &settings, &Home::at(folder.path().join("home")));
     assert_eq!(plan.unwrap().commands().len(), 3);
