@@ -65,13 +65,18 @@ impl Lightmaps {
         self.allocator.deallocate(slot.id);
     }
 
-    /// Row by row, what textures are multiplied by: 255 leaves them as painted.
-    /// Luxels that are missing are black.
-    pub fn fill(&self, slot: LightmapSlot, luxels: impl IntoIterator<Item = [u8; 3]>) {
+    /// Row by row, what textures are multiplied by: 255 stands for `ceiling`, which is from 1
+    /// to 2. Luxels that are missing are black.
+    pub fn fill(
+        &self,
+        slot: LightmapSlot,
+        ceiling: f32,
+        luxels: impl IntoIterator<Item = [u8; 3]>,
+    ) {
         let size = slot.size.map(u32::from);
         let mut texels = vec![[0; 4]; (size[0] * size[1]) as usize];
         for (texel, [red, green, blue]) in texels.iter_mut().zip(luxels) {
-            *texel = [red, green, blue, u8::MAX];
+            *texel = [red, green, blue, ((ceiling - 1.0) * 255.0).round() as u8];
         }
         self.gpu.queue.write_texture(
             wgpu::TexelCopyTextureInfo {

@@ -36,8 +36,34 @@ fn light_refuses_what_it_cannot_do() {
     shell.refuses("light room.map --samples room.map", "room.map:1: the header must start");
     shell.refuses("light room.map --preset best", "normal, fast, final");
     shell.refuses("light room.map --preset bsp", "no light stage");
-    shell.refuses("light room.map --game quake2", "cannot show the light of Quake II");
-    shell.refuses("render room.map -o a.png --lit --game quake2", "cannot show the light");
+    shell.refuses("light room.map --game doom3", "bakes no lightmaps");
+    shell.refuses("render room.map -o a.png --lightmap --game doom3", "bakes no lightmaps");
+}
+
+#[test]
+fn check_reports_a_dark_door_and_edit_cures_it() {
+    let shell = with_room();
+    assert!(shell.ok("check room.map").contains("warning[door-dark]: One side"));
+    shell.ok("edit room.map -e 'fix door-dark' -o cured.map");
+    assert!(!shell.ok("check cured.map").contains("door-dark"));
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn quake_shows_a_texture_up_to_twice_as_bright() {
+    let shell = Shell::new();
+    let room = include_str!("../traces/light-classic/quake-linear/case.map");
+    let middle = |minlight: u32| {
+        let keys = format!("\"worldspawn\"\n\"_minlight\" \"{minlight}\"\n");
+        let dark = room.replace("\"light\"\n", "\"info_null\"\n").replace("floor", "flagstones");
+        shell.write("a.map", dark.replace("\"worldspawn\"\n", &keys));
+        shell.ok(
+            "render a.map --game quake -o a.png --size 33x33 --clean --lit --camera '0 0 64 0 -80'",
+        );
+        f32::from(image::open(shell.path("a.png")).unwrap().into_rgb8().get_pixel(16, 16)[0])
+    };
+    let ratio = middle(372) / middle(248);
+    assert!((1.45..1.55).contains(&ratio), "{ratio}");
 }
 
 #[test]

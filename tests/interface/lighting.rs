@@ -12,10 +12,22 @@ fn says(desk: &Desk, words: &str) -> bool {
 }
 
 #[test]
-fn a_game_that_q3map2_does_not_light_says_so() {
-    let mut desk = Desk::start(tempfile::tempdir().unwrap(), None, Some("quake2"), false);
-    desk.menu(&["View", "Faces", "Lit"]);
-    assert!(says(&desk, "cannot show the light of Quake II"));
+fn a_game_without_lightmaps_says_so() {
+    let mut desk = Desk::start(tempfile::tempdir().unwrap(), None, Some("doom3"), false);
+    desk.menu(&["View", "Faces", "Lightmap"]);
+    assert!(says(&desk, "bakes no lightmaps"));
+}
+
+#[test]
+fn a_dark_door_is_among_the_problems_with_its_cure() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("room.map"), ROOM).unwrap();
+    let mut desk = Desk::start(folder, Some("room.map"), None, false);
+    desk.run("panel problems");
+    desk.wait_until(|desk| says(desk, "will be black when it opens"));
+    desk.harness.get_by_label_contains("Set _ambient").click();
+    desk.wait_until(|desk| !says(desk, "will be black when it opens"));
+    assert!(desk.text().contains("_ambient"));
 }
 
 #[test]
@@ -26,16 +38,10 @@ fn the_light_follows_edits_and_a_luxel_tells_what_made_it() {
     let mut desk = Desk::start(folder, Some("room.map"), None, true);
     desk.run("camera -120 0 48 0 0");
     desk.menu(&["View", "Faces", "Lightmap"]);
-    desk.wait_until(|desk| says(desk, "Dark doors"));
+    desk.wait_until(|desk| says(desk, "Lit as the"));
     desk.harness.event(Event::PointerMoved(desk.at([-4.0, 0.0, 48.0])));
     desk.wait_until(|desk| says(desk, "from the light at -110 70 130"));
 
-    desk.click("Dark doors: 1");
-    desk.harness.get_by_label_contains("Set _ambient").click();
-    desk.wait_until(|desk| !says(desk, "Dark doors"));
-    assert!(desk.text().contains("_ambient"));
-
-    desk.run("undo");
     desk.run("select class light");
     desk.run("delete");
     desk.wait_until(|desk| says(desk, "has no lights"));

@@ -10,6 +10,7 @@ mod lineage;
 mod links;
 mod load;
 mod mover;
+mod overbright;
 mod pivot;
 mod project;
 mod rules;
@@ -43,6 +44,7 @@ pub use self::load::ProfileError;
 pub use self::mover::{
     AngleKeys, AnglesKey, AxisKey, Effect, Flag, MoverClass, MoverKind, NumberKey, Switch,
 };
+pub use self::overbright::Overbright;
 pub use self::pivot::Pivot;
 pub use self::project::PROJECT_PROFILE;
 pub use self::rules::*;
@@ -152,6 +154,15 @@ pub enum Engine {
 }
 
 impl Engine {
+    pub fn overbright(self) -> Overbright {
+        match self {
+            Self::Quake => Overbright::QUAKE,
+            Self::HalfLife => Overbright::HALF_LIFE,
+            Self::Quake2 => Overbright::QUAKE2,
+            Self::Quake3 | Self::IdTech4 => Overbright::QUAKE3,
+        }
+    }
+
     /// Whether it puts `sound/` before the path in a key.
     pub fn adds_sound_folder(self) -> bool {
         match self {

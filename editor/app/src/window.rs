@@ -162,9 +162,10 @@ fn show_dialog(app: &mut App) {
 /// After all of the frame's input has taken effect.
 fn finish_frame(app: &mut App) {
     let ctx = app.ctx.clone();
+    let light = crate::map::checked_light_options(app.map(), &app.settings);
     let map = app.map_mut();
     if map.is_on_screen {
-        map.checks.follow(&map.workbench.editor, &map.scripts, &map.wake);
+        map.checks.follow(&map.workbench.editor, &map.scripts, light, &map.wake);
     }
     map.update_scripts();
     map.store_reversal();

@@ -13,10 +13,14 @@ use crate::seal::{Seal, flood, world_keys_matter};
 use crate::wording::point;
 use crate::{Context, MAP_CHECKS, PRIMITIVE_CHECKS, Problem, Report};
 
+/// A check that a crate above this one makes. It runs last.
+pub type ExtraCheck = Arc<dyn Fn(&Context<'_>, &mut Vec<Problem>) + Send + Sync>;
+
 /// Checks revisions of one map. Make a new one when the game changes.
 pub struct Checker {
     /// See [`Context::scripts`].
     pub scripts: Option<Compilation>,
+    pub extra: Option<ExtraCheck>,
     game: Arc<Game>,
     /// Describes the last revision that was seen.
     index: Option<ObjectIndex>,
@@ -30,6 +34,7 @@ impl Checker {
     pub fn new(game: Arc<Game>, scripts: Option<Compilation>) -> Self {
         Self {
             scripts,
+            extra: None,
             game,
             index: None,
             brush_index: BrushIndex::default(),
@@ -83,6 +88,12 @@ impl Checker {
         }
         let mut problems: Vec<_> = self.primitive_problems.values().flatten().cloned().collect();
         for check in MAP_CHECKS {
+            check(&context, &mut problems);
+            if context.is_cancelled() {
+                return None;
+            }
+        }
+        if let Some(check) = &self.extra {
             check(&context, &mut problems);
             if context.is_cancelled() {
                 return None;

@@ -10,7 +10,7 @@ use jamb_sim::Level;
 
 use crate::brush_index::BrushIndex;
 use crate::seal::flood::Occupant;
-use crate::seal::{BspTree, Seal};
+use crate::seal::{BspTree, Interior, Seal};
 
 pub struct Context<'a> {
     /// The map without the layers that are left out of an export.
@@ -23,7 +23,7 @@ pub struct Context<'a> {
     /// Finds objects by place.
     pub index: &'a ObjectIndex,
     pub seal: &'a Seal,
-    pub(crate) bsp: &'a BspTree,
+    pub(crate) bsp: &'a Arc<BspTree>,
     pub(crate) occupants: &'a [Occupant],
     pub(crate) brush_index: &'a BrushIndex,
     pub(crate) cancel: &'a AtomicBool,
@@ -34,6 +34,11 @@ impl Context<'_> {
     /// A long check asks this in its loop and just returns: its problems will be thrown away.
     pub fn is_cancelled(&self) -> bool {
         self.cancel.load(Ordering::Relaxed)
+    }
+
+    /// The space that the compiled map keeps.
+    pub fn interior(&self) -> Interior {
+        Interior::of_space(self.document, self.game, self.bsp.clone())
     }
 
     /// The map as the game would spawn it.

@@ -21,7 +21,7 @@ pub mod sweep;
 mod text;
 mod wording;
 
-pub use checker::Checker;
+pub use checker::{Checker, ExtraCheck};
 pub use context::Context;
 use jamb_document::{Primitive, PrimitiveId};
 pub use live::LiveChecker;

@@ -8,7 +8,7 @@ use jamb_document::Document;
 use jamb_job::{Job, Wake};
 use jamb_script::Compilation;
 
-use crate::checker::Checker;
+use crate::checker::{Checker, ExtraCheck};
 use crate::report::Report;
 
 /// On a huge map, a check waits to see whether a run of edits goes on, which it would slow down.
@@ -18,6 +18,7 @@ pub struct LiveChecker {
     game: Arc<Game>,
     wake: Wake,
     scripts: Option<Compilation>,
+    extra: Option<ExtraCheck>,
     latest: Option<Document>,
     /// Whether no job has been started on `latest` yet.
     is_due: bool,
@@ -29,7 +30,16 @@ pub struct LiveChecker {
 impl LiveChecker {
     /// `wake` is called when it is time to call [`Self::take_report`].
     pub fn new(game: Arc<Game>, scripts: Option<Compilation>, wake: Wake) -> Self {
-        Self { game, wake, scripts, latest: None, is_due: false, checker: None, job: None }
+        Self {
+            game,
+            wake,
+            scripts,
+            extra: None,
+            latest: None,
+            is_due: false,
+            checker: None,
+            job: None,
+        }
     }
 
     /// Starts on `document`, unless it is the revision that was last given.
@@ -42,6 +52,12 @@ impl LiveChecker {
     /// Checks again, and from now on, with these scripts.
     pub fn set_scripts(&mut self, scripts: Option<Compilation>, document: &Document) {
         self.scripts = scripts;
+        self.check_again(document);
+    }
+
+    /// From now on, makes this check too.
+    pub fn set_extra(&mut self, extra: Option<ExtraCheck>, document: &Document) {
+        self.extra = extra;
         self.check_again(document);
     }
 
@@ -58,6 +74,7 @@ impl LiveChecker {
         let new_checker = || Checker::new(self.game.clone(), None);
         let mut checker = self.checker.take().unwrap_or_else(new_checker);
         checker.scripts = self.scripts.clone();
+        checker.extra = self.extra.clone();
         self.is_due = false;
         self.job = Some(Job::spawn("checking the map", &self.wake, move |job| {
             std::thread::sleep(PAUSE_PER_PRIMITIVE * document.primitive_count() as u32);

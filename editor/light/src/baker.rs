@@ -3,9 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock};
 
-use glam::Vec3;
 use jamb_assets::Game;
-use jamb_checks::Problem;
 use jamb_document::Document;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -13,10 +11,11 @@ use crate::level::{Caches, Level};
 use crate::lightmaps::Layout;
 use crate::passes::{Event, Focus, Run};
 use crate::probe::Probe;
-use crate::{LightError, Options, check_game, dark_doors};
+use crate::texture_lights::texture_lights;
+use crate::{LightError, Options, keys};
 
 /// In rayon's common pool, the window's own short tasks would queue behind a bake.
-static THREADS: LazyLock<ThreadPool> = LazyLock::new(|| {
+pub(crate) static THREADS: LazyLock<ThreadPool> = LazyLock::new(|| {
     let builder = ThreadPoolBuilder::new().thread_name(|index| format!("light {index}"));
     builder.build().expect("the system starts threads")
 });
@@ -41,16 +40,17 @@ pub struct Summary {
 }
 
 impl Baker {
-    pub fn new(game: Arc<Game>, options: Options) -> Result<Self, LightError> {
-        check_game(&game.profile)?;
-        Ok(Self { game, options, caches: Caches::default(), level: None })
+    pub fn new(game: Arc<Game>, options: Options) -> Self {
+        Self { game, caches: Caches::new(options.compiler), options, level: None }
     }
 
     /// Takes a revision of the map, and outdates the light that its edits can affect. Casts no
     /// rays. After an error it still has the revision before.
     pub fn follow(&mut self, document: &Document, cancel: &AtomicBool) -> Result<(), LightError> {
         THREADS.install(|| {
+            self.caches.shaders.set_texture_lights(texture_lights(document, &self.options));
             if let Some(level) = &mut self.level
+                && level.texture_lights == self.caches.shaders.texture_lights
                 && level.has_geometry_of(document, &self.game)
             {
                 return level.follow_lights(document, &self.game);
@@ -78,8 +78,12 @@ impl Baker {
         THREADS.install(|| {
             run.coarse(level)?;
             run.direct(level)?;
-            while level.bounces < self.options.bounces {
-                run.bounce(level, &self.options)?;
+            if !self.options.compiler.is_classic() {
+                while level.bounces < self.options.bounces {
+                    run.bounce(level, &self.options)?;
+                }
+            } else if level.bounces == 0 {
+                run.indirect(level, &self.options)?;
             }
             Ok(())
         })
@@ -95,21 +99,22 @@ impl Baker {
         self.level.as_ref().map(Probe::new)
     }
 
-    /// The hinged doors that will open to show black, as the last bake lit them.
-    pub fn dark_doors(&self) -> Vec<Problem> {
-        self.level.as_ref().map(|level| dark_doors::check(level, &self.game)).unwrap_or_default()
+    /// The map's keys that change the compiler's result, and that the bake does not follow.
+    pub fn ignored_keys(&self) -> Vec<&'static str> {
+        let of_level = |level: &Level| keys::ignored_keys(&level.document, level.compiler);
+        self.level.as_ref().map(of_level).unwrap_or_default()
     }
 
     pub fn summary(&self) -> Summary {
-        let Some(Level { lights, lightmaps, range, .. }) = &self.level else {
+        let Some(Level { lights, lightmaps, .. }) = &self.level else {
             return Summary::default();
         };
-        let has_ambient = lightmaps.iter().any(|lightmap| lightmap.ambient != Vec3::ZERO);
+        let has_ambient = lightmaps.iter().any(|it| it.tone.to_bytes(None) != [0; 3]);
         Summary {
             lights: lights.len(),
             lightmaps: lightmaps.len(),
             luxels: lightmaps.iter().map(|lightmap| lightmap.chart.luxel_count()).sum(),
-            is_unlit: lights.len() == 0 && !has_ambient && range.min == Vec3::ZERO,
+            is_unlit: lights.len() == 0 && !has_ambient,
         }
     }
 }

@@ -12,23 +12,28 @@ use jamb_formats::material::Shading;
 use jamb_geometry::{Aabb, SpatialIndex};
 use rayon::prelude::*;
 
-use crate::error::{MAX_LUXELS, MAX_SAMPLES, stop_if};
-use crate::keys::{LightRange, non_zero};
+use crate::error::stop_if;
 use crate::lightmaps::{self, Layout, Lightmap, Mapping, SurfaceLight};
 use crate::lights::{self, Light, LightSet, SunCache};
 use crate::rays::Shadows;
 use crate::shaders::Shaders;
-use crate::surfaces::{self, Solids, Surface};
-use crate::{LightError, Options};
+use crate::surfaces::{self, Excerpt, Solids, Surface};
+use crate::texture_lights::TextureLights;
+use crate::{Compiler, LightError, Options};
 
 /// More changed surfaces than this are merged into this many boxes.
 const MAX_CHANGED_BOXES: usize = 16;
 
 /// What is worked out once for a game, whatever the map.
-#[derive(Default)]
 pub(crate) struct Caches {
-    shaders: Shaders,
-    suns: SunCache,
+    pub shaders: Shaders,
+    pub suns: SunCache,
+}
+
+impl Caches {
+    pub fn new(compiler: Compiler) -> Self {
+        Self { shaders: Shaders::new(compiler), suns: SunCache::new() }
+    }
 }
 
 pub(crate) struct Level {
@@ -39,11 +44,12 @@ pub(crate) struct Level {
     pub lights: Arc<LightSet>,
     pub lightmaps: Vec<Lightmap>,
     pub layout: Arc<Layout>,
-    pub range: LightRange,
     /// How many bounces are whole, and the lights of the next once they are known.
     pub bounces: u32,
     pub bounce_lights: Option<LightSet>,
-    shader_lights: Vec<Arc<Light>>,
+    pub compiler: Compiler,
+    pub texture_lights: TextureLights,
+    surface_lights: Vec<Arc<Light>>,
     flat_surfaces: OnceLock<SpatialIndex<[usize; 2]>>,
 }
 
@@ -56,27 +62,19 @@ impl Level {
         cancel: &AtomicBool,
     ) -> Result<Self, LightError> {
         let interior = Interior::new(document, game, cancel).ok_or(LightError::Cancelled)?;
-        let (surfaces, solids) = surfaces::collect(document, game, &caches.shaders, interior);
+        let whole = Excerpt::whole(document);
+        let (surfaces, solids) =
+            surfaces::collect(document, game, &caches.shaders, interior, &whole);
         stop_if(cancel)?;
-        let plans = lightmaps::plan(&surfaces);
-        let charts = plans.iter().map(|plan| plan.chart);
-        let luxels: usize = charts.clone().map(|chart| chart.luxel_count()).sum();
-        let samples = charts.map(|it| it.luxel_count() * it.fineness(options.supersampling).pow(2));
-        let samples: usize = samples.sum();
-        if luxels > MAX_LUXELS {
-            return Err(LightError::TooManyLuxels(luxels));
-        } else if samples > MAX_SAMPLES {
-            return Err(LightError::TooManySamples(samples));
-        }
-
-        let world = &document[document.world()];
-        let has_suns = non_zero(world, &["_noshadersun"]).is_none();
-        let shader_lights =
-            lights::shader_lights(&surfaces, &solids, options, has_suns, &mut caches.suns)?;
-        let lights = all_lights(document, game, &solids, &shader_lights)?;
+        let plans = lightmaps::plan(&surfaces, |_| true);
+        lightmaps::check_size(&plans, options.supersampling)?;
+        let surface_lights =
+            lights::surface_lights(document, &surfaces, &solids, options, &mut caches.suns)?;
+        let lights =
+            lights::all_lights(document, game, options.compiler, &solids, &surface_lights)?;
         let lightmaps = plans.into_par_iter().map(|plan| {
             stop_if(cancel)?;
-            Ok(Lightmap::new(plan, options.supersampling, &surfaces, &solids))
+            Ok(Lightmap::new(plan, options, &surfaces, &solids))
         });
         let (lightmaps, shadows) = rayon::join(
             || lightmaps.collect::<Result<Vec<_>, LightError>>(),
@@ -91,10 +89,11 @@ impl Level {
             shadows,
             lights: Arc::new(lights),
             lightmaps,
-            range: LightRange::of(world),
             bounces: 0,
             bounce_lights: None,
-            shader_lights,
+            compiler: options.compiler,
+            texture_lights: caches.shaders.texture_lights.clone(),
+            surface_lights,
             flat_surfaces: OnceLock::new(),
         })
     }
@@ -106,7 +105,10 @@ impl Level {
             for (place, lightmap) in self.lightmaps.iter().enumerate() {
                 let Mapping::Planar(grid) = lightmap.chart.mapping else { continue };
                 for &surface in &lightmap.surfaces {
-                    index.insert([place, surface], self.surfaces[surface].bounds.grown(grid.step));
+                    index.insert(
+                        [place, surface],
+                        self.surfaces[surface].bounds.grown(grid.spacing()),
+                    );
                 }
             }
             index
@@ -121,6 +123,7 @@ impl Level {
             revision.entity(id).is_none_or(|entity| {
                 revision.is_point_entity(id)
                     && !surfaces::is_baked_model(entity)
+                    && entity.get("_surface").is_none()
                     && !hierarchy::is_container(revision, id)
             })
         };
@@ -133,7 +136,8 @@ impl Level {
 
     /// Catches up with a revision that [has the same geometry](Self::has_geometry_of).
     pub fn follow_lights(&mut self, document: &Document, game: &Game) -> Result<(), LightError> {
-        let lights = all_lights(document, game, &self.solids, &self.shader_lights)?;
+        let lights =
+            lights::all_lights(document, game, self.compiler, &self.solids, &self.surface_lights)?;
         self.document = document.clone();
         if lights.changes_since(&self.lights).iter().any(|changed| changed.len() > 0) {
             self.lights = Arc::new(lights);
@@ -163,16 +167,6 @@ impl Level {
             }
         });
     }
-}
-
-fn all_lights(
-    document: &Document,
-    game: &Game,
-    solids: &Solids,
-    shader_lights: &[Arc<Light>],
-) -> Result<LightSet, LightError> {
-    let entities = lights::entity_lights(document, &game.profile, solids)?;
-    Ok(LightSet::new(entities.into_iter().map(Arc::new).chain(shader_lights.iter().cloned())))
 }
 
 /// Fewer boxes that hold all of these.

@@ -9,11 +9,12 @@ use jamb_geometry::Aabb;
 use rayon::prelude::*;
 
 use crate::error::stop_if;
-use crate::keys::LightRange;
+use crate::indirect;
 use crate::level::Level;
 use crate::lightmaps::{Lightmap, LightmapImage, Mapping, Tile};
 use crate::lights::{self, Light, LightSet, Receiver};
 use crate::surfaces::Facet;
+use crate::tone::Layer;
 use crate::{LightError, Options};
 
 /// Where the mapper looks. What is near and ahead is lit first.
@@ -29,6 +30,8 @@ pub enum Pass {
     Direct,
     /// From 1.
     Bounce(u32),
+    /// All the bounces of ericw-tools or sdHLRAD.
+    Indirect,
 }
 
 /// What a bake reports as it goes, from any of its threads.
@@ -36,7 +39,7 @@ pub enum Pass {
 pub enum Event {
     /// New bytes for a lightmap of the layout.
     Lightmap(LightmapImage),
-    /// In samples that this pass has to light.
+    /// In samples or patches that this pass has to light.
     Progress { pass: Pass, done: usize, total: usize },
 }
 
@@ -63,15 +66,15 @@ impl Focus {
 impl Run<'_> {
     /// Gives a rough light to the tiles that have none at all.
     pub fn coarse(&self, level: &mut Level) -> Result<(), LightError> {
-        let Level { lightmaps, lights, shadows, range, .. } = level;
+        let Level { lightmaps, lights, shadows, .. } = level;
         let is_due = |tile: &Tile| !tile.has_light();
-        self.each_tile(Pass::Coarse, lightmaps, *range, is_due, |tile, receiver| {
+        self.each_tile(Pass::Coarse, lightmaps, is_due, |tile, receiver| {
             tile.light_coarsely(&lights.reaching(tile.bounds, receiver), receiver, shadows);
         })
     }
 
     pub fn direct(&self, level: &mut Level) -> Result<(), LightError> {
-        let Level { lightmaps, lights, shadows, range, .. } = level;
+        let Level { lightmaps, lights, shadows, .. } = level;
         // For each set that some tile is lit by, the lights to take out and those to add.
         let address = |set: &Arc<LightSet>| Arc::as_ptr(set).addr();
         let mut changes = HashMap::new();
@@ -87,13 +90,16 @@ impl Run<'_> {
             }
         }
         let is_due = |tile: &Tile| tile.lit_by.as_ref().is_none_or(|set| !Arc::ptr_eq(set, lights));
-        self.each_tile(Pass::Direct, lightmaps, *range, is_due, |tile, receiver| {
+        self.each_tile(Pass::Direct, lightmaps, is_due, |tile, receiver| {
             let all = lights.reaching(tile.bounds, receiver);
             let changed = tile.lit_by.as_ref().map(|earlier| {
                 changes[&address(earlier)].1.each_ref().map(|it| it.reaching(tile.bounds, receiver))
             });
             match changed {
-                Some([removed, added]) if removed.len() + added.len() < all.len() => {
+                Some([removed, added])
+                    if removed.len() + added.len() < all.len()
+                        && removed.iter().chain(&added).all(|it| it.layer == Layer::Main) =>
+                {
                     tile.add(&removed, -1, receiver, shadows);
                     tile.add(&added, 1, receiver, shadows);
                 }
@@ -106,7 +112,18 @@ impl Run<'_> {
         })
     }
 
-    /// Adds the next bounce.
+    /// Adds all the bounces of a classic compiler, which start again if they are cancelled.
+    pub fn indirect(&self, level: &mut Level, options: &Options) -> Result<(), LightError> {
+        let progress = |done, total| {
+            (self.report)(Event::Progress { pass: Pass::Indirect, done, total });
+        };
+        indirect::add(level, options, self.cancel, &progress)?;
+        self.each_tile(Pass::Indirect, &mut level.lightmaps, |_| false, |_, _| ())?;
+        level.bounces = 1;
+        Ok(())
+    }
+
+    /// Adds q3map2's next bounce.
     pub fn bounce(&self, level: &mut Level, options: &Options) -> Result<(), LightError> {
         if level.bounce_lights.is_none() {
             let reflected = level.lightmaps.par_iter().map(|lightmap| {
@@ -117,10 +134,10 @@ impl Run<'_> {
             level.bounce_lights =
                 Some(LightSet::new(reflected.into_iter().flatten().map(Arc::new)));
         }
-        let Level { lightmaps, bounce_lights, bounces, shadows, range, .. } = level;
+        let Level { lightmaps, bounce_lights, bounces, shadows, .. } = level;
         let lights = &*bounce_lights.get_or_insert_default();
         let is_due = |tile: &Tile| tile.bounces == *bounces;
-        self.each_tile(Pass::Bounce(*bounces + 1), lightmaps, *range, is_due, |tile, receiver| {
+        self.each_tile(Pass::Bounce(*bounces + 1), lightmaps, is_due, |tile, receiver| {
             tile.add_bounce(&lights.reaching(tile.bounds, receiver), receiver, shadows);
         })?;
         *bounces += 1;
@@ -133,7 +150,6 @@ impl Run<'_> {
         &self,
         pass: Pass,
         lightmaps: &mut [Lightmap],
-        range: LightRange,
         is_due: impl Fn(&Tile) -> bool + Sync,
         work: impl Fn(&mut Tile, &Receiver) + Sync,
     ) -> Result<(), LightError> {
@@ -155,7 +171,7 @@ impl Run<'_> {
             let lit: usize = lit.sum();
             lightmap.is_changed |= lit > 0;
             if lightmap.tiles.iter().all(Tile::has_light)
-                && let Some(image) = lightmap.take_image(range)
+                && let Some(image) = lightmap.take_image()
             {
                 (self.report)(Event::Lightmap(image));
             }
@@ -174,7 +190,7 @@ fn reflected_lights(level: &Level, lightmap: &Lightmap, options: &Options) -> Ve
         0 => lightmap.luxels(Tile::direct),
         _ => lightmap.luxels(Tile::last_bounce),
     };
-    let ambient = if level.bounces == 0 { lightmap.ambient } else { Vec3::ZERO };
+    let ambient = if level.bounces == 0 { lightmap.tone.ambient } else { Vec3::ZERO };
     let last = DVec2::from(lightmap.chart.size.map(f64::from)) - 1.0;
     let light_at = |facet: &Facet, point: DVec3| {
         let nearest_corner = || {
@@ -187,7 +203,7 @@ fn reflected_lights(level: &Level, lightmap: &Lightmap, options: &Options) -> Ve
             Mapping::Patch => lightmap.nearest_luxel(nearest_corner() * last),
             Mapping::Vertices => (nearest_corner().x as usize).min(luxels.len() - 1),
         };
-        (luxels[luxel] + ambient).max(Vec3::ZERO)
+        (luxels[luxel].unwrap_or_default() + ambient).max(Vec3::ZERO)
     };
     let surfaces = lightmap.surfaces.iter().map(|&place| &level.surfaces[place]);
     let reflecting = surfaces.filter(|surface| lights::reflects(surface));

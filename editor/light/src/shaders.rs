@@ -1,4 +1,4 @@
-//! Materials as q3map2 sees them, each worked out once.
+//! Materials as the compiler sees them, each worked out once.
 
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
@@ -7,9 +7,17 @@ use glam::{Vec2, Vec3};
 use jamb_assets::Game;
 use jamb_assets::materials::{Image, Material, Materials, Sides, SurfaceFlags};
 use jamb_formats::material::{Lighting, Shading};
-use jamb_geometry::MaterialName;
+use jamb_geometry::{FaceFlags, MaterialName, Surface};
 
+use crate::Compiler;
 use crate::math::normalise;
+use crate::texture_lights::TextureLights;
+
+/// Quake II's surface flags: it emits, and it has no lightmap (warped or translucent).
+const QUAKE2_LIGHT: u32 = 0x1;
+const QUAKE2_UNLIT: u32 = 0x38;
+/// What the classic compilers take a missing texture for.
+const GREY: [u8; 4] = [128, 128, 128, 255];
 
 pub(crate) struct Shader {
     /// In lower case, so that all spellings of a shader are one.
@@ -22,12 +30,15 @@ pub(crate) struct Shader {
     /// The light image, if it filters shadows.
     pub filter: Option<Image>,
     materials: Arc<Materials>,
+    /// The texture itself, for the classic compilers.
+    picture: Option<String>,
     mean_colour: OnceLock<Vec3>,
+    reflectivity: OnceLock<Vec3>,
 }
 
 impl Shader {
-    fn new(materials: &Arc<Materials>, material: &Material) -> Self {
-        let mut shader = Self {
+    fn plain(materials: &Arc<Materials>, material: &Material) -> Self {
+        Self {
             name: material.name.to_lowercase().as_str().into(),
             flags: material.compiler_flags(),
             // The game reads a script that no list names, and q3map2 does not.
@@ -36,8 +47,14 @@ impl Shader {
             sky_box: None,
             filter: None,
             materials: materials.clone(),
+            picture: None,
             mean_colour: OnceLock::new(),
-        };
+            reflectivity: OnceLock::new(),
+        }
+    }
+
+    fn q3map2(materials: &Arc<Materials>, material: &Material) -> Self {
+        let mut shader = Self::plain(materials, material);
         if !material.is_unlisted {
             shader.lighting = material.lighting.clone();
             shader.is_two_sided = material.sides == Sides::Both;
@@ -54,6 +71,57 @@ impl Shader {
             shader.filter = Some(shader.light_image());
         }
         shader
+    }
+
+    /// `own` are a Quake II face's flags, which stand in for its texture's.
+    fn classic(game: &Game, material: &Material, own: FaceFlags, shaders: &Shaders) -> Self {
+        let mut shader = Self::plain(&game.materials, material);
+        shader.picture = Some(material.name.clone());
+        let mut bits = own.flags;
+        let mut value = own.value;
+        if own.contents != 0 {
+            shader.flags = SurfaceFlags::empty();
+        }
+        if let Some(header) = material.wal_header
+            && own == FaceFlags::default()
+        {
+            bits = header.flags;
+            value = header.value as f32;
+        }
+        shader.flags |= SurfaceFlags::from_quake2(own.contents, own.flags);
+        if shader.is_sky() {
+            shader.flags.remove(SurfaceFlags::NO_DRAW);
+        } else if material.is_tool() {
+            shader.flags |= SurfaceFlags::NO_DRAW;
+        }
+        if game.profile.compiler.names.as_ref().is_some_and(|it| it.is_open(&shader.name)) {
+            shader.flags |= SurfaceFlags::TRANSLUCENT;
+        }
+        if shader.name.starts_with('{') {
+            shader.lighting.has_alpha_shadow = true;
+            shader.filter = Some(shader.light_image());
+        }
+
+        let is_liquid = shader.flags.intersects(SurfaceFlags::LIQUID);
+        let lighting = &mut shader.lighting;
+        lighting.has_lightmap = match shaders.compiler {
+            Compiler::EricwQuake2 => bits & QUAKE2_UNLIT == 0,
+            _ => !is_liquid,
+        };
+        lighting.shading =
+            if lighting.has_lightmap { Shading::Lightmap } else { Shading::FullBright };
+        lighting.sample_offset = if shaders.compiler == Compiler::Hlrad { 0.5 } else { 1.0 };
+        if let Some(light) = shaders.texture_lights.get(shader.name.as_str()) {
+            lighting.emission = light.value;
+            lighting.colour = light.colour.map(Vec3::into);
+        } else if bits & QUAKE2_LIGHT != 0 {
+            lighting.emission = value;
+        }
+        shader
+    }
+
+    pub fn emits(&self) -> bool {
+        self.is_drawn() && self.lighting.emission > 0.0 && self.lighting.style == 0
     }
 
     pub fn is_drawn(&self) -> bool {
@@ -74,7 +142,22 @@ impl Shader {
     }
 
     pub fn light_colour(&self) -> Vec3 {
-        normalise(self.lighting.colour.map_or_else(|| self.mean_colour(), Vec3::from))
+        normalise(self.emitted_colour())
+    }
+
+    pub fn emitted_colour(&self) -> Vec3 {
+        self.lighting.colour.map_or_else(|| self.mean_colour(), Vec3::from)
+    }
+
+    /// The share of light that sdHLRAD has it reflect.
+    pub fn reflectivity(&self) -> Vec3 {
+        *self.reflectivity.get_or_init(|| {
+            let linear: [f32; 256] = std::array::from_fn(|byte| (byte as f32 / 255.0).powf(1.76));
+            let image = self.light_image();
+            let opaque = image.pixels().iter().filter(|pixel| pixel[3] > 0);
+            let colours = opaque.map(|it| Vec3::from([0, 1, 2].map(|at| linear[it[at] as usize])));
+            0.7 * colours.sum::<Vec3>() / image.pixels().len().max(1) as f32
+        })
     }
 
     /// Of the light image, from 0 to 1.
@@ -111,24 +194,65 @@ impl Shader {
 
     /// Opaque white when there is none, as in q3map2.
     fn light_image(&self) -> Image {
+        if let Some(name) = &self.picture {
+            return match self.materials.picture(name) {
+                Ok(image) if !self.materials.get(name).is_missing() && !image.rgba.is_empty() => {
+                    image
+                }
+                _ => Image::from_fn(1, 1, |_, _| GREY),
+            };
+        }
         let own = [format!("textures/{}", self.name), self.name.to_string()];
         let found = self.lighting.images.iter().chain(&own).find_map(|path| self.image(path));
         found.unwrap_or_else(|| Image::from_fn(1, 1, |_, _| [255; 4]))
     }
 }
 
-#[derive(Default)]
+/// A name, and a Quake II face's contents, flags and value.
+type ShaderKey = (MaterialName, [u32; 3]);
+
 pub(crate) struct Shaders {
-    by_name: RwLock<HashMap<MaterialName, Arc<Shader>>>,
+    pub compiler: Compiler,
+    pub texture_lights: TextureLights,
+    known: RwLock<HashMap<ShaderKey, Arc<Shader>>>,
 }
 
 impl Shaders {
+    pub fn new(compiler: Compiler) -> Self {
+        Self { compiler, texture_lights: TextureLights::new(), known: RwLock::default() }
+    }
+
+    /// Forgets what other texture lights would change.
+    pub fn set_texture_lights(&mut self, texture_lights: TextureLights) {
+        if texture_lights != self.texture_lights {
+            *self = Self { texture_lights, ..Self::new(self.compiler) };
+        }
+    }
+
     pub fn get(&self, game: &Game, name: MaterialName) -> Arc<Shader> {
-        let known = self.by_name.read().unwrap_or_else(PoisonError::into_inner).get(&name).cloned();
-        known.unwrap_or_else(|| {
-            let shader = Shader::new(&game.materials, &game.materials.get(&name));
-            let mut by_name = self.by_name.write().unwrap_or_else(PoisonError::into_inner);
-            by_name.entry(name).or_insert_with(|| Arc::new(shader)).clone()
+        self.with_flags(game, name, FaceFlags::default())
+    }
+
+    pub fn of_face(&self, game: &Game, face: &Surface) -> Arc<Shader> {
+        match face.flags {
+            Some(own) if self.compiler == Compiler::EricwQuake2 => {
+                self.with_flags(game, face.material, own)
+            }
+            _ => self.get(game, face.material),
+        }
+    }
+
+    fn with_flags(&self, game: &Game, name: MaterialName, own: FaceFlags) -> Arc<Shader> {
+        let key = (name, [own.contents, own.flags, own.value.to_bits()]);
+        let found = self.known.read().unwrap_or_else(PoisonError::into_inner).get(&key).cloned();
+        found.unwrap_or_else(|| {
+            let material = game.materials.get(&name);
+            let shader = match self.compiler {
+                Compiler::Q3map2 => Shader::q3map2(&game.materials, &material),
+                _ => Shader::classic(game, &material, own, self),
+            };
+            let mut known = self.known.write().unwrap_or_else(PoisonError::into_inner);
+            known.entry(key).or_insert_with(|| Arc::new(shader)).clone()
         })
     }
 }

@@ -5,11 +5,10 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec2};
+use jamb_assets::profile::Overbright;
 use jamb_document::ObjectId;
 use jamb_geometry::Patch;
-use jamb_light::{
-    Chart, Layout, LightmapId, LightmapImage, Mapping, SurfaceKey, SurfaceLight, on_screen,
-};
+use jamb_light::{Chart, Layout, LightmapId, LightmapImage, Mapping, SurfaceKey, SurfaceLight};
 use jamb_render::{Light, LightmapSlot, Lightmaps};
 
 /// What a lightmap shows until its first light arrives.
@@ -17,6 +16,7 @@ const WAITING: [u8; 3] = [110; 3];
 
 pub(crate) struct BakedLight {
     pub atlas: Lightmaps,
+    overbright: Overbright,
     layout: Arc<Layout>,
     slots: HashMap<LightmapId, LightmapSlot>,
     /// The layout after an edit. The old one stays on show until all of this has some light.
@@ -54,9 +54,10 @@ impl CornerLight {
 }
 
 impl BakedLight {
-    pub fn new(atlas: Lightmaps) -> Self {
+    pub fn new(atlas: Lightmaps, overbright: Overbright) -> Self {
         Self {
             atlas,
+            overbright,
             layout: Arc::default(),
             slots: HashMap::new(),
             next: None,
@@ -82,7 +83,10 @@ impl BakedLight {
 
     pub fn receive_image(&mut self, image: LightmapImage) {
         match self.slots.get(&image.id) {
-            Some(&slot) => self.atlas.fill(slot, image.luxels.into_iter().map(on_screen)),
+            Some(&slot) => {
+                let luxels = image.luxels.into_iter().map(|luxel| self.overbright.apply(luxel));
+                self.atlas.fill(slot, self.overbright.ceiling, luxels);
+            }
             None => drop(self.early.insert(image.id, image)),
         }
     }
@@ -105,7 +109,7 @@ impl BakedLight {
             self.slots.insert(id, slot);
             match self.early.remove(&id) {
                 Some(image) => self.receive_image(image),
-                None => self.atlas.fill(slot, std::iter::repeat(WAITING)),
+                None => self.atlas.fill(slot, 1.0, std::iter::repeat(WAITING)),
             }
         }
 

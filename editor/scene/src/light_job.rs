@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jamb_assets::Game;
-use jamb_checks::Problem;
 use jamb_document::Document;
 use jamb_job::{Job, JobError, Wake};
 use jamb_light::{Baker, Event, Focus, Layout, LightError, LightmapImage, Options, Pass};
@@ -36,7 +35,7 @@ pub enum LightFailure {
     Bake(#[from] LightError),
     #[error(transparent)]
     Job(#[from] JobError),
-    #[error("the lightmaps do not fit into one texture: raise `_lightmapscale`")]
+    #[error("the lightmaps do not fit into one texture: make the luxels larger")]
     AtlasFull,
 }
 
@@ -47,9 +46,8 @@ pub(crate) enum LightUpdate {
 }
 
 enum Message {
-    Followed { layout: Arc<Layout>, is_unlit: bool },
+    Followed { layout: Arc<Layout>, is_unlit: bool, ignored_keys: Vec<&'static str> },
     Baked(Event),
-    Checked(Vec<Problem>),
 }
 
 struct Running {
@@ -66,8 +64,7 @@ pub(crate) struct LightJob {
     wake: Wake,
     /// `None` while the job has it.
     pub baker: Option<Baker>,
-    /// Of the last bake that was finished.
-    pub dark_doors: Vec<Problem>,
+    pub ignored_keys: Vec<&'static str>,
     running: Option<Running>,
     /// What is being baked, or was baked or refused last.
     revision: Option<Document>,
@@ -83,7 +80,7 @@ impl LightJob {
             options,
             wake,
             baker: None,
-            dark_doors: Vec::new(),
+            ignored_keys: Vec::new(),
             running: None,
             revision: None,
             progress: None,
@@ -121,12 +118,12 @@ impl LightJob {
         let mut updates = Vec::new();
         for message in running.job.updates() {
             match message {
-                Message::Followed { layout, is_unlit } => {
+                Message::Followed { layout, is_unlit, ignored_keys } => {
+                    self.ignored_keys = ignored_keys;
                     self.is_unlit = is_unlit;
                     self.failure = None;
                     updates.push(LightUpdate::Layout(layout));
                 }
-                Message::Checked(problems) => self.dark_doors = problems,
                 Message::Baked(Event::Lightmap(image)) => updates.push(LightUpdate::Image(image)),
                 Message::Baked(Event::Progress { pass, done, total }) => {
                     running.may_cancel |= pass != Pass::Coarse;
@@ -157,7 +154,9 @@ impl LightJob {
         if let Some(running) = &self.running {
             let has_moved = running.focus.eye.distance(focus.eye) > REFOCUS_DISTANCE
                 || running.focus.forward.distance(focus.forward) > 0.77;
-            if running.may_cancel && (!is_current || has_moved) {
+            // The indirect pass would start again from nothing.
+            let goes_on_later = !matches!(self.progress, Some((Pass::Indirect, _)));
+            if running.may_cancel && (!is_current || (has_moved && goes_on_later)) {
                 running.job.cancel();
             }
         } else if !is_current {
@@ -175,21 +174,14 @@ impl LightJob {
     fn start(&mut self, document: &Document, focus: Focus) {
         self.revision = Some(document.clone());
         let fresh = || Baker::new(self.game.clone(), self.options.clone());
-        let mut baker = match self.baker.take().map_or_else(fresh, Ok) {
-            Ok(baker) => baker,
-            Err(error) => {
-                self.failure = Some(Arc::new(error.into()));
-                return;
-            }
-        };
+        let mut baker = self.baker.take().unwrap_or_else(fresh);
         let document = document.clone();
         let job = Job::spawn("lighting the map", &self.wake, move |job| {
             let outcome = baker.follow(&document, job.cancel_flag()).and_then(|()| {
                 let is_unlit = baker.summary().is_unlit;
-                job.send(Message::Followed { layout: baker.layout(), is_unlit });
-                baker.bake(focus, job.cancel_flag(), |event| job.send(Message::Baked(event)))?;
-                job.send(Message::Checked(baker.dark_doors()));
-                Ok(())
+                let ignored_keys = baker.ignored_keys();
+                job.send(Message::Followed { layout: baker.layout(), is_unlit, ignored_keys });
+                baker.bake(focus, job.cancel_flag(), |event| job.send(Message::Baked(event)))
             });
             (baker, outcome)
         });

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use glam::DVec3;
 use jamb_assets::materials::Image;
-use jamb_checks::Problem;
 use jamb_document::EntityId;
 use jamb_geometry::Aabb;
 use jamb_light::Probe;
@@ -114,9 +113,10 @@ impl Scene {
         let has_changed = !updates.is_empty() || job.has_light() != was_shown;
         let assets = &*shared.lock();
         for update in updates {
-            let light = retained
-                .light
-                .get_or_insert_with(|| BakedLight::new(assets.renderer.new_lightmaps()));
+            let light = retained.light.get_or_insert_with(|| {
+                let overbright = shared.game.profile.engine.overbright();
+                BakedLight::new(assets.renderer.new_lightmaps(), overbright)
+            });
             match update {
                 LightUpdate::Layout(layout) => light.receive_layout(layout),
                 LightUpdate::Image(image) => light.receive_image(image),
@@ -134,10 +134,10 @@ impl Scene {
         light_job.as_ref().map(LightJob::status)
     }
 
-    /// What the last whole bake found.
-    pub fn dark_doors(&self) -> &[Problem] {
+    /// The map's keys that its light does not follow.
+    pub fn ignored_light_keys(&self) -> &[&'static str] {
         let job = self.loaded.as_ref().and_then(|loaded| loaded.light_job.as_ref());
-        job.map_or(&[], |job| &job.dark_doors)
+        job.map_or(&[], |job| &job.ignored_keys)
     }
 
     /// Reads single luxels. `None` while a bake runs.

@@ -48,7 +48,9 @@ fn lit_face_fragment(in: LitPoint) -> @location(0) vec4f {
         if SHOWS_LUXELS {
             luxel = round(luxel);
         }
-        light = textureSampleLevel(lightmaps, lightmap_sampler, (luxel + 0.5) / vec2f(textureDimensions(lightmaps)), 0.0).rgb;
+        let texel = textureSampleLevel(lightmaps, lightmap_sampler, (luxel + 0.5) / vec2f(textureDimensions(lightmaps)), 0.0);
+        // Alpha is the overbright. The light alone is shown without it, or half of its range would be white.
+        light = texel.rgb * select(1.0 + texel.a, 1.0, SHOWS_LUXELS);
     }
     let paint = face_paint(face);
     let lit = select(paint.rgb, vec3f(1.0), SHOWS_LUXELS) * light;

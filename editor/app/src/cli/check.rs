@@ -12,6 +12,7 @@ use jamb_workspace::{GameRequest, compile_map_scripts, compile_script_file, load
 use serde_json::{Value, json};
 
 use super::common::{Verdict, is_closed_pipe, plain, print_json, report_output, tell};
+use super::light::door_check;
 
 const SCRIPT_GAME: &str = "doom3";
 /// Unless all are asked for, the rest of one kind of warning are only counted.
@@ -48,6 +49,7 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
         let compile = || compile_map_scripts(&game, &opened.document, Some(path), None);
         let scripts = game.profile.has_scripts().then(compile).transpose();
         let mut checker = Checker::new(game.clone(), scripts.as_ref().ok().cloned().flatten());
+        checker.extra = door_check(&game.profile, Some(path));
         let mut report = checker.check(&opened.document);
         if let Err(cause) = scripts {
             report.problems.insert(0, Problem::error("script-unreadable", cause.to_string()));

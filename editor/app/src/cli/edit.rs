@@ -10,6 +10,7 @@ use jamb_tools::{Notice, Refusal, SharedPreferences, Workbench};
 use jamb_workspace::{GameRequest, Home, Naming, OutputGuard, load_map_wads, save_map};
 
 use super::common::{Verdict, not_written, open, plain, tell};
+use super::light::door_check;
 use crate::map::{MapSource, scope_fixes};
 use crate::user_files::read_text;
 
@@ -47,6 +48,7 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
         Workbench::new(opened.document, Arc::new(opened.game), SharedPreferences::default());
     scope_fixes(&mut workbench, &opened.side_file);
     let editor = &workbench.editor;
+    workbench.findings.extra_check = door_check(&editor.game().profile, options.map.as_deref());
     if editor.game().profile.has_scripts() {
         // An unreadable script stops no edit. `jamb check` reports it.
         let scripts = jamb_workspace::compile_map_scripts(

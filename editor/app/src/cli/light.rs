@@ -1,5 +1,6 @@
 //! `jamb light`: bake a map's lightmaps, or print the light at given points.
 
+use std::borrow::Borrow;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,10 +10,10 @@ use std::time::Instant;
 use anyhow::{Context, Result, anyhow, ensure};
 use glam::DVec3;
 use jamb_assets::profile::Profile;
-use jamb_checks::Problem;
+use jamb_checks::ExtraCheck;
 use jamb_document::Document;
 use jamb_formats::text::decode;
-use jamb_light::{Baker, Focus, Summary};
+use jamb_light::{Baker, Focus, Summary, dark_door_check};
 use jamb_workspace::GameRequest;
 
 use super::common::{Verdict, open, tell};
@@ -26,7 +27,7 @@ pub struct Options {
     /// Print the light at each row of this CSV file, whose columns start entity,x,y,z,nx,ny,nz
     #[arg(long, value_name = "FILE")]
     samples: Option<PathBuf>,
-    /// Follow this build preset's light stage. Without it: -fast -patchshadows
+    /// Follow this build preset's light stage. Without it: no arguments, or q3map2's -fast -patchshadows
     #[arg(long, value_name = "NAME")]
     preset: Option<String>,
 }
@@ -42,15 +43,16 @@ struct Row<'a> {
 
 pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     let opened = open(&options.map, request)?;
-    let stage = match &options.preset {
-        Some(name) => light_stage(&opened.game.profile, Some(name))?,
-        None => jamb_light::Options::default(),
-    };
-    let needs_bake = options.samples.is_none() || stage.bounces > 0;
+    let mut stage = light_stage(&opened.game.profile, options.preset.as_deref(), &options.map)?;
+    if options.preset.is_none() {
+        stage = jamb_light::Options::plain(stage.compiler).for_map(Some(&options.map));
+    }
+    let needs_bake = options.samples.is_none() || stage.bounces > 0 || stage.compiler.is_classic();
     let start = Instant::now();
     let never = AtomicBool::new(false);
-    let mut baker = Baker::new(Arc::new(opened.game), stage)?;
+    let mut baker = Baker::new(Arc::new(opened.game), stage);
     baker.follow(&opened.document, &never)?;
+    tell_ignored(&baker.ignored_keys());
     if needs_bake {
         baker.bake(Focus::default(), &never, drop)?;
     }
@@ -65,36 +67,39 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
             let Summary { lights, lightmaps, luxels, .. } = summary;
             writeln!(out, "lights     {lights}\nlightmaps  {lightmaps}\nluxels     {luxels}")?;
             writeln!(out, "seconds    {:.2}", start.elapsed().as_secs_f64())?;
-            tell_dark_doors(&baker, &opened.document);
         }
     }
     Ok(Verdict::Passed)
 }
 
-fn tell_dark_doors(baker: &Baker, document: &Document) {
-    for Problem { code, message, detail, objects, .. } in baker.dark_doors() {
-        let door = objects.first().and_then(|&door| document.entity_number(document.owner(door)?));
-        let entity = door.unwrap_or_default();
-        tell(format_args!(
-            "warning[{code}]: {message} {} (entity {entity})",
-            detail.unwrap_or_default()
-        ));
+/// The light stage of a build preset, or of the game's first. Says what a bake does not follow.
+pub(super) fn light_stage(
+    profile: &Profile,
+    name: Option<&str>,
+    map: &Path,
+) -> Result<jamb_light::Options> {
+    let mut stage = jamb_light::Options::of_game(profile, Some(map))?;
+    if let Some(name) = name {
+        let mut presets = profile.build.presets.iter();
+        let names = Vec::from_iter(presets.clone().map(|preset| preset.name.as_str())).join(", ");
+        let preset = presets.find(|preset| preset.name == name);
+        let preset =
+            preset.with_context(|| format!("no such preset: {} has {names}", profile.title))?;
+        stage = jamb_light::Options::of_preset(preset, Some(map))?;
+    }
+    tell_ignored(&stage.ignored);
+    Ok(stage)
+}
+
+pub(super) fn tell_ignored(ignored: &[impl Borrow<str>]) {
+    if !ignored.is_empty() {
+        tell(format_args!("warning: the light does not follow {}", ignored.join(" ")));
     }
 }
 
-/// The light stage of a build preset, or of the game's first. Says what a bake does not follow.
-pub(super) fn light_stage(profile: &Profile, name: Option<&str>) -> Result<jamb_light::Options> {
-    jamb_light::check_game(profile)?;
-    let mut presets = profile.build.presets.iter();
-    let names = Vec::from_iter(presets.clone().map(|preset| preset.name.as_str())).join(", ");
-    let preset = presets.find(|preset| name.is_none_or(|name| preset.name == name));
-    let preset =
-        preset.with_context(|| format!("no such preset: {} has {names}", profile.title))?;
-    let stage = jamb_light::Options::of_preset(profile, preset)?;
-    if !stage.ignored.is_empty() {
-        tell(format_args!("warning: the light does not follow {}", stage.ignored.join(" ")));
-    }
-    Ok(stage)
+/// For a game that bakes its light, in that of its first preset.
+pub(super) fn door_check(profile: &Profile, map: Option<&Path>) -> Option<ExtraCheck> {
+    jamb_light::Options::of_game(profile, map).ok().map(dark_door_check)
 }
 
 fn print_samples(baker: &Baker, document: &Document, path: &Path) -> Result<()> {

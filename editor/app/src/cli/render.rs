@@ -20,7 +20,7 @@ use jamb_view::overlay::Overlay;
 use jamb_workspace::{GameRequest, Naming};
 
 use super::common::{Verdict, open, plain, tell};
-use super::light::light_stage;
+use super::light::{light_stage, tell_ignored};
 use super::simulate::{RunOptions, milliseconds};
 
 #[derive(clap::Args)]
@@ -77,7 +77,7 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     let mut guard = options.run.guard(&options.map, None);
     let opened = open(&options.map, request)?;
     let stage = if options.lit || options.lightmap {
-        Some(light_stage(&opened.game.profile, options.preset.as_deref())?)
+        Some(light_stage(&opened.game.profile, options.preset.as_deref(), &options.map)?)
     } else {
         None
     };
@@ -116,6 +116,7 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     scene.sync(&Content { document, game, selection, visibility: Visibility::ALL });
     if let Some(stage) = stage {
         scene.finish_light(&LightRequest { options: stage, focus: Focus::default() });
+        tell_ignored(scene.ignored_light_keys());
         match scene.light_status() {
             Some(LightStatus::Failed(failure)) => return Err(plain(failure)),
             Some(LightStatus::NoLights) => {

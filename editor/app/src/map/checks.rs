@@ -5,6 +5,7 @@ use std::sync::Arc;
 use jamb_assets::Game;
 use jamb_checks::{LiveChecker, Report};
 use jamb_job::Wake;
+use jamb_light::{Options, dark_door_check};
 use jamb_tools::Editor;
 use jamb_workspace::MapScripts;
 
@@ -17,6 +18,8 @@ pub struct Checks {
 struct Running {
     checker: LiveChecker,
     game: Arc<Game>,
+    /// The light that doors are checked in.
+    light: Option<Options>,
 }
 
 impl Checks {
@@ -26,14 +29,24 @@ impl Checks {
     }
 
     /// Starts on the committed map if that has changed, so a drag is checked when it is let go.
-    pub fn follow(&mut self, editor: &Editor, scripts: &MapScripts, wake: &Wake) {
+    pub fn follow(
+        &mut self,
+        editor: &Editor,
+        scripts: &MapScripts,
+        light: Option<Options>,
+        wake: &Wake,
+    ) {
         let game = editor.game();
         let document = &editor.history().current().document;
         self.running.take_if(|it| !Arc::ptr_eq(&it.game, game));
         let running = self.running.get_or_insert_with(|| {
             let checker = LiveChecker::new(game.clone(), scripts.saved().cloned(), wake.clone());
-            Running { checker, game: game.clone() }
+            Running { checker, game: game.clone(), light: None }
         });
+        if running.light != light {
+            running.checker.set_extra(light.clone().map(dark_door_check), document);
+            running.light = light;
+        }
         running.checker.follow(document);
     }
 

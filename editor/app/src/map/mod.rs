@@ -4,6 +4,7 @@ mod bookmarks;
 mod build;
 mod checks;
 mod disk;
+mod light;
 mod load;
 mod material_index;
 mod messages;
@@ -15,6 +16,7 @@ pub mod surface_summary;
 
 pub use build::{BuildRun, chosen_bots, chosen_preset, load_compiled};
 pub use disk::GameFiles;
+pub use light::{checked_light_options, light_options};
 pub use load::{
     DEFAULT_GAME, LoadedMap, MapSource, Reread, Sample, blank_map, recovered_name, warnings,
 };

@@ -1,18 +1,16 @@
 //! The light that the views ask for, and the card that tells how its bake is going.
 
 use egui::{Align2, ProgressBar, Rect, RichText, Ui};
-use glam::{DVec3, Vec3};
-use jamb_checks::Problem;
+use glam::Vec3;
 use jamb_document::surfaces::SurfaceId;
 use jamb_document::{Document, format_vector};
 use jamb_light::{Focus, LightError, Luxel, Options, Pass, Source};
 use jamb_scene::{LightRequest, LightStatus, Scene};
-use jamb_tools::action::ProblemAction;
 use jamb_view::moment::Moment;
-use jamb_workspace::{Shading, build};
+use jamb_workspace::Shading;
 
 use crate::context::Context;
-use crate::map::chosen_preset;
+use crate::map::{chosen_preset, light_options};
 use crate::theme::GAP;
 use crate::widgets;
 
@@ -24,13 +22,7 @@ pub(super) fn request(cx: &Context) -> Option<Result<LightRequest, LightError>> 
     if !matches!(cx.settings.panes.shading, Shading::Lit | Shading::Lightmap) {
         return None;
     }
-    let profile = &cx.map.game().profile;
-    let chosen = chosen_preset(cx.editor(), cx.settings);
-    let mut presets = build::presets(profile, cx.settings).into_iter();
-    let options = match presets.find(|preset| Some(&preset.name) == chosen.as_ref()) {
-        Some(preset) => Options::of_preset(profile, &preset),
-        None => Err(LightError::UnsupportedGame { game: profile.title.clone() }),
-    };
+    let options = light_options(cx.map, cx.settings);
     let viewpoint = cx.workbench().preview.viewpoint();
     let camera = viewpoint.map_or(cx.editor().views[0].camera, |viewpoint| viewpoint.camera);
     let focus = Focus { eye: camera.position, forward: camera.forward() };
@@ -95,6 +87,7 @@ fn show_status(cx: &Context, ui: &mut Ui, scene: &Scene, options: &Options) {
                 Some((Pass::Bounce(pass), share)) => {
                     (format!("Bounce {pass} of {}", options.bounces), share)
                 }
+                Some((Pass::Indirect, share)) => ("Bouncing".to_owned(), share),
                 Some((Pass::Coarse, _)) | None => ("Lighting".to_owned(), 0.0),
             };
             ui.add(ProgressBar::new(share).desired_width(150.0).desired_height(16.0).text(text));
@@ -104,42 +97,11 @@ fn show_status(cx: &Context, ui: &mut Ui, scene: &Scene, options: &Options) {
             ui.weak(format!("Lit as the {preset} build lights it"));
         }
     }
-    if !options.ignored.is_empty() {
-        warn(cx, ui, &format!("not shown: {}", options.ignored.join(" ")));
+    let arguments = options.ignored.iter().map(String::as_str);
+    let ignored = Vec::from_iter(arguments.chain(scene.ignored_light_keys().iter().copied()));
+    if !ignored.is_empty() {
+        warn(cx, ui, &format!("not shown: {}", ignored.join(" ")));
     }
-    let doors = scene.dark_doors();
-    if !doors.is_empty() && !cx.workbench().preview.is_in_walk() {
-        let title = RichText::new(format!("Dark doors: {}", doors.len())).color(cx.theme.warning);
-        ui.menu_button(title, |ui| {
-            ui.set_max_width(CARD_WIDTH * 1.5);
-            egui::ScrollArea::vertical().max_height(CARD_WIDTH).show(ui, |ui| {
-                for problem in doors {
-                    show_dark_door(cx, ui, problem);
-                }
-            });
-        });
-    }
-}
-
-fn show_dark_door(cx: &Context, ui: &mut Ui, problem: &Problem) {
-    ui.add(egui::Label::new(&problem.message).wrap());
-    if let Some(detail) = &problem.detail {
-        ui.add(egui::Label::new(RichText::new(detail).weak()).wrap());
-    }
-    ui.horizontal(|ui| {
-        if ui.button("Show").clicked() {
-            cx.queue(ProblemAction::Show {
-                problem: Box::new(problem.clone()),
-                moves_camera: true,
-            });
-        }
-        if let Some(fix) = &problem.fix
-            && ui.button(&fix.label).clicked()
-        {
-            cx.queue(ProblemAction::Fix(vec![problem.clone()]));
-        }
-    });
-    ui.separator();
 }
 
 /// A face that a run has moved is asked about where it was drawn.
@@ -155,9 +117,7 @@ fn luxel_under_pointer(cx: &mut Context, scene: &Scene, moment: &Moment) -> Opti
     })?;
     let owner = editor.document().owner(hit.object)?;
     let drawn_from_world = moment.poses.get(&owner).copied().unwrap_or_default().inverse();
-    let is_world = owner == editor.document().world();
-    let displacement = if is_world { DVec3::ZERO } else { editor.document()[owner].origin() };
-    let point = drawn_from_world.transform_point3(hit.point) + displacement;
+    let point = drawn_from_world.transform_point3(hit.point);
     probe.nearest(owner, point, drawn_from_world.transform_vector3(hit.normal))
 }
 
@@ -169,6 +129,7 @@ fn show_luxel(document: &Document, ui: &mut Ui, luxel: &Luxel) {
     };
     for &(source, light) in luxel.lights.iter().take(MOST_LIGHTS_NAMED) {
         let name = match source {
+            Source::Entity(id) if id == document.world() => "the sun and sky".to_owned(),
             Source::Entity(id) => {
                 let origin = document.entity(id).map(|light| format_vector(light.origin()));
                 format!("the light at {}", origin.unwrap_or_default())

@@ -187,8 +187,13 @@ impl BspTree {
         }
     }
 
-    /// Whether an open cell within `margin` of the point passes `test`.
-    pub fn any_cell_near(&self, point: DVec3, margin: f64, test: &impl Fn(CellId) -> bool) -> bool {
+    /// Whether a cell within `margin` of the point passes `test`, which gets `None` for a wall.
+    pub fn any_cell_near(
+        &self,
+        point: DVec3,
+        margin: f64,
+        test: &impl Fn(Option<CellId>) -> bool,
+    ) -> bool {
         self.any_cell_under(Self::ROOT, point, margin, test)
     }
 
@@ -197,7 +202,7 @@ impl BspTree {
         mut node: usize,
         point: DVec3,
         margin: f64,
-        test: &impl Fn(CellId) -> bool,
+        test: &impl Fn(Option<CellId>) -> bool,
     ) -> bool {
         while let Node::Split { plane, front } = self.nodes[node] {
             let height = plane.distance_to(point);
@@ -206,7 +211,7 @@ impl BspTree {
             }
             node = front + usize::from(height <= margin);
         }
-        matches!(self.nodes[node], Node::Open { .. }) && test(node)
+        test(matches!(self.nodes[node], Node::Open { .. }).then_some(node))
     }
 
     /// The pieces of a convex polygon that have an open cell in front, each with that cell.

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use glam::DVec3;
 use jamb_assets::Game;
-use jamb_document::{Document, hierarchy};
+use jamb_document::{Document, PrimitiveId, hierarchy};
 
 use super::bsp::CellId;
 use super::flood::occupants;
@@ -15,7 +15,7 @@ use super::{BspTree, Wall};
 pub struct Interior {
     space: Arc<BspTree>,
     /// By cell.
-    is_inside: Vec<bool>,
+    is_inside: Arc<[bool]>,
 }
 
 impl Interior {
@@ -26,17 +26,36 @@ impl Interior {
         let walls: Vec<Wall> = compiled.filter_map(|id| Wall::of(document, game, id)).collect();
         let solid = walls.iter().filter(|wall| wall.portal.is_none());
         let space = Arc::new(BspTree::new(solid.collect(), cancel)?);
-        Some(Self { is_inside: flood(document, game, &space), space })
+        Some(Self::of_space(document, game, space))
+    }
+
+    pub(crate) fn of_space(document: &Document, game: &Game, space: Arc<BspTree>) -> Self {
+        Self { is_inside: flood(document, game, &space).into(), space }
+    }
+
+    /// Whether a brush is one of the walls around it.
+    pub fn is_wall(document: &Document, game: &Game, id: PrimitiveId) -> bool {
+        Wall::of(document, game, id).is_some_and(|wall| wall.portal.is_none())
     }
 
     /// Whether it still holds for a map that has the same walls, and other point entities.
     pub fn holds_for(&self, document: &Document, game: &Game) -> bool {
-        self.is_inside == flood(document, game, &self.space)
+        *self.is_inside == *flood(document, game, &self.space)
     }
 
     /// Whether the point is inside, or within `margin` of it.
     pub fn contains(&self, point: DVec3, margin: f64) -> bool {
-        self.space.any_cell_near(point, margin, &|cell| self.is_inside[cell])
+        self.space.any_cell_near(point, margin, &|cell| cell.is_some_and(|it| self.is_inside[it]))
+    }
+
+    /// Whether all within `margin` of the point is inside.
+    pub fn surrounds(&self, point: DVec3, margin: f64) -> bool {
+        !self.space.any_cell_near(point, margin, &|cell| cell.is_none_or(|it| !self.is_inside[it]))
+    }
+
+    /// Whether no wall lies between two points.
+    pub fn is_clear(&self, from: DVec3, to: DVec3) -> bool {
+        self.space.is_clear(from, to)
     }
 
     /// The pieces of a convex polygon that face the inside.

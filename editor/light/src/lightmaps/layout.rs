@@ -43,10 +43,10 @@ pub enum Mapping {
     Vertices,
 }
 
-/// A square grid along two world axes.
+/// A square grid along two world axes, or along a texture's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Grid {
-    pub(crate) axes: [usize; 2],
+    pub(crate) axes: [DVec3; 2],
     pub(crate) origin: DVec2,
     pub(crate) step: f64,
 }
@@ -57,12 +57,17 @@ impl Grid {
     }
 
     pub(crate) fn flatten(&self, point: DVec3) -> DVec2 {
-        self.axes.map(|axis| point[axis]).into()
+        self.axes.map(|axis| point.dot(axis)).into()
     }
 
-    /// The axis that it is seen along.
+    /// The world axis that one of q3map2's grids is seen along.
     pub(crate) fn depth_axis(&self) -> usize {
-        3 - self.axes[0] - self.axes[1]
+        (self.axes[0] + self.axes[1]).min_position()
+    }
+
+    /// About how far apart its luxels are in the world.
+    pub(crate) fn spacing(&self) -> f64 {
+        self.step / self.axes[0].length().min(self.axes[1].length())
     }
 }
 
@@ -83,12 +88,4 @@ pub struct LightmapImage {
     pub id: LightmapId,
     pub size: [u32; 2],
     pub luxels: Vec<[u8; 3]>,
-}
-
-/// What the game, in a window, multiplies a texture by for a luxel, out of 255: four times the
-/// luxel, scaled down as a whole if that is too bright. So 64 shows a texture as painted.
-pub fn on_screen(luxel: [u8; 3]) -> [u8; 3] {
-    let shifted = luxel.map(|channel| u32::from(channel) << 2);
-    let largest = shifted.into_iter().fold(255, u32::max);
-    shifted.map(|channel| (channel * 255 / largest) as u8)
 }

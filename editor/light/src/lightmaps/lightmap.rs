@@ -2,16 +2,17 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use glam::{DVec2, Vec3};
+use glam::{DVec2, Vec3, Vec4};
 use jamb_geometry::Aabb;
 
 use super::layout::{Chart, LightmapImage, Mapping};
 use super::placing::{neighbours, place};
 use super::plan::Plan;
 use super::tile::Tile;
-use crate::keys::LightRange;
-use crate::lights::Receiver;
+use crate::lights::{Receiver, Sample};
 use crate::surfaces::{Form, Solids, Surface};
+use crate::tone::{Gathered, Tone};
+use crate::{Compiler, Options};
 
 /// In samples.
 const TILE_SIDE: usize = 16;
@@ -23,21 +24,22 @@ pub(crate) struct Lightmap {
     /// Places among the map's surfaces.
     pub surfaces: Vec<usize>,
     pub receiver: Receiver,
-    pub ambient: Vec3,
-    pub brightness: f32,
+    pub tone: Tone,
     pub tiles: Vec<Tile>,
     /// Around the samples.
     pub bounds: Aabb,
     /// Whether its luxels may differ from those that were last published.
     pub is_changed: bool,
     /// Samples along each side of a luxel.
-    fineness: usize,
+    pub fineness: usize,
+    /// For sdHLRAD, whether each luxel reaches into its neighbours along each side.
+    blurs: Vec<[bool; 2]>,
     published: Vec<[u8; 3]>,
 }
 
 impl Lightmap {
-    pub fn new(plan: Plan, supersampling: u32, surfaces: &[Surface], solids: &Solids) -> Self {
-        let fineness = plan.chart.fineness(supersampling);
+    pub fn new(plan: Plan, options: &Options, surfaces: &[Surface], solids: &Solids) -> Self {
+        let fineness = plan.chart.fineness(options.supersampling);
         let placed = place(&plan, fineness, surfaces, solids);
         let [width, height] = plan.chart.size.map(|side| side as usize * fineness);
         let mut tiles = Vec::new();
@@ -54,19 +56,21 @@ impl Lightmap {
             }
         }
         let first = &surfaces[plan.surfaces[0]];
+        let has_one_normal = placed.iter().flatten().all(|sample| sample.normal != Vec3::ZERO);
+        let is_blurred = options.compiler == Compiler::Hlrad;
         Self {
             chart: plan.chart,
             receiver: Receiver {
                 group: first.rules.receive_group,
                 is_two_sided: plan.surfaces.iter().any(|&it| surfaces[it].shader.is_two_sided),
                 normal: match first.form {
-                    Form::Flat(plane) => Some(plane.normal.as_vec3()),
+                    Form::Flat(plane) if has_one_normal => Some(plane.normal.as_vec3()),
                     _ => None,
                 },
             },
             surfaces: plan.surfaces,
-            ambient: first.rules.ambient,
-            brightness: first.shader.lighting.brightness,
+            tone: first.tone(options.compiler),
+            blurs: if is_blurred { blurs(&placed, plan.chart, fineness) } else { Vec::new() },
             bounds: tiles.iter().fold(Aabb::EMPTY, |bounds, tile| bounds.union(tile.bounds)),
             tiles,
             is_changed: true,
@@ -88,7 +92,7 @@ impl Lightmap {
     }
 
     /// A value for each cell of the grid that has a sample, from its tile and its place there.
-    fn by_cell<T: Clone>(&self, value: impl Fn(&Tile, usize) -> T) -> Vec<Option<T>> {
+    pub fn by_cell<T: Clone>(&self, value: impl Fn(&Tile, usize) -> T) -> Vec<Option<T>> {
         let mut values = vec![None; self.chart.luxel_count() * self.fineness * self.fineness];
         for tile in &self.tiles {
             for (index, &cell) in tile.cells.iter().enumerate() {
@@ -106,17 +110,33 @@ impl Lightmap {
 
     /// The mean of `light` over a luxel's cells. A cell with no sample takes the mean of its
     /// neighbours. `None` when there are none: the luxel is buried.
+    #[inline]
     pub fn blend(&self, luxel: usize, light: impl Fn(usize) -> Option<Vec3>) -> Option<Vec3> {
-        mean(self.cells_of(luxel).filter_map(|cell| {
-            light(cell).or_else(|| mean(neighbours(cell, self.size_in_cells()).filter_map(&light)))
-        }))
+        let size = self.size_in_cells();
+        let filled = |cell| light(cell).or_else(|| mean(neighbours(cell, size).filter_map(&light)));
+        if self.fineness == 1 && self.blurs.is_empty() {
+            return filled(luxel);
+        }
+        let mut sum = Vec4::ZERO;
+        for (cell, weight) in self.cells_of(luxel) {
+            sum += filled(cell).map_or(Vec4::ZERO, |light| light.extend(1.0) * weight);
+        }
+        (sum.w > 0.0).then(|| sum.truncate() / sum.w)
+    }
+
+    /// A luxel's bytes, given the light in those of its [cells](Self::cells_around) that have a sample.
+    pub fn bytes(&self, luxel: usize, light: impl Fn(usize) -> Option<Gathered>) -> [u8; 3] {
+        self.tone.to_bytes(self.blend(luxel, |cell| Some(self.tone.of_sample(light(cell)?))))
     }
 
     /// Every cell that [`Self::blend`] may ask about.
     pub fn cells_around(&self, luxel: usize) -> BTreeSet<usize> {
-        let mut cells = BTreeSet::from_iter(self.cells_of(luxel));
-        for empty in self.cells_of(luxel).filter(|&cell| self.sample_in(cell).is_none()) {
-            cells.extend(neighbours(empty, self.size_in_cells()));
+        let mut cells = BTreeSet::new();
+        for (cell, _) in self.cells_of(luxel) {
+            cells.insert(cell);
+            if self.sample_in(cell).is_none() {
+                cells.extend(neighbours(cell, self.size_in_cells()));
+            }
         }
         cells
     }
@@ -129,43 +149,68 @@ impl Lightmap {
         Some((tile, tile.cells.iter().position(|&it| it as usize == cell)?))
     }
 
-    fn size_in_cells(&self) -> [usize; 2] {
+    pub fn size_in_cells(&self) -> [usize; 2] {
         self.chart.size.map(|side| side as usize * self.fineness)
     }
 
-    fn cells_of(&self, luxel: usize) -> impl Iterator<Item = usize> + use<> {
+    /// With their weights. A blurred luxel is one and a half luxels wide.
+    fn cells_of(&self, luxel: usize) -> impl Iterator<Item = (usize, f32)> + use<> {
         let fineness = self.fineness;
         let width = self.chart.size[0] as usize;
-        let corner = [luxel % width, luxel / width].map(|at| at * fineness);
-        let cells = squares(corner, corner.map(|at| at + fineness), 1);
-        cells.map(move |[column, row]| row * width * fineness + column)
+        let blurs = self.blurs.get(luxel).copied().unwrap_or_default();
+        let span = move |at: usize, is_blurred: bool| {
+            let own = at * fineness..(at + 1) * fineness;
+            let rim = usize::from(is_blurred);
+            let cells = own.start - rim..own.end + rim;
+            cells.map(move |it| (it, if own.contains(&it) { 1.0 } else { fineness as f32 / 4.0 }))
+        };
+        span(luxel / width, blurs[1]).flat_map(move |(row, along)| {
+            let columns = span(luxel % width, blurs[0]);
+            columns.map(move |(column, across)| (row * width * fineness + column, along * across))
+        })
     }
 
-    /// Each luxel's light without the ambient, given each sample's.
-    pub fn luxels(&self, light: impl Fn(&Tile, usize) -> Vec3) -> Vec<Vec3> {
+    /// Each luxel's mean of `light`, given each sample's. `None` where it is buried.
+    pub fn luxels(&self, light: impl Fn(&Tile, usize) -> Vec3) -> Vec<Option<Vec3>> {
         let cells = self.by_cell(light);
         if self.chart.mapping == Mapping::Vertices {
-            let usual = mean(cells.iter().flatten().copied()).unwrap_or_default();
-            return cells.into_iter().map(|light| light.unwrap_or(usual)).collect();
+            let usual = mean(cells.iter().flatten().copied());
+            return cells.into_iter().map(|light| light.or(usual)).collect();
         }
-        let luxel = |luxel| self.blend(luxel, |cell| cells[cell]).unwrap_or_default();
-        (0..self.chart.luxel_count()).map(luxel).collect()
+        (0..self.chart.luxel_count()).map(|luxel| self.blend(luxel, |cell| cells[cell])).collect()
     }
 
     /// Its bytes, if they differ from those that this last returned.
-    pub fn take_image(&mut self, range: LightRange) -> Option<LightmapImage> {
+    pub fn take_image(&mut self) -> Option<LightmapImage> {
         if !std::mem::take(&mut self.is_changed) {
             return None;
         }
-        let light = self.luxels(|tile, index| tile.direct(index) + tile.bounced(index));
-        let to_bytes = |light| range.to_bytes(light + self.ambient, self.brightness);
-        let luxels = Vec::from_iter(light.into_iter().map(to_bytes));
+        let light = self.luxels(|tile, index| self.tone.of_sample(tile.gathered(index)));
+        let luxels = Vec::from_iter(light.into_iter().map(|mean| self.tone.to_bytes(mean)));
         if luxels == self.published {
             return None;
         }
         self.published.clone_from(&luxels);
         Some(LightmapImage { id: self.chart.lightmap, size: self.chart.size, luxels })
     }
+}
+
+/// A luxel is blurred only where its samples and the next on each side are evenly spaced. One that
+/// was moved may lie beyond a wall.
+fn blurs(placed: &[Option<Sample>], chart: Chart, fineness: usize) -> Vec<[bool; 2]> {
+    let size = chart.size.map(|side| side as usize);
+    let strides = [1, size[0] * fineness];
+    let is_even = |at: [usize; 2], side: usize| {
+        if at[side] == 0 || at[side] + 1 == size[side] {
+            return None;
+        }
+        let cell = |side: usize| (at[side] * fineness + fineness / 2) * strides[side];
+        let middle = cell(0) + cell(1);
+        let reach = (fineness / 2 + 1) * strides[side];
+        let [before, own, after] = [middle - reach, middle, middle + reach].map(|it| placed[it]);
+        Some(before?.position.midpoint(after?.position).abs_diff_eq(own?.position, 0.05))
+    };
+    squares([0, 0], size, 1).map(|at| [0, 1].map(|side| is_even(at, side) == Some(true))).collect()
 }
 
 /// The first cell of each square of this side, row by row.

@@ -4,7 +4,9 @@ use glam::{DVec2, DVec3};
 use jamb_geometry::{Aabb, PatchMesh, Plane};
 
 use super::layout::{Grid, Mapping};
+use super::outline::{edges, nearest_point};
 use super::plan::Plan;
+use super::texel_grid;
 use crate::lights::Sample;
 use crate::surfaces::{Facet, Form, LocalSolids, Solids, Surface};
 
@@ -34,6 +36,9 @@ pub(crate) fn place(
     let first = &surfaces[plan.surfaces[0]];
     match (&first.form, plan.chart.mapping) {
         (&Form::Flat(plane), Mapping::Planar(grid)) => {
+            if let Some(face) = &first.face {
+                return texel_grid::place(first, face, (plane, grid), (size, fineness), solids);
+            }
             let members = plan.surfaces.iter().map(|&place| &surfaces[place]);
             FlatGrid { plane, grid, fineness: fineness as f64, size }.place(members, solids)
         }
@@ -125,9 +130,7 @@ impl FlatGrid {
 
     fn on_plane(&self, luxel: DVec2) -> DVec3 {
         let flat = self.grid.origin + luxel * self.grid.step;
-        let mut point = DVec3::ZERO;
-        point[self.grid.axes[0]] = flat.x;
-        point[self.grid.axes[1]] = flat.y;
+        let mut point = self.grid.axes[0] * flat.x + self.grid.axes[1] * flat.y;
         let depth = self.grid.depth_axis();
         point[depth] = -self.plane.distance_to(point) / self.plane.normal[depth];
         point
@@ -165,23 +168,6 @@ impl FlatGrid {
         let point = self.on_plane(in_cells / self.fineness - 0.5) + self.plane.normal * offset;
         solids.is_free(point).then_some(point)
     }
-}
-
-fn edges(outline: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> + Clone {
-    (0..outline.len()).map(|index| [outline[index], outline[(index + 1) % outline.len()]])
-}
-
-/// The point of a convex polygon, inside included, that is nearest to `point`.
-pub(crate) fn nearest_point(outline: &[DVec2], point: DVec2) -> DVec2 {
-    let mut sides = edges(outline).map(|[from, to]| (to - from).perp_dot(point - from));
-    if sides.clone().all(|side| side > 0.0) || sides.all(|side| side < 0.0) {
-        return point;
-    }
-    let on_edges = edges(outline).map(|[from, to]| {
-        let share = (point - from).dot(to - from) / from.distance_squared(to).max(1e-12);
-        from.lerp(to, share.clamp(0.0, 1.0))
-    });
-    on_edges.min_by(|a, b| a.distance(point).total_cmp(&b.distance(point))).unwrap_or(point)
 }
 
 /// The cells around one, in a grid of that size.

@@ -7,6 +7,8 @@ use jamb_geometry::tolerance::PROJECTION_AXIS_LEAD;
 use jamb_geometry::{Aabb, PatchMesh, Plane, SpatialIndex};
 
 use super::layout::{Chart, Grid, LightmapId, Mapping};
+use super::texel_grid;
+use crate::error::{LightError, MAX_LUXELS, MAX_SAMPLES};
 use crate::math::fingerprint;
 use crate::surfaces::{Form, Surface};
 
@@ -21,13 +23,19 @@ pub(crate) struct Plan {
     pub surfaces: Vec<usize>,
 }
 
-pub(crate) fn plan(surfaces: &[Surface]) -> Vec<Plan> {
+/// For the surfaces that pass `is_wanted`.
+pub(crate) fn plan(surfaces: &[Surface], is_wanted: impl Fn(&Surface) -> bool) -> Vec<Plan> {
     let mut plans = Vec::new();
     let mut coplanar = BTreeMap::<_, (Plane, Vec<usize>)>::new();
-    for (place, surface) in surfaces.iter().enumerate() {
+    for (place, surface) in surfaces.iter().enumerate().filter(|(_, it)| is_wanted(it)) {
         let (size, mapping) = match &surface.form {
             Form::Unlit => continue,
             &Form::Flat(plane) => {
+                if let Some(face) = &surface.face {
+                    let chart = texel_grid::chart(surface, face, plane);
+                    plans.push(Plan { chart, surfaces: vec![place] });
+                    continue;
+                }
                 let equation = (plane.normal * 1000.0).extend(plane.distance * 100.0).round();
                 let brightness = surface.shader.lighting.brightness.to_bits();
                 let equation = equation.to_array().map(|it| it as i64);
@@ -58,6 +66,19 @@ pub(crate) fn plan(surfaces: &[Surface]) -> Vec<Plan> {
         }
     }
     plans
+}
+
+/// Refuses lightmaps that would take more memory than the limits allow.
+pub(crate) fn check_size(plans: &[Plan], supersampling: u32) -> Result<(), LightError> {
+    let charts = plans.iter().map(|plan| plan.chart);
+    let luxels: usize = charts.clone().map(|chart| chart.luxel_count()).sum();
+    let samples = charts.map(|it| it.luxel_count() * it.fineness(supersampling).pow(2)).sum();
+    if luxels > MAX_LUXELS {
+        return Err(LightError::TooManyLuxels(luxels));
+    } else if samples > MAX_SAMPLES {
+        return Err(LightError::TooManySamples(samples));
+    }
+    Ok(())
 }
 
 /// A group takes in every surface that touches its bounds, which grow as it does.
@@ -114,7 +135,8 @@ fn grid_over(bounds: Aabb, normal: DVec3, least_step: f64) -> (Grid, [u32; 2]) {
         step += 1.0;
     }
     let origin = DVec2::from(axes.map(|axis| (bounds.min[axis] / ROUNDING).round() * ROUNDING));
-    (Grid { axes, origin, step }, axes.map(|axis| (count(step)[axis] as u32).max(1)))
+    let grid = Grid { axes: axes.map(|axis| DVec3::AXES[axis]), origin, step };
+    (grid, axes.map(|axis| (count(step)[axis] as u32).max(1)))
 }
 
 fn patch_size(mesh: &PatchMesh, control_points: [usize; 2], step: f64) -> [u32; 2] {

@@ -10,6 +10,7 @@ use jamb_geometry::{Aabb, Ray};
 
 use crate::lights::{Light, LightSet, Receiver, Sample};
 use crate::rays::Shadows;
+use crate::tone::{Gathered, Layer};
 
 /// Sums count in this share of a lightmap byte.
 const UNITS_PER_BYTE: f32 = 256.0;
@@ -25,6 +26,8 @@ pub(crate) struct Tile {
     pub bounds: Aabb,
     /// Empty until it is first lit.
     direct: Vec<IVec3>,
+    /// Of the lights in other layers than the main one. Empty where none has reached.
+    layers: Vec<Gathered>,
     /// The lights of which `direct` is the exact sum. `None` while it is coarse or outdated.
     pub lit_by: Option<Arc<LightSet>>,
     /// The light of all bounces so far, and of the last. They stay on show after an edit.
@@ -41,6 +44,7 @@ impl Tile {
             samples,
             bounds,
             direct: Vec::new(),
+            layers: Vec::new(),
             lit_by: None,
             bounced: Vec::new(),
             bounces: 0,
@@ -53,6 +57,7 @@ impl Tile {
             return;
         }
         self.direct = earlier.direct;
+        self.layers = earlier.layers;
         self.bounced = earlier.bounced;
         if is_same_receiver && self.samples == earlier.samples {
             self.lit_by = earlier.lit_by;
@@ -86,27 +91,41 @@ impl Tile {
         let runs = self.samples.chunks(COARSE_RUN);
         let few = Vec::from_iter(runs.map(|run| run[run.len() * 3 / 8]));
         let mut sums = vec![IVec3::ZERO; few.len()];
-        self.shine(&few, lights, receiver, shadows, |index, light| add(&mut sums[index], light, 1));
+        self.shine(&few, lights, receiver, shadows, |index, layer, light| {
+            if layer != Layer::Floor {
+                add(&mut sums[index], light, 1);
+            }
+        });
         self.direct = (0..self.samples.len()).map(|index| sums[index / COARSE_RUN]).collect();
     }
 
     /// Starts the direct light again from black.
     pub fn clear(&mut self) {
         self.direct = vec![IVec3::ZERO; self.samples.len()];
+        self.layers = Vec::new();
     }
 
-    /// Adds lights, or with a `sign` of -1 takes them out.
+    /// Adds lights, or with a `sign` of -1 takes out lights of the main layer.
     pub fn add(&mut self, lights: &[&Light], sign: i32, receiver: &Receiver, shadows: &Shadows) {
         let mut direct = std::mem::take(&mut self.direct);
-        self.shine(&self.samples, lights, receiver, shadows, |index, light| {
-            add(&mut direct[index], light, sign);
+        let mut layers = std::mem::take(&mut self.layers);
+        self.shine(&self.samples, lights, receiver, shadows, |index, layer, light| {
+            if layer == Layer::Main {
+                add(&mut direct[index], light, sign);
+            } else {
+                layers.resize(direct.len(), Gathered::default());
+                layers[index].add(layer, light);
+            }
         });
         self.direct = direct;
+        self.layers = layers;
     }
 
     pub fn add_bounce(&mut self, lights: &[&Light], receiver: &Receiver, shadows: &Shadows) {
         let mut pass = vec![Vec3::ZERO; self.samples.len()];
-        self.shine(&self.samples, lights, receiver, shadows, |index, light| pass[index] += light);
+        self.shine(&self.samples, lights, receiver, shadows, |index, _, light| {
+            pass[index] += light
+        });
         if self.bounces == 0 {
             self.bounced = vec![[Vec3::ZERO; 2]; pass.len()];
         }
@@ -116,6 +135,13 @@ impl Tile {
         self.bounces += 1;
     }
 
+    /// Replaces all bounces. Returns whether it had or has any.
+    pub fn set_bounced(&mut self, light: impl IntoIterator<Item = Vec3>) -> bool {
+        let had_any = !self.bounced.is_empty();
+        self.bounced = light.into_iter().map(|light| [light; 2]).collect();
+        had_any || !self.bounced.is_empty()
+    }
+
     /// Light by light, so that each shadow ray is much like the last.
     fn shine(
         &self,
@@ -123,17 +149,23 @@ impl Tile {
         lights: &[&Light],
         receiver: &Receiver,
         shadows: &Shadows,
-        mut receive: impl FnMut(usize, Vec3),
+        mut receive: impl FnMut(usize, Layer, Vec3),
     ) {
         let mut tracer = shadows.tracer(receiver.group);
         for light in lights.iter().filter(|light| light.may_reach(self.bounds, receiver)) {
             for (index, &sample) in samples.iter().enumerate() {
                 let arriving = light.shine_on(sample, receiver, &mut tracer);
                 if arriving != Vec3::ZERO {
-                    receive(index, arriving);
+                    receive(index, light.layer, arriving);
                 }
             }
         }
+    }
+
+    #[inline]
+    pub fn gathered(&self, index: usize) -> Gathered {
+        let main = self.direct(index) + self.bounced(index);
+        Gathered { main, ..self.layers.get(index).copied().unwrap_or_default() }
     }
 
     pub fn direct(&self, index: usize) -> Vec3 {

@@ -10,17 +10,15 @@ use super::sample::{ENDLESS, Receiver, Sample};
 use crate::math::{Vec3x4, fingerprint};
 use crate::surfaces::Solids;
 
-/// With `-fast`, an amount of this or less is dropped.
-const CUTOFF: f32 = 1.0;
-/// A sample nearer than this to the piece's plane is lit as if it were this far.
-const NEAREST: f32 = 8.0;
-
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Emission {
     /// What a sample gets that sees nothing but the piece.
     pub power: f32,
     pub is_two_sided: bool,
-    pub is_cut_off: bool,
+    /// An amount of this or less is dropped.
+    pub cutoff: f32,
+    /// A sample nearer than this to the piece's plane is lit as if it were this far.
+    pub nearest: f32,
 }
 
 #[derive(Clone, Debug)]
@@ -55,15 +53,15 @@ impl AreaLight {
             origin: moved,
             reach: ENDLESS,
             fingerprint: fingerprint(
-                (emission.is_two_sided, emission.is_cut_off),
-                points.flat_map(|point| point.to_array()).chain([emission.power]),
+                emission.is_two_sided,
+                points.flat_map(|point| point.to_array()).chain([emission.power, emission.cutoff]),
             ),
             normal: normal.as_vec3(),
             plane_distance: normal.dot(origin) as f32,
             edges: edges.collect(),
             emission,
         };
-        if emission.is_cut_off {
+        if emission.cutoff > 0.0 {
             light.reach = light.fast_reach(area as f32);
         }
         Some(light)
@@ -72,12 +70,13 @@ impl AreaLight {
     /// The first of 100, 110, 120 and so on at which a sample straight ahead is cut off.
     fn fast_reach(&self, area: f32) -> f32 {
         let distance = |step: u32| 100.0 + 10.0 * step as f32;
-        let as_a_point = (self.emission.power * area / (PI * CUTOFF)).sqrt().min(ENDLESS);
+        let Emission { power, cutoff, .. } = self.emission;
+        let as_a_point = (power * area / (PI * cutoff)).sqrt().min(ENDLESS);
         let mut range = 0..(as_a_point / 10.0) as u32;
         while !range.is_empty() {
             let middle = range.start.midpoint(range.end);
             let point = self.origin + self.normal * distance(middle);
-            if self.form_factor(point, -self.normal).abs() * self.emission.power <= CUTOFF {
+            if self.form_factor(point, -self.normal).abs() * power <= cutoff {
                 range.end = middle;
             } else {
                 range.start = middle + 1;
@@ -95,7 +94,7 @@ impl AreaLight {
     /// What arrives if nothing is in the way, and where the shadow ray ends.
     #[inline]
     pub fn amount(&self, sample: Sample, receiver: &Receiver) -> Option<(f32, Vec3)> {
-        let Emission { power, is_two_sided, is_cut_off } = self.emission;
+        let Emission { power, is_two_sided, cutoff, nearest } = self.emission;
         let towards = self.origin - sample.position;
         let height = sample.position.dot(self.normal) - self.plane_distance;
         let agreement = sample.normal.dot(self.normal);
@@ -111,8 +110,8 @@ impl AreaLight {
             return None;
         }
         let mut point = sample.position;
-        if height.abs() < NEAREST {
-            point += self.normal * (NEAREST - height);
+        if height.abs() < nearest {
+            point += self.normal * (nearest - height);
         }
         let mut amount = power * self.form_factor(point, sample.normal);
         let mut end = self.origin;
@@ -120,7 +119,7 @@ impl AreaLight {
             amount = -amount;
             end -= 2.0 * self.normal;
         }
-        (amount > if is_cut_off { CUTOFF } else { 0.0 }).then_some((amount, end))
+        (amount > cutoff).then_some((amount, end))
     }
 
     /// Lambert's formula for the share of a point's view that the polygon takes up.

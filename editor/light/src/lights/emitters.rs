@@ -1,4 +1,4 @@
-//! Cuts surfaces into area lights.
+//! Cuts surfaces into q3map2's area lights.
 
 use glam::{DVec3, Vec3};
 use jamb_assets::materials::SurfaceFlags;
@@ -21,14 +21,13 @@ const BOUNCE_SUBDIVIDE: f32 = 256.0;
 const BOUNCE_CONTRAST: f32 = 0.75;
 const SMALLEST_BOUNCE_SUBDIVIDE: f64 = 64.0;
 
-pub(super) fn emits(surface: &Surface) -> bool {
-    let lighting = &surface.shader.lighting;
-    surface.is_drawn && lighting.emission > 0.0 && lighting.style == 0
+/// The least side to which q3map2 cuts a surface at first, for either kind of light.
+pub(super) fn piece_side(surface: &Surface) -> f64 {
+    surface.shader.lighting.subdivide.unwrap_or(BOUNCE_SUBDIVIDE).into()
 }
 
-/// About how many pieces a surface is cut into, at most, for either kind of light.
-pub(super) fn piece_count(surface: &Surface) -> f64 {
-    let side = f64::from(surface.shader.lighting.subdivide.unwrap_or(BOUNCE_SUBDIVIDE));
+/// About how many pieces of this side a surface is cut into, at most.
+pub(super) fn piece_count(surface: &Surface, side: f64) -> f64 {
     let pieces = |facet: &Facet| {
         let length = Aabb::from_points(facet.positions()).size().max_element();
         1.0 + length / side + polygon::area_vector(facet.positions()).length() / (side * side)
@@ -40,7 +39,7 @@ pub(super) fn surface_lights(surface: &Surface, solids: &Solids, options: &Optio
     let shader = &surface.shader;
     let lighting = &shader.lighting;
     let colour = shader.light_colour();
-    let light = |kind| Light { source: Source::Material(shader.name), colour, kind };
+    let light = |kind| Light::new(Source::Material(shader.name), colour, kind);
     if lighting.is_autosprite {
         let origin = unburied(surface.bounds.center().as_vec3(), solids);
         let point = origin.map(|origin| PointLight::new(origin, lighting.emission));
@@ -102,7 +101,7 @@ pub(crate) fn bounce_lights(
                 let normal = polygon::area_vector(piece.iter().copied()).normalize();
                 let origin = piece.iter().sum::<DVec3>() / piece.len() as f64 + normal;
                 let kind = AreaLight::new(&piece, origin, emission, solids).map(Kind::Area);
-                lights.extend(kind.map(|kind| Light { source: Source::Bounce, colour, kind }));
+                lights.extend(kind.map(|kind| Light::new(Source::Bounce, colour, kind)));
             }
         }
     }
@@ -125,12 +124,13 @@ fn emission(surface: &Surface, power: f32, options: &Options) -> Emission {
     Emission {
         power,
         is_two_sided: shader.is_two_sided || shader.flags.contains(SurfaceFlags::FOG),
-        is_cut_off: options.is_fast && !shader.lighting.is_never_cut_off,
+        cutoff: if options.is_fast && !shader.lighting.is_never_cut_off { 1.0 } else { 0.0 },
+        nearest: 8.0,
     }
 }
 
 /// Halves a polygon until no piece is longer than `side` along an axis. Drops specks.
-fn subdivided(corners: Vec<DVec3>, side: f64) -> Vec<Vec<DVec3>> {
+pub(super) fn subdivided(corners: Vec<DVec3>, side: f64) -> Vec<Vec<DVec3>> {
     let mut pieces = Vec::new();
     let mut pending = vec![corners];
     while let Some(corners) = pending.pop() {

@@ -1,10 +1,10 @@
-//! Light entities.
+//! Light entities, and what q3map2 makes of them.
 
 use std::collections::HashMap;
 
 use glam::Vec3;
 use jamb_assets::profile::{LightFalloff, Profile};
-use jamb_document::{Document, Entity, hierarchy};
+use jamb_document::{Document, Entity, EntityId, hierarchy};
 
 use super::light::{Kind, Light, Source};
 use super::point::{PointLight, unburied};
@@ -21,21 +21,46 @@ const OTHER_FALLOFF: u32 = 1;
 const OTHER_ANGLE: u32 = 2;
 const UNNORMALISED: u32 = 32;
 
-pub(crate) fn entity_lights(
+/// Where each named entity is.
+pub(super) struct Targets<'a>(HashMap<&'a str, Vec3>);
+
+impl<'a> Targets<'a> {
+    pub fn of(document: &'a Document) -> Self {
+        let mut targets = HashMap::new();
+        for (_, entity) in compiled(document) {
+            if let Some(name) = entity.get("targetname") {
+                targets.entry(name).or_insert(entity.origin().as_vec3());
+            }
+        }
+        Self(targets)
+    }
+
+    pub fn of_entity(&self, entity: &Entity) -> Option<Vec3> {
+        self.0.get(entity.get("target")?).copied()
+    }
+}
+
+fn compiled(document: &Document) -> impl Iterator<Item = (EntityId, &Entity)> {
+    document.entities().filter(|&(id, _)| !hierarchy::is_omitted(document, id.into()))
+}
+
+pub(super) fn compiled_lights(document: &Document) -> impl Iterator<Item = (EntityId, &Entity)> {
+    compiled(document).filter(|(_, entity)| entity.is_light())
+}
+
+/// Whether Quake, Quake II or Half-Life switches this light off as the map starts.
+pub(super) fn starts_off(entity: &Entity) -> bool {
+    entity.get("targetname").is_some() && entity.spawnflags() & 1 != 0
+}
+
+pub(super) fn q3map2_lights(
     document: &Document,
     profile: &Profile,
     solids: &Solids,
 ) -> Result<Vec<Light>, LightError> {
-    let compiled =
-        || document.entities().filter(|&(id, _)| !hierarchy::is_omitted(document, id.into()));
-    let mut targets = HashMap::new();
-    for (_, entity) in compiled() {
-        if let Some(name) = entity.get("targetname") {
-            targets.entry(name).or_insert(entity.origin().as_vec3());
-        }
-    }
+    let targets = Targets::of(document);
     let mut lights = Vec::new();
-    for (id, entity) in compiled().filter(|(_, entity)| lights_surfaces(entity)) {
+    for (id, entity) in compiled_lights(document).filter(|(_, entity)| lights_surfaces(entity)) {
         let samples = (number(entity, &["_samples"]).unwrap_or(1.0) as u32).max(1);
         if lights.len() + samples as usize > MAX_LIGHTS {
             return Err(LightError::TooManyLights);
@@ -43,16 +68,17 @@ pub(crate) fn entity_lights(
         let intensity = non_zero(entity, &["_light", "light"]).unwrap_or(300.0)
             * non_zero(entity, &["scale"]).unwrap_or(1.0)
             / samples as f32;
-        let target = entity.get("target").and_then(|name| targets.get(name)).copied();
+        let target = targets.of_entity(entity);
         let deviance =
             number(entity, &["_deviance", "_deviation", "_jitter"]).unwrap_or(0.0).max(0.0);
         let colour = colour(entity) * intensity.signum();
-        let light = |kind| Light { source: Source::Entity(id), colour, kind };
+        let light = |kind| Light::new(Source::Entity(id), colour, kind);
         let point = point_light(entity, profile, intensity.abs(), samples, target);
         if let Some((axis, _)) = point.cone
             && non_zero(entity, &["_sun"]).is_some()
         {
-            let suns = spread_sun(-axis, point.intensity, deviance.to_radians(), samples, None);
+            let suns =
+                spread_sun(-axis, point.intensity, deviance.to_radians(), samples, None, 1.0);
             lights.extend(suns.map(light));
             continue;
         }
@@ -69,8 +95,7 @@ pub(crate) fn entity_lights(
 
 /// A `lightJunior` lights only players, and a styled light has a lightmap of its own.
 fn lights_surfaces(entity: &Entity) -> bool {
-    entity.is_light()
-        && !entity.class().eq_ignore_ascii_case("lightJunior")
+    !entity.class().eq_ignore_ascii_case("lightJunior")
         && non_zero(entity, &["_style", "style"]).is_none()
 }
 

@@ -5,10 +5,12 @@ use jamb_document::EntityId;
 use jamb_geometry::{Aabb, MaterialName};
 
 use super::area::AreaLight;
+use super::classic::ClassicLight;
 use super::point::PointLight;
 use super::sample::{ENDLESS, Receiver, Sample};
 use crate::math::fingerprint;
 use crate::rays::{Ray, Tracer};
+use crate::tone::Layer;
 
 /// What a mapper would edit to change a light.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,30 +27,42 @@ pub(crate) struct Light {
     /// Negative for a light that darkens.
     pub colour: Vec3,
     pub kind: Kind,
+    pub layer: Layer,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Kind {
     Point(PointLight),
     Area(AreaLight),
+    Classic(ClassicLight),
+    /// sdHLRAD's diffuse light from the whole sky, which is gathered along with the bounces.
+    Dome,
     /// `towards` points at it. With a `sky`, it shines through that shader alone.
     Sun {
         towards: Vec3,
         intensity: f32,
         sky: Option<MaterialName>,
+        /// The share of it that is multiplied by the cosine.
+        angle_share: f32,
     },
 }
 
 impl Light {
+    pub fn new(source: Source, colour: Vec3, kind: Kind) -> Self {
+        Self { source, colour, kind, layer: Layer::Main }
+    }
+
     pub fn fingerprint(&self) -> u64 {
         let shape = match &self.kind {
             Kind::Point(point) => point.fingerprint(),
             Kind::Area(area) => area.fingerprint,
-            Kind::Sun { towards, intensity, sky } => {
-                fingerprint(sky, towards.extend(*intensity).to_array())
+            Kind::Classic(light) => light.fingerprint(),
+            Kind::Dome => 0,
+            &Kind::Sun { towards, intensity, sky, angle_share } => {
+                fingerprint(sky, [towards.x, towards.y, towards.z, intensity, angle_share])
             }
         };
-        fingerprint((self.source, shape), self.colour.to_array())
+        fingerprint((self.source, self.layer, shape), self.colour.to_array())
     }
 
     /// Where its shadow rays end and how far it reaches; `None` for a sun.
@@ -56,6 +70,8 @@ impl Light {
         match &self.kind {
             Kind::Point(point) => Some((point.origin.as_dvec3(), point.reach().into())),
             Kind::Area(area) => Some((area.origin.as_dvec3(), area.reach.into())),
+            Kind::Classic(light) => Some((light.origin.as_dvec3(), light.reach().into())),
+            Kind::Dome => Some((DVec3::ZERO, 0.0)),
             Kind::Sun { .. } => None,
         }
     }
@@ -78,6 +94,7 @@ impl Light {
         });
         let is_facing = match &self.kind {
             Kind::Area(area) => area.may_face(center.as_vec3(), half_size.as_vec3()),
+            Kind::Classic(light) => light.may_face(center.as_vec3(), half_size.as_vec3()),
             _ => true,
         };
         is_in_range && is_in_front && is_facing
@@ -88,6 +105,8 @@ impl Light {
         match &self.kind {
             Kind::Point(light) => light.origin.as_dvec3(),
             Kind::Area(light) => light.origin.as_dvec3(),
+            Kind::Classic(light) => light.origin.as_dvec3(),
+            Kind::Dome => point,
             Kind::Sun { towards, .. } => point + (towards * ENDLESS).as_dvec3(),
         }
     }
@@ -98,13 +117,15 @@ impl Light {
         let arriving = match self.kind {
             Kind::Point(ref point) => point.amount(sample, receiver),
             Kind::Area(ref area) => area.amount(sample, receiver),
-            Kind::Sun { towards, intensity, sky } => {
-                let cosine = receiver.cosine(sample.normal.dot(towards));
-                if cosine <= 0.0 {
+            Kind::Classic(ref light) => light.amount(sample, receiver),
+            Kind::Dome => None,
+            Kind::Sun { towards, intensity, sky, angle_share } => {
+                let term = sample.angle_term(receiver, towards, angle_share);
+                if term <= 0.0 {
                     return Vec3::ZERO;
                 }
                 let ray = Ray { origin: sample.position, direction: towards, length: ENDLESS };
-                return self.colour * (intensity * cosine) * tracer.sun_transmission(ray, sky);
+                return self.colour * (intensity * term) * tracer.sun_transmission(ray, sky);
             }
         };
         let Some((amount, end)) = arriving else { return Vec3::ZERO };

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
 use jamb_geometry::{Aabb, SpatialIndex};
 
-use super::light::Light;
+use super::light::{Kind, Light};
 use super::sample::Receiver;
 use crate::math::difference;
 
@@ -30,6 +31,11 @@ impl LightSet {
 
     pub fn len(&self) -> usize {
         self.lights.len()
+    }
+
+    /// What a sample gets that sees nothing but the sky, from sdHLRAD's diffuse light.
+    pub fn dome(&self) -> Vec3 {
+        self.lights.iter().filter(|it| matches!(it.kind, Kind::Dome)).map(|it| it.colour).sum()
     }
 
     pub fn reaching(&self, region: Aabb, receiver: &Receiver) -> Vec<&Light> {

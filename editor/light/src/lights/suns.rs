@@ -21,6 +21,7 @@ pub(super) fn spread_sun(
     spread: f32,
     samples: u32,
     sky: Option<MaterialName>,
+    angle_share: f32,
 ) -> impl Iterator<Item = Kind> {
     let angles = Vec2::new(towards.y.atan2(towards.x), towards.z.clamp(-1.0, 1.0).asin());
     let mut random = fastrand::Rng::with_seed(0);
@@ -29,7 +30,8 @@ pub(super) fn spread_sun(
         direction(angles.x + aside.x, angles.y + aside.y)
     });
     let intensity = intensity / samples as f32;
-    [towards].into_iter().chain(others).map(move |towards| Kind::Sun { towards, intensity, sky })
+    let sun = move |towards| Kind::Sun { towards, intensity, sky, angle_share };
+    [towards].into_iter().chain(others).map(sun)
 }
 
 /// At least as many as [`shader_suns`] gives.
@@ -46,9 +48,9 @@ pub(super) fn shader_suns(shader: &Shader, has_suns: bool) -> Vec<Light> {
     for sun in shader.lighting.suns.iter().filter(|sun| has_suns && sun.intensity != 0.0) {
         let towards = direction(sun.compass.to_radians(), sun.elevation.to_radians());
         let spread = sun.spread.to_radians();
-        let suns = spread_sun(towards, sun.intensity, spread, sun.samples, Some(shader.name));
+        let suns = spread_sun(towards, sun.intensity, spread, sun.samples, Some(shader.name), 1.0);
         let colour = normalise(sun.colour.into());
-        lights.extend(suns.map(|kind| Light { source, colour, kind }));
+        lights.extend(suns.map(|kind| Light::new(source, colour, kind)));
     }
     for skylight in &shader.lighting.skylights {
         let [lowest, highest] = skylight.horizon;
@@ -60,35 +62,39 @@ pub(super) fn shader_suns(shader: &Shader, has_suns: bool) -> Vec<Light> {
         let intensity = total / dome.len() as f32;
         let colours = sky_box_colours(shader, skylight, &dome)
             .unwrap_or_else(|| vec![shader.light_colour(); dome.len()]);
-        lights.extend(dome.into_iter().zip(colours).map(|(towards, colour)| Light {
-            source,
-            colour,
-            kind: Kind::Sun { towards, intensity, sky: Some(shader.name) },
+        lights.extend(dome.into_iter().zip(colours).map(|(towards, colour)| {
+            let sky = Some(shader.name);
+            Light::new(source, colour, Kind::Sun { towards, intensity, sky, angle_share: 1.0 })
         }));
     }
     lights
 }
 
-fn direction(compass: f32, elevation: f32) -> Vec3 {
+pub(super) fn direction(compass: f32, elevation: f32) -> Vec3 {
     (Vec2::from_angle(compass) * elevation.cos()).extend(elevation.sin())
 }
 
-/// Rings of directions, each turned a little further than the last, and the poles in range.
+/// Rings of directions at these elevations in degrees, each turned a little further than the last.
+pub(super) fn rings(elevations: Vec<f32>, per_ring: u32) -> Vec<Vec3> {
+    let mut directions = Vec::new();
+    for (ring, elevation) in elevations.iter().enumerate() {
+        directions.extend((0..per_ring).map(|place| {
+            let turn = (place as f32 + ring as f32 / elevations.len() as f32) / per_ring as f32;
+            direction(turn * TAU, elevation.to_radians())
+        }));
+    }
+    directions
+}
+
+/// A skylight's rings, and the poles in its range.
 fn dome(skylight: &Skylight) -> Vec<Vec3> {
     let [lowest, highest] = skylight.horizon;
     let rise = 90.0 / skylight.iterations as f32;
     let margin = |limit: f32| if limit.abs() == 90.0 { 1.5 * rise } else { 0.5 * rise };
     let first = lowest + margin(lowest);
-    let rings = 1 + ((highest - margin(highest) - first) / rise).max(0.0).round() as u32;
-    let per_ring = 4 * (skylight.iterations - 1);
-    let mut dome = Vec::new();
-    for ring in 0..rings {
-        let elevation = (first.min(highest) + rise * ring as f32).to_radians();
-        dome.extend((0..per_ring).map(|place| {
-            let turn = (place as f32 + ring as f32 / rings as f32) / per_ring as f32;
-            direction(turn * TAU, elevation)
-        }));
-    }
+    let count = 1 + ((highest - margin(highest) - first) / rise).max(0.0).round() as u32;
+    let elevations = (0..count).map(|ring| first.min(highest) + rise * ring as f32);
+    let mut dome = rings(elevations.collect(), 4 * (skylight.iterations - 1));
     dome.extend((lowest == -90.0).then_some(Vec3::NEG_Z));
     dome.extend((highest == 90.0).then_some(Vec3::Z));
     dome

@@ -38,6 +38,8 @@ pub(crate) struct Hit {
 #[derive(Default)]
 pub(crate) struct Cursor {
     pending: Vec<u32>,
+    /// With the distance at which the ray enters each.
+    pending_by_distance: Vec<(u32, f32)>,
     /// The leaf that stopped the last ray. It usually stops that ray's neighbour too.
     last_stop: Option<usize>,
 }
@@ -132,22 +134,14 @@ impl Bvh {
         {
             return true;
         }
-        // A component of 0 would give 0 times infinity on a box's side.
-        let steps = ray.direction.abs().max(Vec3::splat(1e-12)).copysign(ray.direction).recip();
-        let [near_x, near_y, near_z] = steps.to_array().map(|step| usize::from(step < 0.0));
-        let steps = Vec3x4::splat(steps);
+        let slabs = Slabs::new(ray);
         cursor.pending.clear();
         let mut next = 0;
         loop {
             if next & LEAF == 0 {
-                let Node { sides: [x, y, z], children } = &self.nodes[next as usize];
-                let entry = ((x[near_x] - origin.x) * steps.x)
-                    .max((y[near_y] - origin.y) * steps.y)
-                    .max(((z[near_z] - origin.z) * steps.z).max(Vec4::splat(-BEHIND)));
-                let exit = ((x[1 - near_x] - origin.x) * steps.x)
-                    .min((y[1 - near_y] - origin.y) * steps.y)
-                    .min(((z[1 - near_z] - origin.z) * steps.z).min(length));
-                let mut lanes = lanes(entry.cmple(exit).bitmask());
+                let node = &self.nodes[next as usize];
+                let children = &node.children;
+                let mut lanes = lanes(slabs.entries(node, length).1);
                 if let Some(first) = lanes.next() {
                     next = children[first];
                     for lane in lanes {
@@ -177,14 +171,72 @@ impl Bvh {
         cursor: &mut Cursor,
         counts: impl Fn(Hit) -> bool,
     ) -> Option<Hit> {
-        let mut nearest = None::<Hit>;
-        self.any_hit(ray, cursor, |hit| {
-            if nearest.is_none_or(|best| hit.distance < best.distance) && counts(hit) {
-                nearest = Some(hit);
+        let origin = Vec3x4::splat(ray.origin);
+        let direction = Vec3x4::splat(ray.direction);
+        let slabs = Slabs::new(ray);
+        let mut nearest = None;
+        let mut length = ray.length;
+        let pending = &mut cursor.pending_by_distance;
+        pending.push((0, -BEHIND));
+        while let Some((next, entry)) = pending.pop() {
+            if entry > length {
+                continue;
+            } else if next & LEAF != 0 {
+                let leaf = &self.leaves[(next & !LEAF) as usize];
+                leaf.any_hit(origin, direction, Vec4::splat(length), &mut |hit: Hit| {
+                    if hit.distance < length && counts(hit) {
+                        length = hit.distance;
+                        nearest = Some(hit);
+                    }
+                    false
+                });
+                continue;
             }
-            false
-        });
+            let node = &self.nodes[next as usize];
+            let (entries, mask) = slabs.entries(node, Vec4::splat(length));
+            let first = pending.len();
+            for lane in lanes(mask) {
+                pending.push((node.children[lane], entries[lane]));
+                // The nearest child stays on top.
+                let last = pending.len() - 1;
+                if last > first && pending[last - 1].1 < pending[last].1 {
+                    pending.swap(last - 1, last);
+                }
+            }
+        }
         nearest
+    }
+}
+
+/// A ray as the test against boxes needs it.
+struct Slabs {
+    origin: Vec3x4,
+    steps: Vec3x4,
+    /// For each axis, which of a box's sides the ray meets first.
+    near: [usize; 3],
+}
+
+impl Slabs {
+    #[inline(always)]
+    fn new(ray: Ray) -> Self {
+        // A component of 0 would give 0 times infinity on a box's side.
+        let steps = ray.direction.abs().max(Vec3::splat(1e-12)).copysign(ray.direction).recip();
+        let near = [steps.x < 0.0, steps.y < 0.0, steps.z < 0.0].map(usize::from);
+        Self { origin: Vec3x4::splat(ray.origin), steps: Vec3x4::splat(steps), near }
+    }
+
+    /// Where the ray enters each child's box, and a bit for each that it does enter.
+    #[inline(always)]
+    fn entries(&self, node: &Node, length: Vec4) -> (Vec4, u32) {
+        let Self { origin, steps, near: [near_x, near_y, near_z] } = *self;
+        let [x, y, z] = &node.sides;
+        let entry = ((x[near_x] - origin.x) * steps.x)
+            .max((y[near_y] - origin.y) * steps.y)
+            .max(((z[near_z] - origin.z) * steps.z).max(Vec4::splat(-BEHIND)));
+        let exit = ((x[1 - near_x] - origin.x) * steps.x)
+            .min((y[1 - near_y] - origin.y) * steps.y)
+            .min(((z[1 - near_z] - origin.z) * steps.z).min(length));
+        (entry, entry.cmple(exit).bitmask())
     }
 }
 

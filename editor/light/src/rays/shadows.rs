@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
+use jamb_checks::Interior;
 use jamb_geometry::{Aabb, MaterialName};
 
 use super::bvh::{Bvh, Cursor, Hit, Ray};
@@ -11,7 +12,7 @@ use crate::math::{difference, fingerprint};
 use crate::shaders::Shader;
 use crate::surfaces::{Surface, SurfaceKey};
 
-/// A drawn face this near to a sample does not shadow it.
+/// For q3map2, a drawn face this near to a sample does not shadow it.
 const SELF_SHADOW_REACH: f32 = 1.5;
 /// Hits this close together are one: on the edge between two triangles, or on a light's own wall.
 const SAME_HIT: f32 = 0.05;
@@ -19,6 +20,9 @@ const SAME_HIT: f32 = 0.05;
 pub(crate) struct Shadows {
     blockers: Triangles,
     skies: Triangles,
+    self_shadow_reach: f32,
+    /// Stands in for the hull's faces from this far along a ray, where only nearer ones are given.
+    pub distant_hull: Option<(Interior, f32)>,
     /// Sorted, with the bounds of the surface that each stands for.
     fingerprints: Vec<u64>,
     bounds: Vec<Aabb>,
@@ -30,6 +34,8 @@ struct Triangles {
 }
 
 struct Caster {
+    /// Its place among the map's surfaces.
+    surface: u32,
     is_hull: bool,
     is_filter: bool,
     group: i32,
@@ -38,13 +44,14 @@ struct Caster {
 }
 
 impl Triangles {
-    fn new<'a>(surfaces: impl Iterator<Item = &'a Surface>) -> Self {
+    fn new<'a>(surfaces: impl Iterator<Item = (u32, &'a Surface)>) -> Self {
         let mut positions = Vec::new();
         let mut casters = Vec::new();
-        for surface in surfaces {
+        for (place, surface) in surfaces {
             for corners in surface.facets.iter().flat_map(|facet| facet.triangles()) {
                 positions.push(corners.map(|corner| corner.position.as_vec3()));
                 casters.push(Caster {
+                    surface: place,
                     is_hull: surface.is_hull,
                     is_filter: surface.shader.filter.is_some(),
                     group: surface.rules.cast_group,
@@ -81,8 +88,10 @@ impl Shadows {
         marks.sort_unstable_by_key(|&(fingerprint, _)| fingerprint);
         let (fingerprints, bounds) = marks.into_iter().unzip();
         Self {
-            blockers: Triangles::new(surfaces.iter().filter(blocks)),
-            skies: Triangles::new(surfaces.iter().filter(is_sky)),
+            blockers: Triangles::new((0..).zip(surfaces).filter(|(_, it)| blocks(it))),
+            skies: Triangles::new((0..).zip(surfaces).filter(|(_, it)| is_sky(it))),
+            self_shadow_reach: if options.compiler.is_classic() { 0.0 } else { SELF_SHADOW_REACH },
+            distant_hull: None,
             fingerprints,
             bounds,
         }
@@ -131,7 +140,8 @@ impl Tracer<'_> {
             let caster = &casters[hit.triangle];
             if caster.is_hull {
                 return hit.is_front;
-            } else if !caster.affects(self.group, hit) {
+            } else if !caster.affects(self.group) || hit.distance <= self.shadows.self_shadow_reach
+            {
                 return false;
             } else if !caster.is_filter {
                 return true;
@@ -144,13 +154,33 @@ impl Tracer<'_> {
             }
             false
         });
-        if is_stopped { Vec3::ZERO } else { passed }
+        let meets_distant_hull = |&(ref hull, from): &(Interior, f32)| {
+            let at = |distance: f32| (ray.origin + ray.direction * distance).as_dvec3();
+            ray.length - 1.0 > from && !hull.is_clear(at(from), at(ray.length - 1.0))
+        };
+        if is_stopped || self.shadows.distant_hull.as_ref().is_some_and(meets_distant_hull) {
+            return Vec3::ZERO;
+        }
+        passed
+    }
+
+    /// The place of the first opaque surface whose front the ray meets, and its distance.
+    pub fn first_surface(&mut self, ray: Ray) -> Option<(usize, f32)> {
+        let Triangles { tree, casters } = &self.shadows.blockers;
+        let counts = |hit: Hit| {
+            let caster = &casters[hit.triangle];
+            hit.is_front && (caster.is_hull || (!caster.is_filter && caster.affects(self.group)))
+        };
+        let hit = tree.nearest(ray, &mut self.cursor, counts)?;
+        Some((casters[hit.triangle].surface as usize, hit.distance))
     }
 
     /// The same for a sun, which shines through `sky` alone, or through any sky.
     pub fn sun_transmission(&mut self, ray: Ray, sky: Option<MaterialName>) -> Vec3 {
-        let Shadows { blockers, skies, .. } = self.shadows;
-        let counts = |hit: Hit| skies.casters[hit.triangle].affects(self.group, hit);
+        let Shadows { blockers, skies, self_shadow_reach, .. } = self.shadows;
+        let counts = |hit: Hit| {
+            skies.casters[hit.triangle].affects(self.group) && hit.distance > *self_shadow_reach
+        };
         let Some(hit) = skies.tree.nearest(ray, &mut self.sky_cursor, counts) else {
             return Vec3::ZERO;
         };
@@ -169,13 +199,12 @@ impl Tracer<'_> {
 }
 
 impl Caster {
-    fn affects(&self, receiver: i32, hit: Hit) -> bool {
+    fn affects(&self, receiver: i32) -> bool {
         let is_same_group = self.group.unsigned_abs() == receiver.unsigned_abs();
-        let is_received = match receiver {
+        match receiver {
             1 => self.group > 0,
             2.. => self.group == 1 || is_same_group,
             _ => is_same_group,
-        };
-        is_received && hit.distance > SELF_SHADOW_REACH
+        }
     }
 }

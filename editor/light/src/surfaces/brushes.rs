@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use glam::{DVec3, Vec2};
+use glam::{DVec2, DVec3, Vec2};
 use jamb_assets::Game;
 use jamb_assets::materials::SurfaceFlags;
 use jamb_checks::Interior;
-use jamb_document::{FaceId, PrimitiveId, objects};
+use jamb_document::{Document, FaceId, PrimitiveId, objects};
 use jamb_geometry::{Aabb, Brush, FaceFlags, Plane, SpatialIndex, polygon};
 
 use super::owner::Owner;
-use super::surface::{Corner, Facet, Form, Surface, SurfaceKey, bounds_of};
+use super::surface::{Corner, Facet, Form, Surface, SurfaceKey, TexturedFace, bounds_of};
 use crate::shaders::{Shader, Shaders};
 
 /// A corner this close to a plane lies on it.
@@ -20,6 +20,9 @@ pub(super) struct MapBrush<'a> {
     id: PrimitiveId,
     pub brush: &'a Brush,
     pub owner: &'a Owner,
+    /// Whether it seals the map.
+    pub is_hull: bool,
+    is_classic: bool,
     /// By face.
     shaders: Vec<Arc<Shader>>,
     /// Of all its faces together.
@@ -27,32 +30,37 @@ pub(super) struct MapBrush<'a> {
 }
 
 impl<'a> MapBrush<'a> {
+    /// `None` for a primitive that is no brush.
     pub fn new(
+        document: &'a Document,
         game: &Game,
         shaders: &Shaders,
         id: PrimitiveId,
-        brush: &'a Brush,
         owner: &'a Owner,
-    ) -> Self {
+    ) -> Option<Self> {
+        let brush = document[id].brush()?;
+        let is_classic = shaders.compiler.is_classic();
         let surfaces = brush.faces().iter().map(|face| &face.surface);
-        let shaders: Vec<_> = surfaces.clone().map(|it| shaders.get(game, it.material)).collect();
+        let shaders: Vec<_> = surfaces.clone().map(|it| shaders.of_face(game, it)).collect();
         let mut flags: SurfaceFlags = shaders.iter().map(|shader| shader.flags).collect();
         if surfaces.filter_map(|it| it.flags).any(|it| it.contents & FaceFlags::DETAIL != 0) {
             flags |= SurfaceFlags::DETAIL;
         }
-        Self { id, brush, owner, shaders, flags }
+        let is_hull = if is_classic {
+            Interior::is_wall(document, game, id)
+        } else {
+            owner.is_in_world && flags.seals()
+        };
+        Some(Self { id, brush, owner, is_hull, is_classic, shaders, flags })
     }
 
     pub fn is_origin(&self) -> bool {
         self.flags.contains(SurfaceFlags::ORIGIN)
     }
 
-    pub fn is_hull(&self) -> bool {
-        self.owner.is_in_world && self.flags.seals()
-    }
-
     pub fn is_opaque(&self) -> bool {
-        !self.flags.contains(SurfaceFlags::TRANSLUCENT)
+        let is_fence = || self.shaders.iter().any(|shader| shader.filter.is_some());
+        self.is_hull || !(self.flags.contains(SurfaceFlags::TRANSLUCENT) || is_fence())
     }
 
     /// Whether the faces inside it are dropped.
@@ -108,18 +116,19 @@ impl<'a> MapBrush<'a> {
         let mut surfaces = Vec::new();
         for (index, face) in self.brush.visible_faces() {
             let shader = &self.shaders[index];
-            if !shader.is_drawn() && !self.is_hull() {
+            if !shader.is_drawn() && !self.is_hull {
                 continue;
             }
             let plane = self.displaced(face.plane());
             let whole = self.corners(index);
             let is_hidden = |&other: &usize| self.is_hidden_by(&all[other], plane, &whole);
             let is_drawn = shader.is_drawn() && !neighbours.iter().any(is_hidden);
-            let outline = if self.owner.is_in_world {
-                polygon::hull(&interior.exposed(whole.clone(), plane.normal))
-            } else {
-                whole.clone()
-            };
+            let mut pieces = vec![whole.clone()];
+            let mut outline = whole.clone();
+            if self.owner.is_in_world {
+                pieces = interior.exposed(whole.clone(), plane.normal);
+                outline = polygon::hull(&pieces);
+            }
             if outline.len() < 3 {
                 continue;
             }
@@ -152,7 +161,20 @@ impl<'a> MapBrush<'a> {
                 bounds: bounds_of(&facets),
                 facets,
                 form,
-                is_hull: self.is_hull(),
+                face: self.is_classic.then(|| {
+                    let mut texels = face.uv_map(DVec2::ONE);
+                    texels.offset = texels.uv(-self.owner.displacement);
+                    let areas = pieces.into_iter().map(|it| polygon::area_vector(it).length());
+                    Box::new(TexturedFace {
+                        texels,
+                        outline,
+                        normal: plane.normal,
+                        area: areas.sum(),
+                        is_in_world: self.owner.is_in_world,
+                        fallback: self.owner.center,
+                    })
+                }),
+                is_hull: self.is_hull,
                 is_drawn,
             });
         }

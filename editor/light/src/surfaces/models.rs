@@ -8,7 +8,7 @@ use jamb_document::{Document, Entity, EntityId};
 
 use super::surface::{Corner, Facet, Form, Surface, SurfaceKey, bounds_of};
 use crate::keys::EntityRules;
-use crate::shaders::Shaders;
+use crate::shaders::{Shader, Shaders};
 
 pub(crate) fn is_baked_model(entity: &Entity) -> bool {
     entity.class().eq_ignore_ascii_case("misc_model")
@@ -20,6 +20,7 @@ pub(super) fn surfaces(
     game: &Game,
     shaders: &Shaders,
     id: EntityId,
+    is_wanted: fn(&Shader) -> bool,
 ) -> Vec<Surface> {
     let entity = &document[id];
     let Some(EntityModel { request, scale }) =
@@ -30,7 +31,7 @@ pub(super) fn surfaces(
     let model = game.models.load(&request).ok();
     let (Some(model), Some(parent)) = (model, parent(document, entity)) else { return Vec::new() };
     let world = &document[document.world()];
-    let rules = EntityRules::of(entity, &document[parent], world, parent == document.world());
+    let rules = EntityRules::q3map2(entity, &document[parent], world, parent == document.world());
     let remaps = Remaps::of(entity);
     let placement = world_from_model(entity, &Orientation::of(game, entity, Body::Point), scale);
     let is_mirrored = placement.matrix3.determinant() < 0.0;
@@ -38,7 +39,7 @@ pub(super) fn surfaces(
     let mut surfaces = Vec::new();
     for (index, part) in model.surfaces.iter().enumerate() {
         let shader = shaders.get(game, remaps.material(game, &part.material));
-        if !shader.is_drawn() {
+        if !is_wanted(&shader) {
             continue;
         }
         let vertices = Vec::from_iter(part.vertices.iter().map(|vertex| {
@@ -67,6 +68,7 @@ pub(super) fn surfaces(
             bounds: bounds_of(&facets),
             facets,
             form: if shader.shows_vertex_light() { Form::Vertices(vertices) } else { Form::Unlit },
+            face: None,
             shader,
             is_hull: false,
             is_drawn: true,

@@ -48,6 +48,7 @@ pub(super) fn surface(
         bounds: bounds_of(&facets),
         facets,
         form,
+        face: None,
         is_hull: false,
         is_drawn: true,
     }

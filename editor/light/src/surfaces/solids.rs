@@ -4,13 +4,17 @@ use glam::DVec3;
 use jamb_checks::Interior;
 use jamb_geometry::{Aabb, Plane, SpatialIndex};
 
-/// A point may be this deep in the hull and still be free.
+use crate::Compiler;
+
+/// For q3map2, a point may be this deep in the hull and still be free. For the classic compilers
+/// it must be this far outside.
 const HULL_SKIN: f64 = 0.1;
 /// A point this near to a detail brush is buried.
 const DETAIL_SKIN: f64 = 0.125;
 
 pub(crate) struct Solids {
     pub interior: Interior,
+    is_classic: bool,
     details: Vec<Detail>,
     index: SpatialIndex<usize>,
 }
@@ -22,12 +26,16 @@ struct Detail {
 
 /// The solids of one region, for asking about many points in it.
 pub(crate) struct LocalSolids<'a> {
-    interior: &'a Interior,
+    solids: &'a Solids,
     details: Vec<&'a Detail>,
 }
 
 impl Solids {
-    pub fn new(interior: Interior, details: impl Iterator<Item = (Aabb, Vec<Plane>)>) -> Self {
+    pub fn new(
+        interior: Interior,
+        compiler: Compiler,
+        details: impl Iterator<Item = (Aabb, Vec<Plane>)>,
+    ) -> Self {
         let details = Vec::from_iter(
             details.map(|(bounds, planes)| Detail { bounds: bounds.grown(DETAIL_SKIN), planes }),
         );
@@ -35,12 +43,12 @@ impl Solids {
         for (place, detail) in details.iter().enumerate() {
             index.insert(place, detail.bounds);
         }
-        Self { interior, details, index }
+        Self { interior, is_classic: compiler.is_classic(), details, index }
     }
 
     pub fn within(&self, region: Aabb) -> LocalSolids<'_> {
         let details = self.index.touching(region).into_iter().map(|place| &self.details[place]);
-        LocalSolids { interior: &self.interior, details: details.collect() }
+        LocalSolids { solids: self, details: details.collect() }
     }
 }
 
@@ -50,6 +58,12 @@ impl LocalSolids<'_> {
             detail.bounds.contains_point(point)
                 && detail.planes.iter().all(|plane| plane.distance_to(point) <= DETAIL_SKIN)
         };
-        self.interior.contains(point, HULL_SKIN) && !self.details.iter().any(buries)
+        let Solids { interior, is_classic, .. } = self.solids;
+        let is_inside = if *is_classic {
+            interior.surrounds(point, HULL_SKIN)
+        } else {
+            interior.contains(point, HULL_SKIN)
+        };
+        is_inside && !self.details.iter().any(buries)
     }
 }

@@ -1,13 +1,15 @@
-//! A face, patch or part of a model as it comes out of q3map2's BSP stage.
+//! A face, patch or part of a model as it comes out of the BSP stage.
 
 use std::sync::Arc;
 
 use glam::{DVec3, Vec2};
 use jamb_document::{EntityId, FaceId, ObjectId, PrimitiveId};
-use jamb_geometry::{Aabb, PatchMesh, Plane};
+use jamb_geometry::{Aabb, PatchMesh, Plane, UvMap};
 
+use crate::Compiler;
 use crate::keys::EntityRules;
 use crate::shaders::Shader;
+use crate::tone::{Curve, Tone};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum SurfaceKey {
@@ -36,10 +38,25 @@ pub(crate) struct Surface {
     pub facets: Vec<Facet>,
     pub bounds: Aabb,
     pub form: Form,
+    /// Set for the classic compilers.
+    pub face: Option<Box<TexturedFace>>,
     /// Whether it is a side of a brush that seals the map.
     pub is_hull: bool,
     /// False when it is `nodraw`, or hidden inside another brush.
     pub is_drawn: bool,
+}
+
+/// A face whose luxels follow its texture.
+pub(crate) struct TexturedFace {
+    /// From the world to texels.
+    pub texels: UvMap,
+    pub outline: Vec<DVec3>,
+    pub normal: DVec3,
+    /// Of what the hull leaves exposed.
+    pub area: f64,
+    pub is_in_world: bool,
+    /// Where its buried luxels take their light from.
+    pub fallback: Option<DVec3>,
 }
 
 /// Where a surface keeps its light.
@@ -94,6 +111,25 @@ pub(crate) fn bounds_of(facets: &[Facet]) -> Aabb {
 }
 
 impl Surface {
+    pub fn emits(&self) -> bool {
+        self.is_drawn && self.shader.emits()
+    }
+
+    /// Its entity's, with its shader's brightness and glow.
+    pub fn tone(&self, compiler: Compiler) -> Tone {
+        let mut tone = self.rules.tone;
+        if let Curve::Q3map2 { brightness, .. } = &mut tone.curve {
+            *brightness = self.shader.lighting.brightness;
+        }
+        let glow = || self.shader.emitted_colour() * self.shader.lighting.emission;
+        match compiler {
+            Compiler::EricwQuake2 if self.emits() => tone.floor = tone.floor.max(glow()),
+            Compiler::Hlrad if self.emits() => tone.ambient += glow(),
+            _ => return tone,
+        }
+        tone
+    }
+
     /// The distance between luxels, before a large surface stretches it.
     pub fn step(&self) -> f64 {
         const DEFAULT_STEP: f32 = 16.0;

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use jamb_document::format_vector;
 use jamb_geometry::{TextureLock, Transform};
-use jamb_light::Options;
+use jamb_light::{Compiler, Options};
 
 use crate::fixture::Bench;
 
@@ -56,8 +56,26 @@ fn edits_and_cancelled_bakes_end_in_the_light_of_a_fresh_bake() {
 }
 
 #[test]
+fn so_do_those_of_the_classic_compilers() {
+    for (seed, case) in
+        (0..).zip(["quake-spot", "quake-delay", "quake-bounce", "halflife-texlight"])
+    {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut bench = Bench::classic(case);
+        for round in 0..5 {
+            let first = edit_at_random(&mut bench, &mut random);
+            bench.bake_until(random.usize(1..200));
+            let second = edit_at_random(&mut bench, &mut random);
+            bench.bake();
+            bench.assert_same_as_a_fresh_bake(&format!("{case}, {round}: {first}, {second}"));
+        }
+    }
+}
+
+#[test]
 fn a_bounce_goes_on_after_a_cancel_and_starts_again_after_an_edit() {
-    let mut bench = Bench::new("point", Options::of_arguments(&["-fast", "-bounce", "2"]));
+    let mut bench =
+        Bench::new("point", Options::of_arguments(Compiler::Q3map2, &["-fast", "-bounce", "2"]));
     for _ in 0..8 {
         bench.bake_until(5);
     }

@@ -8,18 +8,22 @@ use std::sync::{Arc, Mutex};
 use jamb_assets::Game;
 use jamb_assets::profile::Profile;
 use jamb_document::{Document, Entity, EntityId};
-use jamb_light::{Baker, Event, Focus, LightError, LightmapId, Options, Pass};
+use jamb_light::{Baker, Compiler, Event, Focus, LightError, LightmapId, Options, Pass};
 
 pub fn cases() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/traces/light")
+}
+
+pub fn classic_cases() -> PathBuf {
+    cases().with_file_name("light-classic")
 }
 
 pub struct Bench {
     pub document: Document,
     pub baker: Baker,
     pub images: BTreeMap<LightmapId, Vec<[u8; 3]>>,
-    game: Arc<Game>,
-    options: Options,
+    pub game: Arc<Game>,
+    pub options: Options,
 }
 
 impl Bench {
@@ -30,8 +34,21 @@ impl Bench {
         Self::of(Document::open(&folder.join("case.map")).unwrap(), Arc::new(game), options)
     }
 
+    /// A case whose name starts with its game's, with the arguments that it was recorded with.
+    pub fn classic(case: &str) -> Self {
+        let folder = classic_cases().join(case);
+        let (game, _) = case.split_once('-').unwrap();
+        let compiler = if game == "halflife" { Compiler::Hlrad } else { Compiler::Ericw };
+        let arguments = std::fs::read_to_string(folder.join("arguments.txt")).unwrap_or_default();
+        let options =
+            Options::of_arguments(compiler, &Vec::from_iter(arguments.split_whitespace()));
+        let game = Game::built_in(game).unwrap();
+        game.materials.set_wads("../flat.wad", Some(&folder.join("case.map")));
+        Self::of(Document::open(&folder.join("case.map")).unwrap(), Arc::new(game), options)
+    }
+
     pub fn of(document: Document, game: Arc<Game>, options: Options) -> Self {
-        let baker = Baker::new(game.clone(), options.clone()).unwrap();
+        let baker = Baker::new(game.clone(), options.clone());
         Self { document, baker, images: BTreeMap::new(), game, options }
     }
 

@@ -1,5 +1,7 @@
-//! The baker against q3map2's recorded lightmaps, and under edits.
+//! The baker against the compilers' recorded lightmaps, and under edits.
 
+mod classic;
+mod doors;
 mod editing;
 mod fixture;
 mod recordings;

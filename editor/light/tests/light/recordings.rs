@@ -1,12 +1,13 @@
 //! Every recorded luxel, read from the lightmaps that a bake reports.
 
 use std::fs;
+use std::path::Path;
 
 use glam::DVec3;
 use jamb_document::{EntityId, FaceId};
-use jamb_light::{Mapping, Options, SurfaceKey, SurfaceLight};
+use jamb_light::{Compiler, Mapping, Options, SurfaceKey, SurfaceLight};
 
-use crate::fixture::{Bench, cases};
+use crate::fixture::{Bench, cases, classic_cases};
 
 /// What a renderer would show at a luxel's centre. `None` if the point is no luxel's centre.
 fn baked(bench: &Bench, entity: EntityId, point: DVec3, normal: DVec3) -> Option<[u8; 3]> {
@@ -34,13 +35,13 @@ fn baked(bench: &Bench, entity: EntityId, point: DVec3, normal: DVec3) -> Option
     at.abs_diff_eq(at.round(), 0.01).then(|| bench.images[&chart.lightmap][index])
 }
 
-/// The share of a file's rows whose channels are all within 2 of the recording.
-fn agreement(case: &str, file: &str, options: Options) -> f64 {
-    let mut bench = Bench::new(case, options);
+/// The share of a file's rows whose channels are all within `tolerance` of the recording.
+fn agreement(mut bench: Bench, file: &Path, tolerance: u8) -> f64 {
+    let case = file.display();
     bench.bake();
     let entities = Vec::from_iter(bench.document.entities().map(|(id, _)| id));
     let probe = bench.baker.probe().unwrap();
-    let text = fs::read_to_string(cases().join(case).join(file)).unwrap();
+    let text = fs::read_to_string(file).unwrap();
     let is_close = |a: [u8; 3], b: [u8; 3], limit| (0..3).all(|it| a[it].abs_diff(b[it]) <= limit);
     let verdicts = Vec::from_iter(text.lines().skip(1).map(|line| {
         let row = Vec::from_iter(line.split(',').map(|field| field.parse::<f64>().unwrap()));
@@ -50,7 +51,7 @@ fn agreement(case: &str, file: &str, options: Options) -> f64 {
         // A shader with no lightmap stage has a lightmap that nothing shows.
         let shown = baked(&bench, entity, point, normal).unwrap_or(probed);
         assert!(is_close(shown, probed, 1), "{case}: {line}: baked {shown:?}, probed {probed:?}");
-        is_close(shown, [7, 8, 9].map(|column| row[column] as u8), 2)
+        is_close(shown, [7, 8, 9].map(|column| row[column] as u8), tolerance)
     }));
     verdicts.iter().filter(|&&agrees| agrees).count() as f64 / verdicts.len() as f64
 }
@@ -61,7 +62,8 @@ fn check(file: &str, arguments: &[&str], least_cases: usize, least_agreement: f6
     for entry in fs::read_dir(cases()).unwrap().map(Result::unwrap) {
         if entry.path().join(file).exists() {
             let case = entry.file_name().into_string().unwrap();
-            let share = agreement(&case, file, Options::of_arguments(arguments));
+            let bench = Bench::new(&case, Options::of_arguments(Compiler::Q3map2, arguments));
+            let share = agreement(bench, &entry.path().join(file), 2);
             failures.extend((share < least_agreement).then_some((case, share)));
             count += 1;
         }
@@ -82,4 +84,27 @@ fn without_fast_surface_lights_are_not_cut_off() {
 #[test]
 fn a_doors_buried_luxels_are_nudged_as_q3map2_nudges_them() {
     check("case.door.csv", &["-fast", "-patchshadows"], 7, 0.8);
+}
+
+#[test]
+fn the_classic_compilers_light_is_matched() {
+    // Bounces are gathered in another way than the compilers', so they get a wider tolerance.
+    // ericw-tools bounces from the middle of each face, as its own BSP happens to cut them.
+    let cases = [
+        ("quake-linear", 2),
+        ("quake-delay", 2),
+        ("quake-spot", 2),
+        ("quake-sun", 2),
+        ("quake-surface", 2),
+        ("quake-bounce", 40),
+        ("halflife-direct", 2),
+        ("halflife-bounce", 8),
+        ("halflife-sky", 8),
+        ("halflife-texlight", 8),
+    ];
+    let shares = cases.map(|(case, tolerance)| {
+        let file = classic_cases().join(case).join("case.csv");
+        (case, agreement(Bench::classic(case), &file, tolerance))
+    });
+    assert!(shares.iter().all(|&(_, share)| share >= 0.9), "{shares:?}");
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use jamb_assets::Game;
 use jamb_document::Document;
-use jamb_light::{Baker, LightError, Options, Source};
+use jamb_light::{Compiler, LightError, Options, Source};
 
 use crate::fixture::Bench;
 
@@ -14,20 +14,29 @@ fn a_preset_gives_its_light_stage_and_what_is_not_followed() {
     let game = Game::built_in("quake3").unwrap();
     let of = |name: &str| {
         let preset = game.profile.build.presets.iter().find(|it| it.name == name).unwrap();
-        Options::of_preset(&game.profile, preset)
+        Options::of_preset(preset, None)
     };
     assert_eq!(of("final"), Ok(Options { supersampling: 2, bounces: 4, ..Options::default() }));
     assert_eq!(of("bsp"), Err(LightError::NoLightStage { preset: "bsp".into() }));
-    let options = Options::of_arguments(&["-light", "-gamma", "2", "-threads", "4", "-DIRTY"]);
+    let options = Options::of_arguments(
+        Compiler::Q3map2,
+        &["-light", "-gamma", "2", "-threads", "4", "-DIRTY"],
+    );
     assert_eq!(options.ignored, ["-gamma", "-DIRTY"]);
 }
 
 #[test]
-fn games_that_q3map2_does_not_light_are_refused() {
-    for name in ["quake", "quake2", "halflife", "doom3", "darkmod"] {
-        let baker = Baker::new(Arc::new(Game::built_in(name).unwrap()), Options::default());
-        assert!(matches!(baker, Err(LightError::UnsupportedGame { .. })), "{name}");
-    }
+fn each_game_is_lit_as_its_first_preset_lights_it() {
+    let of = |name| {
+        let options = Options::of_game(&Game::built_in(name).unwrap().profile, None);
+        options.map(|it| (it.compiler, it.supersampling, it.bounces, it.ignored.len())).ok()
+    };
+    assert_eq!(of("quake"), Some((Compiler::Ericw, 2, 0, 0)));
+    assert_eq!(of("quake2"), Some((Compiler::EricwQuake2, 2, 0, 0)));
+    assert_eq!(of("halflife"), Some((Compiler::Hlrad, 1, 8, 0)));
+    assert_eq!([of("doom3"), of("darkmod")], [None; 2]);
+    let draft = Options::of_arguments(Compiler::Hlrad, &["-fast", "-extra", "-bounce", "3"]);
+    assert_eq!((draft.supersampling, draft.bounces), (1, 0));
 }
 
 #[test]
@@ -84,20 +93,4 @@ fn a_luxel_names_the_lights_that_made_it() {
     let wanted = 7500.0 * 5.0 * (16.0 / 320.0_f32.sqrt()) / 320.0;
     let (_, light) = floor.lights.iter().find(|it| it.0 == Source::Entity(lamp)).unwrap();
     assert!((light.x - wanted).abs() < 0.01 && floor.ambient.x == 8.0, "{floor:?}");
-}
-
-#[test]
-fn dark_doors_are_found_and_the_cures_that_are_offered_cure_them() {
-    let codes = |bench: &Bench| Vec::from_iter(bench.baker.dark_doors().iter().map(|it| it.code));
-    let mut bench = Bench::new("door-closed", Options::default());
-    bench.bake();
-    assert_eq!(codes(&bench), ["door-dark", "door-stripe"]);
-
-    for problem in bench.baker.dark_doors() {
-        let label = problem.fix.unwrap().label;
-        let (key, value) = label.strip_prefix("Set ").unwrap().split_once(" to ").unwrap();
-        bench.set(bench.document.owner(problem.objects[0]).unwrap(), key, value);
-    }
-    bench.bake();
-    assert_eq!(codes(&bench), [""; 0]);
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use jamb_checks::{Checker, Leak, Mark, Problem, Report, Seal};
+use jamb_checks::{Checker, ExtraCheck, Leak, Mark, Problem, Report, Seal};
 use jamb_document::edit::Outcome;
 use jamb_document::{ObjectId, objects};
 use jamb_formats::compiled::Portal;
@@ -98,6 +98,7 @@ type ProblemFilter = Box<dyn Fn(&Problem) -> bool>;
 pub struct Findings {
     /// What the map is checked against where no window keeps a report coming.
     pub scripts: Option<Compilation>,
+    pub extra_check: Option<ExtraCheck>,
     is_silenced: Option<ProblemFilter>,
     /// The latest verdict, which may be an edit or two behind the map.
     pub report: Option<Arc<Report>>,
@@ -214,8 +215,9 @@ fn current_report(editor: &mut Editor, findings: &mut Findings) -> Outcome<Arc<R
         Some(report) if report.document.is_same_revision(editor.document()) => Ok(report.clone()),
         _ if editor.now.is_some() => Err("the map is still being checked".into()),
         _ => {
-            let report = Checker::new(editor.game().clone(), findings.scripts.clone())
-                .check(editor.document());
+            let mut checker = Checker::new(editor.game().clone(), findings.scripts.clone());
+            checker.extra = findings.extra_check.clone();
+            let report = checker.check(editor.document());
             Ok(findings.report.insert(Arc::new(report)).clone())
         }
     }
