@@ -26,6 +26,8 @@ pub struct Declaration {
     /// The shader named by `q3map_baseShader`, whose surface parameters and images it starts from.
     pub base: Option<String>,
     pub flags: SurfaceFlags,
+    /// The word of each `surfaceparm` line, in lower case.
+    pub surface_parameters: Vec<String>,
     pub sides: Sides,
     /// Only those that show colour: no bump or specular maps.
     pub stages: Vec<Stage>,

@@ -52,11 +52,16 @@ fn read_shader(block: &Block<'_>) -> Declaration {
 
 fn apply(shader: &mut Declaration, directive: &Directive<'_>) {
     match directive.lower(0).as_str() {
-        "surfaceparm" => shader.flags |= SurfaceFlags::from_surface_parameter(&directive.lower(1)),
+        "surfaceparm" => {
+            let word = directive.lower(1);
+            shader.flags |= SurfaceFlags::from_surface_parameter(&word);
+            shader.surface_parameters.push(word);
+        }
         "q3map_baseshader" => {
             // q3map2 copies the base over all that it has read of this shader so far.
             shader.base = directive.path(1);
             shader.flags = SurfaceFlags::empty();
+            shader.surface_parameters.clear();
             shader.editor_image = None;
             shader.light_image = None;
         }

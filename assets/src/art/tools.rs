@@ -54,8 +54,12 @@ impl Tool {
         TOOLS.iter().find(|tool| tool.names.contains(&name))
     }
 
+    pub fn name(&self) -> &'static str {
+        self.names[0]
+    }
+
     pub fn path(&self) -> String {
-        format!("textures/common/{}", self.names[0])
+        format!("textures/common/{}", self.name())
     }
 
     pub fn flags(&self) -> SurfaceFlags {

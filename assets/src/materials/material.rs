@@ -13,6 +13,10 @@ pub struct Material {
     /// As it was asked for.
     pub name: String,
     pub flags: SurfaceFlags,
+    /// The words of its shader's `surfaceparm` lines, in lower case.
+    pub surface_parameters: Vec<String>,
+    /// The well-known tool that it is, by that tool's name in Quake III's `common/`.
+    pub tool_name: Option<&'static str>,
     /// `Alpha` whenever `opacity` is below 1 and nothing else was asked for.
     pub blend: Blend,
     /// From 0 to 1; multiplies the picture's alpha.
@@ -57,6 +61,8 @@ impl Material {
         Self {
             name: name.to_owned(),
             flags: SurfaceFlags::empty(),
+            surface_parameters: Vec::new(),
+            tool_name: None,
             blend: Blend::Opaque,
             opacity: 1.0,
             cutout: None,

@@ -40,6 +40,7 @@ impl Materials {
             material.flags |= tool.map(Tool::flags).unwrap_or_default();
         }
         if let Some(tool) = tool {
+            material.tool_name = Some(tool.name());
             material.purpose = tool.flags() & !SurfaceFlags::OPEN;
         }
         fill_gaps(&mut material, tool);
@@ -114,6 +115,7 @@ impl Materials {
         ];
         material.size_sources = for_size.into_iter().flatten().collect();
         material.flags = declaration.flags;
+        material.surface_parameters.clone_from(&declaration.surface_parameters);
         material.sides = declaration.sides;
         material.lighting = declaration.lighting.clone();
         material.sky_box = declaration.sky_box.as_deref().and_then(|stem| self.sky_box(stem));

@@ -133,6 +133,7 @@ fn inherit_from_base(shader: &mut Declaration, earlier: &Declarations) {
     let Some(name) = &shader.base else { return };
     if let Some((base, _)) = earlier.get(&key_of(name)) {
         shader.flags |= base.flags;
+        shader.surface_parameters.extend(base.surface_parameters.iter().cloned());
         shader.lighting.inherit(&base.lighting);
         shader.editor_image = shader.editor_image.take().or_else(|| base.editor_image.clone());
         shader.light_image = shader.light_image.take().or_else(|| base.light_image.clone());

@@ -42,6 +42,10 @@ impl Declarations {
         self.models.keys().map(String::as_str)
     }
 
+    pub fn skins(&self) -> impl Iterator<Item = (&str, &SkinDeclaration)> {
+        self.skins.iter().map(|(name, skin)| (name.as_str(), skin))
+    }
+
     /// The game drops an extension from the name.
     pub fn skin(&self, name: &str) -> Option<&SkinDeclaration> {
         let name = name.to_lowercase().replace('\\', "/");

@@ -15,9 +15,11 @@ pub use jamb_formats::model::{Format, Model, SpriteFacing, Surface, Variant, Ver
 use self::declarations::Declarations;
 use self::skins::Skinner;
 use crate::files::{AssetError, Files, GameFile, file_name, split_extension};
-use crate::materials::Materials;
+use crate::materials::{Materials, key_of};
 
 type Loaded = Result<Arc<Model>, AssetError>;
+/// The lowest and the highest corner.
+type Bounds = [[f32; 3]; 2];
 
 /// One variant of one model.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -49,11 +51,18 @@ pub struct Models {
     declarations: OnceLock<Declarations>,
     /// Each has a cell of its own, so that loading one model does not hold up the rest.
     loaded: Mutex<HashMap<ModelRequest, Arc<OnceLock<Loaded>>>>,
+    bounds: Mutex<HashMap<ModelRequest, Bounds>>,
 }
 
 impl Models {
     pub fn new(files: Arc<Files>, materials: Arc<Materials>) -> Self {
-        Self { files, materials, declarations: OnceLock::new(), loaded: Mutex::default() }
+        Self {
+            files,
+            materials,
+            declarations: OnceLock::new(),
+            loaded: Mutex::default(),
+            bounds: Mutex::default(),
+        }
     }
 
     /// The first frame and skin of the model that a `model` key names.
@@ -67,6 +76,31 @@ impl Models {
         let cell = loaded.entry(request.clone()).or_default().clone();
         drop(loaded);
         cell.get_or_init(|| self.read(request).map(Arc::new)).clone()
+    }
+
+    /// Measured once. `None` for a model that cannot be loaded, or has no vertices.
+    pub fn bounds(&self, request: &ModelRequest) -> Option<Bounds> {
+        let model = self.load(request).ok()?;
+        let mut known = self.bounds.lock().unwrap_or_else(PoisonError::into_inner);
+        let bounds = *known.entry(request.clone()).or_insert_with(|| model.bounds());
+        bounds.as_flattened().iter().all(|number| number.is_finite()).then_some(bounds)
+    }
+
+    /// The values of a skin key that change how this model looks: the numbers of its own skins,
+    /// Quake III's skin files beside it, and Doom 3's skins that swap one of its materials.
+    pub fn skins(&self, path: &str) -> Vec<String> {
+        // An empty name sets aside the skin that a declaration gives it.
+        let bare = ModelRequest { skin_name: Some(String::new()), ..ModelRequest::new(path) };
+        let Ok(model) = self.load(&bare) else { return Vec::new() };
+        let count = if model.counts.skins > 1 { model.counts.skins } else { 0 };
+        let mut skins = Vec::from_iter((0..count).map(|number| number.to_string()));
+        skins.extend(skins::file_skins(&self.files, bare.path()));
+        let materials = Vec::from_iter(model.surfaces.iter().map(|it| key_of(&it.material)));
+        let swaps_one =
+            |(from, _): &(String, String)| from == "*" || materials.contains(&key_of(from));
+        let declared = self.declarations().skins().filter(|(_, skin)| skin.iter().any(swaps_one));
+        skins.extend(declared.map(|(name, _)| name.to_owned()));
+        skins
     }
 
     /// Whether the path has the extension of a model or sprite format that is read.

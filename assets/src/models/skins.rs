@@ -99,6 +99,20 @@ impl<'a> Skinner<'a> {
     }
 }
 
+/// The skin names that lead to a file beside the model at this lower-case path.
+pub(super) fn file_skins(files: &Files, model: &str) -> Vec<String> {
+    let stem = split_extension(model).0;
+    let name_of = |file: GameFile<'_>| {
+        let path = file.path().to_lowercase();
+        let start = path.strip_suffix(".skin")?;
+        let after = |prefix| start.strip_prefix(prefix)?.strip_prefix('_');
+        let is_number = |name: &&str| name.bytes().all(|byte| byte.is_ascii_digit());
+        let name = after(model).filter(is_number).or(after(stem).filter(|name| !is_number(name)));
+        name.map(str::to_owned)
+    };
+    files.under(&model[..model.len() - file_name(model).len()]).filter_map(name_of).collect()
+}
+
 /// Lines of `surface,material` or `replace material material`. Empty when there is no such file.
 fn read_skin_file(files: &Files, path: &str) -> SkinFile {
     let text = files.find(path).and_then(|file| read_text(file).ok()).unwrap_or_default();

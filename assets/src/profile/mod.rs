@@ -4,6 +4,7 @@ mod assembly;
 mod body;
 mod compiler;
 mod entities;
+mod filters;
 mod game_config;
 mod keys;
 mod lineage;
@@ -36,6 +37,7 @@ pub use self::entities::{
     AngleMeaning, AngleSpelling, AxisRule, AxisSwitch, EntityRules, KeyMeaning, Need,
 };
 pub(crate) use self::entities::{matches, rank};
+pub use self::filters::FilterRule;
 pub use self::game_config::ConfigSource;
 pub use self::keys::{KeyChange, axes_of_angles, read_number, read_vector, spawn_angles};
 pub use self::lineage::ClassRules;
@@ -120,6 +122,9 @@ pub struct Profile {
     /// What keys mean, by lower-case class pattern. Read it through [`crate::ClassKeys`].
     #[serde(default = "entities::usual_entities")]
     pub entities: BTreeMap<String, EntityRules>,
+    /// By name. One with a built-in filter's name adds to that filter.
+    #[serde(default)]
+    pub filters: BTreeMap<String, FilterRule>,
     #[serde(default)]
     pub light_falloff: LightFalloff,
     #[serde(default)]
@@ -176,6 +181,14 @@ impl Engine {
         match self {
             Self::Quake3 => true,
             Self::Quake | Self::HalfLife | Self::Quake2 | Self::IdTech4 => false,
+        }
+    }
+
+    /// Whether every class reads `model` and `skin`.
+    pub fn gives_any_entity_a_model(self) -> bool {
+        match self {
+            Self::IdTech4 => true,
+            Self::Quake | Self::HalfLife | Self::Quake2 | Self::Quake3 => false,
         }
     }
 
