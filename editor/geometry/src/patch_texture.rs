@@ -1,11 +1,13 @@
 //! Laying a texture on a patch, and moving it about there.
 
-use glam::{DMat2, DVec2, DVec3};
+use glam::{DAffine2, DMat2, DVec2, DVec3};
 
+use crate::tolerance::SAME_DIRECTION;
 use crate::transform::sin_cos_degrees;
 use crate::uv_frame::{Remap, check, shear_matrix, span};
 use crate::{
-    Adjustment, AdjustmentError, AlignmentField, ControlPoint, Patch, Plane, TextureFrame, UvMap,
+    Adjustment, AdjustmentError, Alignment, AlignmentField, ControlPoint, Patch, Plane, Projection,
+    TextureFrame, UvMap,
 };
 
 /// A millionth of a repeat is far below a texel, and keeps the file's numbers short.
@@ -30,17 +32,73 @@ impl Patch {
 
     /// Upright and unstretched along the curve, with one repeat every `repeat_size` units.
     pub fn with_natural_texture(&self, repeat_size: DVec2) -> Self {
+        let places = self.flattened();
+        self.with_uvs(|column, row, _| places[column * self.height() + row] / repeat_size)
+    }
+
+    /// Where each control point lies when the patch is unrolled and seen upright from its front, in
+    /// units from its top left corner.
+    fn flattened(&self) -> Vec<DVec2> {
         let (across, along) = (self.unrolled(), self.transposed().unrolled());
         let rise = self.point(0, self.height() - 1).position.z - self.point(0, 0).position.z;
         let [width, height] = [&across, &along].map(|it| it[it.len() - 1]);
-        self.with_uvs(|column, row, _| {
-            let place = if rise < 0.0 {
-                DVec2::new(width - across[column], along[row])
-            } else {
-                DVec2::new(across[column], height - along[row])
-            };
-            place / repeat_size
-        })
+        let place = |x: f64, y: f64| {
+            if rise < 0.0 { DVec2::new(width - x, y) } else { DVec2::new(x, height - y) }
+        };
+        across.iter().flat_map(|&x| along.iter().map(move |&y| place(x, y))).collect()
+    }
+
+    /// The map from [`Self::flattened`] places to coordinates that best fits the control points, by
+    /// least squares. `None` if the patch or its texture is squashed to a line.
+    fn fitted_map(&self) -> Option<DAffine2> {
+        let places = self.flattened();
+        let count = places.len() as f64;
+        let uvs = || self.points().iter().map(|point| point.uv);
+        let mean_place = places.iter().sum::<DVec2>() / count;
+        let mean_uv = uvs().sum::<DVec2>() / count;
+        let outer = |a: DVec2, b: DVec2| DMat2::from_cols(a * b.x, a * b.y);
+        let mut spread = DMat2::ZERO;
+        let mut covariance = DMat2::ZERO;
+        for (place, uv) in places.iter().map(|place| place - mean_place).zip(uvs()) {
+            spread += outer(place, place);
+            covariance += outer(uv - mean_uv, place);
+        }
+        if !spread.determinant().is_normal() {
+            return None;
+        }
+        let matrix = covariance * spread.inverse();
+        let is_flat = matrix.determinant().abs()
+            <= SAME_DIRECTION * matrix.x_axis.length() * matrix.y_axis.length();
+        let map = DAffine2::from_mat2_translation(matrix, mean_uv - matrix * mean_place);
+        (!is_flat).then_some(map)
+    }
+
+    /// A face's five numbers, for the patch unrolled. A natural texture has no shift or rotation.
+    pub fn alignment(&self, texture_size: DVec2) -> Option<Alignment> {
+        Some(as_projection(self.fitted_map()?).alignment(texture_size))
+    }
+
+    /// Every control point follows, so coordinates that were moved by hand keep their offset.
+    fn with_alignment_field(
+        &self,
+        field: AlignmentField,
+        value: impl FnOnce(f64) -> f64,
+        size: DVec2,
+    ) -> Result<Self, AdjustmentError> {
+        let natural = || self.with_natural_texture(size);
+        let patch = if self.fitted_map().is_some() { self.clone() } else { natural() };
+        let old = patch.fitted_map().ok_or(AdjustmentError::NeedsFace)?;
+        let projection = as_projection(old);
+        let mut numbers = projection.alignment(size);
+        *numbers.field_mut(field) = value(numbers.field(field));
+        check(numbers.scale, numbers.shift)?;
+        let Projection::Matrix([across, down]) = projection.with_alignment(numbers, size) else {
+            return Err(AdjustmentError::NeedsFace);
+        };
+        let new =
+            DAffine2::from_cols_array(&[across.x, down.x, across.y, down.y, across.z, down.z]);
+        let new_from_old = new * old.inverse();
+        Ok(patch.with_uvs(|_, _, point| new_from_old.transform_point2(point.uv)))
     }
 
     /// The texture of a face on `plane`, carried on from the patch's corner nearest to `near`.
@@ -119,16 +177,15 @@ impl Patch {
             self.with_uvs(|_, _, point| (matrix * (point.uv * size - middle) + middle) / size)
         };
         match adjustment {
+            Adjustment::Set(field, value) => self.with_alignment_field(field, |_| value, size),
             Adjustment::Step(field, step) => {
-                let about = None;
-                let alike = match field {
-                    AlignmentField::Shift(axis) => Adjustment::Shift(DVec2::AXES[axis] * -step),
-                    AlignmentField::Scale(axis) => {
-                        Adjustment::Scale { factors: (DVec2::AXES[axis] * step).exp2(), about }
-                    }
-                    AlignmentField::Rotation => Adjustment::Rotate { degrees: step, about },
+                let is_scale = matches!(field, AlignmentField::Scale(_));
+                // A scale steps over zero, as a face's does.
+                let stepped = |old: f64| match old + step {
+                    new if is_scale && new.abs() < step.abs() * 1e-3 => step,
+                    new => new,
                 };
-                self.adjusted(alike, size)
+                self.with_alignment_field(field, stepped, size)
             }
             Adjustment::Rotate { degrees, .. } => {
                 let is_mirrored = self.texture_frame(size).is_some_and(|it| it.is_mirrored);
@@ -146,6 +203,10 @@ impl Patch {
             }
         }
     }
+}
+
+fn as_projection(map: DAffine2) -> Projection {
+    Projection::Matrix([0, 1].map(|axis| map.matrix2.row(axis).extend(map.translation[axis])))
 }
 
 fn curve_length([from, middle, to]: [DVec3; 3]) -> f64 {

@@ -112,6 +112,14 @@ impl Summary {
                 && let Some(patch) = document[id].patch()
             {
                 summary.patches += 1;
+                if let Some(alignment) = patch.alignment(texture_size(game, patch.material)) {
+                    // The file's rounded coordinates are good for no more decimals.
+                    let units = [1e2, 1e2, 1e4, 1e4, 1e2];
+                    for ((number, field), unit) in summary.numbers.iter_mut().zip(FIELDS).zip(units)
+                    {
+                        number.add((alignment.field(field) * unit).round() / unit + 0.0);
+                    }
+                }
                 summary.sides[0].add(patch.width());
                 summary.sides[1].add(patch.height());
             }

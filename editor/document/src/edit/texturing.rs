@@ -60,7 +60,7 @@ pub fn selected_surfaces(edit: &Edit<'_>) -> Outcome<Vec<SurfaceId>> {
 pub fn adjust_textures(edit: &mut Edit<'_>, adjustment: Adjustment) -> Outcome {
     let selected = selected_surfaces(edit)?;
     let has_faces = selected.iter().any(|id| id.face().is_some());
-    let needs_face = matches!(adjustment, Adjustment::Set(..) | Adjustment::AlignToEdge);
+    let needs_face = adjustment == Adjustment::AlignToEdge;
     let mut able =
         selected.into_iter().filter(|id| !(needs_face && has_faces) || id.face().is_some());
     able.try_for_each(|id| adjust_texture(edit, id, adjustment))

@@ -119,6 +119,27 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
+    fn a_patch_reads_back_the_texture_numbers_that_it_was_given(
+        shape in prop::sample::select(CURVED.to_vec()),
+        axis in axis(),
+        shift in -200.0..200.0_f64,
+        scale in 0.1..4.0_f64,
+        rotation in -170.0..170.0_f64,
+    ) {
+        use AlignmentField::*;
+        let size = dvec2(128.0, 64.0);
+        let mut patch = stock(shape, axis);
+        let wanted = [(Rotation, rotation), (Scale(0), scale), (Shift(1), shift)];
+        for (field, value) in wanted {
+            patch = patch.adjusted(Adjustment::Set(field, value), size).unwrap();
+        }
+        for (field, value) in wanted.into_iter().chain([(Shift(0), 0.0), (Scale(1), 0.5)]) {
+            let read = patch.alignment(size).unwrap().field(field);
+            prop_assert!((read - value).abs() < 1e-3, "{field:?}: {read} for {value}");
+        }
+    }
+
+    #[test]
     fn more_rows_keep_the_surface_and_fewer_bring_the_grid_back(
         moves in prop::collection::vec(point(32), 9),
     ) {

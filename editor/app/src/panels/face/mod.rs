@@ -145,10 +145,8 @@ fn number_row(
             let field = FIELDS[index];
             let name = NAMES[index];
             let value = summary.numbers[index];
-            let typed = ui.add_enabled_ui(value != Shared::Absent, |ui| {
-                controls::number_field(cx, ui, name, value.same(), value.hint(), width)
-            });
-            if let Some(number) = typed.inner {
+            let typed = controls::number_field(cx, ui, name, value.same(), value.hint(), width);
+            if let Some(number) = typed {
                 cx.commit(AlignAction::Adjust(Adjustment::Set(field, number)));
             }
             for (icon, verb, sign) in [(ICON_REMOVE, "Decrease", -1.0), (ICON_ADD, "Increase", 1.0)]
