@@ -187,8 +187,14 @@ impl Desk {
 
     /// Where the 3D view shows a point of the world.
     pub fn at(&self, world: [f64; 3]) -> Pos2 {
-        let point = self.app().editor().views[0].project(DVec3::from(world)).unwrap();
-        self.control("3D view").rect().min + egui::vec2(point.x as f32, point.y as f32)
+        self.in_view(0, world)
+    }
+
+    /// Views go by number: 3D, top, front and side.
+    pub fn in_view(&self, view: usize, world: [f64; 3]) -> Pos2 {
+        let point = self.app().editor().views[view].project(DVec3::from(world)).unwrap();
+        let name = ["3D view", "Top view", "Front view", "Side view"][view];
+        self.control(name).rect().min + egui::vec2(point.x as f32, point.y as f32)
     }
 
     /// Presses at the first place, passes the others, and lets go. One place makes a click.
@@ -214,6 +220,10 @@ impl Desk {
     /// The map as a save would write it.
     pub fn text(&self) -> String {
         String::from_utf8(self.app().editor().document().to_bytes()).unwrap()
+    }
+
+    pub fn selected_count(&self) -> usize {
+        self.app().editor().selection().objects().len()
     }
 
     /// A key of the first selected entity.

@@ -151,3 +151,26 @@ fn a_sound_is_chosen_from_the_games_data() {
     desk.click("sound/door/creak.wav");
     assert_eq!(desk.key("noise"), Some("sound/door/creak.wav"));
 }
+
+#[test]
+fn set_a_key_goes_to_the_inspector_and_needs_no_mouse() {
+    let mut desk = Desk::after(&["place light 0 0 0", "panel face"]);
+    desk.menu(&["Entity", "Set a key"]);
+    assert_eq!(desk.app().dialog_title(), None);
+    for (key, value) in [("style", "5"), ("style", "7"), ("_own", "two words")] {
+        desk.type_text(key);
+        desk.press("Enter");
+        desk.type_text(value);
+        desk.press("Enter");
+        assert_eq!(desk.key(key), Some(value));
+        desk.press("N");
+    }
+    desk.type_text("targ");
+    desk.pass(1.0);
+    desk.click("Use the key target");
+    desk.type_text("lamp");
+    desk.press("Enter");
+    assert_eq!(desk.key("target"), Some("lamp"));
+    desk.menu(&["Entity", "Remove a key", "_own"]);
+    assert_eq!(desk.key("_own"), None);
+}

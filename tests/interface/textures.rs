@@ -64,8 +64,7 @@ fn ten_thousand_materials_are_filtered_and_only_those_in_view_are_drawn() {
 
     desk.type_into("Search materials", "WALL");
     assert!((1..40).contains(&tiles(&desk)), "{}", tiles(&desk));
-    desk.click("Folder");
-    desk.click("set1 (100)");
+    desk.click("set1/");
     desk.type_into("Search materials", "77 wall");
     assert!(tiles(&desk) == 1 && desk.has("set1/wall_177"));
     desk.type_into("Search materials", "wall");
@@ -95,4 +94,51 @@ fn a_selected_patch_has_spin_boxes_for_its_rows_and_columns() {
     desk.click("Add columns");
     desk.fill("Rows", "7");
     assert!(desk.text().contains("( 5 7 0 0 0 )"));
+}
+
+#[test]
+fn a_patch_takes_the_numbers_of_a_face() {
+    let mut desk = Desk::after(&["box 0 0 0 128 16 64", "patch flat", "patch natural"]);
+    desk.press("Ctrl+3");
+    let shown = |desk: &Desk| {
+        ["Shift X", "Shift Y", "Scale X", "Scale Y", "Rotation"]
+            .map(|name| desk.harness.get_by_role_and_label(Role::TextInput, name).value().unwrap())
+    };
+    assert_eq!(shown(&desk), ["0", "0", "0.5", "0.5", "0"]);
+    let natural = desk.text();
+    for (name, value) in [("Scale X", "0.25"), ("Rotation", "30"), ("Shift Y", "12")] {
+        desk.fill(name, value);
+    }
+    desk.click("Increase scale y");
+    assert_eq!(shown(&desk), ["0", "12", "0.25", "0.625", "30"]);
+    assert_ne!(desk.text(), natural);
+}
+
+#[test]
+fn folders_unfold_and_favourites_are_kept() {
+    let folder = TempDir::new().unwrap();
+    let names = ["town/roof/slate", "town/roof/thatch", "town/cobbles", "wild/moss"];
+    let shaders = String::from_iter(names.map(|name| format!("textures/{name}\n{{\n}}\n")));
+    for (name, text) in
+        [("scripts/a.shader", &*shaders), ("maps/a.map", "{\n\"classname\" \"worldspawn\"\n}\n")]
+    {
+        let path = folder.path().join("baseq3").join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+    let mut desk = Desk::start(folder, Some("baseq3/maps/a.map"), None, false);
+    let listed = |desk: &Desk| names.map(|name| desk.has(name));
+    desk.click("town/");
+    assert_eq!((listed(&desk), desk.has("town/roof/")), ([true, true, true, false], false));
+    desk.click("Unfold town/");
+    desk.click("town/roof/");
+    assert_eq!(listed(&desk), [true, true, false, false]);
+    desk.control("town/roof/thatch").hover();
+    desk.settle();
+    desk.click("Favourite");
+
+    let mut desk = desk.restart(Some("baseq3/maps/a.map"));
+    desk.click("Favourites");
+    assert_eq!(listed(&desk), [false, true, false, false]);
+    assert!(desk.has("town/") && !desk.has("wild/"), "the tree has only folders with a match");
 }

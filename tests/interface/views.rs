@@ -142,3 +142,77 @@ fn a_2d_view_first_opens_on_the_selection_and_then_stays_where_it_is() {
     desk.press("Ctrl+Alt+4");
     assert_eq!(desk.app().editor().views.map(|it| it.camera), views.map(|it| it.camera));
 }
+
+#[test]
+fn the_camera_is_placed_and_aimed_in_the_2d_views() {
+    let mut desk = Desk::after(&["layout 4", "camera 0 0 64 0 0"]);
+    desk.press("Home");
+    let pose = |desk: &Desk| {
+        let camera = desk.app().editor().views[0].camera;
+        (camera.position.round().to_array(), camera.yaw.round(), camera.pitch.round())
+    };
+    let drag = |desk: &mut Desk, view, from, to| {
+        let path = [desk.in_view(view, from), desk.in_view(view, to)];
+        desk.pointer(PointerButton::Primary, Modifiers::NONE, &path);
+    };
+    drag(&mut desk, 1, [0.0; 3], [50.0, -30.0, 0.0]);
+    drag(&mut desk, 1, [90.0, -30.0, 0.0], [100.0, 20.0, 0.0]);
+    assert_eq!(pose(&desk), ([50.0, -30.0, 64.0], 45.0, 0.0));
+    desk.pointer(PointerButton::Middle, Modifiers::COMMAND, &[desk.in_view(2, [20.0, 0.0, 100.0])]);
+    desk.pointer(PointerButton::Middle, Modifiers::SHIFT, &[desk.in_view(2, [-40.0, 0.0, 40.0])]);
+    assert_eq!(pose(&desk), ([20.0, -30.0, 100.0], 135.0, 45.0));
+    assert_eq!(desk.app().editor().document().primitive_count(), 0, "no drag drew a brush");
+}
+
+#[test]
+fn one_key_centres_every_view_on_the_selection_and_keeps_the_zoom() {
+    let mut desk = Desk::after(&["layout 4", "box 2000 -900 500 2100 -700 600"]);
+    let before = desk.app().editor().views.map(|view| view.camera);
+    desk.press("Home");
+    let views = desk.app().editor().views;
+    for (view, old) in views.iter().zip(before) {
+        let at = view.project(DVec3::new(2050.0, -800.0, 550.0)).unwrap();
+        assert!(at.abs_diff_eq(view.size / 2.0, 1e-6) && view.camera.lens == old.lens, "{at}");
+    }
+    assert_eq!(views[0].camera.position, before[0].position);
+}
+
+#[test]
+fn a_shape_is_remade_from_the_strip_in_the_step_that_drew_it() {
+    let mut desk = Desk::after(&["camera -100 -200 200 55 35"]);
+    let faces = |desk: &Desk| {
+        let brushes = desk.app().editor().document().primitives().filter_map(|it| it.1.brush());
+        Vec::from_iter(brushes.map(|brush| brush.faces().len()))
+    };
+    desk.press("Alt+5");
+    desk.drag([2.0, 2.0, 0.0], [126.0, 126.0, 0.0]);
+    assert_eq!(faces(&desk), [10]);
+    desk.fill("Sides", "12");
+    desk.fill("Height", "64");
+    assert_eq!((faces(&desk), corners(&desk)), (vec![14], [[0.0; 3], [128.0, 128.0, 64.0]]));
+    desk.fill("Sides", "2");
+    assert_eq!(faces(&desk), [14], "a refusal leaves it, and it can still be remade");
+    desk.click("Remake");
+    desk.click("Stairs");
+    desk.fill("Step", "8");
+    assert_eq!(faces(&desk), [6; 8]);
+    assert_eq!(desk.app().editor().history().applied(), 1);
+    desk.press("PageUp");
+    assert!(!desk.has("Remake"), "once moved, it is only brushes");
+    (0..2).for_each(|_| desk.press("Ctrl+Z"));
+    assert_eq!(faces(&desk), [0; 0]);
+}
+
+#[test]
+fn the_tool_bar_stays_on_one_line_in_a_narrow_window() {
+    let mut desk = Desk::after(&["grid 0.125"]);
+    for width in [1024.0, 1100.0, 1280.0, 1920.0] {
+        desk.harness.set_size(vec2(width, 700.0));
+        desk.settle();
+        let [first, last] = ["Undo", "Filters"].map(|name| desk.control(name).rect());
+        assert!(
+            (first.center().y - last.center().y).abs() < 2.0 && last.right() <= width,
+            "{width}"
+        );
+    }
+}

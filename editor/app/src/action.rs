@@ -147,6 +147,13 @@ pub enum EditAction {
         key_type: KeyType,
         current: String,
     },
+    /// `model` is what the selected entity shows.
+    PickSkin {
+        key: String,
+        model: String,
+        current: String,
+    },
+    ToggleFavourite(MaterialName),
     /// `None` offers to replace the current material.
     ReplaceMaterial(Option<MaterialName>),
     /// Ends the drag of a very large selection.
@@ -162,6 +169,7 @@ pub enum ViewAction {
     SetShading(Shading),
     NextShading,
     Toggle2dFaces,
+    ToggleLabels,
     /// An empty name takes the first free number.
     AddBookmark(String),
     GoToBookmark(String),
@@ -218,6 +226,8 @@ pub enum WindowAction {
     NextMap,
     PreviousMap,
     Find,
+    /// Shows the inspector, with the keyboard in its row for a new key.
+    TypeKey,
     ToggleTheme,
     /// Puts changed settings into effect, and saves them.
     ApplySettings,

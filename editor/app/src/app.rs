@@ -126,6 +126,8 @@ impl App {
             autosaves: Autosaves::new(&home, AUTOSAVE_DELAY, wake.clone()),
             maps_opened: Cell::new(0),
         };
+        let filters = settings.filters.iter().map(|name| name.to_ascii_lowercase());
+        services.preferences.set_filters(filters.collect());
         let setup = SessionSetup {
             services: &services,
             graphics: new_graphics(rendering.as_ref()),
@@ -296,6 +298,7 @@ impl App {
         let navigation = self.services.preferences.get().navigation;
         self.settings.fly_speed = navigation.fly_speed;
         self.settings.flies_level = navigation.is_level;
+        self.settings.filters = self.services.preferences.filters().into_iter().collect();
     }
 
     pub fn save_settings(&mut self) {

@@ -239,6 +239,18 @@ pub fn numbers_of(document: &Document, kind: Kind, id: ObjectId) -> impl Iterato
     holders.flat_map(move |id| kind.numbers(document.membership(id))).copied()
 }
 
+/// The members of the outermost selection groups of these objects, which DarkRadiant selects with
+/// them.
+pub fn group_mates(document: &Document, objects: &BTreeSet<ObjectId>) -> Vec<ObjectId> {
+    let groups_of = |id| numbers_of(document, Kind::Group, id);
+    let outermost = BTreeSet::from_iter(objects.iter().filter_map(|&id| groups_of(id).last()));
+    if outermost.is_empty() {
+        return Vec::new();
+    }
+    let is_member = |&id: &ObjectId| groups_of(id).any(|group| outermost.contains(&group));
+    selectable_objects(document).filter(is_member).collect()
+}
+
 /// An object shows if any of its layers does.
 pub fn is_hidden(document: &Document, id: ObjectId) -> bool {
     document.darkradiant().is_some_and(|catalog| {

@@ -10,6 +10,7 @@ use jamb_geometry::{Aabb, ProjectionKind};
 
 use crate::container::ContainerIndex;
 use crate::name_index::{NAME_KEY, NameIndex, TARGET_KEY};
+use crate::radiant_layers::RadiantLayers;
 use crate::source::{DarkRadiantSource, FileSource, Tails};
 use crate::table::Table;
 use crate::{Entity, EntityId, ObjectId, Primitive, PrimitiveId, Shape};
@@ -29,6 +30,9 @@ pub struct Document {
     pub(crate) hierarchy: ContainerIndex,
     pub(crate) names: NameIndex,
     pub(crate) darkradiant: Option<DarkRadiantSource>,
+    pub(crate) radiant_layers: Arc<RadiantLayers>,
+    /// The one of those that new objects go into. It is no part of a revision.
+    pub current_radiant_layer: u32,
 }
 
 /// What differs between two revisions, in id order. Look an id up in each to see whether it was
@@ -76,6 +80,8 @@ impl Document {
             world: EntityId(0),
             world_is_implied: false,
             dialect,
+            radiant_layers: Arc::new(RadiantLayers::read(&file.header)),
+            current_radiant_layer: 0,
             file: Arc::new(file),
             hierarchy: ContainerIndex::default(),
             names: NameIndex::default(),
@@ -158,6 +164,23 @@ impl Document {
     /// The name on the file's `// Game:` line.
     pub fn header_game(&self) -> Option<&str> {
         header_value(&self.file.header, "Game")
+    }
+
+    /// Empty unless NetRadiant-custom wrote the map.
+    pub fn radiant_layers(&self) -> &Arc<RadiantLayers> {
+        &self.radiant_layers
+    }
+
+    /// Only primitives and point entities have one.
+    pub fn radiant_layer_of(&self, id: ObjectId) -> Option<u32> {
+        if self.radiant_layers.is_empty() {
+            return None;
+        }
+        self.radiant_layers.or_first(match id {
+            ObjectId::Entity(id) if self.is_point_entity(id) => self[id].radiant_layer?,
+            ObjectId::Entity(_) => return None,
+            ObjectId::Primitive(id) => self.primitive(id)?.radiant_layer,
+        })
     }
 
     pub fn encoding(&self) -> Encoding {
@@ -301,6 +324,7 @@ impl Document {
     pub fn add_entity(&mut self, mut entity: Entity) -> EntityId {
         entity.children = Arc::default();
         entity.membership = entity.membership.or_else(|| self.new_membership());
+        entity.radiant_layer.get_or_insert(self.current_radiant_layer);
         entity.last_key_wins = self.last_key_wins();
         self.update_indexes(EntityId(self.entities.next_slot()), None, Some(&entity));
         EntityId(self.entities.push(Arc::new(entity)))
@@ -343,8 +367,9 @@ impl Document {
 
     pub fn add_primitive(&mut self, owner: EntityId, shape: impl Into<Shape>) -> PrimitiveId {
         let membership = self.new_membership();
+        let radiant_layer = self.current_radiant_layer;
         let primitive =
-            Primitive { owner, shape: shape.into(), source: None, radiant_layer: 0, membership };
+            Primitive { owner, shape: shape.into(), source: None, radiant_layer, membership };
         self.push_primitive(Arc::new(primitive))
     }
 

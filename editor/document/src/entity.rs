@@ -20,8 +20,8 @@ pub struct Entity {
     /// Which of a repeated key this game reads.
     pub(crate) last_key_wins: bool,
     pub(crate) source: Option<EntitySource>,
-    /// For a point entity, its layer in NetRadiant-custom.
-    pub(crate) radiant_layer: u32,
+    /// For a point entity, its layer in NetRadiant-custom. `None` until it is in a map.
+    pub(crate) radiant_layer: Option<u32>,
     /// Its layers, groups and sets in DarkRadiant.
     pub(crate) membership: Option<Arc<Membership>>,
 }

@@ -1,15 +1,21 @@
 //! Finds a document's objects by place, and follows its edits at the cost of what they touched.
 
-use glam::DVec3;
+use std::collections::BTreeMap;
+
+use glam::{DAffine3, DVec3};
 use jamb_assets::Game;
 use jamb_geometry::{Aabb, Axis, Ray, SpatialIndex};
 
-use crate::{Document, FaceId, ObjectId, Shape, objects};
+use crate::models::PlacedModel;
+use crate::{Document, EntityId, FaceId, ObjectId, Shape, objects};
 
 #[derive(Clone, Debug)]
 pub struct ObjectIndex {
     document: Document,
     space: SpatialIndex<ObjectId>,
+    /// The meshes of point entities, which may reach far past their boxes.
+    models: BTreeMap<EntityId, PlacedModel>,
+    model_space: SpatialIndex<EntityId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,11 +38,34 @@ impl ObjectIndex {
                 space.insert(id, bounds);
             }
         }
-        Self { document: document.clone(), space }
+        let mut index = Self {
+            document: document.clone(),
+            space,
+            models: BTreeMap::new(),
+            model_space: SpatialIndex::default(),
+        };
+        for (id, _) in document.entities() {
+            index.update_model(document, game, id);
+        }
+        index
+    }
+
+    fn update_model(&mut self, document: &Document, game: &Game, id: EntityId) {
+        if let Some(old) = self.models.remove(&id) {
+            self.model_space.remove(id, old.bounds());
+        }
+        if let Some(new) = PlacedModel::of(document, game, id) {
+            self.model_space.insert(id, new.bounds());
+            self.models.insert(id, new);
+        }
     }
 
     pub fn follow(&mut self, document: &Document, game: &Game) {
-        for id in document.changes_since(&self.document).objects() {
+        let changes = document.changes_since(&self.document);
+        for &id in &changes.entities {
+            self.update_model(document, game, id);
+        }
+        for id in changes.objects() {
             let [old, new] =
                 [&self.document, document].map(|revision| objects::bounds(revision, game, id));
             if old != new {
@@ -56,14 +85,39 @@ impl ObjectIndex {
         &self.document
     }
 
-    /// In id order, those whose box touches `region`.
+    /// In id order, those whose box, or whose model's box, touches `region`.
     pub fn near(&self, region: Aabb) -> Vec<ObjectId> {
         let mut found = self.space.touching(region);
+        found.extend(self.model_space.touching(region).into_iter().map(ObjectId::from));
         found.sort_unstable();
+        found.dedup();
         found
     }
 
-    /// Everything that the ray enters, nearest first.
+    pub fn model(&self, id: EntityId) -> Option<&PlacedModel> {
+        self.models.get(&id)
+    }
+
+    /// The meshes that the ray meets, in no order. `poses` has `world_from_drawn` for the entities
+    /// that a run shows elsewhere.
+    pub fn model_hits(
+        &self,
+        game: &Game,
+        ray: Ray,
+        poses: &BTreeMap<EntityId, DAffine3>,
+    ) -> Vec<Hit> {
+        let at_rest = self.model_space.along(ray).into_iter().filter(|id| !poses.contains_key(id));
+        let hit = |id| {
+            let mut model = self.models.get(&id)?.clone();
+            let pose = poses.get(&id).copied().unwrap_or_default();
+            model.world_from_model = pose * model.world_from_model;
+            let (distance, normal) = model.hit(game, ray)?;
+            Some(Hit { object: id.into(), face: None, distance, point: ray.at(distance), normal })
+        };
+        at_rest.chain(poses.keys().copied()).filter_map(hit).collect()
+    }
+
+    /// Every brush, patch and entity's box that the ray enters, nearest first.
     pub fn hits(&self, game: &Game, ray: Ray) -> Vec<Hit> {
         let mut hits: Vec<_> =
             self.space.along(ray).into_iter().filter_map(|id| self.hit(game, ray, id)).collect();

@@ -13,10 +13,7 @@ use jamb_formats::text::{self, Diagnostic, Encoding, Stored};
 use rayon::prelude::*;
 
 use crate::source::{EntitySource, FileSource, PrimitiveSource, PropertySource, Span, Tails};
-use crate::{
-    Broken, Document, Entity, EntityId, Primitive, PrimitiveId, Property, Shape, radiant_layers,
-    syntax,
-};
+use crate::{Broken, Document, Entity, EntityId, Primitive, PrimitiveId, Property, Shape, syntax};
 
 #[derive(Debug, thiserror::Error)]
 pub enum LoadError {
@@ -100,11 +97,11 @@ impl Document {
             counted_until = offset;
             line
         };
-        let has_layers = radiant_layers::are_defined(&self.file.header);
-        let mut layer = if has_layers { radiant_layers::after(&self.file.header, 0) } else { 0 };
+        let layers = Arc::clone(&self.radiant_layers);
+        let mut layer = layers.number_after(&self.file.header, 0);
         let mut layer_after = |comments: std::ops::Range<usize>| {
-            if has_layers {
-                layer = radiant_layers::after(&text[comments], layer);
+            if !layers.is_empty() {
+                layer = layers.number_after(&text[comments], layer);
             }
             layer
         };
@@ -112,7 +109,7 @@ impl Document {
         for written in &outline.entities {
             let first_primitive = self.primitives.next_slot() + pending.len() as u32;
             let owner = self.add_entity(Entity {
-                radiant_layer: layer_after(written.open.clone()),
+                radiant_layer: Some(layer_after(written.open.clone())),
                 ..read_entity(text, written, line_at(written.brace), first_primitive)
             });
             let origin = self.file_origin(owner);

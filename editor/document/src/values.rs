@@ -31,9 +31,22 @@ pub fn key_type(game: &Game, entity: &Entity, key: &str) -> KeyType {
         (None, "origin") => KeyType::Vector,
         (None, "angles") => KeyType::Angles,
         (None, "angle") => KeyType::Angle,
+        (None, "model") if names_a_model(game, entity) => KeyType::Model,
         (None, "spawnflags") => KeyType::Integer,
         (None, _) => KeyType::Text,
     }
+}
+
+/// On a brush entity, `model` is its own name or its number in a compiled map.
+fn names_a_model(game: &Game, entity: &Entity) -> bool {
+    entity
+        .get("model")
+        .is_none_or(|it| !it.starts_with('*') && Some(it) != links::name(game, entity))
+}
+
+/// Whether a key chooses among the skins of an entity's model.
+pub fn is_skin_key(key: &str) -> bool {
+    key.eq_ignore_ascii_case("skin") || key.eq_ignore_ascii_case("_skin")
 }
 
 /// What the game's data offers for a model, sound or material key, as such a key writes it.

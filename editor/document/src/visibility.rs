@@ -4,69 +4,19 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use jamb_assets::Game;
-use jamb_assets::materials::Material;
-use jamb_geometry::FaceFlags;
 
+use crate::filters::Filters;
 use crate::hierarchy::{self, Switch};
-use crate::{Document, Entity, EntityId, ObjectId, Primitive, darkradiant};
-
-/// A kind of thing that can be left out of the views.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Filter {
-    Clip,
-    Trigger,
-    Hint,
-    /// Brushes with no other material.
-    Caulk,
-    Detail,
-    Patches,
-    Lights,
-    Models,
-}
-
-impl Filter {
-    fn catches(self, game: &Game, entity: &Entity, primitive: Option<&Primitive>) -> bool {
-        let is_class = |start| entity.has_class_starting(start);
-        let Some(primitive) = primitive else {
-            let has_model = entity.get("model").is_some() && !entity.is_light();
-            return match self {
-                Self::Trigger => is_class("trigger_"),
-                Self::Lights => entity.is_light(),
-                Self::Models => has_model || is_class("misc_model"),
-                _ => false,
-            };
-        };
-        let materials = || primitive.shape().materials().map(|name| game.materials.get(&name));
-        let any = |is: fn(&Material) -> bool| materials().any(|it| is(&it));
-        let is_caulk = |it: &Material| {
-            let has_other_use = it.is_clip() || it.is_trigger() || it.is_hint() || it.is_skip();
-            it.is_nodraw() && !has_other_use && !it.is_origin() && !it.is_area_portal()
-        };
-        match self {
-            Self::Clip => any(Material::is_clip),
-            Self::Trigger => is_class("trigger_") || any(Material::is_trigger),
-            Self::Hint => any(Material::is_hint) || materials().all(|it| it.is_skip()),
-            Self::Caulk => materials().all(|it| is_caulk(&it)),
-            Self::Detail => {
-                let faces = primitive.brush().map_or(&[][..], |brush| brush.faces());
-                let mut flags = faces.iter().filter_map(|face| face.surface.flags);
-                is_class("func_detail")
-                    || flags.any(|flags| flags.contents & FaceFlags::DETAIL != 0)
-                    || any(Material::is_detail)
-            }
-            Self::Patches => primitive.patch().is_some(),
-            Self::Lights | Self::Models => false,
-        }
-    }
-}
+use crate::{Document, EntityId, FaceId, ObjectId, darkradiant, surfaces};
 
 /// Cheap to clone. Its sets hold primitives and point entities.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Visibility {
     pub hidden: Arc<BTreeSet<ObjectId>>,
     pub locked: Arc<BTreeSet<ObjectId>>,
-    /// What these catch is not shown.
-    pub filters: BTreeSet<Filter>,
+    pub filters: Filters,
+    /// NetRadiant-custom's, which keeps no such switch in the map.
+    pub hidden_radiant_layers: BTreeSet<u32>,
     /// While a group is open, nothing outside it can be picked.
     pub open_group: Option<EntityId>,
     /// For a script, which sees nothing and must not leave a hidden layer behind unawares.
@@ -76,14 +26,27 @@ pub struct Visibility {
 impl Visibility {
     pub fn shows(&self, document: &Document, game: &Game, id: ObjectId) -> bool {
         let Some(owner) = document.owner(id) else { return false };
-        let primitive = if let ObjectId::Primitive(id) = id { Some(&document[id]) } else { None };
+        let is_filtered = || match id {
+            ObjectId::Entity(_) => self.filters.hide_point_entity(&document[owner]),
+            ObjectId::Primitive(id) => {
+                self.filters.hide_primitive(game, &document[owner], &document[id])
+            }
+        };
         let is_layer_hidden = || {
             Switch::Hidden.is_on(&document[hierarchy::layer_of(document, id)])
                 || darkradiant::is_hidden(document, id)
+                || (document.radiant_layer_of(id))
+                    .is_some_and(|layer| self.hidden_radiant_layers.contains(&layer))
         };
         !self.hidden.contains(&id)
             && (self.shows_hidden_layers || !is_layer_hidden())
-            && !self.filters.iter().any(|filter| filter.catches(game, &document[owner], primitive))
+            && !is_filtered()
+    }
+
+    /// Whether a face is drawn when its brush is.
+    pub fn shows_face(&self, document: &Document, game: &Game, id: FaceId) -> bool {
+        surfaces::surface(document, id)
+            .is_some_and(|it| !self.filters.hide_surface(game, it.into()))
     }
 
     /// By itself, by its layer, or by being outside the open group.

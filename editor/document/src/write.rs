@@ -6,8 +6,9 @@ use glam::DVec3;
 use jamb_formats::map::Printer;
 use jamb_formats::text::Stored;
 
+use crate::radiant_layers::MarkerWriter;
 use crate::source::FileSource;
-use crate::{Document, Entity, EntityId, Primitive, Property, radiant_layers, syntax};
+use crate::{Document, Entity, EntityId, Primitive, Property, syntax};
 
 /// Text is encoded and handed on in pieces of about this size.
 const BUFFER_BYTES: usize = 256 << 10;
@@ -16,6 +17,8 @@ impl Document {
     /// Buffers by itself.
     pub fn write_to(&self, out: &mut dyn Write) -> io::Result<()> {
         out.write_all(&self.file.encoding.byte_order_mark())?;
+        let (markers, header) =
+            MarkerWriter::new(&self.radiant_layers, &self.file.header, self.file.line_end);
         let mut writer = Writer {
             document: self,
             file: &self.file,
@@ -25,10 +28,9 @@ impl Document {
                 always_has_tail: self.always_has_tail(),
             },
             out,
-            text: self.file.header.clone(),
+            text: header,
             unclosed_braces: 0,
-            radiant_layer: radiant_layers::are_defined(&self.file.header)
-                .then(|| radiant_layers::after(&self.file.header, 0)),
+            markers,
         };
         for (number, (id, entity)) in self.entities().enumerate() {
             writer.write_entity(number, id, entity)?;
@@ -57,8 +59,7 @@ struct Writer<'a> {
     text: String,
     /// Braces that the damaged text just written left open. They stay so unless new text follows.
     unclosed_braces: u8,
-    /// The NetRadiant-custom layer that the text so far leaves in force, in a file that has them.
-    radiant_layer: Option<u32>,
+    markers: MarkerWriter<'a>,
 }
 
 impl Writer<'_> {
@@ -93,25 +94,15 @@ impl Writer<'_> {
         }
     }
 
-    /// Names the layer that an object is `wanted` in, unless its own comments or earlier ones do.
-    fn keep_radiant_layer(&mut self, comments: &str, wanted: Option<u32>) {
-        let Some(current) = self.radiant_layer else { return };
-        let stated = radiant_layers::after(comments, current);
-        if let Some(wanted) = wanted.filter(|&wanted| wanted != stated) {
-            self.push_line(&radiant_layers::comment(wanted));
-        }
-        self.radiant_layer = wanted.or(Some(stated));
-    }
-
     fn write_entity(&mut self, number: usize, id: EntityId, entity: &Entity) -> io::Result<()> {
-        self.keep_radiant_layer(
-            entity.source.as_ref().map_or("", |source| source.open.as_str()),
-            self.document.is_point_entity(id).then_some(entity.radiant_layer),
-        );
+        let layer = self.document.radiant_layer_of(id.into());
         match &entity.source {
-            Some(source) => self.push_old(source.open.as_str()),
+            Some(source) => {
+                let open = self.markers.mark(source.open.as_str(), layer);
+                self.push_old(&open);
+            }
             None => {
-                self.write_number("entity", number);
+                self.write_opening_comments("entity", number, layer);
                 self.push_line("{");
             }
         }
@@ -140,10 +131,13 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn write_number(&mut self, noun: &str, number: usize) {
+    /// For an object that has no text of its own.
+    fn write_opening_comments(&mut self, noun: &str, number: usize, layer: Option<u32>) {
         if self.file.numbers_objects {
             self.push_line(&format!("// {noun} {number}"));
         }
+        self.start_new_text();
+        self.text += &self.markers.mark("", layer);
     }
 
     fn write_property(&mut self, property: &Property) {
@@ -166,28 +160,26 @@ impl Writer<'_> {
         primitive: &Primitive,
         equations_from: Option<DVec3>,
     ) {
-        let comments = primitive.source.as_ref().map(|it| &it.span.as_str()[..it.brace as usize]);
-        self.keep_radiant_layer(comments.unwrap_or_default(), Some(primitive.radiant_layer));
+        let layer = self.document.radiant_layers.or_first(primitive.radiant_layer);
         let needs_printing = primitive.source.as_ref().is_none_or(|source| !source.is_current);
         let printable =
             needs_printing.then(|| syntax::from_shape(&primitive.shape, equations_from)).flatten();
         match (&primitive.source, printable) {
             (Some(source), None) => {
-                self.push_old(source.span.as_str());
+                let (comments, body) = source.span.as_str().split_at(source.brace as usize);
+                self.text += &self.markers.mark(comments, layer);
+                self.push_old(body);
                 self.unclosed_braces = source.unclosed_braces;
             }
             (Some(source), Some(printable)) => {
                 self.unclosed_braces = 0;
                 let (comments, body) = source.span.as_str().split_at(source.brace as usize);
-                self.text.push_str(comments);
+                self.text += &self.markers.mark(comments, layer);
                 self.printer.reprint(&mut self.text, body, &printable);
             }
             (None, Some(printable)) => {
-                self.write_number(
-                    if equations_from.is_some() { "primitive" } else { "brush" },
-                    number,
-                );
-                self.start_new_text();
+                let noun = if equations_from.is_some() { "primitive" } else { "brush" };
+                self.write_opening_comments(noun, number, layer);
                 self.printer.print(&mut self.text, &printable);
                 self.text.push_str(self.file.line_end);
             }

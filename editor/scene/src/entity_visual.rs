@@ -24,6 +24,8 @@ pub(crate) struct EntityVisual {
     /// A point entity's box, or the box around the primitives.
     pub bounds: Aabb,
     pub colour: Colour,
+    /// Whether the profile has the brushes of its class drawn so.
+    pub is_see_through: bool,
     pub facing: Option<DVec3>,
     /// With `world_from_model`.
     pub model: Option<(ModelKey, DAffine3)>,
@@ -49,6 +51,7 @@ impl EntityVisual {
                 is_roomy: own_box.size().z >= ROOMY_HEIGHT,
                 bounds: own_box.translated(entity.origin()),
                 colour,
+                is_see_through: false,
                 facing: if shows_facing { orientation.forward(entity) } else { None },
                 model: model.map(|EntityModel { request, scale }| {
                     (ModelKey::new(request, entity), world_from_model(entity, &orientation, scale))
@@ -76,7 +79,18 @@ impl EntityVisual {
             Some(_) => None,
             None => Orientation::of(game, entity, Body::of(document, game, id)).forward(entity),
         };
-        Some(Self { is_point: false, is_roomy: false, bounds, colour, facing, model, glow })
+        let mut rules = game.profile.filters.values();
+        let is_see_through = rules.any(|rule| rule.see_through && rule.takes_class(entity.class()));
+        Some(Self {
+            is_point: false,
+            is_roomy: false,
+            bounds,
+            colour,
+            is_see_through,
+            facing,
+            model,
+            glow,
+        })
     }
 
     pub fn surrounds_eye(&self, camera: &Camera) -> bool {

@@ -31,11 +31,12 @@ impl Label {
         Some(Self { position, text, colour, entity: None })
     }
 
-    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+    /// Whether the two overlap, or have less than `clearance` points between them.
+    pub(crate) fn is_within(&self, clearance: f64, other: &Self) -> bool {
         let characters = (self.text.chars().count() + other.text.chars().count()) as f64 / 2.0;
         (self.position - other.position)
             .abs()
-            .cmplt(CHARACTER_SIZE * DVec2::new(characters + 1.0, 1.0))
+            .cmplt(CHARACTER_SIZE * DVec2::new(characters + 1.0, 1.0) + clearance)
             .all()
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 use jamb_assets::Game;
 use jamb_assets::models::{Format, ModelRequest, SpriteFacing};
-use jamb_document::models::Remaps;
+use jamb_document::models::{Remaps, is_drawn};
 use jamb_document::{Entity, EntityId};
 use jamb_geometry::{Aabb, MaterialName};
 use jamb_light::SurfaceKey;
@@ -149,14 +149,6 @@ impl Models {
             self.meshes.insert(key.clone(), mesh);
         }
     }
-}
-
-/// Models carry hulls for collision and shadows, which would hide the rest.
-fn is_drawn(game: &Game, name: &str) -> bool {
-    let material = game.materials.get(name);
-    let is_unknown_tool =
-        material.is_missing() && name.trim_start_matches("textures/").starts_with("common/");
-    !material.is_tool() && !is_unknown_tool
 }
 
 #[cfg(test)]

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use jamb_assets::Game;
-use jamb_document::{Changes, Document, EntityId, FaceId, ObjectId, Selection, Shape};
+use jamb_document::{
+    Changes, Document, EntityId, FaceId, FilteredSurface, Filters, ObjectId, Selection, Shape,
+};
 use jamb_geometry::{Aabb, MaterialName, PatchMesh};
 use jamb_light::SurfaceKey;
 use jamb_render::{Gpu, Mesh, MeshBuilder};
@@ -18,7 +20,7 @@ use crate::doors::{self, DoorPreview};
 use crate::entity_visual::EntityVisual;
 use crate::links::{Link, LinkIndex};
 use crate::models::ModelKey;
-use crate::shapes::{self, ARROW_REACH};
+use crate::shapes::{self, ARROW_REACH, Look};
 use crate::view_params::ViewParams;
 
 /// With more entities selected than this, their links and door previews would only be clutter.
@@ -41,11 +43,14 @@ pub struct Visibility<'a> {
     pub is_shown: &'a (dyn Fn(ObjectId) -> bool + Sync),
     /// Asked likewise, about what is shown and not selected.
     pub is_locked: &'a (dyn Fn(ObjectId) -> bool + Sync),
+    /// For the faces that they hide of what is shown. Read when `revision` changes.
+    pub filters: &'a Filters,
     pub revision: u64,
 }
 
 impl Visibility<'_> {
-    pub const ALL: Self = Self { is_shown: &|_| true, is_locked: &|_| false, revision: 0 };
+    pub const ALL: Self =
+        Self { is_shown: &|_| true, is_locked: &|_| false, filters: &Filters::NONE, revision: 0 };
 }
 
 pub(crate) struct Retained {
@@ -53,6 +58,7 @@ pub(crate) struct Retained {
     pub document: Document,
     pub selection: Selection,
     visibility_revision: u64,
+    pub filters: Filters,
 
     pub chunks: Chunks,
     pub visuals: BTreeMap<EntityId, EntityVisual>,
@@ -84,6 +90,7 @@ impl Retained {
             document: content.document.clone(),
             selection: Selection::default(),
             visibility_revision: content.visibility.revision,
+            filters: content.visibility.filters.clone(),
 
             chunks: Chunks::default(),
             visuals: BTreeMap::new(),
@@ -145,6 +152,10 @@ impl Retained {
         {
             self.chunks.reconsider_all();
             entities.extend(self.visuals.keys());
+            if !self.filters.hide_same_faces(visibility.filters, &self.game) {
+                document.primitives().for_each(|(id, _)| self.chunks.outdate(id.into()));
+            }
+            self.filters = visibility.filters.clone();
         }
         for id in entities {
             let is_hidden = |visual: &EntityVisual| match visual.is_point {
@@ -248,8 +259,8 @@ impl Retained {
     ) {
         for &id in entities {
             let visual = EntityVisual::new(&self.document, &self.game, id);
-            let colour = visual.as_ref().map(|visual| visual.colour);
-            if self.visuals.remove(&id).map(|visual| visual.colour) != colour {
+            let look = |visual: &EntityVisual| (visual.colour, visual.is_see_through);
+            if self.visuals.remove(&id).as_ref().map(look) != visual.as_ref().map(look) {
                 changes.primitives.extend(
                     self.document
                         .entity(id)
@@ -322,6 +333,8 @@ impl Retained {
                     let primitive = &self.document[id];
                     let edge_colour =
                         self.visuals.get(&primitive.owner()).map(|visual| visual.colour.faded(0.7));
+                    let class = self.document[primitive.owner()].class();
+                    let look = |surface| self.look_of(class, surface);
                     match primitive.shape() {
                         Shape::Brush(brush) => {
                             let light = |face| {
@@ -335,6 +348,7 @@ impl Retained {
                                 &mut mesh,
                                 brush,
                                 &assets.materials,
+                                look,
                                 edge_colour,
                                 light,
                             )
@@ -351,6 +365,7 @@ impl Retained {
                                 &mut mesh,
                                 patch,
                                 &assets.materials,
+                                look,
                                 edge_colour,
                                 light,
                             )
@@ -364,6 +379,16 @@ impl Retained {
             }
         }
         mesh.finish(assets.renderer.gpu())
+    }
+
+    fn look_of(&self, class: &str, surface: FilteredSurface) -> Look {
+        if self.filters.hide_surface(&self.game, surface) {
+            Look::Hidden
+        } else if surface.is_see_through(&self.game, class) {
+            Look::SeeThrough
+        } else {
+            Look::Usual
+        }
     }
 
     fn add_point_entity(assets: &GameAssets, mesh: &mut MeshBuilder, visual: &EntityVisual) {

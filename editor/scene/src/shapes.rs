@@ -2,8 +2,9 @@
 
 use glam::{DVec3, Vec2, Vec3};
 use jamb_assets::models::Surface;
+use jamb_document::FilteredSurface;
 use jamb_geometry::{Aabb, Axis, Brush, Patch, PatchMesh};
-use jamb_render::{Colour, Corner, Light, MeshBuilder, Paint};
+use jamb_render::{Blend, Colour, Corner, Light, MeshBuilder, Paint};
 
 use crate::baked_light::CornerLight;
 use crate::materials::{MaterialCache, RenderMaterial};
@@ -11,10 +12,35 @@ use crate::materials::{MaterialCache, RenderMaterial};
 /// How far a facing arrow stands out of its box.
 pub(crate) const ARROW_REACH: f64 = 20.0;
 
+const SEE_THROUGH_OPACITY: f32 = 0.4;
+
+/// What the filters make of a face or a patch. Its edges are drawn in any case.
+#[derive(Clone, Copy)]
+pub(crate) enum Look {
+    Usual,
+    SeeThrough,
+    Hidden,
+}
+
+impl Look {
+    fn apply(self, mut material: RenderMaterial) -> Option<RenderMaterial> {
+        match self {
+            Self::Hidden => return None,
+            Self::SeeThrough if material.paint.blend.is_solid() => {
+                material.paint.blend = Blend::Translucent;
+                material.paint.colour = material.paint.colour.faded(SEE_THROUGH_OPACITY);
+            }
+            Self::SeeThrough | Self::Usual => {}
+        }
+        Some(material)
+    }
+}
+
 pub(crate) fn add_brush(
     mesh: &mut MeshBuilder,
     brush: &Brush,
     materials: &MaterialCache,
+    look_of: impl Fn(FilteredSurface) -> Look,
     edge_colour: Option<Colour>,
     light_of_face: impl Fn(usize) -> CornerLight,
 ) {
@@ -25,6 +51,7 @@ pub(crate) fn add_brush(
             .filter(|&(known, _)| known == name)
             .map_or_else(|| materials.get(name), |(_, material)| material);
         last = Some((name, material));
+        let Some(material) = look_of(face.surface.into()).apply(material) else { continue };
         let uv_map = face.uv_map(material.texture_size);
         let corners =
             brush.corner_indices(index).iter().map(|&corner| brush.vertices()[usize::from(corner)]);
@@ -50,6 +77,7 @@ pub(crate) fn add_patch(
     mesh: &mut MeshBuilder,
     patch: &Patch,
     materials: &MaterialCache,
+    look_of: impl Fn(FilteredSurface) -> Look,
     edge_colour: Option<Colour>,
     light_of: impl Fn(&PatchMesh) -> CornerLight,
 ) {
@@ -60,7 +88,10 @@ pub(crate) fn add_patch(
         uv: vertex.uv.as_vec2(),
     });
     let triangles = grid.triangles().map(|triangle| triangle.map(|index| index as u32));
-    add_curved(mesh, materials.get(patch.material), light_of(&grid).get(), corners, triangles);
+    let look = look_of(FilteredSurface { material: patch.material, flags: None });
+    if let Some(material) = look.apply(materials.get(patch.material)) {
+        add_curved(mesh, material, light_of(&grid).get(), corners, triangles);
+    }
 
     // One line for each row and column of control points shows the curve without hiding it.
     let columns = grid.columns as u32;

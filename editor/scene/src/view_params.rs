@@ -40,7 +40,7 @@ impl Default for Options {
             faces: FaceMode::Textured,
             grid_step: Some(16.0),
             far_clip: f64::INFINITY,
-            label_distance: 512.0,
+            label_distance: 1024.0,
             show_swept_volumes: false,
             show_door_triggers: false,
             is_playing: false,

@@ -183,9 +183,9 @@ fn a_pose_opens_a_door_just_as_hiding_it_does() {
 
     let document = manor.document.clone();
     manor.sync(Visibility {
-        is_locked: &|_| false,
         is_shown: &|object: ObjectId| document.owner(object) != Some(door.id),
         revision: 1,
+        ..Visibility::ALL
     });
     let hidden = manor.scene.render_image(&manor.params).unwrap();
     assert_ne!(manor.pixel_at(&open, ON_LEAF), manor.pixel_at(&shut, ON_LEAF));

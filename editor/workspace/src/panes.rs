@@ -28,6 +28,8 @@ pub struct Panes {
     pub shading: Shading,
     /// Whether 2D views have that shading too, and are not wireframes.
     pub fills_2d: bool,
+    /// Whether entities carry their class and name.
+    pub shows_labels: bool,
 }
 
 impl Default for Panes {
@@ -39,6 +41,7 @@ impl Default for Panes {
             splits: [0.55, 0.55],
             shading: Shading::default(),
             fills_2d: false,
+            shows_labels: true,
         }
     }
 }

@@ -58,7 +58,7 @@ impl Versioned for About {
 }
 
 enum Request {
-    Keep(Snapshot),
+    Keep(Box<Snapshot>),
     Clear,
     /// Write now, and answer whether the latest work is on disk.
     Flush(Sender<bool>),
@@ -124,7 +124,7 @@ pub struct Autosave {
 impl Autosave {
     /// Notes the latest unsaved work. It is written within the delay.
     pub fn keep(&self, snapshot: Snapshot) {
-        let _ = self.requests.send(Request::Keep(snapshot));
+        let _ = self.requests.send(Request::Keep(Box::new(snapshot)));
     }
 
     /// Nothing is unsaved any more: the map was saved, or its changes were given up.
@@ -218,7 +218,7 @@ impl Writer<'_> {
             };
             match request {
                 Ok(Request::Keep(snapshot)) => {
-                    unwritten = Some(snapshot);
+                    unwritten = Some(*snapshot);
                     due = due.or_else(|| Some(Instant::now() + delay));
                 }
                 Ok(Request::Clear) => {

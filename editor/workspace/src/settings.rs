@@ -37,6 +37,8 @@ pub struct Settings {
     pub interface_scale: f32,
     pub is_maximised: bool,
     pub panes: Panes,
+    /// The names of the filters that are on.
+    pub filters: Vec<String>,
     /// How far the camera sees, in units; without it, only a huge map is clipped.
     pub far_clip: Option<f64>,
     /// The panels' arrangement, in the window's own notation.
@@ -72,6 +74,8 @@ pub struct GameSettings {
     pub bots: u8,
     /// Replaces the profile's way to start the game.
     pub launch: Option<Step>,
+    /// In lower case.
+    pub favourite_materials: Vec<String>,
 }
 
 impl GameSettings {
@@ -98,6 +102,7 @@ impl Default for Settings {
             interface_scale: 1.0,
             is_maximised: false,
             panes: Panes::default(),
+            filters: Vec::new(),
             far_clip: None,
             layout: None,
             key_overrides: BTreeMap::new(),
@@ -115,7 +120,8 @@ impl Versioned for Settings {
 }
 
 impl Merged for Settings {
-    const ITEM_LISTS: &[&str] = &["recent_files", "game_dirs", "definition_files", "build_presets"];
+    const ITEM_LISTS: &[&str] =
+        &["recent_files", "game_dirs", "definition_files", "build_presets", "favourite_materials"];
 }
 
 impl Settings {

@@ -1,4 +1,4 @@
-//! The clipboard, finding, replacing and preferences.
+//! The clipboard, finding, replacing, typing a key, and preferences.
 
 use jamb_tools::action::Placing;
 
@@ -36,6 +36,11 @@ pub(super) const FINDING: &[Command] = &[
         .menu("Texture")
         .keys(&["Ctrl+H"]),
 ];
+
+pub(super) const KEYS: &[Command] = &[command!("key", "Set a key", WindowAction::TypeKey)
+    .help("Goes to the inspector, to type a key and its value for the selection or the world.")
+    .menu("Entity")
+    .keys(&["N"])];
 
 pub(super) const PREFERENCES: &[Command] = &[
     command!("preferences", "Preferences…", WindowAction::Preferences { shows_keys: false })

@@ -58,6 +58,13 @@ pub(super) const FACES: &[Command] = &[
         .checked_when(|window| window.settings.panes.fills_2d),
 ];
 
+pub(super) const LABELS: &[Command] =
+    &[command!("view labels", "Entity labels", ViewAction::ToggleLabels)
+        .help("Shows or hides the class and name over nearby entities.")
+        .menu("View")
+        .keys(&["Alt+L"])
+        .checked_when(|window| window.settings.panes.shows_labels)];
+
 pub(super) const CAMERA: &[Command] = &[
     Command::new("bookmark add", "Bookmark this view", |words| {
         Ok(ViewAction::AddBookmark(name(words)).into())

@@ -9,7 +9,7 @@ use crate::context::Context;
 use crate::theme::{self, RADIUS};
 use crate::thumbnails::{AssetItem, Placeable};
 
-const SMALLEST_TILE: f32 = 68.0;
+const USUAL_SIDE: f32 = 68.0;
 const CAPTION_HEIGHT: f32 = 30.0;
 
 /// Draws the tiles that are in view, and hands each one's response to `respond`.
@@ -17,21 +17,33 @@ pub fn grid(
     cx: &Context,
     ui: &mut Ui,
     items: &[AssetItem],
+    respond: impl FnMut(&AssetItem, Response),
+) {
+    grid_of_size(cx, ui, items, USUAL_SIDE, respond);
+}
+
+/// As [`grid`], with thumbnails of this height.
+pub fn grid_of_size(
+    cx: &Context,
+    ui: &mut Ui,
+    items: &[AssetItem],
+    side: f32,
     mut respond: impl FnMut(&AssetItem, Response),
 ) {
     if items.is_empty() {
         ui.weak("Nothing matches.");
     }
     let gap = ui.spacing().item_spacing.x;
-    let columns = ((ui.available_width() + gap) / (SMALLEST_TILE + gap)).floor().max(1.0);
+    let columns = ((ui.available_width() + gap) / (side + gap)).floor().max(1.0);
     let width = ((ui.available_width() + gap) / columns - gap).floor();
+    let side = width.min(side);
     let rows = items.chunks(columns as usize);
     let area = egui::ScrollArea::vertical().auto_shrink(false);
-    area.show_rows(ui, width.min(SMALLEST_TILE) + CAPTION_HEIGHT, rows.len(), |ui, visible| {
+    area.show_rows(ui, side + CAPTION_HEIGHT, rows.len(), |ui, visible| {
         for row in rows.take(visible.end).skip(visible.start) {
             ui.horizontal(|ui| {
                 for item in row {
-                    let response = tile(cx, ui, item, width);
+                    let response = tile(cx, ui, item, width, side);
                     respond(item, response);
                 }
             });
@@ -39,10 +51,9 @@ pub fn grid(
     });
 }
 
-fn tile(cx: &Context, ui: &mut Ui, item: &AssetItem, width: f32) -> Response {
+fn tile(cx: &Context, ui: &mut Ui, item: &AssetItem, width: f32, side: f32) -> Response {
     let theme = cx.theme;
     let name = item.name();
-    let side = width.min(SMALLEST_TILE);
     let (_, rect) = ui.allocate_space(vec2(width, side + CAPTION_HEIGHT));
     let response = ui.interact(rect, ui.scope_id().with(item.key()), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));

@@ -2,6 +2,7 @@
 
 pub mod asset_browser;
 mod buttons;
+pub mod filters;
 pub mod log_style;
 pub mod menus;
 mod submenus;

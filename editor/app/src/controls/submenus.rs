@@ -1,12 +1,13 @@
 //! Lists that menus show in place of a command that takes a name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use egui::Ui;
 use jamb_assets::definitions::{ClassKind, EntityClass};
 use jamb_document::hierarchy;
-use jamb_tools::action::{EntityAction, Layer, LayerAction};
+use jamb_tools::action::{EntityAction, KeyAction, KeyChange, Layer, LayerAction};
 
+use super::filters;
 use crate::action::{FileAction, ViewAction};
 use crate::context::Context;
 use crate::thumbnails::offered_classes;
@@ -23,6 +24,8 @@ pub(super) fn in_place_of(command: &str) -> Option<fn(&Context, &mut Ui)> {
         "place" => |cx, ui| classes(cx, ui, ClassKind::Point),
         "make" => |cx, ui| classes(cx, ui, ClassKind::Brush),
         "layer move" => layers,
+        "filter" => filters::of_profile,
+        "unset" => keys,
         _ => return None,
     })
 }
@@ -58,6 +61,22 @@ fn layers(cx: &Context, ui: &mut Ui) {
     ui.separator();
     if ui.button("A new layer").clicked() {
         cx.queue(LayerAction::MoveSelectionToNew);
+    }
+}
+
+fn keys(cx: &Context, ui: &mut Ui) {
+    let document = cx.document();
+    let owners = cx.editor().selection().owners(document);
+    let pairs = owners.iter().flat_map(|&id| document[id].properties());
+    let mut keys = BTreeSet::from_iter(pairs.map(|pair| pair.key()));
+    keys.retain(|key| *key != "classname" && !hierarchy::is_editor_key(key));
+    if keys.is_empty() {
+        ui.weak("It has no keys");
+    }
+    for key in keys {
+        if ui.button(key).clicked() {
+            cx.queue(KeyAction::from(KeyChange::Remove(key.into())));
+        }
     }
 }
 

@@ -1,6 +1,6 @@
-//! The dialog that chooses a model, a sound or a material for a key.
+//! The dialog that chooses a model, a skin, a sound or a material for a key.
 
-use egui::Ui;
+use egui::{Stroke, Ui};
 use egui_material_icons::icons::{ICON_TEXTURE, ICON_VOLUME_UP};
 use jamb_assets::Game;
 use jamb_assets::definitions::KeyType;
@@ -11,15 +11,18 @@ use jamb_tools::action::{KeyAction, KeyChange};
 use super::dialog::{Dialog, Flow};
 use crate::context::Context;
 use crate::controls::asset_browser;
-use crate::theme::ROW_HEIGHT;
+use crate::theme::{RADIUS, ROW_HEIGHT};
 use crate::thumbnails::AssetItem;
 use crate::widgets;
 
-const HEIGHT: f32 = 420.0;
+const HEIGHT: f32 = 520.0;
+const TILE_SIDE: f32 = 96.0;
 
 pub struct AssetPicker {
     key: String,
     key_type: KeyType,
+    /// Set when the choice is among the skins of this model.
+    skinned_model: Option<String>,
     current: String,
     all: Vec<String>,
     search: String,
@@ -30,17 +33,67 @@ pub struct AssetPicker {
 impl AssetPicker {
     pub fn new(game: &Game, key: String, key_type: KeyType, current: String) -> Self {
         let all = values::files_for(game, key_type);
-        Self { key, key_type, current, all, search: String::new(), matching: None }
+        let search = String::new();
+        Self { key, key_type, skinned_model: None, current, all, search, matching: None }
     }
+
+    pub fn of_skins(game: &Game, key: String, model: String, current: String) -> Self {
+        let all = [String::new()].into_iter().chain(game.models.skins(&model)).collect();
+        Self { all, skinned_model: Some(model), ..Self::new(game, key, KeyType::Text, current) }
+    }
+
+    fn item(&self, value: &str) -> AssetItem {
+        match &self.skinned_model {
+            Some(model) => AssetItem::Skin { model: model.clone(), skin: value.into() },
+            None => AssetItem::Model(value.into()),
+        }
+    }
+
+    /// Returns the value that was clicked.
+    fn pictures(&self, cx: &Context, ui: &mut Ui, items: &[AssetItem]) -> Option<String> {
+        let mut chosen = None;
+        let painter = ui.painter_at(ui.available_rect_before_wrap());
+        asset_browser::grid_of_size(cx, ui, items, TILE_SIDE, |item, tile| {
+            let value = value_of(item);
+            if value.eq_ignore_ascii_case(&self.current) {
+                let stroke = Stroke::new(1.5, cx.theme.accent);
+                painter.rect_stroke(tile.rect, RADIUS, stroke, egui::StrokeKind::Inside);
+            }
+            let tile = if value.is_empty() { tile } else { tile.on_hover_text(&value) };
+            if tile.clicked() {
+                chosen = Some(value);
+            }
+        });
+        chosen
+    }
+
+    fn names(&self, ui: &mut Ui, items: &[AssetItem]) -> Option<String> {
+        let mut chosen = None;
+        let icon = if self.key_type == KeyType::Sound { ICON_VOLUME_UP } else { ICON_TEXTURE };
+        let area = egui::ScrollArea::vertical().auto_shrink(false);
+        area.show_rows(ui, ROW_HEIGHT, items.len(), |ui, visible| {
+            for name in items[visible].iter().map(value_of) {
+                if widgets::list_row(ui, icon, &name, name == self.current).clicked() {
+                    chosen = Some(name);
+                }
+            }
+        });
+        chosen
+    }
+}
+
+fn value_of(item: &AssetItem) -> String {
+    if let AssetItem::Skin { skin, .. } = item { skin.clone() } else { item.key() }
 }
 
 impl Dialog for AssetPicker {
     fn title(&self) -> String {
-        format!("Choose a {}", self.key_type.name())
+        let noun = if self.skinned_model.is_some() { "skin" } else { self.key_type.name() };
+        format!("Choose a {noun}")
     }
 
     fn width(&self) -> f32 {
-        640.0
+        720.0
     }
 
     fn ui(&mut self, cx: &mut Context, ui: &mut Ui) -> Flow {
@@ -48,34 +101,23 @@ impl Dialog for AssetPicker {
         if self.matching.is_none() || field.changed() {
             field.request_focus();
             let fits = |path: &&String| self.search.split_whitespace().all(|it| mentions(path, it));
-            self.matching =
-                Some(self.all.iter().filter(fits).cloned().map(AssetItem::Model).collect());
+            self.matching = Some(self.all.iter().filter(fits).map(|it| self.item(it)).collect());
         }
         let matching = self.matching.as_deref().unwrap_or_default();
         let is_entered = widgets::take_key(ui.ctx(), egui::Key::Enter);
-        let mut chosen = if is_entered { matching.first().map(AssetItem::key) } else { None };
-        let height = HEIGHT.min(ui.ctx().content_rect().height() / 2.0);
+        let mut chosen = if is_entered { matching.first().map(value_of) } else { None };
+        let height = HEIGHT.min(ui.ctx().content_rect().height() * 0.6);
         ui.allocate_ui(egui::vec2(ui.available_width(), height), |ui| {
             ui.set_min_height(height);
+            if self.skinned_model.is_some() && self.all.len() == 1 {
+                ui.weak("The game's data has no skin that changes this model.");
+            }
             if self.all.is_empty() {
                 ui.weak("The game's data has none. Its folders are chosen in the File menu.");
-            } else if self.key_type == KeyType::Model {
-                asset_browser::grid(cx, ui, matching, |item, tile| {
-                    if tile.on_hover_text(item.key()).clicked() {
-                        chosen = Some(item.key());
-                    }
-                });
+            } else if self.key_type == KeyType::Model || self.skinned_model.is_some() {
+                chosen = self.pictures(cx, ui, matching).or(chosen.take());
             } else {
-                let icon =
-                    if self.key_type == KeyType::Sound { ICON_VOLUME_UP } else { ICON_TEXTURE };
-                let area = egui::ScrollArea::vertical().auto_shrink(false);
-                area.show_rows(ui, ROW_HEIGHT, matching.len(), |ui, visible| {
-                    for name in matching[visible].iter().map(AssetItem::key) {
-                        if widgets::list_row(ui, icon, &name, name == self.current).clicked() {
-                            chosen = Some(name);
-                        }
-                    }
-                });
+                chosen = self.names(ui, matching).or(chosen.take());
             }
         });
         let is_cancelled = widgets::dialog_buttons(ui, |ui| {
@@ -83,11 +125,10 @@ impl Dialog for AssetPicker {
             ui.weak(format!("{} of {}", matching.len(), self.all.len()));
             cancel.clicked()
         });
-        match chosen {
-            Some(value) => {
-                Flow::Run(KeyAction::from(KeyChange::Set { key: self.key.clone(), value }).into())
-            }
-            None => Flow::close_if(is_cancelled),
-        }
+        let Some(value) = chosen else { return Flow::close_if(is_cancelled) };
+        let key = self.key.clone();
+        let change =
+            if value.is_empty() { KeyChange::Remove(key) } else { KeyChange::Set { key, value } };
+        Flow::Run(KeyAction::from(change).into())
     }
 }

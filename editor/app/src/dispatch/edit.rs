@@ -35,6 +35,19 @@ pub(super) fn apply(app: &mut App, action: EditAction) -> Outcome {
         EditAction::PickAsset { key, key_type, current } => {
             app.open_dialog(AssetPicker::new(app.map().game(), key, key_type, current));
         }
+        EditAction::PickSkin { key, model, current } => {
+            app.open_dialog(AssetPicker::of_skins(app.map().game(), key, model, current));
+        }
+        EditAction::ToggleFavourite(name) => {
+            let game = app.map().game().profile.name.clone();
+            let favourites = &mut app.settings.game_mut(&game).favourite_materials;
+            let name = name.to_lowercase();
+            match favourites.iter().position(|it| *it == name) {
+                Some(index) => drop(favourites.remove(index)),
+                None => favourites.push(name),
+            }
+            app.save_settings();
+        }
         EditAction::ReplaceMaterial(old) => {
             let editor = app.editor();
             app.open_dialog(ReplaceMaterial::new(editor, old.unwrap_or(editor.material)));

@@ -119,6 +119,7 @@ fn number_if_unnamed(app: &mut App) {
 fn arrange_panels(app: &mut App, source: &MapSource) {
     let document = app.editor().document();
     if hierarchy::layers(document).len() > 1
+        || document.radiant_layers().len() > 1
         || document.darkradiant().is_some_and(|it| it.layers.len() > 1)
     {
         app.dock.show(PanelId::Outliner);

@@ -31,6 +31,7 @@ pub(super) fn apply(app: &mut App, action: ViewAction) -> Outcome {
             }
         }
         ViewAction::Toggle2dFaces => panes.fills_2d = !panes.fills_2d,
+        ViewAction::ToggleLabels => panes.shows_labels = !panes.shows_labels,
         ViewAction::AddBookmark(name) => map.add_bookmark(name),
         ViewAction::GoToBookmark(name) => map.go_to_bookmark(&name)?,
         ViewAction::NextBookmark => map.go_to_next_bookmark()?,

@@ -28,6 +28,10 @@ pub(super) fn apply(app: &mut App, action: WindowAction) -> Outcome {
             app.dock.show(PanelId::Outliner);
             app.sessions.active_mut().panels.outliner.focus_search();
         }
+        WindowAction::TypeKey => {
+            app.dock.show(PanelId::Entity);
+            app.sessions.active_mut().panels.inspector.focus_new_key();
+        }
         WindowAction::ToggleTheme => {
             let is_light = app.settings.theme == "light";
             app.settings.theme = if is_light { "dark" } else { "light" }.into();

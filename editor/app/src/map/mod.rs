@@ -20,7 +20,7 @@ pub use light::{checked_light_options, light_options};
 pub use load::{
     DEFAULT_GAME, LoadedMap, MapSource, Reread, Sample, blank_map, recovered_name, warnings,
 };
-pub use material_index::{MaterialFilter, MaterialIndex};
+pub use material_index::{Folder, MaterialFilter, MaterialIndex};
 pub use open_map::{MapServices, OpenMap, scope_fixes};
 pub use pack::pack_map;
 pub use scripts::short_name;

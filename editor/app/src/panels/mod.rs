@@ -23,6 +23,7 @@ use crate::panel_id::PanelId;
 /// What the panels keep between frames, for one map.
 #[derive(Default)]
 pub struct PanelStates {
+    pub inspector: inspector::Inspector,
     pub outliner: outliner::Outliner,
     pub prefabs: prefab_browser::PrefabBrowser,
     pub problems: problems::ProblemsPanel,
@@ -31,7 +32,6 @@ pub struct PanelStates {
     entities: entity_browser::EntityBrowser,
     face: face::FacePanel,
     history: history::HistoryPanel,
-    inspector: inspector::Inspector,
     materials: material_browser::MaterialBrowser,
     timeline: timeline::TimelinePanel,
     uv: uv::UvPanel,

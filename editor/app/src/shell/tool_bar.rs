@@ -7,7 +7,7 @@ use jamb_document::format_number;
 use jamb_tools::action::GridAction;
 
 use crate::context::Context;
-use crate::controls;
+use crate::{controls, widgets};
 
 /// Command names with their icons. A line is drawn between groups.
 #[rustfmt::skip]
@@ -63,20 +63,44 @@ const GROUPS: &[&[(&str, MaterialIcon)]] = &[
     ],
 ];
 
+const ICON_SIZES: egui::Rangef = egui::Rangef { min: 14.0, max: 20.0 };
+const BUTTON_GAP: f32 = 2.0;
+const SEPARATOR_WIDTH: f32 = 8.0;
+/// Holds the longest step, 0.125.
+const GRID_WIDTH: f32 = 104.0;
+
+/// The icons shrink to keep it on one line. It wraps only where the smallest would not fit.
 pub fn show(cx: &Context, ui: &mut Ui) {
+    let size = icon_size(ui.available_width());
     ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        ui.set_row_height(30.0);
+        ui.spacing_mut().item_spacing.x = BUTTON_GAP;
+        ui.set_row_height(size * 1.5);
         for (index, group) in GROUPS.iter().enumerate() {
             if index > 0 {
-                ui.add(egui::Separator::default().spacing(12.0).shrink(5.0));
+                ui.add(egui::Separator::default().spacing(SEPARATOR_WIDTH).shrink(5.0));
             }
             for &(command, icon) in *group {
-                controls::command_button(cx, ui, command, icon, 20.0);
+                controls::command_button(cx, ui, command, icon, size);
             }
         }
         grid_step(cx, ui);
+        filter_button(cx, ui, size);
     });
+}
+
+/// A button is one and a half icons wide, on whole points.
+fn icon_size(width: f32) -> f32 {
+    let buttons = 1 + GROUPS.iter().map(|group| group.len()).sum::<usize>();
+    let separators = (GROUPS.len() - 1) as f32 * (SEPARATOR_WIDTH + BUTTON_GAP);
+    let side = (width - separators - GRID_WIDTH) / buttons as f32 - BUTTON_GAP;
+    ICON_SIZES.clamp(side.floor() / 1.5)
+}
+
+fn filter_button(cx: &Context, ui: &mut Ui, size: f32) {
+    let is_on = cx.editor().visibility().filters.in_force(cx.map.game()).next().is_some();
+    let button = widgets::square_button(ui, ICON_FILTER_ALT, size, is_on);
+    let button = button.accessible_name("Filters").on_hover_text("Filters: what the views show");
+    controls::filters::popup(cx, &button);
 }
 
 fn grid_step(cx: &Context, ui: &mut Ui) {

@@ -16,6 +16,11 @@ pub enum AssetItem {
     PointClass(String),
     BrushClass(String),
     Model(String),
+    /// A model in one of its skins. An empty name stands for none.
+    Skin {
+        model: String,
+        skin: String,
+    },
     BuiltInPrefab(Prefab),
     PrefabFile(PathBuf),
 }
@@ -24,7 +29,10 @@ impl AssetItem {
     pub fn name(&self) -> String {
         match self {
             Self::PointClass(class) | Self::BrushClass(class) => class.clone(),
-            Self::Model(path) => path.rsplit('/').next().unwrap_or(path).to_owned(),
+            Self::Skin { skin, .. } if skin.is_empty() => "No skin".into(),
+            Self::Model(path) | Self::Skin { skin: path, .. } => {
+                path.rsplit('/').next().unwrap_or(path).to_owned()
+            }
             Self::BuiltInPrefab(prefab) => prefab.name.clone(),
             Self::PrefabFile(path) => path.file_stem().unwrap_or_default().to_string_lossy().into(),
         }
@@ -34,6 +42,7 @@ impl AssetItem {
     pub fn key(&self) -> String {
         match self {
             Self::Model(path) => path.clone(),
+            Self::Skin { model, skin } => format!("{model} in {skin}"),
             Self::PrefabFile(path) => path.display().to_string(),
             _ => self.name(),
         }

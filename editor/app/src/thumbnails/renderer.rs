@@ -104,17 +104,17 @@ impl Drop for ThumbnailRenderer {
 }
 
 /// A map of one entity, the box to frame, and whether a model stands for it.
-fn stage_entity(game: &Game, class: &str, model: Option<&str>) -> Option<(Document, Aabb, bool)> {
+fn stage_entity(game: &Game, class: &str, keys: &[(&str, &str)]) -> Option<(Document, Aabb, bool)> {
     let mut document = Document::new(game.profile.dialect, None);
     let mut entity = Entity::new(class).ok()?;
-    if let Some(path) = model {
-        entity.set("model", path).ok()?;
+    for (key, value) in keys.iter().filter(|(_, value)| !value.is_empty()) {
+        entity.set(key, value).ok()?;
     }
     let shape = EntityModel::of(game, class, &entity.keys()).and_then(|it| model_bounds(game, &it));
     document.add_entity(entity);
     match shape {
         Some(shape) => Some((document, shape, true)),
-        None if model.is_some() => None,
+        None if !keys.is_empty() => None,
         None => Some((document, objects::class_bounds(game, class).grown(6.0), false)),
     }
 }
@@ -137,8 +137,11 @@ fn draw(
     item: &AssetItem,
 ) -> Option<ColorImage> {
     let (document, bounds, is_playing) = match item {
-        AssetItem::PointClass(class) => stage_entity(game, class, None)?,
-        AssetItem::Model(path) => stage_entity(game, "misc_model", Some(path))?,
+        AssetItem::PointClass(class) => stage_entity(game, class, &[])?,
+        AssetItem::Model(path) => stage_entity(game, "misc_model", &[("model", path)])?,
+        AssetItem::Skin { model, skin } => {
+            stage_entity(game, "misc_model", &[("model", model), ("skin", skin)])?
+        }
         AssetItem::BrushClass(_) => return None,
         AssetItem::BuiltInPrefab(_) | AssetItem::PrefabFile(_) => {
             let prefab = item.prefab(game).ok()??;

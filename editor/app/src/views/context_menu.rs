@@ -10,7 +10,7 @@ use crate::widgets;
 
 /// Command names. A line is drawn between groups.
 const ITEMS: &[&[&str]] = &[
-    &["place", "place player start", "make", "make worldspawn", "link"],
+    &["place", "place player start", "make", "make worldspawn", "link", "key"],
     &["tool door", "tool hinge", "swing"],
     &["select siblings", "duplicate", "delete"],
     &["hide", "isolate", "lock", "layer move"],

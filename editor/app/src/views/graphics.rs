@@ -4,19 +4,19 @@ use std::time::Duration;
 
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::FilterMode;
-use egui::{Color32, FontId, Rect, TextureId, Ui, pos2, vec2};
+use egui::{Color32, Rect, TextureId, Ui, pos2};
 use glam::DAffine3;
 use jamb_scene::{Content, Label, LightRequest, Options, Scene, SceneCache, Target, ViewParams};
 use jamb_view::camera::View;
 use jamb_view::moment::{Moment, Viewpoint};
 use jamb_view::overlay::Overlay;
 
-use crate::theme::{self, RADIUS};
+use super::labels;
+use super::rulers::RULER_WIDTH;
+use crate::theme;
 
 /// A map is first shown textured if that is quick, while the bar of its opening is still on screen.
 const FIRST_TEXTURES_PATIENCE: Duration = Duration::from_millis(500);
-
-const LABEL_PADDING: egui::Vec2 = vec2(4.0, 1.5);
 
 /// One map's scene, and a render target for each of its views.
 pub struct Graphics {
@@ -100,7 +100,12 @@ impl Graphics {
         let ViewTarget { texture: Some(texture), labels, .. } = &self.targets[view] else { return };
         let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
         ui.painter().image(*texture, rect, whole, Color32::WHITE);
-        paint_labels(ui, rect, labels, theme::colour(params.options.palette.background));
+        let mut room = rect;
+        if params.view.camera.flat_axis().is_some() {
+            room.min += egui::Vec2::splat(RULER_WIDTH);
+        }
+        let backing = theme::colour(params.options.palette.background);
+        labels::paint(ui, rect.min, room, labels, backing);
     }
 
     fn draw(&mut self, view: usize, params: &ViewParams<'_>) {
@@ -130,35 +135,4 @@ impl Drop for Graphics {
             egui.free_texture(&texture);
         }
     }
-}
-
-/// Read-outs come first in the list, and a name that would cover an earlier label is left out.
-fn paint_labels(ui: &Ui, view: Rect, labels: &[Label], backing: Color32) {
-    let painter = ui.painter();
-    let mut taken = Vec::<Rect>::new();
-    for label in labels {
-        let colour = theme::colour(label.colour);
-        let font = FontId::proportional(12.0);
-        let room = view.width() - 4.0 * LABEL_PADDING.x;
-        let text = painter.layout(label.text.clone(), font, colour, room);
-        let middle = view.min + vec2(label.position.x as f32, label.position.y as f32);
-        let mut padded = Rect::from_center_size(middle, text.size() + 2.0 * LABEL_PADDING);
-        if label.entity.is_none() && view.contains(middle) {
-            padded = clear_place(padded, view, &taken);
-        } else if taken.iter().any(|other| other.intersects(padded)) {
-            continue;
-        }
-        taken.push(padded);
-        let opacity = 0.78 * f32::from(colour.a()) / 255.0;
-        painter.rect_filled(padded, RADIUS, backing.gamma_multiply(opacity));
-        painter.galley(padded.min + LABEL_PADDING, text, colour);
-    }
-}
-
-/// A read-out must be readable: it is kept between the view's sides, and steps up or down off others.
-fn clear_place(label: Rect, view: Rect, taken: &[Rect]) -> Rect {
-    let inward = (view.left() - label.left()).max(0.0) + (view.right() - label.right()).min(0.0);
-    let row = |rows: f32| label.translate(vec2(inward, rows * (label.height() + 1.0)));
-    let is_clear = |place: &Rect| !taken.iter().any(|other| other.intersects(*place));
-    [0.0, 1.0, -1.0, 2.0, -2.0].map(row).into_iter().find(is_clear).unwrap_or(row(0.0))
 }

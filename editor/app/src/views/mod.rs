@@ -5,6 +5,7 @@ mod drop_target;
 mod first_frame;
 mod graphics;
 mod hud;
+mod labels;
 pub mod layout;
 mod lighting;
 mod missing_data;

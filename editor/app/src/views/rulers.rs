@@ -10,7 +10,7 @@ use crate::context::Context;
 use crate::theme::{self, RADIUS};
 
 /// In points.
-const RULER_WIDTH: f32 = 16.0;
+pub const RULER_WIDTH: f32 = 16.0;
 const LEAST_LABEL_SPACING: f64 = 52.0;
 
 pub fn show(cx: &Context, ui: &Ui, index: usize, rect: Rect) {

@@ -10,7 +10,7 @@ use jamb_geometry::{Aabb, Axis};
 use jamb_tools::action::{
     DoorToolAction, MoveAction, RotateAction, ScaleAction, ShapeAction, ShapeOption, VertexAction,
 };
-use jamb_tools::core::HEADINGS;
+use jamb_tools::core::{DrawnShape, HEADINGS};
 use jamb_tools::{ToolKind, has_patches};
 
 use super::patch_options;
@@ -170,31 +170,51 @@ fn selected_bounds(cx: &Context) -> Option<Aabb> {
 
 fn select(cx: &Context, ui: &mut Ui) {
     let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 0.0);
-    // A selected patch needs the room for its own controls.
-    if !has_patches(cx.editor()) {
+    // A selected patch needs the room for its own controls, and so does a shape with options.
+    let has_options = cx.editor().drawn_shape().is_some_and(|it| it.kind != ShapeKind::Box);
+    if !has_patches(cx.editor()) && !has_options {
         for (kind, icon) in ShapeKind::ALL.into_iter().zip(SHAPE_ICONS) {
             controls::command_button(cx, ui, &format!("shape {}", kind.name()), icon, 16.0);
         }
     }
     ui.spacing_mut().item_spacing.x = spacing / 2.0;
     ui.add_space(GAP / 2.0);
-    let Some(bounds) = selected_bounds(cx) else { return shape_options(cx, ui) };
+    let Some(bounds) = selected_bounds(cx) else { return next_shape(cx, ui) };
+    if let Some(shape) = cx.editor().drawn_shape() {
+        drawn_shape(cx, ui, shape);
+    }
     if let Some(place) = vector(cx, ui, "Corner", bounds.min, &Axis::ALL) {
         cx.commit(MoveAction::By(place - bounds.min));
     }
 }
 
-fn shape_options(cx: &Context, ui: &mut Ui) {
-    use ShapeKind::*;
-    let preferences = cx.editor().preferences.get();
+fn next_shape(cx: &Context, ui: &mut Ui) {
+    let mut preferences = cx.editor().preferences.get();
     let kind = preferences.shape;
-    let mut options = preferences.shape_options;
-    let is_round = matches!(kind, Cylinder | Pipe | Cone | Sphere);
     ui.label(widgets::sentence(kind.name()));
+    let options = shape_options(cx, ui, kind, *preferences.shape_options.height_mut(kind));
+    if !options.is_empty() {
+        cx.commit(ShapeAction::Choose { kind, options });
+    }
+}
+
+fn drawn_shape(cx: &Context, ui: &mut Ui, shape: DrawnShape) {
+    let kinds = ShapeKind::ALL.map(|kind| (widgets::sentence(kind.name()), kind));
+    let kind = choice(ui, "Remake", shape.kind, &kinds);
+    let options = shape_options(cx, ui, shape.kind, shape.bounds.size().z);
+    if kind.is_some() || !options.is_empty() {
+        cx.commit(ShapeAction::Remake { kind, options });
+    }
+}
+
+/// The fields of one kind of shape. Returns what was changed in them.
+fn shape_options(cx: &Context, ui: &mut Ui, kind: ShapeKind, height: f64) -> Vec<ShapeOption> {
+    use ShapeKind::*;
+    let options = cx.editor().preferences.get().shape_options;
+    let is_round = matches!(kind, Cylinder | Pipe | Cone | Sphere);
     let mut changed = Vec::new();
     if !matches!(kind, Box | Sphere) {
-        let height = captioned(cx, ui, "Height", *options.height_mut(kind));
-        changed.extend(height.map(ShapeOption::Height));
+        changed.extend(captioned(cx, ui, "Height", height).map(ShapeOption::Height));
     }
     if is_round || matches!(kind, Arch | Vault) {
         let sides = captioned(cx, ui, "Sides", options.sides as f64);
@@ -213,9 +233,7 @@ fn shape_options(cx: &Context, ui: &mut Ui) {
     } else if matches!(kind, Wedge | Stairs | Arch | Vault) {
         changed.extend(choice(ui, "Towards", options.heading, &HEADINGS).map(ShapeOption::Heading));
     }
-    if !changed.is_empty() {
-        cx.commit(ShapeAction::Choose { kind, options: changed });
-    }
+    changed
 }
 
 fn scale(cx: &Context, ui: &mut Ui) {

@@ -166,6 +166,7 @@ impl Viewports {
             let visibility = Visibility {
                 is_shown: &editor.shown(),
                 is_locked: &editor.locked(),
+                filters: &editor.visibility().filters,
                 revision: editor.visibility_revision(),
             };
             graphics.sync(
@@ -222,14 +223,16 @@ impl Viewports {
     ) -> ViewParams<'a> {
         let editor = cx.editor();
         let preferences = editor.preferences.get();
+        let usual = Options::default();
         let options = Options {
+            label_distance: if cx.settings.panes.shows_labels { usual.label_distance } else { 0.0 },
             palette: cx.theme.palette,
             grid_step: preferences.grid.is_shown.then_some(preferences.grid.step),
             far_clip: self.far_clip(editor, cx.settings),
             faces: face_mode(cx, view),
             show_swept_volumes: preferences.shows_swept_volume,
             show_door_triggers: preferences.shows_door_trigger,
-            ..Options::default()
+            ..usual
         };
         ViewParams {
             pixels_per_point: ui.pixels_per_point(),

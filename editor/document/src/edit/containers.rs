@@ -219,6 +219,9 @@ pub(super) fn copy_entities(
         (BTreeMap::new(), link_ids::linked_among(from, ids.iter().copied()));
     for id in ids {
         let mut model = from[id].clone();
+        if outer.is_some() {
+            model.radiant_layer = None;
+        }
         if !with_links.contains(&id) {
             link_ids::forget_link(&mut model);
         }

@@ -24,6 +24,7 @@ mod linking;
 mod materials;
 mod other_game;
 mod patches;
+mod radiant_layers;
 mod shaping;
 mod soundness;
 mod texturing;
@@ -61,6 +62,10 @@ pub use other_game::paste_from_game;
 pub use patches::{
     cap_patches, change_patches, make_arches, make_patches, patches_from_faces, resize_patches,
     set_patch_subdivisions, texture_patches_naturally, thicken_patches,
+};
+pub use radiant_layers::{
+    add_radiant_layer, move_to_radiant_layer, nest_radiant_layer, radiant_layer_named,
+    remove_radiant_layer, rename_radiant_layer,
 };
 pub use shaping::{
     Keep, add_hull, add_shape, add_vertex, clip, extrude, intersect, merge, reshape, stamp,

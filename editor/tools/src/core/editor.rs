@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec2, DVec3};
 use jamb_assets::Game;
 use jamb_document::edit::{Edit, Outcome, Refusal, Swatch};
+use jamb_document::models::PlacedModel;
 use jamb_document::{Document, History, ObjectId, ObjectIndex, Selection, State, objects};
 use jamb_geometry::{Aabb, Axis, MaterialName};
 use jamb_view::camera::{Camera, View};
@@ -14,6 +15,7 @@ use jamb_view::moment::Moment;
 use super::grid::Grid;
 use super::preferences::SharedPreferences;
 use super::repeat_log::RepeatLog;
+use super::shape_options::DrawnShape;
 use super::visibility_state::VisibilityState;
 use crate::input::Pointer;
 
@@ -56,6 +58,8 @@ pub struct Editor {
     pub(crate) swatch: Option<Swatch>,
     /// The outside and the inside of the room that was drawn last.
     pub(crate) last_room: Option<(Aabb, Aabb)>,
+    /// The shape that was drawn last, and the map and selection that this left.
+    pub(crate) last_shape: Option<(DrawnShape, State)>,
     pub(crate) repeats: RepeatLog,
     pub(super) visibility_state: VisibilityState,
     game: Arc<Game>,
@@ -96,6 +100,7 @@ impl Editor {
             moment: Moment::default(),
             swatch: None,
             last_room: None,
+            last_shape: None,
             repeats: RepeatLog::default(),
             visibility_state: VisibilityState::new(&document),
             game,
@@ -182,6 +187,14 @@ impl Editor {
         })
     }
 
+    /// The shape that was just drawn, for as long as it is selected and nothing has been changed.
+    pub fn drawn_shape(&self) -> Option<DrawnShape> {
+        let (shape, State { document, selection }) = self.last_shape.as_ref()?;
+        let is_untouched =
+            selection == self.selection() && document.is_same_revision(self.document());
+        is_untouched.then_some(*shape)
+    }
+
     pub fn history(&self) -> &History {
         &self.history
     }
@@ -237,6 +250,19 @@ impl Editor {
         Ok(())
     }
 
+    /// Like [`Self::edit`], but it joins the last undo step.
+    pub(crate) fn amend(
+        &mut self,
+        label: &str,
+        change: impl FnOnce(&mut Edit<'_>) -> Outcome,
+    ) -> Outcome {
+        self.draft(change)?;
+        if self.commit_draft(label) {
+            self.history.merge_last_steps();
+        }
+        Ok(())
+    }
+
     /// Keeps the next [`Self::edit_in_run`] from joining the last.
     pub(crate) fn end_quick_run(&mut self) {
         self.quick_run = None;
@@ -248,6 +274,7 @@ impl Editor {
         let mut edit = Edit::new(&self.game, self.history.current());
         edit.texture_lock = self.preferences.get().texture_lock;
         edit.container = self.container();
+        edit.document.current_radiant_layer = self.current_radiant_layer();
         edit.visibility = self.visibility().clone();
         let result = change(&mut edit)?;
         self.draft = Some(edit.finish()?);
@@ -310,9 +337,23 @@ impl Editor {
         self.sketch = None;
         self.visibility_state.follow(&self.document().clone());
         self.measure_marked_groups();
-        self.selection_bounds =
-            objects::selection_bounds(self.document(), &self.game, self.selection());
+        self.selection_bounds = self.measure_selection();
         self.remember_selection();
+    }
+
+    /// A prop counts by its mesh, so that framing and scaling go by what is seen.
+    fn measure_selection(&self) -> Option<Aabb> {
+        let State { document, selection } = self.state();
+        if selection.objects().is_empty() {
+            return objects::selection_bounds(document, &self.game, selection);
+        }
+        let of_prop = |id| match id {
+            ObjectId::Entity(id) => Some(PlacedModel::of_prop(document, &self.game, id)?.bounds()),
+            ObjectId::Primitive(_) => None,
+        };
+        let bounds =
+            |&id: &ObjectId| of_prop(id).or_else(|| objects::bounds(document, &self.game, id));
+        Aabb::enclosing(selection.objects().iter().filter_map(bounds))
     }
 
     fn remember_selection(&mut self) {

@@ -12,6 +12,6 @@ mod visibility_state;
 
 pub use editor::{Editor, Notice};
 pub use grid::{COARSEST_STEP, FINEST_STEP, Grid};
-pub use preferences::{FLY_SPEED_RANGE, Filters, Navigation, Preferences, SharedPreferences};
+pub use preferences::{FLY_SPEED_RANGE, Navigation, Preferences, SharedPreferences};
 pub(crate) use repeat_log::Step;
-pub use shape_options::{HEADINGS, ShapeOptions};
+pub use shape_options::{DrawnShape, HEADINGS, ShapeOptions};

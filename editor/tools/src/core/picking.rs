@@ -1,7 +1,8 @@
 //! What is under the pointer, and where a new thing would land.
 
 use glam::{DVec2, DVec3};
-use jamb_document::{Hit, objects};
+use jamb_assets::Game;
+use jamb_document::{Hit, ObjectId, ObjectIndex, objects};
 use jamb_geometry::tolerance::ON_PLANE;
 use jamb_geometry::{Aabb, Axis, Plane};
 
@@ -26,7 +27,8 @@ impl Editor {
         self.last_pointer.map_or(middle, |pointer| Pointer { view, ..pointer })
     }
 
-    /// What can be picked or is selected, best first.
+    /// What can be picked or is selected, best first. A selected brush is met at its hidden faces
+    /// too, so that it can be grabbed and pushed there.
     pub fn hits(&mut self, pointer: &Pointer) -> Vec<Hit> {
         let mut hits = self.shown_hits(pointer);
         hits.retain(|hit| self.can_pick(hit.object) || self.selection().contains(hit.object));
@@ -41,14 +43,22 @@ impl Editor {
         self.index();
         let Some(index) = &self.index else { return Vec::new() };
         let mut hits = self.moment.hits(index, &game, pointer.ray());
-        hits.retain(|hit| is_shown(hit.object));
+        // An entity's box counts only where its mesh is missed.
+        let on_meshes = index.model_hits(&game, pointer.ray(), &self.moment.poses);
+        hits.retain(|hit| on_meshes.iter().all(|it| it.object != hit.object));
+        hits.extend(on_meshes);
+        hits.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+        hits.retain(|hit| {
+            is_shown(hit.object)
+                && (self.is_seen(pointer, hit) || self.selection().contains(hit.object))
+        });
         if let Some(axis) = pointer.view.camera.flat_axis() {
             let area = |hit: &Hit| match hit
                 .face
                 .and_then(|id| Some((index.document()[id.brush].brush()?, id.face)))
             {
                 Some((brush, face)) => brush.face_area(face),
-                None => objects::bounds(index.document(), &game, hit.object).map_or(0.0, |it| {
+                None => drawn_bounds(index, &game, hit.object).map_or(0.0, |it| {
                     axis.others().iter().map(|other| it.size()[other.index()]).product()
                 }),
             };
@@ -57,8 +67,18 @@ impl Editor {
         hits
     }
 
+    /// A 2D view draws a brush's outline whichever of its faces are hidden.
+    fn is_seen(&self, pointer: &Pointer, hit: &Hit) -> bool {
+        pointer.view.camera.flat_axis().is_some() || hit.face.is_none_or(|it| self.shows_face(it))
+    }
+
     pub fn hit(&mut self, pointer: &Pointer) -> Option<Hit> {
-        self.hits(pointer).first().copied()
+        self.hits(pointer).into_iter().find(|hit| self.is_seen(pointer, hit))
+    }
+
+    /// As [`Self::hit`], but never on a hidden face, in a 2D view either.
+    pub fn surface_hit(&mut self, pointer: &Pointer) -> Option<Hit> {
+        self.hits(pointer).into_iter().find(|hit| hit.face.is_none_or(|it| self.shows_face(it)))
     }
 
     /// The point and normal of whatever a new thing under the pointer would rest on. In 2D the
@@ -75,7 +95,8 @@ impl Editor {
             .hit_plane(Plane::through(DVec3::ZERO, DVec3::Z))
             .filter(|&distance| distance < FARTHEST_GROUND);
         self.shown_hits(pointer)
-            .first()
+            .iter()
+            .find(|hit| self.is_seen(pointer, hit))
             .map_or((ray.at(ground.unwrap_or(VOID_DISTANCE)), DVec3::Z), |hit| {
                 (hit.point, hit.normal)
             })
@@ -98,4 +119,9 @@ impl Editor {
         offset[axis] = (depth / normal[axis].abs() - ON_PLANE).ceil() * normal[axis].signum();
         offset
     }
+}
+
+fn drawn_bounds(index: &ObjectIndex, game: &Game, id: ObjectId) -> Option<Aabb> {
+    let model = if let ObjectId::Entity(id) = id { index.model(id) } else { None };
+    model.map(|model| model.bounds()).or_else(|| objects::bounds(index.document(), game, id))
 }

@@ -1,10 +1,10 @@
 //! What the mapper has chosen, which holds for every open map.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use glam::DVec2;
-use jamb_document::Filter;
 use jamb_document::edit::DoorStyle;
 use jamb_geometry::TextureLock;
 use jamb_geometry::shapes::ShapeKind;
@@ -26,7 +26,6 @@ pub struct Preferences {
     pub door_style: DoorStyle,
     pub shows_swept_volume: bool,
     pub shows_door_trigger: bool,
-    pub filters: Filters,
     pub navigation: Navigation,
     pub mouse: MouseBindings,
 }
@@ -42,7 +41,6 @@ impl Default for Preferences {
             door_style: DoorStyle::default(),
             shows_swept_volume: false,
             shows_door_trigger: false,
-            filters: Filters::default(),
             navigation: Navigation::default(),
             mouse: MouseBindings::default(),
         }
@@ -51,35 +49,29 @@ impl Default for Preferences {
 
 /// A handle: its clones all read and change the same [`Preferences`].
 #[derive(Clone, Debug, Default)]
-pub struct SharedPreferences(Rc<Cell<Preferences>>);
+pub struct SharedPreferences {
+    values: Rc<Cell<Preferences>>,
+    filters: Rc<RefCell<BTreeSet<String>>>,
+}
 
 impl SharedPreferences {
     pub fn get(&self) -> Preferences {
-        self.0.get()
+        self.values.get()
     }
 
     pub fn update(&self, change: impl FnOnce(&mut Preferences)) {
         let mut preferences = self.get();
         change(&mut preferences);
-        self.0.set(preferences);
-    }
-}
-
-/// The kinds of object that the views leave out.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Filters([Option<Filter>; Filter::Models as usize + 1]);
-
-impl Filters {
-    pub fn contains(self, filter: Filter) -> bool {
-        self.0[filter as usize].is_some()
+        self.values.set(preferences);
     }
 
-    pub fn toggle(&mut self, filter: Filter) {
-        self.0[filter as usize] = (!self.contains(filter)).then_some(filter);
+    /// The lower-case names of the filters that are on.
+    pub fn filters(&self) -> BTreeSet<String> {
+        self.filters.borrow().clone()
     }
 
-    pub fn iter(self) -> impl Iterator<Item = Filter> {
-        self.0.into_iter().flatten()
+    pub fn set_filters(&self, names: BTreeSet<String>) {
+        self.filters.replace(names);
     }
 }
 

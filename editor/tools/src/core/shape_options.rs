@@ -1,8 +1,8 @@
 //! The options of the shapes that a drag draws.
 
 use glam::DVec3;
-use jamb_geometry::Axis;
 use jamb_geometry::shapes::{ShapeKind, ShapeParams};
+use jamb_geometry::{Aabb, Axis, MaterialName};
 
 /// The ways that stairs and wedges can rise, by name. `None` follows the drag.
 pub const HEADINGS: [(&str, Option<DVec3>); 5] = [
@@ -12,6 +12,18 @@ pub const HEADINGS: [(&str, Option<DVec3>); 5] = [
     ("+Y", Some(DVec3::Y)),
     ("-Y", Some(DVec3::NEG_Y)),
 ];
+
+/// What a shape was made from, so that it can be made again with other options.
+#[derive(Clone, Copy, Debug)]
+pub struct DrawnShape {
+    pub kind: ShapeKind,
+    pub bounds: Aabb,
+    /// From where the drag began to where it ended.
+    pub(crate) travel: DVec3,
+    pub(crate) material: MaterialName,
+    /// Whether it was drawn on a ceiling, and so grows downwards.
+    pub(crate) hangs: bool,
+}
 
 /// See [`ShapeParams`].
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use jamb_document::{EntityId, ObjectId, Selection, State, Visibility, hierarchy, objects};
+use jamb_document::{
+    EntityId, FaceId, ObjectId, Selection, State, Visibility, darkradiant, hierarchy, objects,
+};
 use jamb_geometry::Aabb;
 
 use super::editor::{Editor, Notice};
@@ -26,9 +28,9 @@ impl Editor {
 
     /// Takes up filters that were changed through the shared preferences.
     pub(crate) fn follow_filters(&mut self) {
-        let filters = self.preferences.get().filters;
-        if !filters.iter().eq(self.visibility().filters.iter().copied()) {
-            self.change_visibility(|visibility| visibility.filters = filters.iter().collect());
+        let names = self.preferences.filters();
+        if names != *self.visibility().filters.names() {
+            self.change_visibility(|visibility| visibility.filters.set_names(names));
         }
     }
 
@@ -40,7 +42,9 @@ impl Editor {
         self.select(if selection.faces().is_empty() {
             Selection::of(objects.filter(|&id| can_pick(id)))
         } else {
-            Selection::of_faces(faces.filter(|face| can_pick(face.brush.into())))
+            Selection::of_faces(
+                faces.filter(|&it| can_pick(it.brush.into()) && self.shows_face(it)),
+            )
         });
     }
 
@@ -73,12 +77,26 @@ impl Editor {
         self.visibility().can_pick(&self.history().current().document, self.game(), id)
     }
 
+    /// False for a face that a filter or a hidden material leaves out of a brush.
+    pub fn shows_face(&self, id: FaceId) -> bool {
+        self.visibility().shows_face(&self.history().current().document, self.game(), id)
+    }
+
     pub fn current_layer(&self) -> EntityId {
         self.visibility_state.current_layer.unwrap_or(self.document().world())
     }
 
     pub fn set_current_layer(&mut self, layer: EntityId) {
         self.visibility_state.current_layer = Some(layer);
+    }
+
+    /// The NetRadiant-custom layer that new things go into.
+    pub fn current_radiant_layer(&self) -> u32 {
+        self.visibility_state.current_radiant_layer
+    }
+
+    pub(crate) fn set_current_radiant_layer(&mut self, layer: u32) {
+        self.visibility_state.current_radiant_layer = layer;
     }
 
     /// Where new things go: the open group, or else the current layer.
@@ -121,6 +139,16 @@ impl Editor {
             selection.extend(hierarchy::contents(self.document(), group));
         }
         selection
+    }
+
+    /// What clicks on these objects take: their closed groups, and their outermost DarkRadiant
+    /// selection groups.
+    pub(crate) fn as_clicked(&self, mut selection: Selection) -> Selection {
+        let mates = darkradiant::group_mates(self.document(), selection.objects());
+        selection.extend(
+            mates.into_iter().filter(|&id| !self.visibility().is_locked(self.document(), id)),
+        );
+        self.with_groups(selection)
     }
 
     /// Those of `wanted` that can be picked. Warns of any that are left out as locked or hidden.
@@ -166,9 +194,9 @@ impl Editor {
         selection
     }
 
-    /// Adds an object to a selection or takes it out, with the rest of its closed group.
+    /// Adds an object to a selection or takes it out, with all that a click on it takes.
     pub fn toggle_with_group(&self, selection: &mut Selection, id: ObjectId) {
-        let whole = self.with_groups(Selection::of([id]));
+        let whole = self.as_clicked(Selection::of([id]));
         if selection.contains(id) {
             for &id in whole.objects() {
                 selection.remove(id);

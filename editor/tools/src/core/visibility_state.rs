@@ -13,6 +13,7 @@ static LAST_REVISION: AtomicU64 = AtomicU64::new(0);
 pub(crate) struct VisibilityState {
     pub visibility: Visibility,
     pub current_layer: Option<EntityId>,
+    pub current_radiant_layer: u32,
     pub revision: u64,
     /// The open group and the selected one, with their bounds.
     pub marked_groups: Vec<(EntityId, Aabb)>,
@@ -25,6 +26,7 @@ impl VisibilityState {
         Self {
             visibility: Visibility::default(),
             current_layer: None,
+            current_radiant_layer: 0,
             revision: next_revision(),
             marked_groups: Vec::new(),
             seen: document.clone(),
@@ -47,6 +49,9 @@ impl VisibilityState {
         }
         self.visibility.open_group.take_if(|id| !hierarchy::is_group(document, *id));
         self.current_layer.take_if(|id| !hierarchy::is_layer(document, *id));
+        let layers = document.radiant_layers();
+        self.visibility.hidden_radiant_layers.retain(|&id| layers.get(id).is_some());
+        self.current_radiant_layer = layers.or_first(self.current_radiant_layer).unwrap_or(0);
         let changes_its_members = |&id: &EntityId| {
             let [old, new] = [&self.seen, document].map(|document| {
                 let entity = document.entity(id)?;
@@ -60,6 +65,7 @@ impl VisibilityState {
         };
         if changes.entities.iter().any(changes_its_members)
             || self.seen.darkradiant() != document.darkradiant()
+            || !Arc::ptr_eq(self.seen.radiant_layers(), layers)
         {
             self.renew_revision();
         }

@@ -140,7 +140,8 @@ fn read(action: MouseAction, text: &str) -> Result<MouseBinding, BindingError> {
 fn hides(first: MouseAction, second: MouseAction) -> bool {
     let place = first.definition().place;
     // Panning may give way to looking in 3D, but the tools are needed there.
-    let takes_3d_from_tools = place == Place::In3d && second == MouseAction::UseTool;
+    let takes_view_from_tools =
+        matches!(place, Place::In2d | Place::In3d) && second == MouseAction::UseTool;
     first.trigger().overlaps(second.trigger())
-        && (place == second.definition().place || place == Place::Anywhere || takes_3d_from_tools)
+        && (place == second.definition().place || place == Place::Anywhere || takes_view_from_tools)
 }

@@ -28,6 +28,7 @@ pub(super) enum Place {
     NearFace,
     WithSelection,
     OnSelection,
+    In2d,
     In3d,
     Anywhere,
 }
@@ -73,6 +74,10 @@ macro_rules! mouse_actions {
 // The action, its name in settings and its label. Then its trigger, its place, whether it allows
 // more modifiers, and its bindings in the TrenchBroom and the Radiant preset.
 mouse_actions! {
+    PlaceCamera "place camera" "Place the 3D camera, in a 2D view"
+        ClickOrDrag In2d false ["Ctrl+Middle"] ["Ctrl+Middle"]
+    AimCamera "aim camera" "Aim the 3D camera, in a 2D view"
+        ClickOrDrag In2d false ["Shift+Middle"] ["Middle"]
     PasteProjected "paste projected" "Paste the selected face's texture"
         ClickOrDrag OneFaceSelected false ["Alt+Left"] ["Alt+Left"]
     PasteWrapped "paste wrapped" "Paste the selected face's texture, wrapped"

@@ -9,6 +9,7 @@ use crate::workbench::{CommandTable, Entry};
 /// After NetRadiant-custom. A command that is not here keeps those of its keys that are free.
 pub const RADIANT_KEYS: &[(&str, &[&str])] = &[
     ("frame", &["Tab", "Backtick"]),
+    ("centre", &["Ctrl+Shift+Tab", "Home"]),
     ("view next", &["Ctrl+Tab"]),
     ("view maximise", &["F12"]),
     ("leak next", &["Ctrl+Shift+K"]),
@@ -63,6 +64,20 @@ pub const RADIANT_KEYS: &[(&str, &[&str])] = &[
     ("tool hinge", &["Shift+J"]),
     ("tool door", &["Alt+J"]),
     ("swing", &["Shift+O"]),
+    ("filter world", &["Alt+1"]),
+    ("filter entities", &["Alt+2"]),
+    ("filter areaportal", &["Alt+3"]),
+    ("filter translucent", &["Alt+4"]),
+    ("filter liquid", &["Alt+5"]),
+    ("filter caulk", &["Alt+6"]),
+    ("filter clip", &["Alt+7"]),
+    ("filter paths", &["Alt+8"]),
+    ("filter clusterportal", &["Alt+9"]),
+    ("filter lights", &["Alt+0"]),
+    ("filter structural", &["Ctrl+Shift+D"]),
+    ("filter detail", &["Ctrl+D"]),
+    ("filter patches", &["Ctrl+P"]),
+    ("filter hint", &["Ctrl+H"]),
     ("grid finer", &["OpenBracket"]),
     ("grid coarser", &["CloseBracket"]),
 ];

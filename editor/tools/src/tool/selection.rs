@@ -3,7 +3,7 @@
 use glam::DVec3;
 use jamb_document::assembly::Assembly;
 use jamb_document::edit::Outcome;
-use jamb_document::{ObjectId, PrimitiveId, Selection, objects};
+use jamb_document::{Hit, ObjectId, PrimitiveId, Selection, objects};
 use jamb_geometry::{Aabb, Brush};
 
 use crate::core::Editor;
@@ -71,10 +71,14 @@ pub(crate) fn select_clicked(editor: &mut Editor, pointer: &Pointer) {
     select_under(editor, pointer, mode);
 }
 
+pub(crate) fn hit_for(editor: &mut Editor, pointer: &Pointer, takes_faces: bool) -> Option<Hit> {
+    if takes_faces { editor.surface_hit(pointer) } else { editor.hit(pointer) }
+}
+
 pub(crate) fn select_under(editor: &mut Editor, pointer: &Pointer, mode: SelectMode) {
     let mut selection =
         if mode.extends { editor.selection().clone() } else { Selection::default() };
-    if let Some(hit) = editor.hit(pointer) {
+    if let Some(hit) = hit_for(editor, pointer, mode.takes_faces) {
         match hit.face {
             Some(face) if mode.takes_faces => selection.toggle_face(face),
             _ => {

@@ -18,9 +18,11 @@ use crate::features::entity::link::LinkAction;
 use crate::features::grid::GridAction;
 use crate::features::history::HistoryAction;
 use crate::features::organise::darkradiant::DarkRadiantAction;
+use crate::features::organise::filters::FilterAction;
 use crate::features::organise::groups::GroupAction;
 use crate::features::organise::hide::HideAction;
 use crate::features::organise::layers::LayerAction;
+use crate::features::organise::netradiant::NetRadiantAction;
 use crate::features::organise::outline::OutlineAction;
 use crate::features::patch::point_tool::PatchPointAction;
 use crate::features::patch::shapes::PatchAction;
@@ -75,7 +77,9 @@ actions! {
     Group(GroupAction),
     Layer(LayerAction),
     DarkRadiant(DarkRadiantAction),
+    NetRadiant(NetRadiantAction),
     Hide(HideAction),
+    Filter(FilterAction),
     Shape(ShapeAction),
     Csg(CsgAction),
     Push(PushAction),

@@ -41,7 +41,9 @@ impl Workbench {
             Action::Group(action) => action.apply(editor),
             Action::Layer(action) => action.apply(editor),
             Action::DarkRadiant(action) => action.apply(editor),
+            Action::NetRadiant(action) => action.apply(editor),
             Action::Hide(action) => action.apply(editor),
+            Action::Filter(action) => action.apply(editor),
             Action::Shape(action) => {
                 // So that the very next drag draws.
                 let draws_next = matches!(action, ShapeAction::Choose { .. });

@@ -11,7 +11,7 @@ use crate::features::brush::{clip_tool, csg, draw, hull_tool, push, vertex_tool,
 use crate::features::camera::navigate;
 use crate::features::door::{door_tool, guides, hinge_tool, swing};
 use crate::features::entity::{bind, create, keys, link};
-use crate::features::organise::{darkradiant, groups, hide, layers, outline};
+use crate::features::organise::{darkradiant, filters, groups, hide, layers, netradiant, outline};
 use crate::features::patch::{point_tool, shapes};
 use crate::features::play::{timeline, walk};
 use crate::features::select::{choose, regions, select_tool, similar};
@@ -59,6 +59,7 @@ pub(super) static GROUPS: LazyLock<Vec<Vec<EditorCommand>>> = LazyLock::new(|| {
         plain(groups::COMMANDS),
         plain(layers::COMMANDS),
         plain(darkradiant::COMMANDS),
+        plain(netradiant::COMMANDS),
         plain(push::COMMANDS),
         with(hull_tool::COMMANDS, |it| &it.tools.hull),
         joined([with(clip_tool::COMMANDS, |it| &it.tools.clip), plain(clip_tool::TYPED)]),
@@ -87,6 +88,8 @@ pub(super) static GROUPS: LazyLock<Vec<Vec<EditorCommand>>> = LazyLock::new(|| {
         plain(guides::COMMANDS),
         plain(navigate::COMMANDS),
         plain(hide::COMMANDS),
+        plain(filters::BUILT_IN),
+        plain(filters::COMMANDS),
         plain(grid::COMMANDS),
         with(problems::COMMANDS, |it| &it.findings),
     ]

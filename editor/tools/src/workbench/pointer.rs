@@ -5,6 +5,7 @@ use jamb_document::edit::Outcome;
 
 use super::state::{Drag, Workbench};
 use super::tools::bind;
+use crate::features::camera::marker::MarkerGrip;
 use crate::features::camera::navigate::{self, CameraDrag};
 use crate::features::grid;
 use crate::features::play::walk;
@@ -82,6 +83,9 @@ impl Workbench {
             MouseAction::MouseLook if pointer.view.camera.flat_axis().is_none() => {
                 self.is_mouse_looking = true
             }
+            MouseAction::PlaceCamera | MouseAction::AimCamera => {
+                MarkerGrip::of_action(action, pointer)?.follow(editor, pointer)
+            }
             MouseAction::PickTexture => paste::pick_up_under(editor, pointer),
             _ if self.tools.active() == ToolKind::Select => {
                 return self.tools.select.click_as(action, is_double, editor, pointer);
@@ -111,8 +115,16 @@ impl Workbench {
 
     /// `None` where the action does not apply.
     fn drag_as(&mut self, action: MouseAction, start: &Pointer) -> Option<Drag> {
+        if action == MouseAction::UseTool
+            && let Some(grip) = self.marker_under(start)
+        {
+            return Some(Drag::Camera(CameraDrag::Marker(grip)));
+        }
         let editor = &mut self.editor;
         Some(match action {
+            MouseAction::PlaceCamera | MouseAction::AimCamera => {
+                Drag::Camera(CameraDrag::Marker(MarkerGrip::of_action(action, start)?))
+            }
             MouseAction::UseTool => Drag::Gesture(self.tools.drag(editor, start)?),
             MouseAction::Look | MouseAction::Orbit | MouseAction::Pan => {
                 Drag::Camera(CameraDrag::start(editor, action, start)?)

@@ -10,6 +10,7 @@ use jamb_view::overlay::Overlay;
 
 use super::tools::{AnyGesture, Tools};
 use crate::core::{Editor, SharedPreferences};
+use crate::features::camera::marker::MarkerGrip;
 use crate::features::camera::marks::{draw_barrier, draw_camera_marks};
 use crate::features::camera::navigate::CameraDrag;
 use crate::features::door::guides::DoorGuides;
@@ -17,9 +18,9 @@ use crate::features::organise::groups;
 use crate::features::play::travel::TravelMarks;
 use crate::features::play::walk;
 use crate::features::problems::Findings;
-use crate::input::{MouseAction, Router};
+use crate::input::{MouseAction, Pointer, Router};
 use crate::preview::{Preview, Run, draw_pulses, draw_run};
-use crate::tool::Hint;
+use crate::tool::{Hint, ToolKind};
 
 pub struct Workbench {
     pub editor: Editor,
@@ -106,7 +107,9 @@ impl Workbench {
     pub fn add_view_marks(&self, view: usize, overlay: &mut Overlay) {
         let view = &self.editor.views[view];
         self.tools.get().draw_in_view(&self.editor, view, overlay);
-        draw_camera_marks(&self.editor, view, overlay);
+        let pointer = self.router.pointer().filter(|pointer| pointer.view == *view);
+        let hovered = pointer.and_then(|pointer| self.marker_under(&pointer));
+        draw_camera_marks(&self.editor, view, hovered, overlay);
     }
 
     /// When a run has the 3D view: where it looks from, and all that is drawn over it.
@@ -116,6 +119,14 @@ impl Workbench {
         draw_pulses(self.preview.timeline()?, &mut overlay);
         draw_barrier(self.editor.camera_bounds(), viewpoint.camera.position, &mut overlay);
         Some((viewpoint, overlay))
+    }
+
+    /// Other tools keep the left button for their own points and handles.
+    pub(super) fn marker_under(&self, pointer: &Pointer) -> Option<MarkerGrip> {
+        if self.tools.active() != ToolKind::Select {
+            return None;
+        }
+        MarkerGrip::under(&self.editor, pointer)
     }
 
     /// What the mouse and keys will do, for the status bar: each input, then its effect.
@@ -130,7 +141,10 @@ impl Workbench {
             .concat(),
             Some(Drag::Camera(drag)) => drag.hints(),
             Some(Drag::Gesture(gesture)) => gesture.hints(),
-            None => self.tools.get().hints(&self.editor),
+            None => match self.router.pointer().and_then(|pointer| self.marker_under(&pointer)) {
+                Some(grip) => grip.hints(),
+                None => self.tools.get().hints(&self.editor),
+            },
         };
         let spelt_out = |hint| match hint {
             Hint::Fixed(input, effect) => Some((input.to_owned(), effect)),

@@ -71,19 +71,63 @@ fn a_new_brush_does_not_inherit_the_hiding_of_an_undone_one() {
 }
 
 #[test]
-fn each_filter_leaves_out_its_own_kind() {
-    let boxes =
-        ["clip", "trigger", "hint", "caulk"].map(|it| format!("box 0 0 0 8 8 8 common/{it}"));
-    let mut mapper = Mapper::new(&format!(
-        "{}; box 0 0 0 8 8 8; box 0 0 0 8 8 8; make func_detail; place light 0 0 0; \
-         place misc_model 0 0 0; box 0 0 0 8 8 8; patch cone",
-        boxes.join(";")
-    ));
-    let filters = ["caulk", "clip", "trigger", "hint", "detail", "lights", "models", "patches"];
-    for (count, filter) in filters.into_iter().enumerate() {
-        mapper.run(&format!("filter {filter}; select all"));
-        assert_eq!(selected(&mapper), filters.len() - count, "{filter}");
+fn each_filter_leaves_out_its_own_kinds() {
+    let tools =
+        "caulk clip weapclip botclip donotenter trigger hint areaportal clusterportal lightgrid";
+    let mut things =
+        Vec::from_iter(tools.split(' ').map(|it| (it, format!("box 0 0 0 8 8 8 common/{it}"))));
+    things.extend(
+        [
+            ("wall", "box 0 0 0 8 8 8"),
+            ("water", "box 0 0 0 8 8 8 jamb/water"),
+            ("sky", "box 0 0 0 8 8 8 jamb/sky"),
+            ("decal", "box 0 0 0 8 8 8 decals/crack"),
+            ("detail", "box 0 0 0 8 8 8; make func_detail"),
+            ("door", "box 0 0 0 8 8 8; make func_door"),
+            ("patch", "box 0 0 0 8 8 8; patch cone"),
+            ("light", "place light 0 0 0"),
+            ("model", "place misc_model 0 0 0"),
+            ("corner", "place path_corner 0 0 0"),
+        ]
+        .map(|(name, lines)| (name, lines.to_owned())),
+    );
+    let mut mapper = Mapper::new("");
+    let mut made = Vec::new();
+    for (name, lines) in things {
+        mapper.run(&lines);
+        made.push((name, mapper.workbench.editor.selection().first().unwrap()));
     }
+    let see_through = tools.replace("caulk ", "") + " water";
+    for (filter, wanted) in [
+        ("world", &*format!("{tools} wall water sky decal detail patch")),
+        ("entities", "door light model corner"),
+        ("areaportal", "areaportal"),
+        ("translucent", &see_through),
+        ("liquid", "water"),
+        ("caulk", "caulk"),
+        ("clip", "clip weapclip botclip"),
+        ("paths", "corner"),
+        ("clusterportal", "clusterportal"),
+        ("lights", "light"),
+        (
+            "structural",
+            "caulk clip weapclip botclip donotenter trigger hint areaportal wall water sky decal door",
+        ),
+        ("detail", "clusterportal lightgrid detail"),
+        ("patches", "patch"),
+        ("hint", "hint"),
+        ("models", "model"),
+        ("trigger", "trigger"),
+        ("botclip", "botclip donotenter"),
+        ("sky", "sky"),
+        ("decals", "decal"),
+        ("lightgrid", "lightgrid"),
+    ] {
+        mapper.run(&format!("filter none; filter {filter}"));
+        let left_out = made.iter().filter(|(_, id)| !mapper.workbench.editor.can_pick(*id));
+        assert_eq!(Vec::from_iter(left_out.map(|it| it.0)).join(" "), wanted, "{filter}");
+    }
+    assert!(mapper.refusal_of("filter fog").contains("caulk, clip"));
 }
 
 #[test]
@@ -203,6 +247,10 @@ fn netradiant_layers_survive_deleting_copying_and_reordering() {
         ("select brush 0 1; make func_door", &[(0, 0), (1, 1), (2, 1), (3, 1)]),
         ("box 4 0 0 8 8 8", &[(0, 0), (1, 1), (2, 1), (3, 1), (4, 0)]),
         ("select brush 0 2; duplicate", &[(0, 0), (1, 1), (2, 1), (2, 1), (3, 1)]),
+        ("select brush 0 1; netradiant move 0", &[(0, 0), (1, 0), (2, 1), (3, 1)]),
+        ("netradiant nest 0 Roof", &[(0, 1), (1, 0), (2, 0), (3, 0)]),
+        ("netradiant remove 0", &[(0, 0), (1, 0), (2, 0), (3, 0)]),
+        ("netradiant current Roof; box 4 0 0 8 8 8", &[(0, 0), (1, 1), (2, 1), (3, 1), (4, 1)]),
     ] {
         let mut mapper = open(&text);
         mapper.run(lines);

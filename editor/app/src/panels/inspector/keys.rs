@@ -1,28 +1,25 @@
 //! The inspector's rows of keys: checking what is typed, writing it, and saying what is wrong.
 
-use egui::{Align, Color32, Layout, RichText, Ui, vec2};
-use egui_material_icons::icons::{ICON_ADD, ICON_CLOSE};
+use egui::{Color32, RichText, Ui};
+use egui_material_icons::icons::ICON_CLOSE;
 use jamb_document::{Selection, links};
 use jamb_tools::action::{KeyChange, LinkAction};
 use jamb_tools::features::entity::keys::check_entry;
 use jamb_tools::{Outcome, Refusal};
 
+use super::new_key::{NewKey, name_cell};
 use super::subject::{KeyRow, Subject, Value};
 use super::values;
 use crate::action::ScriptAction;
 use crate::context::Context;
-use crate::theme::ROW_HEIGHT;
 use crate::widgets;
-
-/// Of a row's width.
-const NAME_SHARE: f32 = 0.34;
 
 /// What the rows keep while one selection lasts.
 #[derive(Default)]
 pub struct Rows {
     selection: Selection,
-    new_key: String,
-    new_value: String,
+    new: NewKey,
+    wants_focus: bool,
     /// The key whose last value was not taken, and why.
     refused: Option<(String, String)>,
     renamed: Option<Renamed>,
@@ -40,20 +37,15 @@ fn remark(ui: &mut Ui, colour: Color32, text: &str) {
     ui.label(RichText::new(widgets::sentence(text)).small().color(colour));
 }
 
-/// Draws a row's name cell, and returns the width of its value cell.
-fn name_cell(ui: &mut Ui, draw: impl FnOnce(&mut Ui)) -> f32 {
-    let size = vec2((ui.available_width() * NAME_SHARE).round(), ROW_HEIGHT);
-    ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
-        ui.set_min_size(size);
-        draw(ui);
-    });
-    (ui.available_width() - ROW_HEIGHT - ui.spacing().item_spacing.x * 2.0).max(ROW_HEIGHT)
-}
-
 impl Rows {
+    pub fn focus_new_key(&mut self) {
+        self.wants_focus = true;
+    }
+
     pub fn show(&mut self, cx: &Context, ui: &mut Ui, subject: &Subject) {
         if self.selection != *subject.selection() {
-            *self = Self { selection: subject.selection().clone(), ..Self::default() };
+            let selection = subject.selection().clone();
+            *self = Self { selection, wants_focus: self.wants_focus, ..Self::default() };
         }
         if !subject.documented.is_empty() {
             widgets::section(ui, "Keys");
@@ -63,8 +55,9 @@ impl Rows {
         }
         widgets::section(ui, "Other keys");
         for row in &subject.others {
-            let is_universal =
-                ["classname", "origin", "spawnflags"].contains(&row.key.name.as_str());
+            let is_universal = ["classname", "origin", "spawnflags"]
+                .contains(&row.key.name.as_str())
+                || row.value() == Value::Unset;
             self.key_row(cx, ui, subject, row, !is_universal);
         }
         self.new_key_row(cx, ui, subject);
@@ -104,7 +97,7 @@ impl Rows {
         ui.push_id(name, |ui| {
             let line = ui.horizontal(|ui| {
                 let width = name_cell(ui, |ui| name_of(cx, ui, subject, row, can_rename));
-                let entered = values::show(cx, ui, key, value, width);
+                let entered = values::show(cx, ui, key, value, subject.model.as_deref(), width);
                 let can_go = value != Value::Unset && name != "classname";
                 let is_removed = can_go
                     && widgets::icon_button(ui, ICON_CLOSE, &format!("Remove {name}")).clicked();
@@ -188,43 +181,17 @@ impl Rows {
     }
 
     fn new_key_row(&mut self, cx: &Context, ui: &mut Ui, subject: &Subject) {
-        let field = |ui: &mut Ui, text: &mut String, name: &str, width: f32| {
-            let field = egui::TextEdit::singleline(text).hint_text(name.to_owned());
-            ui.add_sized([width, ROW_HEIGHT], field.align(egui::Align2::LEFT_CENTER))
-                .accessible_name(name)
-        };
+        let wants_focus = std::mem::take(&mut self.wants_focus);
         // A remark above must not change the fields' ids while they are typed in.
-        let row = ui.push_id("new key", |ui| {
-            ui.horizontal(|ui| {
-                let mut is_key_left = false;
-                let mut has_key_focus = false;
-                let width = name_cell(ui, |ui| {
-                    let key = field(ui, &mut self.new_key, "New key", ui.available_width());
-                    is_key_left = key.lost_focus();
-                    has_key_focus = key.has_focus();
-                });
-                let value = field(ui, &mut self.new_value, "Value", width);
-                // As with any other field, leaving the row commits it, and Esc gives up.
-                let is_left =
-                    (is_key_left || value.lost_focus()) && !(has_key_focus || value.has_focus());
-                if is_left && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
-                    self.new_key.clear();
-                    self.new_value.clear();
-                }
-                widgets::icon_button(ui, ICON_ADD, "Add the key").clicked() || is_left
-            })
-        });
-        let key = self.new_key.trim().to_owned();
-        let value = self.new_value.clone();
+        let row = ui.push_id("new key", |ui| self.new.show(ui, subject, wants_focus));
+        let key = self.new.key.trim().to_owned();
+        let value = self.new.value.clone();
         if key.is_empty() || value.is_empty() {
             return;
         }
-        if row.inner.inner {
+        if row.inner {
             match self.write(cx, subject, &key, &value) {
-                Ok(()) => {
-                    self.new_key.clear();
-                    self.new_value.clear();
-                }
+                Ok(()) => self.new = NewKey::default(),
                 Err(Refusal(reason)) => cx.actions.refuse_typed(reason),
             }
         } else if let Err(Refusal(reason)) = check_entry(cx.editor(), &subject.owners, &key, &value)

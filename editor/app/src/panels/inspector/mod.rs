@@ -4,6 +4,7 @@ mod door_card;
 mod door_class;
 mod group_bar;
 mod keys;
+mod new_key;
 mod subject;
 mod values;
 
@@ -22,6 +23,10 @@ pub struct Inspector {
 }
 
 impl Inspector {
+    pub fn focus_new_key(&mut self) {
+        self.rows.focus_new_key();
+    }
+
     pub fn show(&mut self, cx: &Context, ui: &mut Ui) {
         let Self { subject, rows } = self;
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use jamb_assets::Game;
 use jamb_assets::definitions::{EntityClass, Flag, Key};
+use jamb_assets::{EntityModel, Game};
 use jamb_document::{Entity, EntityId, Selection, State, hierarchy, values};
 use jamb_tools::Editor;
 use jamb_tools::action::{KeyAction, KeyChange};
@@ -60,6 +60,8 @@ pub struct Subject {
     pub subtitle: String,
     /// `None` when they differ.
     pub class: Option<String>,
+    /// The path of the model that the first of them shows.
+    pub model: Option<String>,
     /// Those that every selected class has, each with how many entities have it set.
     pub flags: Vec<(Flag, usize)>,
     /// Those that every selected class documents.
@@ -128,8 +130,15 @@ impl Subject {
             keys.filter(|key| classes.iter().all(|it| it.key(&key.name).is_some())).collect();
         let mut seen: BTreeSet<_> = documented.iter().map(|key| key.name.to_lowercase()).collect();
         let names = entities.iter().flat_map(|entity| entity.properties()).map(|it| it.key());
-        let others = names
-            .filter(|name| !hierarchy::is_editor_key(name) && seen.insert(name.to_lowercase()));
+        let first = entities[0];
+        let is_point = owners.iter().all(|&id| document.is_point_entity(id));
+        let model =
+            if is_point { EntityModel::of(game, first.class(), &first.keys()) } else { None };
+        // Any entity of such a game can be given a model and a skin, whatever its definition says.
+        let takes_any_model = is_point && game.profile.engine.gives_any_entity_a_model();
+        let others = (names
+            .chain(takes_any_model.then_some(["model", "skin"]).into_iter().flatten()))
+        .filter(|name| !hierarchy::is_editor_key(name) && seen.insert(name.to_lowercase()));
 
         let class = (class_names.len() == 1).then(|| entities[0].class().to_owned());
         let (title, subtitle) = match (&owners[..], hierarchy::kind(entities[0])) {
@@ -147,6 +156,7 @@ impl Subject {
             title: title.to_owned(),
             subtitle,
             class,
+            model: model.map(|model| model.request.path().to_owned()),
             flags: flags.map(|flag| (flag.clone(), count(flag))).collect(),
             documented: documented.into_iter().cloned().map(row).collect(),
             others: others.map(|name| row(Key { name: name.into(), ..Key::default() })).collect(),

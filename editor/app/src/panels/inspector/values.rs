@@ -7,6 +7,7 @@ use egui_material_icons::icons::{
     ICON_ADS_CLICK, ICON_ARROW_DROP_DOWN, ICON_FOLDER_OPEN, ICON_UNFOLD_MORE,
 };
 use jamb_assets::definitions::{ClassKind, Key, KeyType};
+use jamb_document::values::is_skin_key;
 use jamb_document::{format_number, links};
 use jamb_tools::Action;
 use jamb_tools::ToolKind;
@@ -23,7 +24,15 @@ use crate::widgets::{self, text_field, to_thousandths};
 const DIAL_STEP_DEGREES: f32 = 15.0;
 const POINTS_PER_STEP: f32 = 4.0;
 
-pub fn show(cx: &Context, ui: &mut Ui, key: &Key, value: Value<'_>, width: f32) -> Option<String> {
+/// `model` is what the entity shows, and so what a skin is chosen for.
+pub fn show(
+    cx: &Context,
+    ui: &mut Ui,
+    key: &Key,
+    value: Value<'_>,
+    model: Option<&str>,
+    width: f32,
+) -> Option<String> {
     let hint = if value == Value::Mixed { "mixed" } else { key.default.as_deref().unwrap_or("") };
     let name = key.name.as_str();
     let text = value.text();
@@ -31,6 +40,20 @@ pub fn show(cx: &Context, ui: &mut Ui, key: &Key, value: Value<'_>, width: f32) 
     let narrow = width - ROW_HEIGHT - ui.spacing().item_spacing.x;
     let field = |ui: &mut Ui, width| text_field(ui, name, text, hint, width);
     let number = |ui: &mut Ui| field(ui, narrow).map(with_decimal_point);
+    if let Some(model) = model
+        && is_skin_key(name)
+        && key.key_type != KeyType::Choice
+    {
+        let typed = field(ui, narrow);
+        if widgets::icon_button(ui, ICON_FOLDER_OPEN, &format!("Browse for {name}")).clicked() {
+            cx.queue(EditAction::PickSkin {
+                key: name.into(),
+                model: model.into(),
+                current: text.into(),
+            });
+        }
+        return typed;
+    }
     match key.key_type {
         _ if cx.map.is_call_key(name) => field(ui, narrow).or(drop_down(ui, name, text, || {
             cx.map.callable_functions().into_iter().map(|it| (it.clone(), it)).collect()

@@ -2,20 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use egui::{Align, Layout, Response, RichText, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
+use egui::{Response, Ui};
 use egui_material_icons::icons::*;
 use jamb_document::darkradiant::{self, Catalog, Collection, DEFAULT_LAYER, Kind};
 use jamb_document::{Document, Selection, State};
 use jamb_tools::action::{CameraAction, Chosen, DarkRadiantAction};
 use jamb_tools::features::organise::collection_outline::{CollectionOutline, Item, Row};
 
-use super::row::{INDENT, TheSelection, name_field, switch};
+use super::list_row::{self, ListRow, RowButton};
+use super::row::TheSelection;
 use crate::context::Context;
-use crate::theme::{RADIUS, ROW_HEIGHT};
 use crate::widgets::menu;
-
-/// The share of the panel that it may take from the tree below.
-const MOST_OF_PANEL: f32 = 0.5;
 
 /// The payload of a drag of a layer onto another.
 struct DraggedLayer(Collection);
@@ -36,15 +33,9 @@ impl DarkRadiantList {
         let state = cx.editor().history().current();
         let Some(catalog) = state.document.darkradiant() else { return };
         self.follow(state);
-        let height = ui.available_height() * MOST_OF_PANEL;
-        let area = egui::ScrollArea::vertical().id_salt("DarkRadiant").max_height(height);
-        let count = self.outline.rows().len();
-        area.auto_shrink([false, true]).show_rows(ui, ROW_HEIGHT, count, |ui, visible| {
-            for index in visible {
-                self.row(cx, ui, catalog, self.outline.rows()[index]);
-            }
+        list_row::list(ui, "DarkRadiant", self.outline.rows().len(), |ui, index| {
+            self.row(cx, ui, catalog, self.outline.rows()[index]);
         });
-        ui.separator();
     }
 
     fn follow(&mut self, State { document, selection }: &State) {
@@ -64,32 +55,29 @@ impl DarkRadiantList {
     }
 
     fn row(&mut self, cx: &Context, ui: &mut Ui, catalog: &Catalog, row: Row) {
-        let (name, collection) = match row.item {
-            Item::Heading(kind) => (heading(kind).to_owned(), None),
-            Item::Collection(it) => (it.name(catalog).unwrap_or_default(), Some(it)),
-        };
-        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
-        let response = ui.interact(rect, ui.scope_id().with(row.item), Sense::CLICK | Sense::DRAG);
+        let collection = if let Item::Collection(it) = row.item { Some(it) } else { None };
         let holds_selection = collection.is_some_and(|it| self.holders.contains(&it));
-        response.widget_info(|| WidgetInfo::selected(Role::TreeItem, true, holds_selection, &name));
+        let shown = ListRow { holds_selection, ..list_row_of(catalog, row) };
+        let response = shown.allocate(ui, ui.scope_id().with(row.item));
         let takes_selection =
             collection.is_some() && response.dnd_hover_payload::<TheSelection>().is_some();
         let takes_layer =
             is_of_layers(row.item) && response.dnd_hover_payload::<DraggedLayer>().is_some();
-        if holds_selection || takes_selection || takes_layer {
-            ui.painter().rect_filled(rect, RADIUS, ui.visuals().selection.bg_fill);
-        } else if response.contains_pointer() {
-            ui.painter().rect_filled(rect, RADIUS, cx.theme.raised);
+        let is_renamed = self.renaming.is_some_and(|(renamed, _)| Some(renamed) == collection);
+        let renaming = is_renamed.then_some(&mut self.renaming);
+        let input = shown.draw(ui, &response, takes_selection || takes_layer, renaming);
+        if input.is_fold_clicked {
+            self.outline.toggle(row.item);
         }
-
-        let layout = Layout::right_to_left(Align::Center);
-        let mut line =
-            ui.new_child(UiBuilder::new().id_salt(row.item).max_rect(rect).layout(layout));
-        line.spacing_mut().item_spacing.x = 0.0;
-        button(cx, &mut line, catalog, row.item, &name);
-        line.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            self.label(cx, ui, catalog, row, &name);
-        });
+        if input.is_button_clicked {
+            cx.queue(match row.item {
+                Item::Heading(kind) => DarkRadiantAction::New { kind, name: None },
+                Item::Collection(layer) => DarkRadiantAction::ToggleHidden(Chosen::Known(layer)),
+            });
+        }
+        if let Some((name, collection)) = input.new_name.zip(collection) {
+            cx.commit(DarkRadiantAction::Rename { chosen: Chosen::Known(collection), name });
+        }
 
         if takes_layer && let Some(dragged) = response.dnd_release_payload::<DraggedLayer>() {
             if Some(dragged.0) != collection {
@@ -103,56 +91,6 @@ impl DarkRadiantList {
         } else if response.clicked() {
             self.outline.toggle(row.item);
         }
-    }
-
-    fn label(&mut self, cx: &Context, ui: &mut Ui, catalog: &Catalog, row: Row, name: &str) {
-        let theme = cx.theme;
-        ui.shrink_clip_rect(ui.max_rect());
-        ui.add_space(row.depth as f32 * INDENT);
-        let fold = row.is_unfolded.map(|is_unfolded| match is_unfolded {
-            true => (ICON_KEYBOARD_ARROW_DOWN, format!("Fold {name}")),
-            false => (ICON_CHEVRON_RIGHT, format!("Unfold {name}")),
-        });
-        match fold {
-            Some((icon, help)) => {
-                if switch(ui, icon, theme.weak_text, &help).clicked() {
-                    self.outline.toggle(row.item);
-                    ui.ctx().request_repaint();
-                }
-            }
-            None => ui.add_space(ROW_HEIGHT),
-        }
-        ui.spacing_mut().item_spacing.x = 5.0;
-        let mut text = RichText::new(name);
-        if let Item::Collection(collection @ Collection { kind, number }) = row.item {
-            let is_active = kind == Kind::Layer && number == catalog.active_layer;
-            let is_hidden = kind == Kind::Layer && catalog.layers[&number].is_hidden;
-            let icon = match kind {
-                Kind::Layer => ICON_LAYERS,
-                Kind::Group => ICON_FOLDER,
-                Kind::Set => ICON_BOOKMARK,
-            };
-            ui.multiply_opacity(if is_hidden { 0.45 } else { 1.0 });
-            ui.label(icon.rich_text().color(if is_active {
-                theme.accent
-            } else {
-                theme.weak_text
-            }));
-            if self.renaming.is_some_and(|(renamed, _)| renamed == collection) {
-                if let Some(name) = name_field(ui, &mut self.renaming, name) {
-                    cx.commit(DarkRadiantAction::Rename {
-                        chosen: Chosen::Known(collection),
-                        name,
-                    });
-                }
-                return;
-            }
-            if is_active {
-                text = text.color(theme.accent);
-            }
-        }
-        ui.add(egui::Label::new(text).truncate().show_tooltip_when_elided(false));
-        ui.label(RichText::new(row.size.to_string()).small().weak());
     }
 
     fn respond(
@@ -224,27 +162,30 @@ fn is_of_layers(item: Item) -> bool {
     )
 }
 
-/// A heading's adds one of its kind, and a layer's hides it.
-fn button(cx: &Context, ui: &mut Ui, catalog: &Catalog, item: Item, name: &str) {
-    let theme = cx.theme;
-    let (icon, colour, help, action) = match item {
+fn list_row_of(catalog: &Catalog, row: Row) -> ListRow {
+    let Row { item, depth, is_unfolded, size } = row;
+    let mut shown = ListRow { depth, is_unfolded, size, ..ListRow::default() };
+    match item {
         Item::Heading(kind) => {
-            let help = match kind {
+            shown.name = heading(kind).into();
+            shown.button = Some(RowButton::Add(match kind {
                 Kind::Layer => "New DarkRadiant layer".into(),
                 _ => format!("New {} of the selection", kind.name()),
-            };
-            (ICON_ADD, theme.weak_text, help, DarkRadiantAction::New { kind, name: None })
+            }));
         }
-        Item::Collection(layer @ Collection { kind: Kind::Layer, number }) => {
-            let action = DarkRadiantAction::ToggleHidden(Chosen::Known(layer));
-            match catalog.layers[&number].is_hidden {
-                true => (ICON_VISIBILITY_OFF, theme.accent, format!("Show {name}"), action),
-                false => (ICON_VISIBILITY, theme.weak_text, format!("Hide {name}"), action),
+        Item::Collection(collection @ Collection { kind, number }) => {
+            shown.name = collection.name(catalog).unwrap_or_default();
+            shown.icon = Some(match kind {
+                Kind::Layer => ICON_LAYERS,
+                Kind::Group => ICON_FOLDER,
+                Kind::Set => ICON_BOOKMARK,
+            });
+            if kind == Kind::Layer {
+                shown.is_current = number == catalog.active_layer;
+                shown.button =
+                    Some(RowButton::Eye { is_hidden: catalog.layers[&number].is_hidden });
             }
         }
-        Item::Collection(_) => return,
-    };
-    if switch(ui, icon, colour, &help).clicked() {
-        cx.queue(action);
     }
+    shown
 }

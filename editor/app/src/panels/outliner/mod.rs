@@ -1,22 +1,24 @@
 //! The outliner: the map's layers, groups, entities and brushes as a tree with a search.
 
 mod darkradiant;
+mod list_row;
 mod menu;
+mod netradiant;
 mod row;
 mod status;
 mod tree;
 
 use egui::Ui;
-use egui_material_icons::icons::{ICON_CREATE_NEW_FOLDER, ICON_FILTER_ALT, ICON_LIBRARY_ADD};
+use egui_material_icons::icons::{ICON_CREATE_NEW_FOLDER, ICON_LIBRARY_ADD};
 use jamb_document::ObjectId;
 use jamb_tools::action::OutlineAction;
 use jamb_tools::features::organise::outline::Node;
 
 use self::darkradiant::DarkRadiantList;
+use self::netradiant::NetRadiantList;
 pub use self::status::show as status;
 use self::tree::Tree;
 use crate::context::Context;
-use crate::controls::menus;
 use crate::theme::ROW_HEIGHT;
 use crate::{controls, widgets};
 
@@ -28,6 +30,7 @@ const SEARCH_HELP: &str = "Every word must be in a class, key, value or material
 pub struct Outliner {
     tree: Tree,
     darkradiant: DarkRadiantList,
+    netradiant: NetRadiantList,
     wants_focus: bool,
 }
 
@@ -40,11 +43,6 @@ impl Outliner {
         let tree = &mut self.tree;
 
         let field = widgets::bar_with_search(ui, &mut tree.search, "Find", |ui| {
-            let filters = widgets::icon_button(ui, ICON_FILTER_ALT, "Filters");
-            let closing = egui::PopupCloseBehavior::CloseOnClickOutside;
-            egui::Popup::menu(&filters).close_behavior(closing).show(|ui| {
-                menus::contents(cx, ui, "View/Filters");
-            });
             controls::command_button(cx, ui, "group", ICON_CREATE_NEW_FOLDER, 15.0);
             controls::command_button(cx, ui, "layer new", ICON_LIBRARY_ADD, 15.0);
         });
@@ -61,6 +59,7 @@ impl Outliner {
         ui.spacing_mut().item_spacing.y = 0.0;
         if tree.search.trim().is_empty() {
             self.darkradiant.show(cx, ui);
+            self.netradiant.show(cx, ui);
         }
         let mut area = egui::ScrollArea::vertical().auto_shrink(false);
         if let Some(row) = scroll_to {

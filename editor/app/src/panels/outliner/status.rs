@@ -8,7 +8,7 @@ use jamb_tools::Action;
 use jamb_tools::action::{GroupAction, HideAction, Layer, LayerAction};
 
 use crate::context::Context;
-use crate::controls::menus;
+use crate::controls::filters;
 use crate::widgets;
 
 fn chip(cx: &Context, ui: &mut Ui, icon: MaterialIcon, text: &str, help: &str) -> egui::Response {
@@ -58,8 +58,41 @@ pub fn show(cx: &Context, ui: &mut Ui) {
             cx.queue(action);
         }
     }
-    if !visibility.filters.is_empty() {
-        let button = chip(cx, ui, ICON_FILTER_ALT, "Filtered", "Some kinds are not shown");
-        egui::Popup::menu(&button).show(|ui| menus::contents(cx, ui, "View/Filters"));
-    }
+    hidden_materials(cx, ui);
+    filters_in_force(cx, ui);
+}
+
+fn hidden_materials(cx: &Context, ui: &mut Ui) {
+    let names = &cx.editor().visibility().filters.materials;
+    let text = match names.len() {
+        0 => return,
+        1 => "1 material hidden".into(),
+        count => format!("{count} materials hidden"),
+    };
+    let button = chip(cx, ui, ICON_HIDE_IMAGE, &text, "Choose one to show again");
+    egui::Popup::menu(&button).show(|ui| {
+        widgets::menu::scrolled(ui, |ui| {
+            for name in names {
+                if ui.button(format!("Show {name}")).clicked() {
+                    let name = Some(name.as_str().into());
+                    cx.queue(HideAction::SetMaterialHidden { name, is_hidden: false });
+                }
+            }
+        });
+    });
+}
+
+fn filters_in_force(cx: &Context, ui: &mut Ui) {
+    const MOST_NAMED: usize = 3;
+    let names = Vec::from_iter(cx.editor().visibility().filters.in_force(cx.map.game()));
+    let text = match names.len() {
+        0 => return,
+        1..=MOST_NAMED => format!("No {}", names.join(", ")),
+        count => format!("{count} filters"),
+    };
+    let help = format!("Filtered out of the views: {}", names.join(", "));
+    // The pop-up must stay open as the chips beside it come and go.
+    let builder = egui::UiBuilder::new().scope_id(egui::Id::unique("filter chip"));
+    let button = ui.scope_builder(builder, |ui| chip(cx, ui, ICON_FILTER_ALT, &text, &help)).inner;
+    filters::popup(cx, &button);
 }

@@ -2,12 +2,12 @@
 
 use glam::DVec3;
 use jamb_document::Selection;
-use jamb_document::edit::{self, Outcome};
+use jamb_document::edit::{self, Edit, Outcome};
 use jamb_geometry::shapes::{SIDES, ShapeKind};
 use jamb_geometry::{Aabb, Axis, MaterialName};
 
 use crate::command::{Arguments, FeatureCommand};
-use crate::core::{Editor, Grid, HEADINGS};
+use crate::core::{DrawnShape, Editor, Grid, HEADINGS, ShapeOptions};
 use crate::input::Pointer;
 use crate::tool::drag::DragPlane;
 use crate::tool::{Gesture, Hint};
@@ -29,6 +29,8 @@ pub enum ShapeAction {
     Choose { kind: ShapeKind, options: Vec<ShapeOption> },
     /// Without a kind or a material, the chosen one.
     Add { kind: Option<ShapeKind>, corners: [DVec3; 2], material: Option<MaterialName> },
+    /// Makes the shape that was just drawn again, in the same undo step. Later ones get the options too.
+    Remake { kind: Option<ShapeKind>, options: Vec<ShapeOption> },
 }
 
 type Command = FeatureCommand<ShapeAction>;
@@ -73,6 +75,13 @@ pub(crate) const COMMANDS: &[Command] = &[
         .help("Adds the chosen shape as a drag from the first corner to the second would.")
         .usage("X0 Y0 Z0 X1 Y1 Z1 [MATERIAL]")
         .menu("Brush/Shape"),
+    Command::new("remake", "Remake the shape just drawn", |words| {
+        let kind = words.choice(ShapeKind::ALL.map(|kind| (kind.name(), kind)));
+        Ok(ShapeAction::Remake { kind, options: read_options(words)? })
+    })
+    .help("Makes it again as another shape or with other options, while it is selected and unchanged.")
+    .usage("[SHAPE] [sides N] [axis A] [thickness T] [step S] [height H] [towards +x|-x|+y|-y|drag]")
+    .enabled_when(|editor| editor.drawn_shape().is_some()),
 ];
 
 impl ShapeAction {
@@ -81,13 +90,19 @@ impl ShapeAction {
             Self::Choose { kind, options } => choose_shape(editor, kind, &options),
             Self::Add { kind, corners: [from, to], material } => {
                 let preferences = editor.preferences.get();
-                let kind = kind.unwrap_or(preferences.shape);
-                let material = material.unwrap_or(editor.material);
-                let params = preferences.shape_options.params(to - from);
-                editor.edit(label(kind), |edit| {
-                    edit::add_shape(edit, kind, Aabb::new(from, to), params, material)
-                })
+                let shape = DrawnShape {
+                    kind: kind.unwrap_or(preferences.shape),
+                    bounds: Aabb::new(from, to),
+                    travel: to - from,
+                    material: material.unwrap_or(editor.material),
+                    hangs: false,
+                };
+                editor
+                    .edit(label(shape.kind), |edit| add(edit, shape, preferences.shape_options))?;
+                remember(editor, shape);
+                Ok(())
             }
+            Self::Remake { kind, options } => remake(editor, kind, &options),
         }
     }
 }
@@ -118,7 +133,11 @@ fn read_options(words: &mut Arguments) -> Outcome<Vec<ShapeOption>> {
     }
 }
 
-fn choose_shape(editor: &mut Editor, kind: ShapeKind, changes: &[ShapeOption]) -> Outcome {
+fn changed_options(
+    editor: &Editor,
+    kind: ShapeKind,
+    changes: &[ShapeOption],
+) -> Outcome<ShapeOptions> {
     let mut options = editor.preferences.get().shape_options;
     let length = |size: f64| if size > 0.0 { Ok(size) } else { Err("a size must be above 0") };
     for &change in changes {
@@ -136,6 +155,46 @@ fn choose_shape(editor: &mut Editor, kind: ShapeKind, changes: &[ShapeOption]) -
             ShapeOption::Heading(heading) => options.heading = heading,
         }
     }
+    Ok(options)
+}
+
+fn add(edit: &mut Edit<'_>, shape: DrawnShape, options: ShapeOptions) -> Outcome {
+    edit::add_shape(edit, shape.kind, shape.bounds, options.params(shape.travel), shape.material)
+}
+
+/// Call it while the new shape is what is selected.
+fn remember(editor: &mut Editor, shape: DrawnShape) {
+    editor.last_shape = Some((shape, editor.state().clone()));
+    if shape.kind == ShapeKind::Room {
+        editor.last_room = editor.selection_bounds().map(|outside| (outside, shape.bounds));
+    }
+}
+
+fn remake(editor: &mut Editor, kind: Option<ShapeKind>, changes: &[ShapeOption]) -> Outcome {
+    let drawn = editor.drawn_shape();
+    let mut shape =
+        drawn.ok_or("only a shape that was just drawn, and is still selected, can be remade")?;
+    shape.kind = kind.unwrap_or(shape.kind);
+    let options = changed_options(editor, shape.kind, changes)?;
+    for &change in changes {
+        let ShapeOption::Height(size) = change else { continue };
+        if shape.hangs {
+            shape.bounds.min.z = shape.bounds.max.z - size;
+        } else {
+            shape.bounds.max.z = shape.bounds.min.z + size;
+        }
+    }
+    editor.amend(label(shape.kind), |edit| {
+        edit::delete(edit)?;
+        add(edit, shape, options)
+    })?;
+    editor.preferences.update(|it| it.shape_options = options);
+    remember(editor, shape);
+    Ok(())
+}
+
+fn choose_shape(editor: &mut Editor, kind: ShapeKind, changes: &[ShapeOption]) -> Outcome {
+    let options = changed_options(editor, kind, changes)?;
     editor.preferences.update(|it| {
         it.shape = kind;
         it.shape_options = options;
@@ -236,7 +295,9 @@ impl DraggedBounds {
 pub(crate) struct Draw {
     kind: ShapeKind,
     dragged: DraggedBounds,
-    drawn: Option<Aabb>,
+    /// The bounds that were tried last, and the last shape that could be made.
+    tried: Option<Aabb>,
+    drawn: Option<DrawnShape>,
 }
 
 impl Draw {
@@ -266,7 +327,7 @@ impl Draw {
             Some((_, ends)) if has_depth => *ends = room_depth(*ends, options.thickness, height),
             Some((_, ends)) => *ends = [0.0, height],
         }
-        Self { kind, dragged, drawn: None }
+        Self { kind, dragged, tried: None, drawn: None }
     }
 }
 
@@ -289,18 +350,25 @@ impl<T> Gesture<T> for Draw {
         if self.kind == ShapeKind::Sphere && self.dragged.depth.is_none() {
             bounds.max.z = bounds.min.z + bounds.size().truncate().min_element();
         }
-        if self.drawn.replace(bounds) == Some(bounds) {
+        if self.tried.replace(bounds) == Some(bounds) {
             return Ok(());
         }
-        let kind = self.kind;
-        let material = editor.material;
-        let params = editor.preferences.get().shape_options.params(self.dragged.travel);
-        editor.draft(|edit| edit::add_shape(edit, kind, bounds, params, material))
+        let shape = DrawnShape {
+            kind: self.kind,
+            bounds,
+            travel: self.dragged.travel,
+            material: editor.material,
+            hangs: self.dragged.lift < 0.0,
+        };
+        let options = editor.preferences.get().shape_options;
+        editor.draft(|edit| add(edit, shape, options))?;
+        self.drawn = Some(shape);
+        Ok(())
     }
 
     fn finish(&mut self, _: &mut T, editor: &mut Editor) -> Outcome {
-        if self.kind == ShapeKind::Room {
-            editor.last_room = editor.selection_bounds().zip(self.drawn);
+        if let Some(shape) = self.drawn {
+            remember(editor, shape);
         }
         Ok(())
     }

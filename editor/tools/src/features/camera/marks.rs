@@ -5,28 +5,24 @@ use jamb_geometry::{Aabb, Axis};
 use jamb_view::camera::View;
 use jamb_view::overlay::{Fill, Ink, Overlay};
 
+use super::marker::{self, MarkerGrip};
 use crate::core::Editor;
 
 /// A wall starts to show at this distance, and its pattern reaches as far to each side.
 const BARRIER_REACH: f64 = 128.0;
 const CELL_RADIUS: f64 = 4.5;
-/// In points.
-const MARKER_LENGTH: f64 = 34.0;
 
-pub(crate) fn draw_camera_marks(editor: &Editor, view: &View, overlay: &mut Overlay) {
+pub(crate) fn draw_camera_marks(
+    editor: &Editor,
+    view: &View,
+    hovered: Option<MarkerGrip>,
+    overlay: &mut Overlay,
+) {
     if view.camera.flat_axis().is_none() {
         return draw_barrier(editor.camera_bounds(), view.camera.position, overlay);
     }
     overlay.outline(editor.camera_bounds(), Ink::Travel, 1.0);
-    let eye = editor.views[0].camera;
-    let hidden = view.camera.forward();
-    let length = MARKER_LENGTH * view.units_per_point(eye.position);
-    // Shorter as the camera looks more into this view's depth.
-    let ahead = eye.forward().reject_from_normalized(hidden);
-    let ahead = ahead.normalize_or(eye.level_forward()) * length * ahead.length().max(0.5);
-    let [left, right] = [-0.6, 0.6].map(|side| eye.position + ahead + ahead.cross(hidden) * side);
-    overlay.polygon([eye.position, left, right], Ink::Travel);
-    overlay.handle(eye.position, Ink::Travel);
+    marker::draw(editor, view, hovered, overlay);
 }
 
 /// A honeycomb on each wall that is near, fixed to the wall and brightest nearest the eye.

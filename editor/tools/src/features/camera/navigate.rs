@@ -3,8 +3,9 @@
 use glam::{DVec2, DVec3};
 use jamb_document::edit::Outcome;
 use jamb_document::{Selection, objects};
-use jamb_view::camera::Camera;
+use jamb_view::camera::{Camera, View};
 
+use super::marker::{MarkerGrip, yaw_of};
 use crate::command::FeatureCommand;
 use crate::core::{Editor, FLY_SPEED_RANGE, Notice};
 use crate::input::{MouseAction, Pointer};
@@ -14,6 +15,8 @@ use crate::tool::Hint;
 pub enum CameraAction {
     /// Shows the selection, or else the whole map.
     Frame,
+    /// Puts the selection in the middle of every view, and keeps their zoom.
+    Centre,
     GoInside,
     Place {
         position: DVec3,
@@ -30,6 +33,13 @@ pub(crate) const COMMANDS: &[Command] = &[
         .help("Moves every view to show the selection, or else the whole map, keeping its angle.")
         .menu("View")
         .keys(&["Ctrl+U"]),
+    Command::new("centre", "Centre all views", |_| Ok(CameraAction::Centre))
+        .help(
+            "Centres the 2D views on the selection, and turns the 3D camera to it. \
+             With nothing selected, centres them on the camera.",
+        )
+        .menu("View")
+        .keys(&["Home"]),
     Command::new("camera inside", "Go inside the selection", |_| Ok(CameraAction::GoInside))
         .help("Puts the 3D camera in the selection, such as a room that was just drawn.")
         .menu("View")
@@ -58,6 +68,7 @@ impl CameraAction {
     pub(crate) fn apply(self, editor: &mut Editor) -> Outcome {
         match self {
             Self::Frame => frame(editor)?,
+            Self::Centre => centre(editor),
             Self::GoInside => go_inside(editor)?,
             Self::Place { position, yaw_and_pitch } => {
                 let camera = &mut editor.views[0].camera;
@@ -95,6 +106,22 @@ fn frame(editor: &mut Editor) -> Outcome {
         view.frame(bounds);
     }
     Ok(())
+}
+
+fn centre(editor: &mut Editor) {
+    let bounds = editor.selection_bounds();
+    let [View { camera: eye, .. }, flat_views @ ..] = &mut editor.views;
+    let middle = bounds.map_or(eye.position, |bounds| bounds.center());
+    for view in flat_views {
+        view.camera.position = middle;
+    }
+    let ahead = middle - eye.position;
+    if ahead.truncate() != DVec2::ZERO {
+        eye.yaw = yaw_of(ahead);
+    }
+    if ahead != DVec3::ZERO {
+        eye.pitch = (-ahead.z).atan2(ahead.truncate().length()).to_degrees();
+    }
 }
 
 /// It keeps its heading, and stands back from the middle to see the far wall whole.
@@ -145,6 +172,8 @@ pub(crate) enum CameraDrag {
         units_per_point: f64,
         last: DVec2,
     },
+    /// Places or aims the 3D camera from a 2D view.
+    Marker(MarkerGrip),
 }
 
 impl CameraDrag {
@@ -167,6 +196,7 @@ impl CameraDrag {
     pub fn update(&mut self, editor: &mut Editor, pointer: &Pointer) {
         match self {
             Self::Look => return look(editor, pointer.motion),
+            Self::Marker(grip) => return grip.follow(editor, pointer),
             Self::Orbit { pivot } => {
                 let turn = editor.preferences.get().navigation.turn(pointer.motion);
                 editor.views[editor.active_view].camera.orbit(*pivot, turn.x, turn.y);
@@ -201,7 +231,7 @@ impl CameraDrag {
     }
 
     pub fn grabs_pointer(&self) -> bool {
-        !matches!(self, Self::Pan { .. })
+        matches!(self, Self::Look | Self::Orbit { .. })
     }
 
     pub fn hints(&self) -> Vec<Hint> {
@@ -214,6 +244,7 @@ impl CameraDrag {
             ],
             Self::Orbit { .. } => vec![Hint::Fixed("Wheel", "nearer or farther")],
             Self::Pan { .. } => Vec::new(),
+            Self::Marker(grip) => grip.hints(),
         }
     }
 }

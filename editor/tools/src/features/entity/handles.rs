@@ -4,6 +4,7 @@ use glam::{DMat3, DVec3};
 use jamb_assets::Game;
 use jamb_assets::profile::{LightFalloff, read_number, read_vector};
 use jamb_document::edit::{self, Outcome};
+use jamb_document::models::PlacedModel;
 use jamb_document::orientation::{Body, Orientation};
 use jamb_document::{Entity, EntityId, Selection, format_number, objects};
 use jamb_geometry::tolerance::SAME_DIRECTION;
@@ -104,8 +105,11 @@ fn handles(editor: &Editor, view: &View) -> Vec<Handle> {
         if let Some(ahead) = heading(&orientation, entity)
             && (reach.is_none() || orientation.is_stated(entity))
         {
-            let size = objects::class_bounds(game, entity.class()).size().truncate();
-            let length = size.length() / 2.0 + FACING_CLEARANCE * view.units_per_point(origin);
+            let of_box = objects::class_bounds(game, entity.class()).size() / 2.0;
+            let of_mesh = PlacedModel::of_prop(document, game, id)
+                .map(|it| it.own_bounds.min.abs().max(it.own_bounds.max.abs()) * it.scale);
+            let length = of_mesh.unwrap_or(of_box).truncate().length()
+                + FACING_CLEARANCE * view.units_per_point(origin);
             handles.push(handle(ahead * length, Role::Facing));
         }
     }

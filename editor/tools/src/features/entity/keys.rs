@@ -54,12 +54,11 @@ impl From<KeyChange> for KeyAction {
 type Command = FeatureCommand<KeyAction>;
 
 pub(crate) const COMMANDS: &[Command] = &[
-    Command::new("set", "Set a key", |words| {
+    Command::new("set", "Set a key to a value", |words| {
         Ok(KeyChange::Set { key: words.word()?, value: words.rest()? }.into())
     })
     .help("Sets a key on the selected entities, or on the world when none is selected.")
-    .usage("KEY VALUE")
-    .menu("Entity"),
+    .usage("KEY VALUE"),
     Command::new("unset", "Remove a key", |words| Ok(KeyChange::Remove(words.word()?).into()))
         .help("Removes a key from the selected entities.")
         .usage("KEY")

@@ -5,4 +5,5 @@ pub mod create;
 pub mod handles;
 pub mod keys;
 pub mod link;
+pub(crate) mod model_handles;
 pub mod script_names;

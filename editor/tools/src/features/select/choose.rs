@@ -8,7 +8,9 @@ use crate::command::{Arguments, FeatureCommand};
 use crate::core::Editor;
 use crate::features::organise::groups;
 use crate::input::Pointer;
-use crate::tool::selection::{SelectMode, has_primitives, select_objects, select_or_extend};
+use crate::tool::selection::{
+    SelectMode, has_primitives, hit_for, select_objects, select_or_extend,
+};
 use crate::tool::{Gesture, Hint};
 
 #[derive(Clone, Debug)]
@@ -138,19 +140,25 @@ fn siblings(editor: &Editor) -> Selection {
 /// Selects the whole entity under the pointer, or all faces of the brush. Alt takes the whole flat
 /// surface in place of those faces.
 pub(super) fn double_click(editor: &mut Editor, pointer: &Pointer, mode: SelectMode) {
-    let hit = editor.hit(pointer);
+    let hit = hit_for(editor, pointer, mode.takes_faces);
     let under = hit.map(|hit| hit.object);
     if !mode.takes_faces && groups::double_click(editor, under) {
         return;
     }
-    let Some(ObjectId::Primitive(id)) = under else { return };
+    let id = match under {
+        Some(ObjectId::Primitive(id)) => id,
+        // Out of the selection group that the first click took.
+        Some(entity) if !mode.extends => return select_objects(editor, [entity]),
+        _ => return,
+    };
     let document = editor.document();
     let chosen = match document[id].brush() {
         _ if mode.takes_faces && pointer.modifiers.alt => {
             surface_around(editor, Vec::from_iter(hit.and_then(|hit| hit.face)))
         }
         Some(brush) if mode.takes_faces => {
-            Selection::of_faces(brush.visible_faces().map(|(face, _)| FaceId { brush: id, face }))
+            let faces = brush.visible_faces().map(|(face, _)| FaceId { brush: id, face });
+            Selection::of_faces(faces.filter(|&face| editor.shows_face(face)))
         }
         _ if hierarchy::is_container(document, document[id].owner()) => Selection::of([id]),
         _ => Selection::of_entity(document, document[id].owner()),
@@ -195,13 +203,13 @@ impl<T> Gesture<T> for Paint {
     fn update(&mut self, _: &mut T, editor: &mut Editor, pointer: &Pointer) -> Outcome {
         let mut selection = editor.selection().clone();
         for sample in pointer.stroke_from(self.last.position) {
-            match editor.hit(&sample) {
+            match hit_for(editor, &sample, self.takes_faces) {
                 Some(hit) if self.takes_faces => selection.extend_faces(hit.face),
                 hit => selection.extend(hit.map(|hit| hit.object)),
             }
         }
         self.last = *pointer;
-        editor.select(editor.with_groups(selection));
+        editor.select(editor.as_clicked(selection));
         Ok(())
     }
 

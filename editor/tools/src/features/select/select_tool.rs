@@ -15,7 +15,7 @@ use crate::core::Editor;
 use crate::features::brush::draw::Draw;
 use crate::features::brush::push::{self, Push, PushKind};
 use crate::features::brush::vertex_tool;
-use crate::features::entity::handles;
+use crate::features::entity::{handles, model_handles};
 use crate::features::texture::paste::{self, Stroke};
 use crate::features::transform::translate::Move;
 use crate::input::{Modifiers, MouseAction, Pointer};
@@ -45,6 +45,7 @@ struct Hover {
     /// The faces that a drag with the modifiers that are held would push.
     pushable: Vec<FaceId>,
     handle: Option<handles::Handle>,
+    model_handle: Option<model_handles::ScaleHandle>,
 }
 
 impl SelectTool {
@@ -109,6 +110,11 @@ impl SelectTool {
         {
             return Some(Box::new(handle));
         }
+        if action != MouseAction::Marquee
+            && let Some(handle) = model_handles::under(editor, pointer)
+        {
+            return Some(Box::new(handle));
+        }
         let push = |editor: &mut Editor, kind, faces| -> Option<Box<dyn Gesture<Self>>> {
             Some(Box::new(Push::new(editor, kind, faces, pointer)?))
         };
@@ -167,6 +173,7 @@ impl Tool for SelectTool {
         self.hover.extends =
             [MouseAction::ToggleObject, MouseAction::PaintObjects].into_iter().any(is_held);
         self.hover.handle = handles::under(editor, pointer);
+        self.hover.model_handle = model_handles::under(editor, pointer);
         self.hover.is_over_selection = selected_point_under(editor, pointer).is_some();
         if FACE_DRAGS.into_iter().any(is_held)
             && let Some((faces, _)) = push::faces_under(editor, pointer)
@@ -190,6 +197,7 @@ impl Tool for SelectTool {
     fn draw(&self, editor: &Editor, overlay: &mut Overlay) {
         push::draw_faces(editor, &self.hover.pushable, overlay);
         handles::draw(editor, self.hover.handle, overlay);
+        model_handles::draw(editor, self.hover.model_handle, overlay);
     }
 
     fn draw_in_view(&self, editor: &Editor, view: &View, overlay: &mut Overlay) {
@@ -207,6 +215,8 @@ impl Tool for SelectTool {
     fn hints(&self, editor: &Editor) -> Vec<Hint> {
         use Hint::{Fixed, Mouse};
         if let Some(handle) = self.hover.handle {
+            handle.hints()
+        } else if let Some(handle) = self.hover.model_handle {
             handle.hints()
         } else if !self.hover.pushable.is_empty() {
             vec![
@@ -227,14 +237,24 @@ impl Tool for SelectTool {
             hints
         } else if editor.selection().objects().is_empty() {
             let draws_boxes = editor.preferences.get().shape == ShapeKind::Box;
-            vec![
+            let mut hints = vec![
                 Fixed("Click", "select"),
                 Fixed("Drag", if draws_boxes { "draw a brush" } else { "draw the shape" }),
-                Mouse(MouseAction::Look, "look"),
-                Mouse(MouseAction::MouseLook, "mouse look"),
-                Fixed("W A S D Q X", "fly"),
-                Mouse(MouseAction::ContextMenu, "add an entity"),
-            ]
+            ];
+            hints.extend(match editor.view().camera.flat_axis() {
+                None => [
+                    Mouse(MouseAction::Look, "look"),
+                    Mouse(MouseAction::MouseLook, "mouse look"),
+                    Fixed("W A S D Q X", "fly"),
+                ],
+                Some(_) => [
+                    Mouse(MouseAction::Pan, "pan"),
+                    Mouse(MouseAction::PlaceCamera, "place the camera"),
+                    Mouse(MouseAction::AimCamera, "aim it"),
+                ],
+            });
+            hints.push(Mouse(MouseAction::ContextMenu, "add an entity"));
+            hints
         } else {
             vec![
                 Fixed("Drag", "move"),

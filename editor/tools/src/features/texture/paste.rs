@@ -89,7 +89,7 @@ fn paste_on_selection(editor: &mut Editor, transfer: Transfer) -> Outcome {
 }
 
 fn surface_under(editor: &mut Editor, pointer: &Pointer) -> Option<SurfaceId> {
-    SurfaceId::of_hit(&editor.hit(pointer)?)
+    SurfaceId::of_hit(&editor.surface_hit(pointer)?)
 }
 
 pub(crate) fn pick_up_under(editor: &mut Editor, pointer: &Pointer) {
