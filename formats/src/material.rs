@@ -2,19 +2,29 @@
 
 pub(crate) mod blocks;
 mod doom3;
+pub mod expression;
 mod flags;
+pub mod light;
 mod lighting;
+pub mod program;
+
+use std::sync::Arc;
 
 pub use doom3::parse;
 pub use flags::SurfaceFlags;
 pub use lighting::{Lighting, Shading, Skylight, Sun};
 
+use self::expression::Table;
+use self::light::LightMaterial;
+use self::program::Program;
 use crate::text::Diagnostic;
 
 /// The declarations of one file, in order. A damaged one costs only itself.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MaterialFile {
     pub declarations: Vec<Declaration>,
+    /// With their names in lower case.
+    pub tables: Vec<(String, Table)>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -40,6 +50,12 @@ pub struct Declaration {
     pub sky_box: Option<String>,
     pub fog_colour: Option<[f32; 3]>,
     pub lighting: Lighting,
+    /// How the game draws a Quake III shader.
+    pub program: Option<Arc<Program>>,
+    /// For a Doom 3 material that can be the `texture` of a light.
+    pub light: Option<Arc<LightMaterial>>,
+    /// Where a Doom 3 material forces shadows or rules them out.
+    pub casts_shadows: Option<bool>,
 }
 
 /// One pass of drawing.

@@ -2,10 +2,14 @@
 
 mod directive;
 mod lighting;
+mod program;
 pub mod source;
+
+use std::sync::Arc;
 
 use self::directive::{Directive, directives};
 use self::lighting::LightingReader;
+use self::program::ProgramReader;
 use crate::material::blocks::{self, Block, Token};
 use crate::material::{
     AlphaTest, Blend, Declaration, MaterialFile, Sides, Stage, SurfaceFlags, fraction,
@@ -17,7 +21,7 @@ const ANY_ALPHA: f32 = 1.0 / 255.0;
 pub fn parse(text: &str) -> MaterialFile {
     let mut declarations = Vec::new();
     let warnings = blocks::for_each(text, |block| declarations.push(read_shader(&block)));
-    MaterialFile { declarations, warnings }
+    MaterialFile { declarations, tables: Vec::new(), warnings }
 }
 
 /// The script names in a `shaderlist.txt`, which may be written with or without `.shader`.
@@ -35,18 +39,22 @@ fn read_shader(block: &Block<'_>) -> Declaration {
     let (name, line) = (block.name.text.to_owned(), block.name.line);
     let mut shader = Declaration { name, line, ..Declaration::default() };
     let mut lighting = LightingReader::default();
+    let mut program = ProgramReader::default();
     for (is_stage, words) in blocks::sections(&block.body) {
         if is_stage {
             shader.stages.extend(read_stage(words));
+            program.read_stage(words);
             directives(words).for_each(|directive| lighting.read_in_stage(&directive));
             continue;
         }
         for directive in directives(words) {
             apply(&mut shader, &directive);
             lighting.read(&shader.name, &directive);
+            program.read(&directive);
         }
     }
     shader.lighting = lighting.finish(&shader.name);
+    shader.program = program.finish().map(Arc::new);
     shader
 }
 

@@ -3,7 +3,8 @@
 use std::sync::{Arc, OnceLock};
 
 use jamb_formats::image::WalHeader;
-use jamb_formats::material::{Blend, Lighting, Sides, SurfaceFlags};
+use jamb_formats::material::program::{Fog, Program};
+use jamb_formats::material::{Blend, Lighting, Shading, Sides, SurfaceFlags};
 use jamb_formats::model::Texture;
 
 use super::picture::Picture;
@@ -35,6 +36,9 @@ pub struct Material {
     /// Its script is in no `shaderlist.txt`: the game reads the shader, and q3map2 does not.
     pub is_unlisted: bool,
     pub lighting: Lighting,
+    /// Where a Doom 3 material forces shadows or rules them out.
+    pub casts_shadows: Option<bool>,
+    pub(super) program: Option<Arc<Program>>,
     /// What a well-known name says that it is for, whatever the game's shader says.
     pub(super) purpose: SurfaceFlags,
     pub(super) picture: Picture,
@@ -73,6 +77,8 @@ impl Material {
             image_file: None,
             is_unlisted: false,
             lighting: Lighting::default(),
+            casts_shadows: None,
+            program: None,
             purpose: SurfaceFlags::empty(),
             picture: Picture::Missing,
             alpha: AlphaUse::Ignore,
@@ -97,6 +103,16 @@ impl Material {
 
     fn is(&self, any_of: SurfaceFlags) -> bool {
         (self.flags | self.purpose).intersects(any_of)
+    }
+
+    /// The game draws it as bright as it is painted, whatever light there is.
+    pub fn is_full_bright(&self) -> bool {
+        self.lighting.shading == Shading::FullBright
+    }
+
+    /// It is the compiler that makes a brush a fog, so a shader that it does not read gives none.
+    pub fn fog(&self) -> Option<Fog> {
+        if self.is_unlisted { None } else { self.program.as_ref()?.fog }
     }
 
     /// No picture was found, so it shows the placeholder.

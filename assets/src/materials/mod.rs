@@ -3,6 +3,7 @@
 //! Game data comes first and the built-in assets serve beneath it. Pixels are decoded only when
 //! asked for and are not kept, since whoever shows them keeps them.
 
+mod drawing;
 mod images;
 mod material;
 mod name;
@@ -18,7 +19,8 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 pub use jamb_formats::image::Image;
 use jamb_formats::image::{ImageKind, Palette};
-pub use jamb_formats::material::{Blend, Sides, SurfaceFlags};
+use jamb_formats::material::expression::Tables;
+pub use jamb_formats::material::{Blend, Sides, SurfaceFlags, expression, light, program};
 use jamb_formats::model::Texture;
 
 pub use self::images::NO_MATERIAL;
@@ -45,6 +47,7 @@ pub struct Materials {
     files: Arc<Files>,
     layout: AssetLayout,
     declarations: Declarations,
+    tables: Tables,
     palette: Option<Palette>,
     wads: Option<Wads>,
     /// The profile's own names for tools, by [`key_of`].
@@ -71,9 +74,11 @@ impl Materials {
         let named_tool = |&(name, tool): &(&str, &str)| {
             Some((key_of(name), Tool::named(tool).filter(|_| !name.is_empty())?))
         };
+        let (declarations, tables) = scripts::load(&files, layout.style, &mut warnings);
         Self {
             layout: layout.clone(),
-            declarations: scripts::load(&files, layout.style, &mut warnings),
+            declarations,
+            tables,
             palette: palette_file.and_then(|bytes| Palette::from_file(&bytes)),
             wads: Wads::of_game(&files, layout, &mut warnings),
             named_tools: tool_names.iter().filter_map(named_tool).collect(),

@@ -46,6 +46,15 @@ impl Picture {
         }
     }
 
+    /// Whether both are the same file or built-in texture.
+    pub fn is_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::File { path, .. }, Self::File { path: other, .. }) => path == other,
+            (Self::BuiltIn(texture), Self::BuiltIn(other)) => std::ptr::eq(*texture, *other),
+            _ => false,
+        }
+    }
+
     /// `None` for what the compiler would not load.
     pub fn size(&self, files: &Files) -> Option<[u32; 2]> {
         let from_header = |kind: ImageKind, read: &dyn Fn(u64) -> Option<Vec<u8>>| {

@@ -118,6 +118,8 @@ impl Materials {
         material.surface_parameters.clone_from(&declaration.surface_parameters);
         material.sides = declaration.sides;
         material.lighting = declaration.lighting.clone();
+        material.casts_shadows = declaration.casts_shadows;
+        material.program = declaration.program.clone();
         material.sky_box = declaration.sky_box.as_deref().and_then(|stem| self.sky_box(stem));
         apply_transparency(material, declaration, shown);
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
+use jamb_formats::material::expression::Tables;
 use jamb_formats::material::{self, Declaration, MaterialFile};
 use jamb_formats::shader;
 use jamb_formats::text::decode;
@@ -96,7 +97,7 @@ pub(super) fn load(
     files: &Files,
     style: MaterialStyle,
     warnings: &mut Vec<String>,
-) -> Declarations {
+) -> (Declarations, Tables) {
     let mut errors = Vec::new();
     let (parse, listed): (fn(&str) -> MaterialFile, _) = match style {
         MaterialStyle::Quake3Shader => (shader::parse, shader_list(files, &mut errors)),
@@ -114,18 +115,22 @@ pub(super) fn load(
 
     let parsed: Vec<_> = texts.into_par_iter().map(|(file, text)| (file, parse(&text))).collect();
     let mut declarations = Declarations::new();
+    let mut tables = Tables::new();
     for (file, parsed) in parsed {
         warnings.extend(parsed.warnings.iter().map(|warning| format!("{file}:{warning}")));
         let script = Arc::new(Script {
             location: file.to_string(),
             is_unlisted: !listed.is_empty() && place_in_list(file).is_none(),
         });
+        for (name, table) in parsed.tables {
+            tables.entry(name).or_insert(table);
+        }
         for mut declaration in parsed.declarations {
             inherit_from_base(&mut declaration, &declarations);
             declarations.entry(key_of(&declaration.name)).or_insert((declaration, script.clone()));
         }
     }
-    declarations
+    (declarations, tables)
 }
 
 /// q3map2 looks the base up as it reads, so one that is declared later gives nothing.

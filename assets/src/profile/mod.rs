@@ -128,6 +128,8 @@ pub struct Profile {
     #[serde(default)]
     pub light_falloff: LightFalloff,
     #[serde(default)]
+    pub ambient_light: AmbientLight,
+    #[serde(default)]
     pub scripts: Scripts,
     pub area_portal: AreaPortal,
     /// The class that the hinge tool makes. Absent when the game has no hinged door.
@@ -165,6 +167,14 @@ impl Engine {
             Self::HalfLife => Overbright::HALF_LIFE,
             Self::Quake2 => Overbright::QUAKE2,
             Self::Quake3 | Self::IdTech4 => Overbright::QUAKE3,
+        }
+    }
+
+    /// Whether it bakes no light, and lights each frame from volumes.
+    pub fn lights_by_volumes(self) -> bool {
+        match self {
+            Self::IdTech4 => true,
+            Self::Quake | Self::HalfLife | Self::Quake2 | Self::Quake3 => false,
         }
     }
 
@@ -241,6 +251,17 @@ pub enum LightFalloff {
     #[default]
     Linear,
     Square,
+}
+
+/// How an id Tech 4 game's ambient lights fall on a face.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum AmbientLight {
+    /// The same on every face.
+    #[default]
+    Even,
+    /// Twice as strong on a floor as on a wall.
+    FromAbove,
 }
 
 /// How an id Tech 4 game arranges and starts its map scripts.

@@ -173,3 +173,22 @@ pub(crate) fn sections<'a, 'b>(
         brace => (brace == Kind::Open, &run[1..]),
     })
 }
+
+/// Each word in lower case, with the words after it.
+pub(crate) fn keywords<'a>(
+    words: &'a [Token<'a>],
+) -> impl Iterator<Item = (String, &'a [Token<'a>])> {
+    words.iter().enumerate().map(|(at, word)| (word.text.to_ascii_lowercase(), &words[at + 1..]))
+}
+
+/// The first name in an image program such as `addnormals(a, heightmap(b, 4))`.
+pub(crate) fn first_image(mut program: &[Token<'_>]) -> Option<String> {
+    const MAX_NESTING: usize = 16;
+    for _ in 0..MAX_NESTING {
+        match program {
+            [_, bracket, inner @ ..] if bracket.text == "(" => program = inner,
+            _ => break,
+        }
+    }
+    program.first().map(|name| name.text.to_owned())
+}

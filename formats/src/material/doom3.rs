@@ -1,39 +1,32 @@
 //! Doom 3 material declarations (`materials/*.mtr`), in which line breaks mean nothing.
 
-use super::blocks::{self, Block, Token};
-use super::{AlphaTest, Blend, Declaration, MaterialFile, Sides, Stage, SurfaceFlags, fraction};
+use super::blocks::{self, Block, Token, keywords};
+use super::expression::Table;
+use super::light::LightMaterial;
+use super::{
+    AlphaTest, Blend, Declaration, MaterialFile, Shading, Sides, Stage, SurfaceFlags, fraction,
+};
 
-const OTHER_DECLARATIONS: [&str; 7] =
-    ["table", "skin", "particle", "sound", "fx", "model", "entitydef"];
+const OTHER_DECLARATIONS: [&str; 6] = ["skin", "particle", "sound", "fx", "model", "entitydef"];
 
-/// Reads a `.mtr` file, skipping tables and other kinds of declaration.
+/// Reads a `.mtr` file, skipping other kinds of declaration.
 pub fn parse(text: &str) -> MaterialFile {
     let mut declarations = Vec::new();
+    let mut tables = Vec::new();
     let warnings = blocks::for_each(text, |block| {
         let keyword = block.keyword.map(|word| word.text.to_ascii_lowercase());
-        if !keyword.is_some_and(|keyword| OTHER_DECLARATIONS.contains(&keyword.as_str())) {
+        if keyword.as_deref() == Some("table") {
+            tables.push((block.name.text.to_ascii_lowercase(), Table::read(&block.body)));
+        } else if !keyword.is_some_and(|keyword| OTHER_DECLARATIONS.contains(&keyword.as_str())) {
             declarations.push(read_material(&block));
         }
     });
-    MaterialFile { declarations, warnings }
+    MaterialFile { declarations, tables, warnings }
 }
 
-/// Each word in lower case, with the words after it.
-fn keywords<'a>(words: &'a [Token<'a>]) -> impl Iterator<Item = (String, &'a [Token<'a>])> {
-    words.iter().enumerate().map(|(at, word)| (word.text.to_ascii_lowercase(), &words[at + 1..]))
-}
-
-/// The first path in an image program such as `addnormals(a, heightmap(b, 4))`.
 /// Names like `_white` are the engine's own images.
-fn first_path(mut program: &[Token<'_>]) -> Option<String> {
-    const MAX_NESTING: usize = 16;
-    for _ in 0..MAX_NESTING {
-        match program {
-            [_, bracket, inner @ ..] if bracket.text == "(" => program = inner,
-            _ => break,
-        }
-    }
-    program.first().filter(|path| !path.text.starts_with('_')).map(|path| path.text.to_owned())
+fn first_path(program: &[Token<'_>]) -> Option<String> {
+    blocks::first_image(program).filter(|path| !path.starts_with('_'))
 }
 
 fn read_material(block: &Block<'_>) -> Declaration {
@@ -43,6 +36,8 @@ fn read_material(block: &Block<'_>) -> Declaration {
     let mut is_lit = false;
     let mut has_gui = false;
     let mut is_forced_opaque = false;
+    let mut forces_shadows = false;
+    let mut bars_shadows = false;
     for (is_stage, words) in blocks::sections(&block.body) {
         if is_stage {
             has_stages = true;
@@ -56,7 +51,12 @@ fn read_material(block: &Block<'_>) -> Declaration {
             continue;
         }
         for (keyword, rest) in keywords(words) {
+            bars_shadows |= matches!(
+                keyword.as_str(),
+                "noshadows" | "twosided" | "backsided" | "translucent" | "decal_macro"
+            );
             match keyword.as_str() {
+                "forceshadows" => forces_shadows = true,
                 "qer_editorimage" => material.editor_image = first_path(rest),
                 "qer_trans" => {
                     material.editor_opacity = rest.first().and_then(|w| fraction(w.text))
@@ -78,6 +78,11 @@ fn read_material(block: &Block<'_>) -> Declaration {
         }
     }
     has_stages |= is_lit;
+    material.casts_shadows = (forces_shadows || bars_shadows).then_some(forces_shadows);
+    if !is_lit {
+        material.lighting.shading = Shading::FullBright;
+        material.light = has_stages.then(|| LightMaterial::read(&block.body).into());
+    }
     if !has_stages && !has_gui {
         material.flags |= SurfaceFlags::NO_DRAW;
     }

@@ -85,7 +85,7 @@ impl LightingReader {
                 self.has_lightmap_stage = true;
                 None
             }
-            ("rgbgen", "vertex" | "exactvertex") => {
+            ("rgbgen", "vertex" | "exactvertex" | "oneminusvertex") => {
                 self.has_vertex_stage = true;
                 None
             }

@@ -1,5 +1,6 @@
 //! Quake III shaders and Doom 3 materials, sound and damaged.
 
+use jamb_formats::material::expression::Inputs;
 use jamb_formats::material::{self, AlphaTest, Blend, MaterialFile, Sides, SurfaceFlags};
 use jamb_formats::shader;
 use jamb_formats::text::decode;
@@ -130,5 +131,49 @@ fn a_damaged_script_reports_only_lines_that_exist() {
             let last = lines.chain(file.declarations.iter().map(|declared| declared.line)).max();
             assert!(last <= Some(text.split(['\n', '\r']).count()));
         });
+    }
+}
+
+#[test]
+fn a_shader_is_sorted_by_its_first_stage_unless_it_says_otherwise() {
+    for (body, sort) in [
+        ("{ map a } { map b \n blendFunc add }", Some(3.0)),
+        ("{ map a \n blendFunc GL_ONE GL_ZERO }", Some(3.0)),
+        ("{ map a \n blendFunc GL_DST_ALPHA GL_ZERO }", Some(9.0)),
+        ("{ map a \n depthWrite \n blendFunc blend }", Some(5.0)),
+        ("polygonOffset { map a \n blendFunc add }", Some(4.0)),
+        ("sort 12.5x \n polygonOffset { map a }", Some(12.5)),
+        ("sort nearest \n skyParms - - -", Some(2.0)),
+        ("fogParms ( 1 1 1 ) 0", Some(7.0)),
+        ("surfaceparm nodraw", None),
+        ("{ videoMap a.roq }", None),
+        ("{ diffuseMap a }", None),
+    ] {
+        let file = shader::parse(&format!("a/b {{\n{body}\n}}"));
+        assert_eq!(file.declarations[0].program.as_ref().map(|it| it.sort), sort, "{body}");
+    }
+}
+
+#[test]
+fn a_lights_expressions_are_worked_out_as_the_game_does() {
+    let tables = "table wraps { { 2, 4 } } table stops { clamp { 2, 4, 8 } }";
+    let deep = "(".repeat(5000);
+    for (expression, wanted) in [
+        ("2+3*4", 14.0),
+        ("8 / 4 / 2", 4.0),
+        ("7.9 % 4 - -1", 4.0),
+        ("time>=1.5&&parm2!=0", 1.0),
+        ("WRAPS[ time*.5 ]", 3.0),
+        ("wraps[-0.25]", 3.0),
+        ("stops[0.75] + stops[9]", 14.0),
+        ("1 / 0", 0.0),
+        ("parm99", 1.0),
+        (&deep, 1.0),
+    ] {
+        let file = material::parse(&format!("{tables} a/b {{ {{ rgb {expression} }} }}"));
+        let tables = &file.tables.into_iter().collect();
+        let inputs = Inputs { seconds: 1.5, parameters: &[0.5; 12], tables };
+        let stage = &file.declarations[0].light.as_ref().unwrap().stages[0];
+        assert_eq!(stage.colour(inputs).x, wanted, "{expression}");
     }
 }
