@@ -1,8 +1,9 @@
 //! What to draw in one frame: plain data, made anew each time.
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DVec3, DVec4};
+use jamb_formats::material::program::Fog;
 
-use crate::{Camera, Colour, Lightmaps, Mesh, Overlay};
+use crate::{Camera, Colour, LightVolume, Lightmaps, Mesh, Overlay};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum FaceMode {
@@ -12,7 +13,7 @@ pub enum FaceMode {
     Flat,
     /// Edges alone.
     Wireframe,
-    /// Textures under the baked light of the frame's lightmaps.
+    /// Textures under the frame's lightmaps or light volumes.
     Lit,
     /// The baked light alone, each luxel as a square.
     Lightmap,
@@ -36,6 +37,9 @@ pub struct Instance<'a> {
     pub opacity: f32,
     /// Draws the edges boldly in this colour: over other edges, at any distance, and dimmed behind walls.
     pub highlight: Option<Colour>,
+    /// The compiler puts a model's vertices into the world, so its shaders reckon with where they are shown.
+    pub is_model: bool,
+    pub casts_shadows: bool,
 }
 
 impl<'a> Instance<'a> {
@@ -46,6 +50,8 @@ impl<'a> Instance<'a> {
             tint: Colour::CLEAR,
             opacity: 1.0,
             highlight: None,
+            is_model: false,
+            casts_shadows: true,
         }
     }
 }
@@ -59,6 +65,20 @@ pub struct Glow {
     pub position: DVec3,
     pub radius: f64,
     pub colour: Colour,
+}
+
+/// How many fogs one frame shows; the nearest in view are chosen.
+pub const MAX_FOGS: usize = 8;
+
+/// A box of fog.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FogVolume {
+    pub fog: Fog,
+    pub min: DVec3,
+    pub max: DVec3,
+    /// The side through which it is seen, as a plane that is positive inside. Without one, the eye
+    /// is taken to be inside.
+    pub surface: Option<DVec4>,
 }
 
 /// The editing grid. Lines thin out by themselves as they get too close to tell apart.
@@ -97,4 +117,9 @@ pub struct Frame<'a> {
     pub overlay: &'a Overlay,
     /// Those that the meshes' [`Light`](crate::Light)s have their slots in.
     pub lightmaps: Option<&'a Lightmaps>,
+    /// In seconds. `None` shows each face with its one picture, in place of its shader.
+    pub shader_time: Option<f64>,
+    pub fogs: &'a [FogVolume],
+    /// With these, [`FaceMode::Lit`] is black but for their light.
+    pub lights: Option<&'a [LightVolume]>,
 }

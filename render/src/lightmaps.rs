@@ -24,9 +24,13 @@ pub struct Lightmaps {
 
 impl Lightmaps {
     pub(crate) fn new(gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> Self {
+        Self::with_side(gpu, layout, ATLAS_SIDE)
+    }
+
+    pub(crate) fn with_side(gpu: &Gpu, layout: &wgpu::BindGroupLayout, side: u32) -> Self {
         let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: Some("lightmaps"),
-            size: extent([ATLAS_SIDE; 2]),
+            size: extent([side; 2]),
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
@@ -49,7 +53,7 @@ impl Lightmaps {
                 entry(1, wgpu::BindingResource::Sampler(&sampler)),
             ],
         });
-        let allocator = AtlasAllocator::new(size2(ATLAS_SIDE as i32, ATLAS_SIDE as i32));
+        let allocator = AtlasAllocator::new(size2(side as i32, side as i32));
         Self { gpu: gpu.clone(), allocator, texture, bindings }
     }
 

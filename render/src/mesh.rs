@@ -2,100 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::{DVec3, Vec2, Vec3};
 
+use crate::paint::{LightKind, LightVertex};
 use crate::pool::Piece;
-use crate::{Colour, Gpu, LightmapSlot, TextureSlot};
+use crate::shader::ShaderId;
+use crate::staged::{StagedBatch, StagedBuilder};
+use crate::{Blend, Colour, Corner, Gpu, Light, Paint, Shadow, TextureSlot};
 
-/// How a face combines with what is behind it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Blend {
-    #[default]
-    Opaque,
-    /// Opaque where the picture's alpha is at least a half, absent elsewhere.
-    CutOut,
-    /// Opaque and unlit, showing its picture as a cloud layer infinitely far away.
-    Sky,
-    /// The same, with a picture of every direction: see [`sky_box_direction`](crate::sky_box_direction).
-    SkyBox,
-    /// Darkens what is behind.
-    Multiply,
-    /// Covers by the picture's alpha times the paint's.
-    Translucent,
-    /// Brightens what is behind.
-    Additive,
-}
-
-impl Blend {
-    /// Whether it hides what is behind it.
-    pub fn is_solid(self) -> bool {
-        self <= Self::SkyBox
-    }
-}
-
-/// The look of a face.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Paint {
-    pub texture: TextureSlot,
-    /// Multiplies the picture.
-    pub colour: Colour,
-    pub blend: Blend,
-    pub is_two_sided: bool,
-    /// An editing aid, which a view can leave out without the mesh changing.
-    pub is_aid: bool,
-}
-
-impl Paint {
-    /// One colour and no picture; translucent if the colour is.
-    pub fn plain(colour: Colour) -> Self {
-        let blend = if colour.0[3] == u8::MAX { Blend::Opaque } else { Blend::Translucent };
-        Self { texture: TextureSlot::WHITE, colour, blend, is_two_sided: false, is_aid: false }
-    }
-}
-
-/// How a face is lit in a [mode that shows light](crate::FaceMode::shows_light).
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Light<'a> {
-    /// As in the other modes.
-    Shaded,
-    FullBright,
-    /// For each corner, its place on the lightmap, whose first luxel's centre is at 0, 0.
-    Lightmap(LightmapSlot, &'a [Vec2]),
-    /// For each corner, the luxel that holds its light.
-    Vertices(LightmapSlot, &'a [Vec2]),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum LightKind {
-    Shaded,
-    FullBright,
-    Lightmap,
-    Vertices,
-}
-
-impl LightKind {
-    pub fn is_baked(self) -> bool {
-        matches!(self, Self::Lightmap | Self::Vertices)
-    }
-}
-
-/// Kept apart from the [`FaceVertex`], so that a mesh without baked light does not pay for it.
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub(crate) struct LightVertex {
-    luxel: [f32; 2],
-    /// The slot's first and last luxel.
-    limits: [u16; 4],
-}
-
-/// A vertex of a curved surface.
-#[derive(Clone, Copy, Debug)]
-pub struct Corner {
-    pub position: Vec3,
-    pub normal: Vec3,
-    pub uv: Vec2,
-}
+static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -120,11 +37,15 @@ pub(crate) struct BatchKey {
     pub blend: Blend,
     pub is_two_sided: bool,
     pub is_aid: bool,
+    pub is_unlit: bool,
+    pub shadow: Shadow,
     pub light: LightKind,
     pub page: u16,
     /// The axis direction that all the triangles face, if any. Most faces of a map are axial, so skipping the
     /// batches that face away saves a software rasteriser half its vertex work.
     pub facing: Option<Facing>,
+    /// Last, so that a frame without shaders still draws neighbouring batches as one.
+    pub shader: Option<ShaderId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -145,6 +66,7 @@ impl Facing {
 #[derive(Default)]
 pub struct MeshBuilder {
     batches: BTreeMap<BatchKey, Triangles>,
+    staged: StagedBuilder,
     edge_vertices: Vec<EdgeVertex>,
     edge_indices: Vec<u32>,
     textures: Vec<TextureSlot>,
@@ -161,13 +83,20 @@ struct Triangles {
 impl Triangles {
     /// For the vertices that were just added.
     fn add_lights(&mut self, light: Light) {
-        let (Light::Lightmap(slot, luxels) | Light::Vertices(slot, luxels)) = light else { return };
-        let [left, top] = slot.corner;
-        let limits = [left, top, left + slot.size[0] - 1, top + slot.size[1] - 1];
-        let corner = Vec2::new(left.into(), top.into());
-        self.lights
-            .extend(luxels.iter().map(|it| LightVertex { luxel: (corner + it).into(), limits }));
-        self.lights.resize(self.vertices.len(), LightVertex { luxel: corner.into(), limits });
+        if light.kind().is_baked() {
+            let count = self.vertices.len() - self.lights.len();
+            self.lights.extend((0..count).map(|index| light.at_corner(index)));
+        }
+    }
+
+    /// Those from the `first` on, as they were given.
+    fn corners_from(&self, first: u32) -> Vec<Corner> {
+        let corner = |vertex: &FaceVertex| {
+            let [x, y, z, _] = vertex.normal_and_layer.map(f32::from);
+            let normal = Vec3::new(x, y, z).normalize_or_zero();
+            Corner { position: vertex.position.into(), normal, uv: vertex.uv.into() }
+        };
+        self.vertices[first as usize..].iter().map(corner).collect()
     }
 }
 
@@ -202,6 +131,10 @@ impl MeshBuilder {
         for last in first + 2..batch.vertices.len() as u32 {
             batch.indices.extend_from_slice(&[first, last - 1, last]);
         }
+        if let Some(staging) = paint.shader {
+            let corners = batch.corners_from(first);
+            self.staged.polygon(staging, light, &corners);
+        }
     }
 
     /// Adds triangles that index into `corners`. Any with an index out of range is left out.
@@ -224,7 +157,13 @@ impl MeshBuilder {
         let count = batch.vertices.len() as u32 - first;
         let sound =
             triangles.into_iter().filter(|triangle| triangle.iter().all(|&index| index < count));
+        let first_index = batch.indices.len();
         batch.indices.extend(sound.flatten().map(|index| first + index));
+        if let Some(staging) = paint.shader {
+            let corners = batch.corners_from(first);
+            let indices = Vec::from_iter(batch.indices[first_index..].iter().map(|it| it - first));
+            self.staged.triangles(staging, light, &corners, &indices);
+        }
     }
 
     /// Adds edges that index into `points`. Without a colour they take the view's.
@@ -246,16 +185,18 @@ impl MeshBuilder {
         if let Err(place) = self.textures.binary_search(&paint.texture) {
             self.textures.insert(place, paint.texture);
         }
-        let Paint { blend, is_two_sided, is_aid, texture, .. } = paint;
-        let light = match light {
-            Light::Shaded => LightKind::Shaded,
-            Light::FullBright => LightKind::FullBright,
-            Light::Lightmap(..) => LightKind::Lightmap,
-            Light::Vertices(..) => LightKind::Vertices,
+        let key = BatchKey {
+            blend: paint.blend,
+            is_two_sided: paint.is_two_sided,
+            is_aid: paint.is_aid,
+            is_unlit: paint.is_unlit,
+            shadow: paint.shadow,
+            light: light.kind(),
+            page: paint.texture.page,
+            facing,
+            shader: paint.shader.map(|staging| staging.id),
         };
-        self.batches
-            .entry(BatchKey { blend, is_two_sided, is_aid, light, page: texture.page, facing })
-            .or_default()
+        self.batches.entry(key).or_default()
     }
 
     /// Uploads the mesh, unless there is nothing in it.
@@ -295,8 +236,15 @@ impl MeshBuilder {
         }
         let lights_offset = bytes.len() as u64;
         bytes.extend_from_slice(bytemuck::cast_slice(&lights));
+        let staged_offset = bytes.len() as u64;
+        let (staged, staged_count) = self.staged.finish(&mut bytes, &mut indices);
+        for batch in &staged {
+            min = min.min(batch.min);
+            max = max.max(batch.max);
+        }
         // The highest 16-bit index restarts a primitive in GL.
-        let is_small = self.edge_vertices.len().max(vertex_count as usize) < usize::from(u16::MAX);
+        let is_small = self.edge_vertices.len().max(vertex_count.max(staged_count) as usize)
+            < usize::from(u16::MAX);
         let upload_indices = |bytes: &[u8]| gpu.indices.upload(&gpu.device, &gpu.queue, bytes);
         let (indices, index_format) = if is_small {
             let mut short: Vec<u16> = indices.iter().map(|&index| index as u16).collect();
@@ -311,6 +259,9 @@ impl MeshBuilder {
             index_format,
             faces_offset,
             lights_offset,
+            staged_offset,
+            staged,
+            serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed),
             edges,
             has_only_coloured_edges: self
                 .edge_vertices
@@ -347,10 +298,15 @@ pub(crate) struct Batch {
 
 /// Faces and edges on the GPU. It is culled as a whole and by batch, so keep what is in it close together.
 pub struct Mesh {
-    /// The edges' vertices, then from `faces_offset` the faces', then from `lights_offset` their light.
+    /// The edges' vertices, then from `faces_offset` the faces', from `lights_offset` their light,
+    /// and from `staged_offset` those of the faces as their shaders draw them.
     pub(crate) vertices: Piece,
     pub(crate) faces_offset: u64,
     pub(crate) lights_offset: u64,
+    pub(crate) staged_offset: u64,
+    pub(crate) staged: Vec<StagedBatch>,
+    /// No other mesh has had it, so it tells whether a shadow is still true.
+    pub(crate) serial: u64,
     pub(crate) indices: Piece,
     pub(crate) index_format: wgpu::IndexFormat,
     pub(crate) edges: Range<u32>,

@@ -1,16 +1,21 @@
 //! Render pipelines, each made when it is first needed: a software driver takes long to compile one.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
+use jamb_formats::material::program::Factor;
 use wgpu::{
-    BlendComponent, BlendFactor, BlendState, CompareFunction, PrimitiveTopology, ShaderStages,
+    BlendComponent, BlendFactor, BlendState, CompareFunction, DepthBiasState, PrimitiveTopology,
+    ShaderStages,
 };
 
-use crate::mesh::{EdgeVertex, FaceVertex, LightKind, LightVertex};
+use crate::mesh::{EdgeVertex, FaceVertex};
 use crate::overlay::{FillVertex, Stroke};
+use crate::paint::{LightKind, LightVertex};
+use crate::staged::StagedVertex;
 use crate::target::{COLOUR_FORMAT, DEPTH_FORMAT};
 use crate::uniforms::Placement;
+use crate::variants::{DepthLayer, DepthTest, FaceVariant, PassKind, PassVariant, Pipeline};
 use crate::{Blend, Gpu};
 
 const SHADER: &str = concat!(
@@ -21,40 +26,40 @@ const SHADER: &str = concat!(
     include_str!("shaders/backdrop.wgsl"),
 );
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum DepthTest {
-    Behind,
-    InFront,
-    Always,
-}
+/// Follows [`SHADER`]. It is compiled only once a view shows what the game would.
+const GAME_SHADER: &str =
+    concat!(include_str!("shaders/passes.wgsl"), include_str!("shaders/volumes.wgsl"));
 
-/// Features are compiled in or out, because a software rasteriser pays for both sides of a branch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct FaceVariant {
-    pub blend: Blend,
-    pub is_two_sided: bool,
-    pub is_textured: bool,
-    pub has_grid: bool,
-    pub has_glows: bool,
-    pub light: LightKind,
-    pub shows_luxels: bool,
-}
+/// Solid faces step back, so that edges, decals and triggers that lie on them win.
+const SOLID_BIAS: DepthBiasState = DepthBiasState { constant: -8, slope_scale: -1.0, clamp: 0.0 };
+const DECAL_BIAS: DepthBiasState = DepthBiasState { constant: -4, slope_scale: -0.5, clamp: 0.0 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Pipeline {
-    Faces(FaceVariant),
-    Edges(DepthTest),
-    Backdrop,
-    Fills(DepthTest),
-    Strokes(DepthTest),
+/// All that tells one pipeline from another.
+struct Description<'a> {
+    module: &'a wgpu::ShaderModule,
+    vertex: &'static str,
+    /// `None` draws a shadow map.
+    fragment: Option<&'static str>,
+    buffers: Buffers,
+    groups: Vec<&'a wgpu::BindGroupLayout>,
+    switches: Vec<(&'static str, bool)>,
+    topology: PrimitiveTopology,
+    cull: Option<wgpu::Face>,
+    blend: Option<[Factor; 2]>,
+    writes_depth: bool,
+    compare: CompareFunction,
+    bias: DepthBiasState,
 }
 
 pub(crate) struct Pipelines {
     gpu: Gpu,
     module: wgpu::ShaderModule,
+    game_module: OnceLock<wgpu::ShaderModule>,
     pub view_layout: wgpu::BindGroupLayout,
     pub page_layout: wgpu::BindGroupLayout,
     pub lightmap_layout: wgpu::BindGroupLayout,
+    pub pass_layout: wgpu::BindGroupLayout,
+    pub light_layout: wgpu::BindGroupLayout,
     made: Mutex<HashMap<Pipeline, wgpu::RenderPipeline>>,
 }
 
@@ -63,6 +68,11 @@ const FACE_VERTEX: wgpu::VertexBufferLayout = per_vertex::<FaceVertex>(
 );
 const LIGHT_VERTEX: wgpu::VertexBufferLayout =
     per_vertex::<LightVertex>(&wgpu::vertex_attr_array![9 => Float32x2, 10 => Uint16x4]);
+const STAGED_VERTEX: wgpu::VertexBufferLayout = per_vertex::<StagedVertex>(
+    &wgpu::vertex_attr_array![
+        0 => Float32x3, 1 => Float32x2, 2 => Float32x3, 3 => Float32x3, 9 => Float32x2, 10 => Uint16x4,
+    ],
+);
 const EDGE_VERTEX: wgpu::VertexBufferLayout =
     per_vertex::<EdgeVertex>(&wgpu::vertex_attr_array![0 => Float32x3, 1 => Unorm8x4]);
 const FILL_VERTEX: wgpu::VertexBufferLayout =
@@ -73,6 +83,12 @@ const STROKE: wgpu::VertexBufferLayout = per_instance::<Stroke>(
 const PLACEMENT: wgpu::VertexBufferLayout = per_instance::<Placement>(
     &wgpu::vertex_attr_array![4 => Float32x4, 5 => Float32x4, 6 => Float32x4, 7 => Unorm8x4, 8 => Float32x3],
 );
+
+type Buffers = &'static [Option<wgpu::VertexBufferLayout<'static>>];
+const FACE_BUFFERS: Buffers = &[Some(FACE_VERTEX), Some(PLACEMENT)];
+const LIT_FACE_BUFFERS: Buffers = &[Some(FACE_VERTEX), Some(PLACEMENT), Some(LIGHT_VERTEX)];
+const STAGED_BUFFERS: Buffers = &[Some(STAGED_VERTEX), Some(PLACEMENT)];
+const EDGE_BUFFERS: Buffers = &[Some(EDGE_VERTEX), Some(PLACEMENT)];
 
 const fn per_vertex<T>(attributes: &[wgpu::VertexAttribute]) -> wgpu::VertexBufferLayout<'_> {
     wgpu::VertexBufferLayout {
@@ -104,23 +120,38 @@ impl Pipelines {
                 entries: &entries,
             })
         };
-        let uniform = wgpu::BindingType::Buffer {
+        let buffer = |has_dynamic_offset| wgpu::BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: false,
+            has_dynamic_offset,
             min_binding_size: None,
         };
+        let uniform = buffer(false);
         let texture = |view_dimension| wgpu::BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float { filterable: true },
             view_dimension,
             multisampled: false,
         };
         let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-        let source = wgpu::ShaderSource::Wgsl(SHADER.into());
+        let shadow_map = wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Depth,
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
+        let comparison = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
+        let page = texture(wgpu::TextureViewDimension::D2Array);
         Self {
             gpu: gpu.clone(),
-            module: gpu
-                .device
-                .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("jamb"), source }),
+            module: module(gpu, SHADER),
+            game_module: OnceLock::new(),
+            pass_layout: layout(
+                "pass",
+                &[(ShaderStages::VERTEX_FRAGMENT, buffer(true)), (ShaderStages::FRAGMENT, sampler)],
+            ),
+            light_layout: layout(
+                "light",
+                &[uniform, page, page, sampler, shadow_map, comparison]
+                    .map(|binding| (ShaderStages::FRAGMENT, binding)),
+            ),
             view_layout: layout("view", &[(ShaderStages::VERTEX_FRAGMENT, uniform)]),
             lightmap_layout: layout(
                 "lightmaps",
@@ -132,7 +163,7 @@ impl Pipelines {
             page_layout: layout(
                 "texture page",
                 &[
-                    (ShaderStages::FRAGMENT, texture(wgpu::TextureViewDimension::D2Array)),
+                    (ShaderStages::FRAGMENT, page),
                     (ShaderStages::FRAGMENT, sampler),
                     (ShaderStages::VERTEX, uniform),
                 ],
@@ -147,115 +178,199 @@ impl Pipelines {
     }
 
     fn make(&self, pipeline: Pipeline) -> wgpu::RenderPipeline {
-        use PrimitiveTopology::{LineList, TriangleList, TriangleStrip};
-        let (vertex, fragment, buffers, topology, test): (_, _, &[_], _, _) = match pipeline {
-            Pipeline::Faces(variant) if variant.light.is_baked() => (
-                "lit_face_vertex",
-                "lit_face_fragment",
-                &[Some(FACE_VERTEX), Some(PLACEMENT), Some(LIGHT_VERTEX)],
-                TriangleList,
-                DepthTest::InFront,
-            ),
-            Pipeline::Faces(_) => (
-                "face_vertex",
-                "face_fragment",
-                &[Some(FACE_VERTEX), Some(PLACEMENT)],
-                TriangleList,
-                DepthTest::InFront,
-            ),
-            Pipeline::Edges(test) => (
-                "edge_vertex",
-                "plain_fragment",
-                &[Some(EDGE_VERTEX), Some(PLACEMENT)],
-                LineList,
-                test,
-            ),
-            Pipeline::Backdrop => {
-                ("backdrop_vertex", "backdrop_fragment", &[], TriangleList, DepthTest::InFront)
-            }
-            Pipeline::Fills(test) => {
-                ("fill_vertex", "plain_fragment", &[Some(FILL_VERTEX)], TriangleList, test)
-            }
-            Pipeline::Strokes(test) => {
-                ("stroke_vertex", "stroke_fragment", &[Some(STROKE)], TriangleStrip, test)
-            }
+        let over = |vertex, buffers, topology, test| Description {
+            topology,
+            compare: match test {
+                DepthTest::Behind => CompareFunction::Less,
+                DepthTest::InFront => CompareFunction::GreaterEqual,
+                DepthTest::Always => CompareFunction::Always,
+            },
+            ..self.translucent(vertex, "plain_fragment", buffers)
         };
-        let faces = if let Pipeline::Faces(variant) = pipeline { Some(variant) } else { None };
-        let constants = faces.map_or(Vec::new(), |variant| {
-            let switches = [
+        self.create(match pipeline {
+            Pipeline::Faces(variant) => self.faces(variant),
+            Pipeline::Pass(variant) => self.pass(variant),
+            Pipeline::Interaction { is_two_sided } => Description {
+                module: self.game_module(),
+                groups: vec![&self.view_layout, &self.page_layout, &self.light_layout],
+                switches: vec![("IS_TEXTURED", true), ("IS_TWO_SIDED", is_two_sided)],
+                cull: cull_unless(is_two_sided),
+                blend: Some([Factor::One, Factor::One]),
+                compare: CompareFunction::Equal,
+                bias: SOLID_BIAS,
+                ..self.translucent("interaction_vertex", "interaction_fragment", FACE_BUFFERS)
+            },
+            // As in the game, it is the faces that look away from a light that stop it.
+            Pipeline::Shadow { is_mirrored } => Description {
+                module: self.game_module(),
+                fragment: None,
+                cull: Some(if is_mirrored { wgpu::Face::Back } else { wgpu::Face::Front }),
+                writes_depth: true,
+                ..self.translucent("shadow_vertex", "", FACE_BUFFERS)
+            },
+            Pipeline::Edges(test) => {
+                over("edge_vertex", EDGE_BUFFERS, PrimitiveTopology::LineList, test)
+            }
+            Pipeline::Backdrop => self.translucent("backdrop_vertex", "backdrop_fragment", &[]),
+            Pipeline::Fills(test) => {
+                over("fill_vertex", &[Some(FILL_VERTEX)], PrimitiveTopology::TriangleList, test)
+            }
+            Pipeline::Strokes(test) => Description {
+                fragment: Some("stroke_fragment"),
+                ..over("stroke_vertex", &[Some(STROKE)], PrimitiveTopology::TriangleStrip, test)
+            },
+        })
+    }
+
+    fn game_module(&self) -> &wgpu::ShaderModule {
+        self.game_module.get_or_init(|| module(&self.gpu, &[SHADER, GAME_SHADER].concat()))
+    }
+
+    /// Triangles in premultiplied colours, which leave the depth alone.
+    fn translucent(
+        &self,
+        vertex: &'static str,
+        fragment: &'static str,
+        buffers: Buffers,
+    ) -> Description<'_> {
+        Description {
+            module: &self.module,
+            vertex,
+            fragment: Some(fragment),
+            buffers,
+            groups: vec![&self.view_layout],
+            switches: Vec::new(),
+            topology: PrimitiveTopology::TriangleList,
+            cull: None,
+            blend: Some([Factor::One, Factor::OneMinusSourceAlpha]),
+            writes_depth: false,
+            compare: CompareFunction::GreaterEqual,
+            bias: DepthBiasState::default(),
+        }
+    }
+
+    fn faces(&self, variant: FaceVariant) -> Description<'_> {
+        let FaceVariant { blend, light, .. } = variant;
+        let mut groups = vec![&self.view_layout, &self.page_layout];
+        let usual = if light.is_baked() {
+            groups.push(&self.lightmap_layout);
+            self.translucent("lit_face_vertex", "lit_face_fragment", LIT_FACE_BUFFERS)
+        } else {
+            self.translucent("face_vertex", "face_fragment", FACE_BUFFERS)
+        };
+        let takes_shade = matches!(blend, Blend::Opaque | Blend::CutOut | Blend::Translucent);
+        Description {
+            groups,
+            switches: vec![
                 ("IS_TEXTURED", variant.is_textured),
                 ("HAS_GRID", variant.has_grid),
                 ("HAS_GLOWS", variant.has_glows),
-                ("IS_SOLID", variant.blend.is_solid()),
-                ("IS_CUT_OUT", variant.blend == Blend::CutOut),
-                ("IS_SKY", variant.blend == Blend::Sky),
-                ("IS_SKY_BOX", variant.blend == Blend::SkyBox),
-                (
-                    "IS_SHADED",
-                    variant.light == LightKind::Shaded
-                        && matches!(
-                            variant.blend,
-                            Blend::Opaque | Blend::CutOut | Blend::Translucent
-                        ),
-                ),
-                ("IS_VERTEX_LIT", variant.light == LightKind::Vertices),
+                ("HAS_FOG", variant.has_fog),
+                ("IS_SOLID", blend.is_solid()),
+                ("IS_CUT_OUT", blend == Blend::CutOut),
+                ("IS_SKY", blend == Blend::Sky),
+                ("IS_SKY_BOX", blend == Blend::SkyBox),
+                ("IS_SHADED", light == LightKind::Shaded && takes_shade),
+                ("IS_DARK", light == LightKind::Dark),
+                ("IS_VERTEX_LIT", light == LightKind::Vertices),
                 ("SHOWS_LUXELS", variant.shows_luxels),
-            ];
-            switches.map(|(name, is_on)| (name, f64::from(is_on))).to_vec()
-        });
+            ],
+            cull: cull_unless(variant.is_two_sided),
+            blend: match blend {
+                Blend::Opaque | Blend::CutOut | Blend::Sky | Blend::SkyBox => None,
+                Blend::Translucent => usual.blend,
+                Blend::Additive => Some([Factor::One, Factor::One]),
+                Blend::Multiply => Some([Factor::Destination, Factor::OneMinusSourceAlpha]),
+            },
+            writes_depth: blend.is_solid(),
+            bias: if blend.is_solid() { SOLID_BIAS } else { usual.bias },
+            ..usual
+        }
+    }
+
+    fn pass(&self, variant: PassVariant) -> Description<'_> {
+        let fragment = match variant.kind {
+            PassKind::Image => "image_pass",
+            PassKind::Lightmap => "lightmap_pass",
+            PassKind::SkyBox => "sky_box_pass",
+            PassKind::Clouds => "clouds_pass",
+            PassKind::Glows => "glows_pass",
+            PassKind::Finish => "finish_pass",
+        };
+        let usual = self.translucent("pass_vertex", fragment, STAGED_BUFFERS);
+        Description {
+            module: self.game_module(),
+            groups: vec![
+                &self.view_layout,
+                &self.page_layout,
+                &self.lightmap_layout,
+                &self.pass_layout,
+            ],
+            switches: vec![
+                ("IS_BLENDED", variant.blend.is_some()),
+                ("IS_CUT_OUT", variant.has_alpha_test),
+                ("HAS_FOG", variant.has_fog),
+                ("HAS_GRID", variant.has_grid),
+            ],
+            cull: cull_unless(variant.is_two_sided),
+            blend: variant.blend,
+            writes_depth: variant.writes_depth,
+            compare: if variant.needs_equal_depth { CompareFunction::Equal } else { usual.compare },
+            bias: match variant.layer {
+                DepthLayer::Solid => SOLID_BIAS,
+                DepthLayer::Decal => DECAL_BIAS,
+                DepthLayer::Blended => usual.bias,
+            },
+            ..usual
+        }
+    }
+
+    fn create(&self, description: Description<'_>) -> wgpu::RenderPipeline {
+        let Description { module, vertex, fragment, buffers, .. } = description;
+        let switches = description.switches.iter();
+        let constants = Vec::from_iter(switches.map(|&(name, is_on)| (name, f64::from(is_on))));
         let options =
             wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-        let blend = faces.map_or(Blend::Translucent, |variant| variant.blend);
-        let groups =
-            [Some(&self.view_layout), Some(&self.page_layout), Some(&self.lightmap_layout)];
-        let group_count = faces.map_or(1, |variant| 2 + usize::from(variant.light.is_baked()));
         let layout = self.gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
-            bind_group_layouts: &groups[..group_count],
+            bind_group_layouts: &Vec::from_iter(description.groups.into_iter().map(Some)),
             immediate_size: 0,
         });
+        let targets = [Some(wgpu::ColorTargetState {
+            format: COLOUR_FORMAT,
+            blend: description.blend.map(blend_state),
+            write_mask: wgpu::ColorWrites::ALL,
+        })];
         self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(vertex),
             layout: Some(&layout),
             vertex: wgpu::VertexState {
-                module: &self.module,
+                module,
                 entry_point: Some(vertex),
                 compilation_options: options.clone(),
                 buffers,
             },
             primitive: wgpu::PrimitiveState {
-                topology,
-                cull_mode: faces.filter(|variant| !variant.is_two_sided).map(|_| wgpu::Face::Back),
+                topology: description.topology,
+                cull_mode: description.cull,
                 ..Default::default()
             },
             depth_stencil: Some(wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
-                depth_write_enabled: Some(blend.is_solid()),
-                depth_compare: Some(match test {
-                    DepthTest::Behind => CompareFunction::Less,
-                    DepthTest::InFront => CompareFunction::GreaterEqual,
-                    DepthTest::Always => CompareFunction::Always,
-                }),
+                depth_write_enabled: Some(description.writes_depth),
+                depth_compare: Some(description.compare),
                 stencil: wgpu::StencilState::default(),
-                // Solid faces step back, so that edges, decals and triggers that lie on them win.
-                bias: match blend.is_solid() {
-                    true => wgpu::DepthBiasState { constant: -8, slope_scale: -1.0, clamp: 0.0 },
-                    false => wgpu::DepthBiasState::default(),
-                },
+                bias: description.bias,
             }),
             multisample: wgpu::MultisampleState {
-                count: self.gpu.sample_count(),
+                count: if fragment.is_some() { self.gpu.sample_count() } else { 1 },
                 ..Default::default()
             },
-            fragment: Some(wgpu::FragmentState {
-                module: &self.module,
-                entry_point: Some(fragment),
+            fragment: fragment.map(|entry_point| wgpu::FragmentState {
+                module,
+                entry_point: Some(entry_point),
                 compilation_options: options,
-                targets: &[Some(wgpu::ColorTargetState {
-                    format: COLOUR_FORMAT,
-                    blend: blend_state(blend),
-                    write_mask: wgpu::ColorWrites::ALL,
-                })],
+                targets: &targets,
             }),
             multiview_mask: None,
             cache: None,
@@ -263,18 +378,31 @@ impl Pipelines {
     }
 }
 
-/// Shaders write premultiplied colours. The target stays opaque.
-fn blend_state(blend: Blend) -> Option<BlendState> {
-    let component = |src_factor, dst_factor| BlendComponent {
+fn module(gpu: &Gpu, text: &str) -> wgpu::ShaderModule {
+    let source = wgpu::ShaderSource::Wgsl(text.into());
+    gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("jamb"), source })
+}
+
+fn cull_unless(is_two_sided: bool) -> Option<wgpu::Face> {
+    (!is_two_sided).then_some(wgpu::Face::Back)
+}
+
+/// The target stays opaque.
+fn blend_state(factors: [Factor; 2]) -> BlendState {
+    let component = |[src_factor, dst_factor]: [BlendFactor; 2]| BlendComponent {
         src_factor,
         dst_factor,
         ..BlendComponent::REPLACE
     };
-    let color = match blend {
-        Blend::Opaque | Blend::CutOut | Blend::Sky | Blend::SkyBox => return None,
-        Blend::Translucent => component(BlendFactor::One, BlendFactor::OneMinusSrcAlpha),
-        Blend::Additive => component(BlendFactor::One, BlendFactor::One),
-        Blend::Multiply => component(BlendFactor::Dst, BlendFactor::OneMinusSrcAlpha),
-    };
-    Some(BlendState { color, alpha: component(BlendFactor::Zero, BlendFactor::One) })
+    let color = component(factors.map(|factor| match factor {
+        Factor::Zero => BlendFactor::Zero,
+        Factor::One => BlendFactor::One,
+        Factor::Source => BlendFactor::Src,
+        Factor::OneMinusSource => BlendFactor::OneMinusSrc,
+        Factor::SourceAlpha => BlendFactor::SrcAlpha,
+        Factor::OneMinusSourceAlpha => BlendFactor::OneMinusSrcAlpha,
+        Factor::Destination => BlendFactor::Dst,
+        Factor::OneMinusDestination => BlendFactor::OneMinusDst,
+    }));
+    BlendState { color, alpha: component([BlendFactor::Zero, BlendFactor::One]) }
 }

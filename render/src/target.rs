@@ -1,5 +1,7 @@
 //! The textures that one view is drawn into.
 
+use std::collections::HashMap;
+
 use crate::{Error, Gpu};
 
 pub(crate) const COLOUR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -9,6 +11,8 @@ pub(crate) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth3
 #[derive(Default)]
 pub struct Target {
     attachments: Option<Attachments>,
+    /// Those of the last frame, by what they show.
+    pub(crate) shadow_maps: HashMap<u64, wgpu::TextureView>,
 }
 
 pub(crate) struct Attachments {

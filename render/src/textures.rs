@@ -21,6 +21,7 @@ struct Page {
 
 struct Storage {
     texture: wgpu::Texture,
+    view: wgpu::TextureView,
     /// For each layer: its mean colour, and 1 once it is filled.
     means: wgpu::Buffer,
     bindings: wgpu::BindGroup,
@@ -37,20 +38,7 @@ pub struct Textures {
 
 impl Textures {
     pub(crate) fn new(gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> Self {
-        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-            address_mode_u: wgpu::AddressMode::Repeat,
-            address_mode_v: wgpu::AddressMode::Repeat,
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            mipmap_filter: if gpu.is_frugal() {
-                wgpu::MipmapFilterMode::Nearest
-            } else {
-                wgpu::MipmapFilterMode::Linear
-            },
-            // Mesa 22's software filter takes minutes over a face that is seen edge on.
-            anisotropy_clamp: if gpu.is_software() { 1 } else { 16 },
-            ..Default::default()
-        });
+        let sampler = sampler(gpu, wgpu::AddressMode::Repeat);
         let blank = Storage::new(gpu, layout, &sampler, 2, MIN_LAYERS);
         let mut textures =
             Self { gpu: gpu.clone(), layout: layout.clone(), sampler, pages: Vec::new(), blank };
@@ -132,13 +120,34 @@ impl Textures {
     }
 
     pub(crate) fn bindings(&self, page: u16) -> &wgpu::BindGroup {
-        &self
-            .pages
-            .get(usize::from(page))
-            .and_then(|page| page.storage.as_ref())
-            .unwrap_or(&self.blank)
-            .bindings
+        &self.storage(page).bindings
     }
+
+    pub(crate) fn view(&self, page: u16) -> &wgpu::TextureView {
+        &self.storage(page).view
+    }
+
+    fn storage(&self, page: u16) -> &Storage {
+        let page = self.pages.get(usize::from(page));
+        page.and_then(|page| page.storage.as_ref()).unwrap_or(&self.blank)
+    }
+}
+
+pub(crate) fn sampler(gpu: &Gpu, mode: wgpu::AddressMode) -> wgpu::Sampler {
+    gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+        address_mode_u: mode,
+        address_mode_v: mode,
+        mag_filter: wgpu::FilterMode::Linear,
+        min_filter: wgpu::FilterMode::Linear,
+        mipmap_filter: if gpu.is_frugal() {
+            wgpu::MipmapFilterMode::Nearest
+        } else {
+            wgpu::MipmapFilterMode::Linear
+        },
+        // Mesa 22's software filter takes minutes over a face that is seen edge on.
+        anisotropy_clamp: if gpu.is_software() { 1 } else { 16 },
+        ..Default::default()
+    })
 }
 
 fn layers_of(side: u32) -> u32 {
@@ -185,6 +194,6 @@ impl Storage {
                 wgpu::BindGroupEntry { binding: 2, resource: means.as_entire_binding() },
             ],
         });
-        Self { texture, means, bindings }
+        Self { texture, view, means, bindings }
     }
 }

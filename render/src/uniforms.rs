@@ -1,8 +1,8 @@
 //! The per-view and per-instance values that the shaders read. The layouts match `shaders/common.wgsl`.
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DMat4, DVec3, DVec4};
 
-use crate::{Colour, Frame, Glow, Instance, Lens, MAX_GLOWS, Projector};
+use crate::{Colour, FogVolume, Frame, Glow, Instance, Lens, MAX_FOGS, MAX_GLOWS, Projector};
 
 /// Stands in for an infinite distance in `f32`.
 const ENDLESS: f64 = 1e30;
@@ -29,9 +29,35 @@ pub(crate) struct ViewUniform {
     axis_colours: [[f32; 4]; 3],
     glow_places: [[f32; 4]; MAX_GLOWS],
     glow_colours: [[f32; 4]; MAX_GLOWS],
+    /// For each: its lowest corner, highest corner and surface, then its colour and 1 / its depth.
+    fogs: [[[f32; 4]; 4]; MAX_FOGS],
+    /// Only the first is used.
+    fog_count: [u32; 4],
+}
+
+/// The nearest that are in view.
+pub(crate) fn fogs_in_view<'a>(frame: &Frame<'a>, projector: &Projector) -> Vec<&'a FogVolume> {
+    let eye = projector.camera.eye;
+    let is_seen =
+        |it: &&FogVolume| projector.sees_box(it.min.midpoint(it.max), (it.max - it.min) / 2.0);
+    let mut fogs = Vec::from_iter(frame.fogs.iter().filter(is_seen));
+    fogs.sort_by_key(|it| eye.max(it.min).min(it.max).distance(eye) as i64);
+    fogs.truncate(MAX_FOGS);
+    fogs
+}
+
+/// The same plane, for positions that are measured from the eye.
+pub(crate) fn from_eye(plane: DVec4, eye: DVec3) -> DVec4 {
+    plane.with_w(plane.dot(eye.extend(1.0)))
 }
 
 impl ViewUniform {
+    /// All that drawing a shadow map reads.
+    pub fn of_shadow(clip_from_eye: DMat4) -> Self {
+        let clip_from_eye = clip_from_eye.as_mat4().to_cols_array_2d();
+        Self { clip_from_eye, ..bytemuck::Zeroable::zeroed() }
+    }
+
     pub fn new(frame: &Frame, projector: &Projector) -> Self {
         let (camera, style) = (projector.camera, &frame.style);
         let (far, edge_distance) = match camera.lens {
@@ -53,7 +79,20 @@ impl ViewUniform {
                 (glow.position - camera.eye).extend(glow.radius.max(1.0)).as_vec4().into();
             glow_colours[index] = glow.colour.to_unit();
         }
+        let volumes = fogs_in_view(frame, projector);
+        let mut fogs = [[[0.0; 4]; 4]; MAX_FOGS];
+        for (place, FogVolume { fog, min, max, surface }) in fogs.iter_mut().zip(&volumes) {
+            let surface = surface.map_or(DVec4::W, |plane| from_eye(plane, camera.eye));
+            *place = [
+                (min - camera.eye).as_vec3().extend(0.0).into(),
+                (max - camera.eye).as_vec3().extend(0.0).into(),
+                surface.as_vec4().into(),
+                fog.colour.extend(fog.opaque_depth.recip()).into(),
+            ];
+        }
         Self {
+            fogs,
+            fog_count: [volumes.len() as u32; 4],
             clip_from_eye: projector.clip_from_eye.as_mat4().to_cols_array_2d(),
             eye: camera.eye.as_vec3().into(),
             is_perspective: projector.is_perspective().into(),

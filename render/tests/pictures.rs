@@ -91,6 +91,9 @@ impl Stage {
             glows,
             overlay,
             lightmaps: None,
+            shader_time: None,
+            fogs: &[],
+            lights: None,
         };
         let mut target = Target::default();
         let report = self.renderer.draw(&mut target, &frame);

@@ -88,3 +88,18 @@ fn a_lit_door_carries_its_lightmap_and_a_map_without_lights_stays_visible() {
     let (unlit, warning) = middle("dark.map", "--lit");
     assert!(unlit == middle("dark.map", "").0 && warning.contains("no lights"), "{warning}");
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_script_fades_in_the_light_behind_the_vaults_door() {
+    let shell = Shell::new();
+    shell.write("vault.map", jamb_assets::samples::VAULT);
+    shell.write("vault.script", jamb_assets::samples::VAULT_SCRIPT);
+    let red_of_far_wall = |at: u32| {
+        let camera = "--camera '0 120 120 90 0'";
+        shell.ok(&format!("render vault.map -o a.png --size 9x9 --clean --lit {camera} --at {at}"));
+        image::open(shell.path("a.png")).unwrap().into_rgb8().get_pixel(4, 4).0[0]
+    };
+    let [dark, fading, lit] = [400, 3700, 9000].map(red_of_far_wall);
+    assert!(dark < 40 && dark + 20 < fading && fading + 20 < lit, "{dark} {fading} {lit}");
+}

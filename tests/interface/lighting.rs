@@ -2,6 +2,7 @@
 
 use egui::Event;
 use egui_kittest::kittest::Queryable;
+use jamb_workspace::Shading;
 
 use crate::desk::Desk;
 
@@ -45,4 +46,33 @@ fn the_light_follows_edits_and_a_luxel_tells_what_made_it() {
     desk.run("select class light");
     desk.run("delete");
     desk.wait_until(|desk| says(desk, "has no lights"));
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_sample_opens_lit_and_only_animated_shaders_keep_the_window_awake() {
+    let mut desk = Desk::start(tempfile::tempdir().unwrap(), None, Some("doom3"), true);
+    desk.run("view lit");
+    desk.wait_until(|desk| says(desk, "has no lights"));
+    desk.run("view textured");
+    desk.run("sample vault");
+    let map = desk.app().map();
+    assert_eq!(map.shading(&desk.app().settings), Shading::Lit);
+    assert_eq!(desk.app().settings.panes.shading, Shading::Textured, "other maps are not lit");
+
+    desk.press("Escape");
+    desk.run("view textured");
+    let is_awake = |desk: &Desk| {
+        let mut viewports = desk.harness.output().viewport_output.values();
+        viewports.any(|viewport| viewport.repaint_delay.is_zero())
+    };
+    desk.wait_until(|desk| !is_awake(desk));
+    desk.menu(&["View", "Faces", "Animate shaders"]);
+    for _ in 0..20 {
+        desk.harness.step();
+        assert!(is_awake(&desk));
+    }
+    assert!(desk.app().map().shader_seconds >= Some(1.0));
+    desk.run("view animate");
+    desk.wait_until(|desk| !is_awake(desk));
 }

@@ -170,6 +170,7 @@ pub enum ViewAction {
     NextShading,
     Toggle2dFaces,
     ToggleLabels,
+    ToggleAnimation,
     /// An empty name takes the first free number.
     AddBookmark(String),
     GoToBookmark(String),

@@ -8,7 +8,7 @@ use jamb_assets::{Game, samples};
 use jamb_job::Wake;
 use jamb_scene::opening_camera;
 use jamb_tools::Editor;
-use jamb_workspace::{MapScripts, OpenedMap};
+use jamb_workspace::{MapScripts, OpenedMap, Shading};
 
 use crate::map::{LoadedMap, MapServices, MapSource, OpenMap, Sample};
 use crate::panels::PanelStates;
@@ -43,6 +43,9 @@ impl MapSession {
             OpenMap::new(document, game, file, side_file, source.name(), setup.services, wake);
         aim_cameras(&mut map.workbench.editor, setup.view_size);
         map.apply_camera_box();
+        if matches!(source, MapSource::Sample(_)) && setup.graphics.is_some() {
+            map.own_shading = Some(Shading::Lit);
+        }
         let mut views = Viewports::new(&map, setup.graphics);
         match &source {
             MapSource::Sample(Sample::Manor) => {

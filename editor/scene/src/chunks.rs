@@ -141,6 +141,18 @@ impl Chunks {
         }
     }
 
+    /// Notes that any object may look different.
+    pub fn outdate_all(&mut self) {
+        for part in self.chunks.iter_mut().flat_map(|chunk| &mut chunk.parts) {
+            part.is_built = false;
+        }
+    }
+
+    pub fn is_shown(&self, object: ObjectId) -> bool {
+        let mut parts = self.home(object).into_iter().flat_map(|home| &self.chunks[home].parts);
+        parts.any(|part| part.objects.binary_search(&object).is_ok())
+    }
+
     pub fn reconsider_all(&mut self) {
         (0..self.chunks.len()).for_each(|index| self.mark(index));
     }

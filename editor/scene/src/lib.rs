@@ -10,6 +10,8 @@ mod chunks;
 mod doors;
 mod entity_names;
 mod entity_visual;
+mod fog;
+mod game_view;
 mod label;
 mod light_job;
 mod links;
@@ -23,6 +25,7 @@ mod shapes;
 mod sky;
 mod texture_loader;
 mod view_params;
+mod volumes;
 
 pub use cache::SceneCache;
 pub use jamb_render::{Colour, Error, FaceMode, Gpu, Target};

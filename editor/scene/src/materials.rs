@@ -4,12 +4,14 @@ use std::collections::{BTreeSet, HashMap};
 
 use glam::DVec2;
 use jamb_assets::Game;
+use jamb_assets::materials::program::{Fog, Source};
 use jamb_assets::materials::{self, Material, Sides};
 use jamb_geometry::MaterialName;
-use jamb_render::{Blend, Colour, Paint, TextureSlot, Textures};
+use jamb_render::{Blend, Colour, Paint, Renderer, Shader, Shadow, TextureSlot, Textures};
 use rayon::prelude::*;
 
 use crate::sky;
+use crate::texture_loader::TextureSource;
 
 #[derive(Clone, Copy)]
 pub(crate) struct RenderMaterial {
@@ -23,7 +25,12 @@ pub(crate) struct RenderMaterial {
 #[derive(Default)]
 pub(crate) struct MaterialCache {
     by_name: HashMap<MaterialName, RenderMaterial>,
-    by_slot: HashMap<TextureSlot, MaterialName>,
+    by_slot: HashMap<TextureSlot, TextureSource>,
+    /// The images of shaders and lights, by lower-case path. `None` for one that cannot be read.
+    images: HashMap<String, Option<TextureSlot>>,
+    fogs: HashMap<MaterialName, Fog>,
+    /// Materials get their shaders only once a view has asked for them.
+    has_shaders: bool,
 }
 
 impl MaterialCache {
@@ -32,7 +39,7 @@ impl MaterialCache {
     }
 
     /// Reads the materials' scripts and image headers, and decodes no pixels.
-    pub fn load(&mut self, game: &Game, textures: &mut Textures, names: BTreeSet<MaterialName>) {
+    pub fn load(&mut self, game: &Game, renderer: &mut Renderer, names: BTreeSet<MaterialName>) {
         let names: Vec<MaterialName> =
             names.into_iter().filter(|&name| !self.contains(name)).collect();
         let sizes: Vec<[u32; 2]> = names.par_iter().map(|name| game.materials.size(name)).collect();
@@ -48,21 +55,82 @@ impl MaterialCache {
             } else {
                 1
             };
-            let texture = textures.reserve(size.map(|side| side.max(least_side)));
+            let texture = renderer.textures.reserve(size.map(|side| side.max(least_side)));
+            let has_volumes = game.profile.engine.lights_by_volumes();
             let paint = Paint {
                 texture,
                 colour: Colour::WHITE.faded(opacity_of(&material)),
                 blend: blend_of(&material),
                 is_two_sided: material.sides == Sides::Both && !material.is_sky(),
                 is_aid: material.is_tool() && !material.is_sky(),
+                shader: None,
+                is_unlit: has_volumes && material.is_full_bright(),
+                shadow: if has_volumes && casts_shadows(&material) {
+                    Shadow::Cast
+                } else {
+                    Shadow::None
+                },
             };
             let texture_size = DVec2::from(size.map(f64::from));
             self.by_name.insert(
                 name,
                 RenderMaterial { paint, texture_size, is_reversed: material.sides == Sides::Back },
             );
-            self.by_slot.insert(texture, name);
+            self.by_slot.insert(texture, TextureSource::Material(name));
+            if self.has_shaders {
+                self.load_shader(game, renderer, name);
+            }
         }
+    }
+
+    /// Gives the materials their shaders, from now on too. Returns whether any gained one.
+    pub fn load_shaders(&mut self, game: &Game, renderer: &mut Renderer) -> bool {
+        if std::mem::replace(&mut self.has_shaders, true) {
+            return false;
+        }
+        for name in BTreeSet::from_iter(self.by_name.keys().copied()) {
+            self.load_shader(game, renderer, name);
+        }
+        self.has_any_shader()
+    }
+
+    pub fn has_any_shader(&self) -> bool {
+        self.by_name.values().any(|material| material.paint.shader.is_some())
+    }
+
+    fn load_shader(&mut self, game: &Game, renderer: &mut Renderer, name: MaterialName) {
+        let material = game.materials.get(&name);
+        self.fogs.extend(material.fog().map(|fog| (name, fog)));
+        let Some(program) = game.materials.program(&material) else { return };
+        let frames = program.passes.iter().map(|pass| match &pass.source {
+            Source::Images { paths, .. } => {
+                paths.iter().map(|path| self.image(game, &mut renderer.textures, path)).collect()
+            }
+            Source::White | Source::Lightmap => Some(Vec::new()),
+        });
+        let Some(frames) = frames.collect() else { return };
+        let Some(RenderMaterial { paint, .. }) = self.by_name.get_mut(&name) else { return };
+        let sky_box = (paint.blend == Blend::SkyBox).then_some(paint.texture);
+        let shader = Shader { program, frames, sky_box, is_two_sided: paint.is_two_sided };
+        paint.shader = Some(renderer.shaders.add(shader));
+    }
+
+    /// The slot of an image by its game path. Reads its header, and decodes no pixels.
+    pub fn image(
+        &mut self,
+        game: &Game,
+        textures: &mut Textures,
+        path: &str,
+    ) -> Option<TextureSlot> {
+        *self.images.entry(path.to_lowercase()).or_insert_with(|| {
+            let slot = textures.reserve(game.materials.image_size(path)?);
+            self.by_slot.insert(slot, TextureSource::Image(path.into()));
+            Some(slot)
+        })
+    }
+
+    pub fn fog(&self, name: MaterialName) -> Option<Fog> {
+        self.fogs.get(&name).copied()
     }
 
     /// A material that was never loaded is plain white.
@@ -75,7 +143,7 @@ impl MaterialCache {
         self.by_name.get(&name).copied().unwrap_or_else(plain)
     }
 
-    pub fn material_in(&self, slot: TextureSlot) -> Option<MaterialName> {
+    pub fn source_of(&self, slot: TextureSlot) -> Option<TextureSource> {
         self.by_slot.get(&slot).copied()
     }
 }
@@ -95,6 +163,12 @@ fn opacity_of(material: &Material) -> f32 {
         VOLUME_OPACITY
     };
     material.opacity.min(limit)
+}
+
+/// Without a word from its material, what is drawn and solid casts them.
+fn casts_shadows(material: &Material) -> bool {
+    let is_matter = !material.is_tool() && !material.is_sky();
+    material.casts_shadows.unwrap_or(is_matter && material.blend == materials::Blend::Opaque)
 }
 
 fn blend_of(material: &Material) -> Blend {

@@ -9,7 +9,7 @@ use jamb_document::models::{Remaps, is_drawn};
 use jamb_document::{Entity, EntityId};
 use jamb_geometry::{Aabb, MaterialName};
 use jamb_light::SurfaceKey;
-use jamb_render::{Gpu, Light, Mesh, MeshBuilder, Renderer};
+use jamb_render::{Gpu, Light, Mesh, MeshBuilder, Renderer, Shadow};
 use jamb_view::camera::Camera;
 use rayon::prelude::*;
 
@@ -113,6 +113,12 @@ impl Models {
         self.meshes.get(key)?.as_ref()
     }
 
+    /// Builds every mesh again, as the materials are now.
+    pub fn reload(&mut self, game: &Game, renderer: &mut Renderer, materials: &mut MaterialCache) {
+        let old = std::mem::take(&mut self.meshes);
+        self.load(game, renderer, materials, old.keys().collect());
+    }
+
     pub fn load(
         &mut self,
         game: &Game,
@@ -128,17 +134,18 @@ impl Models {
             let mesh = model.and_then(|model| {
                 let surfaces =
                     model.surfaces.iter().map(|it| (it, key.material(game, &it.material)));
-                let drawn = Vec::from_iter(surfaces.filter(|(_, name)| is_drawn(game, name)));
+                let drawn = Vec::from_iter(
+                    surfaces.filter(|(_, name)| is_drawn(game, name) || is_shadow_hull(game, name)),
+                );
                 let names = drawn.iter().map(|&(_, name)| name).collect();
-                materials.load(game, &mut renderer.textures, names);
+                materials.load(game, renderer, names);
                 let mut mesh = MeshBuilder::default();
                 for (surface, name) in drawn {
-                    shapes::add_model_surface(
-                        &mut mesh,
-                        surface,
-                        materials.get(name),
-                        Light::Shaded,
-                    );
+                    let mut material = materials.get(name);
+                    if is_shadow_hull(game, &name) {
+                        material.paint.shadow = Shadow::Only;
+                    }
+                    shapes::add_model_surface(&mut mesh, surface, material, Light::Shaded);
                 }
                 let facing = match model.format {
                     Format::Sprite(facing) => facing,
@@ -149,6 +156,11 @@ impl Models {
             self.meshes.insert(key.clone(), mesh);
         }
     }
+}
+
+fn is_shadow_hull(game: &Game, name: &str) -> bool {
+    let material = game.materials.get(name);
+    material.is_tool() && material.casts_shadows == Some(true)
 }
 
 #[cfg(test)]

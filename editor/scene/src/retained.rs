@@ -10,7 +10,7 @@ use jamb_document::{
 };
 use jamb_geometry::{Aabb, MaterialName, PatchMesh};
 use jamb_light::SurfaceKey;
-use jamb_render::{Gpu, Mesh, MeshBuilder};
+use jamb_render::{Gpu, LightVolume, Mesh, MeshBuilder};
 use rayon::prelude::*;
 
 use crate::baked_light::{BakedLight, CornerLight};
@@ -22,6 +22,7 @@ use crate::links::{Link, LinkIndex};
 use crate::models::ModelKey;
 use crate::shapes::{self, ARROW_REACH, Look};
 use crate::view_params::ViewParams;
+use crate::volumes::may_cast_shadow;
 
 /// With more entities selected than this, their links and door previews would only be clutter.
 const MAX_GUIDED_ENTITIES: usize = 64;
@@ -204,8 +205,26 @@ impl Retained {
         shown.filter_map(|id| Some((id, self.visuals.get(&id)?)))
     }
 
-    /// Builds the missing meshes of what a view may show.
-    pub fn prepare(&mut self, assets: &GameAssets, params: &ViewParams) {
+    /// Gives the materials their shaders, which outdates the meshes that were built without.
+    pub fn load_shaders(&mut self, assets: &mut GameAssets) {
+        if assets.materials.load_shaders(&self.game, &mut assets.renderer) {
+            assets.models.reload(&self.game, &mut assets.renderer, &mut assets.materials);
+        }
+        if !assets.materials.has_any_shader() {
+            return;
+        }
+        self.chunks.outdate_all();
+        let Some(light) = &self.light else { return };
+        for (&id, (key, mesh)) in &mut self.lit_models {
+            let gpu = assets.renderer.gpu();
+            if let Some(new) = key.lit_mesh(id, &self.game, &assets.materials, gpu, light) {
+                *mesh = new;
+            }
+        }
+    }
+
+    /// Builds the missing meshes of what a view may show, and of what may cast a shadow into it.
+    pub fn prepare(&mut self, assets: &GameAssets, params: &ViewParams, lights: &[LightVolume]) {
         let projector = params.projector();
         let mut chunks = std::mem::take(&mut self.chunks);
         let is_needed = |chunk: &Chunk, is_selected| {
@@ -213,6 +232,7 @@ impl Retained {
                 chunk.bounds.transformed(&params.world_from_drawn(chunk.mover(), is_selected));
             // A door's ghost may be in view without it.
             projector.sees_box(bounds.center(), bounds.size() / 2.0 + ARROW_REACH)
+                || may_cast_shadow(lights, bounds)
                 || chunk
                     .mover()
                     .is_some_and(|id| !self.doors.is_empty() && self.selected.contains(&id))
@@ -309,7 +329,7 @@ impl Retained {
             distinct.into_iter().filter(|&name| !materials.contains(name)).collect()
         };
         let unknown = changes.primitives.par_chunks(4096).flat_map_iter(unknown_in).collect();
-        assets.materials.load(&self.game, &mut assets.renderer.textures, unknown);
+        assets.materials.load(&self.game, &mut assets.renderer, unknown);
         for &id in &changes.primitives {
             match document
                 .primitive(id)

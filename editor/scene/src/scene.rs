@@ -8,12 +8,15 @@ use jamb_assets::materials::Image;
 use jamb_document::EntityId;
 use jamb_geometry::Aabb;
 use jamb_light::Probe;
-use jamb_render::{Colour, Error, Frame, FrameReport, Glow, Gpu, Instance, Overlay, Target};
+use jamb_render::{
+    Colour, Error, Frame, FrameReport, Glow, Gpu, Instance, Lightmaps, Overlay, Renderer, Target,
+};
 
 use crate::baked_light::BakedLight;
 use crate::cache::{GameAssets, SceneCache, SharedAssets};
 use crate::chunks::Highlight;
 use crate::entity_names;
+use crate::game_view::{Effects, GameView};
 use crate::label::Label;
 use crate::light_job::{LightFailure, LightJob, LightRequest, LightStatus, LightUpdate};
 use crate::marks::Marks;
@@ -22,6 +25,7 @@ use crate::retained::{Content, Retained};
 use crate::shapes::ARROW_REACH;
 use crate::texture_loader::Progress;
 use crate::view_params::ViewParams;
+use crate::volumes::{Volumes, may_cast_shadow};
 
 const GHOST_OPACITY: f32 = 0.45;
 
@@ -44,6 +48,45 @@ struct Loaded {
     /// The count of uploaded textures when this scene last took some in.
     textures_seen: usize,
     light_job: Option<LightJob>,
+    game_view: GameView,
+}
+
+/// A map that is ready to be drawn in one view.
+#[derive(Clone, Copy)]
+struct Prepared<'a> {
+    retained: &'a Retained,
+    assets: &'a GameAssets,
+    effects: &'a Effects,
+    volumes: Option<&'a Volumes>,
+    lightmaps: Option<&'a Lightmaps>,
+}
+
+impl Loaded {
+    /// Hands the view's frame to the renderer through `consume`, and asks for the textures that it lacks.
+    fn show(
+        &mut self,
+        params: &ViewParams,
+        consume: impl FnOnce(&Renderer, &Frame) -> FrameReport,
+    ) -> Drawn {
+        let Self { retained, shared, light_job, game_view, .. } = self;
+        let assets = &mut *shared.lock();
+        let is_baked = light_job.as_ref().is_some_and(LightJob::has_light)
+            && !retained.light.as_ref().is_some_and(BakedLight::is_full);
+        let effects = &game_view.effects(retained, assets, params, is_baked);
+        retained.prepare(assets, params, effects.lights.as_deref().unwrap_or_default());
+        let lightmaps = retained.light.as_ref().map(|light| &light.atlas);
+        let lightmaps = if is_baked { lightmaps } else { None };
+        let map =
+            Prepared { retained, assets, effects, volumes: game_view.volumes.as_ref(), lightmaps };
+        let (report, labels) =
+            with_frame(Some(map), params, |frame| consume(&assets.renderer, frame));
+        for &slot in &report.waiting {
+            if let Some(source) = assets.materials.source_of(slot) {
+                assets.textures.request(slot, source);
+            }
+        }
+        Drawn { labels, report }
+    }
 }
 
 impl Scene {
@@ -63,7 +106,9 @@ impl Scene {
             let shared = self.cache.assets_of(content.game);
             let retained = Retained::new(&mut shared.lock(), content);
             let textures_seen = shared.lock().textures.uploaded;
-            self.loaded = Some(Loaded { retained, shared, textures_seen, light_job: None });
+            let game_view = GameView::default();
+            self.loaded =
+                Some(Loaded { retained, shared, textures_seen, light_job: None, game_view });
             return true;
         };
         let assets = &mut *loaded.shared.lock();
@@ -134,6 +179,12 @@ impl Scene {
         light_job.as_ref().map(LightJob::status)
     }
 
+    /// Whether a view was to be lit by volumes, and was drawn unlit because the map has none.
+    pub fn lacks_light_volumes(&self) -> bool {
+        let volumes = self.loaded.as_ref().and_then(|loaded| loaded.game_view.volumes.as_ref());
+        volumes.is_some_and(Volumes::is_empty)
+    }
+
     /// The map's keys that its light does not follow.
     pub fn ignored_light_keys(&self) -> &[&'static str] {
         let job = self.loaded.as_ref().and_then(|loaded| loaded.light_job.as_ref());
@@ -168,20 +219,12 @@ impl Scene {
     /// Draws into `target`, whose [`view`](Target::view) is then ready to show. Faces whose textures are not
     /// decoded yet are grey, and decoding starts.
     pub fn draw(&mut self, target: &mut Target, params: &ViewParams) -> Drawn {
-        let Some(Loaded { retained, shared, light_job, .. }) = &mut self.loaded else {
+        let Some(loaded) = &mut self.loaded else {
             let draw = |frame: &Frame| self.cache.empty_renderer().draw(target, frame);
             let (report, labels) = with_frame(None, params, draw);
             return Drawn { labels, report };
         };
-        let assets = &mut *shared.lock();
-        retained.prepare(assets, params);
-        let is_lit = light_job.as_ref().is_some_and(LightJob::has_light);
-        let lightmaps = retained.light.as_ref().map(|light| &light.atlas);
-        let lightmaps = if is_lit { lightmaps } else { None };
-        let draw = |frame: &Frame| assets.renderer.draw(target, &Frame { lightmaps, ..*frame });
-        let (report, labels) = with_frame(Some((retained, assets)), params, draw);
-        request_textures(assets, &report);
-        Drawn { labels, report }
+        loaded.show(params, |renderer, frame| renderer.draw(target, frame))
     }
 
     /// Decodes the textures that a view needs, and waits for them.
@@ -191,14 +234,11 @@ impl Scene {
 
     /// As [`Self::load_textures`], but those that take longer arrive with a later [`Self::sync`].
     pub fn load_textures_within(&mut self, params: &ViewParams, patience: Duration) {
-        let Some(Loaded { retained, shared, textures_seen, .. }) = &mut self.loaded else { return };
-        let assets = &mut *shared.lock();
-        retained.prepare(assets, params);
-        let (report, _) =
-            with_frame(Some((retained, assets)), params, |frame| assets.renderer.dry_run(frame));
-        request_textures(assets, &report);
+        let Some(loaded) = &mut self.loaded else { return };
+        loaded.show(params, Renderer::dry_run);
+        let assets = &mut *loaded.shared.lock();
         assets.textures.receive(&mut assets.renderer, patience);
-        *textures_seen = assets.textures.uploaded;
+        loaded.textures_seen = assets.textures.uploaded;
     }
 
     /// Draws a view with all its textures, and reads it back. Labels are not painted.
@@ -219,17 +259,9 @@ impl Scene {
     }
 }
 
-fn request_textures(assets: &mut GameAssets, report: &FrameReport) {
-    for &slot in &report.waiting {
-        if let Some(name) = assets.materials.material_in(slot) {
-            assets.textures.request(slot, name);
-        }
-    }
-}
-
 /// Composes a view's frame and lends it to `consume`.
 fn with_frame<T>(
-    map: Option<(&Retained, &GameAssets)>,
+    map: Option<Prepared>,
     params: &ViewParams,
     consume: impl FnOnce(&Frame) -> T,
 ) -> (T, Vec<Label>) {
@@ -241,13 +273,13 @@ fn with_frame<T>(
         labels: Vec::new(),
     };
     let shows_aids = !params.options.is_playing;
-    if shows_aids && let Some((retained, _)) = map {
+    if shows_aids && let Some(Prepared { retained, .. }) = map {
         add_guides(&mut marks, retained, params);
     }
     if let Some(overlay) = params.overlay {
         marks.add_tool_overlay(overlay);
     }
-    if shows_aids && let Some((retained, assets)) = map {
+    if shows_aids && let Some(Prepared { retained, assets, .. }) = map {
         entity_names::add_names(&mut marks.labels, retained, &assets.materials, params, &projector);
     }
     if params.viewpoint.is_some()
@@ -255,8 +287,7 @@ fn with_frame<T>(
     {
         marks.fade(moment.fade);
     }
-    let (instances, glows) =
-        map.map(|(retained, assets)| gather(retained, assets, params)).unwrap_or_default();
+    let (instances, glows) = map.map(|map| gather(map, params)).unwrap_or_default();
     let frame = Frame {
         camera: *projector.camera(),
         size_pixels: params.size_pixels(),
@@ -265,7 +296,10 @@ fn with_frame<T>(
         instances: &instances,
         glows: &glows,
         overlay: &marks.overlay,
-        lightmaps: None,
+        lightmaps: map.and_then(|map| map.lightmaps),
+        shader_time: params.shows_shaders().then_some(params.options.seconds),
+        fogs: map.map_or(&[], |map| &map.effects.fogs),
+        lights: map.and_then(|map| map.effects.lights.as_deref()),
     };
     (consume(&frame), marks.labels)
 }
@@ -303,19 +337,17 @@ fn add_guides(marks: &mut Marks, retained: &Retained, params: &ViewParams) {
     }
 }
 
-fn gather<'a>(
-    retained: &'a Retained,
-    assets: &'a GameAssets,
-    params: &ViewParams,
-) -> (Vec<Instance<'a>>, Vec<Glow>) {
+fn gather<'a>(map: Prepared<'a>, params: &ViewParams) -> (Vec<Instance<'a>>, Vec<Glow>) {
+    let Prepared { retained, assets, effects, volumes, .. } = map;
     let options = &params.options;
     let selection = options.palette.selection;
-    let placed = |mesh, entity, is_selected: bool| {
+    let placed = |mesh, entity: Option<EntityId>, is_selected: bool| {
         let is_marked = is_selected && !options.is_playing;
         Instance {
             world_from_mesh: params.world_from_drawn(entity, is_selected),
             tint: if is_marked { selection.faded(SELECTION_TINT) } else { Colour::CLEAR },
             highlight: is_marked.then_some(selection),
+            casts_shadows: entity.zip(volumes).is_none_or(|(id, it)| it.casts_shadows(id)),
             ..Instance::new(mesh)
         }
     };
@@ -339,17 +371,20 @@ fn gather<'a>(
             instances.push(instance);
             let Some(door) = door else { continue };
             instances.extend(door.open_poses().map(|open_from_drawn| Instance {
-                mesh,
                 world_from_mesh: params.world_from_selection * open_from_drawn,
                 tint: door.colour(options).faded(0.45),
                 opacity: GHOST_OPACITY,
                 highlight: Some(door.colour(options).faded(0.7)),
+                ..Instance::new(mesh)
             }));
         }
     }
     let projector = params.projector();
-    let may_show =
-        |it: Aabb| projector.sees_box(it.center(), it.size() / 2.0 + retained.widest_reach);
+    let may_show = |bounds: Aabb| {
+        let bounds = bounds.grown(retained.widest_reach);
+        projector.sees_box(bounds.center(), bounds.size() / 2.0)
+            || may_cast_shadow(effects.lights.as_deref().unwrap_or_default(), bounds)
+    };
     for (id, visual) in retained.visuals_near(params, may_show).filter(|&(id, _)| !params.hides(id))
     {
         let is_selected = retained.selected.contains(&id);
@@ -362,6 +397,7 @@ fn gather<'a>(
             let world_from_model = instance.world_from_mesh * *drawn_from_model;
             instances.push(Instance {
                 world_from_mesh: model.as_seen(world_from_model, &params.view.camera),
+                is_model: true,
                 ..instance
             });
         }
@@ -369,7 +405,9 @@ fn gather<'a>(
             |position| params.world_from_drawn(Some(id), is_selected).transform_point3(position);
         glows.extend(visual.glow.map(|glow| Glow { position: moved(glow.position), ..glow }));
     }
-    glows.extend(params.moment.iter().flat_map(|moment| &moment.lights).map(|light| Glow {
+    // Where volumes light the view, these are among them.
+    let scripted = if effects.lights.is_none() { params.moment } else { None };
+    glows.extend(scripted.iter().flat_map(|moment| &moment.lights).map(|light| Glow {
         position: light.position.as_dvec3(),
         radius: f64::from(light.radius),
         colour: Colour::from_unit(light.colour.into()),

@@ -1,6 +1,6 @@
 //! Adds brushes, patches, entity boxes and models to a mesh.
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec2, DVec3, Vec2, Vec3};
 use jamb_assets::models::Surface;
 use jamb_document::FilteredSurface;
 use jamb_geometry::{Aabb, Axis, Brush, Patch, PatchMesh};
@@ -56,8 +56,12 @@ pub(crate) fn add_brush(
         let corners =
             brush.corner_indices(index).iter().map(|&corner| brush.vertices()[usize::from(corner)]);
         // Whole repeats are taken off, since `f32` would blur a texture far from the origin.
-        let repeats =
-            corners.clone().next().map(|corner| uv_map.uv(corner).floor()).unwrap_or_default();
+        let repeats = match corners.clone().next() {
+            Some(corner) if material.paint.shader.is_none_or(|it| !it.keeps_repeats) => {
+                uv_map.uv(corner).floor()
+            }
+            _ => DVec2::ZERO,
+        };
         let corners =
             corners.map(|corner| (corner.as_vec3(), (uv_map.uv(corner) - repeats).as_vec2()));
         let normal = face.plane().normal.as_vec3();

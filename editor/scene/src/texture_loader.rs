@@ -18,6 +18,14 @@ pub struct Progress {
     pub total: usize,
 }
 
+/// What a slot is filled from.
+#[derive(Clone, Copy)]
+pub(crate) enum TextureSource {
+    Material(MaterialName),
+    /// By its game path, with the alpha that the file has.
+    Image(ustr::Ustr),
+}
+
 struct Decoded {
     pixels: Option<MipChain>,
     failure: Option<String>,
@@ -25,7 +33,7 @@ struct Decoded {
 
 #[derive(Default)]
 struct Queue {
-    waiting: VecDeque<(TextureSlot, MaterialName)>,
+    waiting: VecDeque<(TextureSlot, TextureSource)>,
     workers: usize,
 }
 
@@ -66,13 +74,13 @@ impl TextureLoader {
         (self.progress.total > 0).then_some(self.progress)
     }
 
-    pub fn request(&mut self, slot: TextureSlot, name: MaterialName) {
+    pub fn request(&mut self, slot: TextureSlot, source: TextureSource) {
         if !self.asked.insert(slot) {
             return;
         }
         self.progress.total += 1;
         let mut queue = lock(&self.queue);
-        queue.waiting.push_back((slot, name));
+        queue.waiting.push_back((slot, source));
         // Threads of their own, so that an edit never waits behind textures in the pool that builds meshes.
         if queue.workers >= rayon::current_num_threads() {
             return;
@@ -83,9 +91,9 @@ impl TextureLoader {
         let sender = self.sender.clone();
         let worker = Job::spawn("decoding textures", &self.wake, move |job: &JobContext| {
             while !job.is_cancelled()
-                && let Some((slot, name)) = next_texture(&shared_queue)
+                && let Some((slot, source)) = next_texture(&shared_queue)
             {
-                if sender.send(decode(&game, slot, name)).is_ok() {
+                if sender.send(decode(&game, slot, source)).is_ok() {
                     job.send(());
                 }
             }
@@ -131,39 +139,44 @@ fn lock(queue: &Mutex<Queue>) -> MutexGuard<'_, Queue> {
 }
 
 /// With no texture left, the worker is counted out under the same lock.
-fn next_texture(queue: &Mutex<Queue>) -> Option<(TextureSlot, MaterialName)> {
+fn next_texture(queue: &Mutex<Queue>) -> Option<(TextureSlot, TextureSource)> {
     let mut queue = lock(queue);
     let next = queue.waiting.pop_front();
     queue.workers -= usize::from(next.is_none());
     next
 }
 
-fn texture(game: &Game, name: &str) -> Result<Image, AssetError> {
+fn material_texture(game: &Game, name: &str) -> Result<Image, AssetError> {
     let material = game.materials.get(name);
-    match &material.sky_box {
-        Some(paths) if material.is_sky() => {
-            let faces: Result<Vec<Image>, _> =
-                paths.iter().map(|path| game.materials.image(path)).collect();
-            Ok(crate::sky::fold(&faces?))
-        }
-        _ => game.materials.picture(name),
+    if let Some(paths) = &material.sky_box
+        && material.is_sky()
+    {
+        let faces: Result<Vec<Image>, _> =
+            paths.iter().map(|path| game.materials.image(path)).collect();
+        return Ok(crate::sky::fold(&faces?));
     }
-}
-
-fn decode(game: &Game, slot: TextureSlot, name: MaterialName) -> Decoded {
-    // A decoder that panics on a damaged file must not leave a blocking render waiting for ever.
-    let texture = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| texture(game, &name)));
-    let (mut image, failure) = match texture {
-        Ok(Ok(image)) => (image, None),
-        Ok(Err(cause)) => (placeholder(), Some(cause.to_string())),
-        Err(_) => (placeholder(), Some(format!("the texture of {name} could not be decoded"))),
-    };
+    let mut image = game.materials.picture(name)?;
     // The renderer cuts at a half, whatever the material's own threshold is.
-    if let Some(threshold) = game.materials.get(&name).cutout {
+    if let Some(threshold) = material.cutout {
         for pixel in image.pixels_mut() {
             pixel[3] =
                 if pixel[3] > 0 && f32::from(pixel[3]) >= threshold * 255.0 { u8::MAX } else { 0 };
         }
     }
+    Ok(image)
+}
+
+fn decode(game: &Game, slot: TextureSlot, source: TextureSource) -> Decoded {
+    let texture = || match source {
+        TextureSource::Material(name) => material_texture(game, &name),
+        TextureSource::Image(path) => game.materials.image(&path),
+    };
+    let (TextureSource::Material(name) | TextureSource::Image(name)) = source;
+    // A decoder that panics on a damaged file must not leave a blocking render waiting for ever.
+    let (image, failure) = match std::panic::catch_unwind(std::panic::AssertUnwindSafe(texture)) {
+        Ok(Ok(image)) => (image, None),
+        Ok(Err(cause)) => (placeholder(), Some(cause.to_string())),
+        Err(_) => (placeholder(), Some(format!("the texture of {name} could not be decoded"))),
+    };
     Decoded { pixels: MipChain::new(slot, [image.width, image.height], &image.rgba), failure }
 }

@@ -31,6 +31,10 @@ pub struct Options {
     pub show_door_triggers: bool,
     /// Shows what a player would see: no tool brushes, boxes, edges, grid, selection or names.
     pub is_playing: bool,
+    /// Draws shaders in [`FaceMode::Textured`] too, as [`FaceMode::Lit`] and a player's view always do.
+    pub has_shaders: bool,
+    /// The time of shaders and of lights' materials.
+    pub seconds: f64,
 }
 
 impl Default for Options {
@@ -44,6 +48,8 @@ impl Default for Options {
             show_swept_volumes: false,
             show_door_triggers: false,
             is_playing: false,
+            has_shaders: false,
+            seconds: 0.0,
         }
     }
 }
@@ -92,6 +98,13 @@ impl<'a> ViewParams<'a> {
             self.options.faces = FaceMode::Textured;
         }
         self
+    }
+
+    /// Whether faces are drawn with all their stages, so that time can change the picture.
+    pub fn shows_shaders(&self) -> bool {
+        let Options { faces, has_shaders, is_playing, .. } = self.options;
+        let is_asked = faces == FaceMode::Textured && (has_shaders || is_playing);
+        self.view.camera.lens == Lens::Perspective && (is_asked || faces == FaceMode::Lit)
     }
 
     pub(crate) fn hides(&self, entity: EntityId) -> bool {

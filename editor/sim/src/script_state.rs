@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, Vec3, Vec4};
+use jamb_assets::materials::expression::PARAMETER_COUNT;
 use jamb_script::{ConsoleLine, EntityNumber, Program, ThreadInfo};
 
 use crate::level::Level;
@@ -21,6 +22,9 @@ pub trait ScriptState {
 
     /// The entities of `level` that are hidden, moved or shining.
     fn props(&self, level: &Level) -> Vec<ScriptedEntity>;
+
+    /// The material parameters of each light, by entity. The colour is black while it is off.
+    fn light_parameters(&self) -> Vec<(usize, [f32; PARAMETER_COUNT])>;
 
     /// The camera that has taken over the view, if any.
     fn camera(&self) -> Option<CameraView>;

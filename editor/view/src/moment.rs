@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DAffine3, DQuat, DVec3, Vec4};
 use jamb_assets::Game;
+use jamb_assets::materials::expression::PARAMETER_COUNT;
 use jamb_document::{EntityId, Hit, ObjectIndex};
 use jamb_geometry::Ray;
 use jamb_geometry::tolerance::ON_PLANE;
@@ -21,6 +22,8 @@ pub struct Moment {
     pub poses: BTreeMap<EntityId, DAffine3>,
     pub hidden: BTreeSet<EntityId>,
     pub lights: Vec<ScriptedLight>,
+    /// What scripts and triggers have made of each light's material parameters.
+    pub light_parameters: BTreeMap<EntityId, [f32; PARAMETER_COUNT]>,
     /// The colour and opacity laid over a first-person view.
     pub fade: Vec4,
 }
@@ -37,6 +40,11 @@ impl Moment {
             return moment;
         };
         moment.fade = engine.fade();
+        for (entity, parameters) in engine.light_parameters() {
+            moment
+                .light_parameters
+                .extend(level.entities.get(entity).map(|it| (it.id, parameters)));
+        }
         for prop in engine.props(level) {
             let id = level.entities[prop.entity].id;
             moment.poses.extend(prop.world_from_drawn.map(|pose| (id, pose)));

@@ -1,5 +1,14 @@
 // What every shader shares. "Eye" positions are world positions less the eye's. Colours leave premultiplied.
 
+struct Fog {
+    low: vec4f,
+    high: vec4f,
+    // Positive inside.
+    surface: vec4f,
+    colour: vec3f,
+    inverse_depth: f32,
+}
+
 struct View {
     clip_from_eye: mat4x4f,
     eye: vec3f,
@@ -20,6 +29,8 @@ struct View {
     axis_colours: array<vec4f, 3>,
     glow_places: array<vec4f, 8>,
     glow_colours: array<vec4f, 8>,
+    fogs: array<Fog, 8>,
+    fog_count: vec4u,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

@@ -8,6 +8,8 @@ override IS_CUT_OUT: bool = false;
 override IS_SKY: bool = false;
 override IS_SKY_BOX: bool = false;
 override IS_SHADED: bool = false;
+override IS_DARK: bool = false;
+override HAS_FOG: bool = false;
 
 @group(1) @binding(0) var page: texture_2d_array<f32>;
 @group(1) @binding(1) var page_sampler: sampler;
@@ -19,7 +21,7 @@ const SUN = vec3f(0.48, 0.26, 0.84);
 
 // A face's colour is `picture * scale + offset`, which leaves little to do for each pixel.
 struct FacePoint {
-    @builtin(position) clip: vec4f,
+    @builtin(position) @invariant clip: vec4f,
     @location(0) uv_and_layer: vec3f,
     @location(1) scale: vec4f,
     @location(2) offset: vec4f,
@@ -52,6 +54,9 @@ fn place_face(in: FaceVertex, placement: Placement) -> FacePoint {
     var paint = vec4f(in.colour.rgb * (1.0 - placement.colour.a), in.colour.a * placement.opacity_and_shift.x);
     if IS_SHADED {
         paint *= vec4f(shade(out.normal), 1.0);
+    }
+    if IS_DARK {
+        paint = vec4f(vec3f(0.0), paint.a);
     }
     let layer = layers[in.normal_and_layer.w];
     let picture_share = select(0.0, layer.a, IS_TEXTURED);
@@ -86,6 +91,34 @@ fn glow_light(eye_position: vec3f, normal: vec3f) -> vec3f {
     return light;
 }
 
+// The fog's colour and density between the eye and a point. With `is_skin`, only at its visible side.
+fn fog_at(eye_position: vec3f, is_skin: bool) -> vec4f {
+    var found = vec4f(0.0);
+    for (var index = 0u; index < view.fog_count.x; index++) {
+        let fog = view.fogs[index];
+        let is_in_box = all(eye_position > fog.low.xyz - 0.5) && all(eye_position < fog.high.xyz + 0.5);
+        let depth = dot(fog.surface, vec4f(eye_position, 1.0));
+        let is_eye_outside = fog.surface.w < 0.0;
+        let is_fogged = is_in_box && depth >= select(-0.5, 1.0, is_eye_outside) && (!is_skin || depth < 0.5);
+        let share = select(1.0, depth / max(depth - fog.surface.w, 1.0), is_eye_outside);
+        let density = sqrt(saturate(dot(eye_position, view.forward) * share * fog.inverse_depth));
+        found = select(found, vec4f(fog.colour, density), is_fogged);
+    }
+    return found;
+}
+
+fn sky_box_uv(eye_position: vec3f) -> vec2f {
+    let direction = eye_position / dot(abs(eye_position), vec3f(1.0));
+    let folded = direction.xy - select(vec2f(-1.0), vec2f(1.0), direction.xy >= vec2f(0.0)) * min(direction.z, 0.0);
+    // The margin keeps the filter from wrapping round to the opposite side.
+    return folded * 0.499 + 0.5;
+}
+
+// Things fade over the last quarter of the way to the far clip, instead of popping.
+fn presence_at(eye_position: vec3f) -> f32 {
+    return saturate(4.0 - 4.0 * dot(eye_position, view.forward) * view.inverse_far);
+}
+
 fn face_paint(in: FacePoint) -> vec4f {
     var colour = in.offset;
     if IS_TEXTURED {
@@ -95,10 +128,7 @@ fn face_paint(in: FacePoint) -> vec4f {
             uv = select(uv, direction.xy * 0.7 / (abs(direction.z) + 0.4), view.is_perspective > 0.0);
         }
         if IS_SKY_BOX {
-            let direction = in.eye_position / dot(abs(in.eye_position), vec3f(1.0));
-            let folded = direction.xy - select(vec2f(-1.0), vec2f(1.0), direction.xy >= vec2f(0.0)) * min(direction.z, 0.0);
-            // The margin keeps the filter from wrapping round to the opposite side.
-            uv = folded * 0.499 + 0.5;
+            uv = sky_box_uv(in.eye_position);
         }
         let bias = select(-0.5, -15.0, IS_SKY_BOX);
         colour += in.scale * textureSampleBias(page, page_sampler, uv, i32(in.uv_and_layer.z + 0.5), bias);
@@ -111,14 +141,17 @@ fn finish_face(in: FacePoint, colour: vec4f) -> vec4f {
     if HAS_GLOWS {
         rgb += (rgb * 1.5 + 0.08) * glow_light(in.eye_position, in.normal);
     }
+    if HAS_FOG {
+        let fog = fog_at(in.eye_position, false);
+        rgb = mix(rgb, fog.rgb, fog.a);
+    }
     if HAS_GRID {
         rgb = mix(rgb, view.face_grid_colour.rgb, view.face_grid_colour.a * face_grid(in.eye_position + view.eye, in.normal));
     }
     if IS_CUT_OUT && colour.a < 0.5 {
         discard;
     }
-    // Things fade over the last quarter of the way to the far clip, instead of popping.
-    let presence = saturate(4.0 - 4.0 * dot(in.eye_position, view.forward) * view.inverse_far);
+    let presence = presence_at(in.eye_position);
     if IS_SOLID {
         return vec4f(mix(view.background.rgb, rgb, presence), 1.0);
     }

@@ -36,13 +36,13 @@ pub struct Options {
     /// Positive pitch looks down. By default the first player start, or else the whole map
     #[arg(long, value_name = "X Y Z YAW PITCH", allow_hyphen_values = true, value_parser = parse_camera)]
     camera: Option<Camera>,
-    /// Show the movers where they are at this time
+    /// Show the movers, shaders and lights as they are at this time
     #[arg(long, value_name = "MS", value_parser = milliseconds())]
     at: Option<i32>,
     /// Show what a player sees: no grid, edges, tool brushes or entity boxes
     #[arg(long)]
     clean: bool,
-    /// Bake the map's light as its build would, and show it
+    /// Show the map's light: baked as its build would bake it, or id Tech 4's light volumes
     #[arg(long, group = "light")]
     lit: bool,
     /// Show the baked light alone, each luxel as a square
@@ -76,7 +76,8 @@ fn parse_camera(text: &str) -> Result<Camera, &'static str> {
 pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     let mut guard = options.run.guard(&options.map, None);
     let opened = open(&options.map, request)?;
-    let stage = if options.lit || options.lightmap {
+    let has_volumes = opened.game.profile.engine.lights_by_volumes();
+    let stage = if (options.lit && !has_volumes) || options.lightmap {
         Some(light_stage(&opened.game.profile, options.preset.as_deref(), &options.map)?)
     } else {
         None
@@ -106,7 +107,8 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
         ..ViewParams::new(View { camera, size }).at(&moment)
     };
     shot.options.is_playing = options.clean;
-    if stage.is_some() {
+    shot.options.seconds = f64::from(options.at.unwrap_or(0)) / 1000.0;
+    if options.lit || options.lightmap {
         shot.options.faces = if options.lit { FaceMode::Lit } else { FaceMode::Lightmap };
     }
     let shot = viewpoint.into_iter().fold(shot, ViewParams::through);
@@ -126,6 +128,9 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
         }
     }
     let png = scene.render_image(&shot)?.to_png()?;
+    if scene.lacks_light_volumes() {
+        tell("warning: the map has no lights, so it is drawn unlit");
+    }
     scene.texture_failures().iter().for_each(|failure| tell(format_args!("warning: {failure}")));
     guard.write(&options.output, Naming::ByUser, &png).map_err(plain)?;
     Ok(Verdict::Passed)

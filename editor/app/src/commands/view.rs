@@ -38,7 +38,7 @@ macro_rules! shading {
         command!($name, $label, ViewAction::SetShading(Shading::$shading))
             .help($help)
             .menu("View/Faces")
-            .checked_when(|window| window.settings.panes.shading == Shading::$shading)
+            .checked_when(|window| window.map.shading(window.settings) == Shading::$shading)
     };
 }
 
@@ -52,6 +52,10 @@ pub(super) const FACES: &[Command] = &[
         .help("Goes round textured, flat and wireframe.")
         .menu("View/Faces")
         .keys(&["F3"]),
+    command!("view animate", "Animate shaders", ViewAction::ToggleAnimation)
+        .help("Draws shaders as the game does and sets them moving, in Textured and Lit.")
+        .menu("View/Faces")
+        .checked_when(|window| window.map.shader_seconds.is_some()),
     command!("view fill", "Faces in 2D views too", ViewAction::Toggle2dFaces)
         .help("Shows faces in the 2D views, which are otherwise wireframes.")
         .menu("View/Faces")

@@ -22,13 +22,19 @@ pub(super) fn apply(app: &mut App, action: ViewAction) -> Outcome {
         ViewAction::SetPaneCount(count) => layout::set_count(panes, count),
         ViewAction::NextView => layout::cycle(panes, active_view),
         ViewAction::ToggleMaximised => layout::toggle_maximised(panes, *active_view),
-        ViewAction::SetShading(shading) => panes.shading = shading,
+        ViewAction::SetShading(shading) => {
+            map.own_shading = None;
+            panes.shading = shading;
+        }
         ViewAction::NextShading => {
-            panes.shading = match panes.shading {
+            panes.shading = match map.own_shading.take().unwrap_or(panes.shading) {
                 Shading::Textured => Shading::Flat,
                 Shading::Flat => Shading::Wireframe,
                 Shading::Wireframe | Shading::Lit | Shading::Lightmap => Shading::Textured,
             }
+        }
+        ViewAction::ToggleAnimation => {
+            map.shader_seconds = map.shader_seconds.is_none().then_some(0.0);
         }
         ViewAction::Toggle2dFaces => panes.fills_2d = !panes.fills_2d,
         ViewAction::ToggleLabels => panes.shows_labels = !panes.shows_labels,

@@ -10,7 +10,9 @@ use jamb_document::Document;
 use jamb_geometry::Aabb;
 use jamb_job::Wake;
 use jamb_tools::{Editor, Notice, SharedPreferences, Workbench};
-use jamb_workspace::{Autosave, Autosaves, MapFile, MapScripts, SideFile, Snapshot, UnsavedScript};
+use jamb_workspace::{
+    Autosave, Autosaves, MapFile, MapScripts, Settings, Shading, SideFile, Snapshot, UnsavedScript,
+};
 
 use super::build::Builds;
 use super::checks::Checks;
@@ -42,6 +44,10 @@ pub struct OpenMap {
     pub messages: Messages,
     /// Whether it has been drawn with its textures. Checks and thumbnails wait for that.
     pub is_on_screen: bool,
+    /// How this map alone shows its faces, until the mapper chooses a way.
+    pub own_shading: Option<Shading>,
+    /// How long its shaders have run by themselves. `None` while they stand still.
+    pub shader_seconds: Option<f64>,
     /// Wakes the window only while this map is in front.
     pub wake: Wake,
     /// The level is to be run once its scripts are compiled.
@@ -78,6 +84,8 @@ impl OpenMap {
             builds: Builds::default(),
             messages: Messages::default(),
             is_on_screen: false,
+            own_shading: None,
+            shader_seconds: None,
             wake,
             runs_when_compiled: false,
             next_bookmark: 0,
@@ -95,6 +103,10 @@ impl OpenMap {
             map.warn(warning);
         }
         map
+    }
+
+    pub fn shading(&self, settings: &Settings) -> Shading {
+        self.own_shading.unwrap_or(settings.panes.shading)
     }
 
     pub fn editor(&self) -> &Editor {

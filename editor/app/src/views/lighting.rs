@@ -19,7 +19,7 @@ const MOST_LIGHTS_NAMED: usize = 4;
 
 /// What the mapper's choice of mode and build preset asks for. `None` in the modes without light.
 pub(super) fn request(cx: &Context) -> Option<Result<LightRequest, LightError>> {
-    if !matches!(cx.settings.panes.shading, Shading::Lit | Shading::Lightmap) {
+    if !matches!(cx.map.shading(cx.settings), Shading::Lit | Shading::Lightmap) {
         return None;
     }
     let options = light_options(cx.map, cx.settings);
@@ -38,7 +38,7 @@ pub(super) fn show(
     request: &Result<LightRequest, LightError>,
     moment: &Moment,
 ) {
-    let is_probing = cx.settings.panes.shading == Shading::Lightmap
+    let is_probing = cx.map.shading(cx.settings) == Shading::Lightmap
         && request.is_ok()
         && ui.rect_contains_pointer(view);
     let luxel = match scene {
@@ -59,6 +59,19 @@ pub(super) fn show(
         (Ok(request), Some(scene)) => show_status(cx, ui, scene, &request.options),
         (Ok(_), None) => warn(cx, ui, "light needs a graphics adapter"),
     });
+}
+
+/// Whether the views are lit by the game's light volumes, which need no bake.
+pub(super) fn has_volumes(cx: &Context) -> bool {
+    cx.map.shading(cx.settings) == Shading::Lit && cx.map.game().profile.engine.lights_by_volumes()
+}
+
+pub(super) fn show_volumes(cx: &Context, ui: &Ui, view: Rect, scene: Option<&Scene>) {
+    if scene.is_some_and(Scene::lacks_light_volumes) {
+        let area = egui::Area::new(egui::Id::unique("light")).pivot(Align2::RIGHT_BOTTOM);
+        let area = area.fixed_pos(view.shrink(GAP * 1.5).right_bottom());
+        card(cx, ui, area, |ui| warn(cx, ui, "this map has no lights, so it is shown unlit"));
+    }
 }
 
 fn card(cx: &Context, ui: &Ui, area: egui::Area, contents: impl FnOnce(&mut Ui)) {

@@ -149,6 +149,9 @@ impl Viewports {
         if !self.walk.has_keys(cx.workbench()) {
             fly(cx, ui, keys, seconds);
         }
+        if let Some(shader_seconds) = &mut cx.map.shader_seconds {
+            *shader_seconds += seconds;
+        }
         // The panels are drawn already, so they need one more frame after time has stopped.
         let workbench = &mut cx.map.workbench;
         let was_playing = workbench.preview.is_playing();
@@ -159,7 +162,8 @@ impl Viewports {
     }
 
     fn paint(&mut self, cx: &mut Context, ui: &mut Ui, places: &[(usize, Rect)]) {
-        let light = lighting::request(cx);
+        let has_volumes = lighting::has_volumes(cx);
+        let light = if has_volumes { None } else { lighting::request(cx) };
         let bakeable = light.as_ref().and_then(|request| request.as_ref().ok());
         if let Some(graphics) = &mut self.graphics {
             let editor = cx.editor();
@@ -187,13 +191,16 @@ impl Viewports {
             let mut overlay = overlay.clone();
             cx.workbench().add_view_marks(view, &mut overlay);
             let mut params = self.view_params(cx, ui, view, &moment, &overlay);
-            if bakeable.is_none() && params.options.faces.shows_light() {
+            if bakeable.is_none() && !has_volumes && params.options.faces.shows_light() {
                 params.options.faces = FaceMode::Textured;
             }
             if view == 0
                 && let Some((viewpoint, marks)) = &first_person
             {
                 params = ViewParams { overlay: Some(marks), ..params.through(*viewpoint) };
+            }
+            if params.shows_shaders() {
+                params.options.seconds = shader_seconds(cx, ui);
             }
             let ui = &mut ui.new_child(UiBuilder::new().id_salt(VIEW_NAMES[view]).max_rect(rect));
             ui.shrink_clip_rect(rect);
@@ -205,6 +212,8 @@ impl Viewports {
                 hud::show(cx, ui, rect);
                 if let Some(request) = &light {
                     lighting::show(cx, ui, rect, self.scene(), request, &moment);
+                } else if has_volumes {
+                    lighting::show_volumes(cx, ui, rect, self.scene());
                 }
                 self.welcome.show(cx, ui, rect);
             } else {
@@ -232,6 +241,7 @@ impl Viewports {
             faces: face_mode(cx, view),
             show_swept_volumes: preferences.shows_swept_volume,
             show_door_triggers: preferences.shows_door_trigger,
+            has_shaders: cx.map.shader_seconds.is_some(),
             ..usual
         };
         ViewParams {
@@ -244,9 +254,18 @@ impl Viewports {
     }
 }
 
+/// Shaders keep their own time if they are switched on, and else that of a preview.
+fn shader_seconds(cx: &Context, ui: &Ui) -> f64 {
+    if let Some(seconds) = cx.map.shader_seconds {
+        ui.ctx().request_repaint();
+        return seconds;
+    }
+    cx.workbench().preview.timeline().map_or(0.0, |timeline| timeline.time_ms() / 1000.0)
+}
+
 fn face_mode(cx: &Context, view: usize) -> FaceMode {
     let is_walking = view == 0 && cx.workbench().preview.viewpoint().is_some();
-    match cx.settings.panes.shading {
+    match cx.map.shading(cx.settings) {
         Shading::Flat | Shading::Wireframe if is_walking => FaceMode::Textured,
         _ if view != 0 && !cx.settings.panes.fills_2d => FaceMode::Wireframe,
         Shading::Textured => FaceMode::Textured,

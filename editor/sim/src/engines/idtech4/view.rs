@@ -59,6 +59,18 @@ impl ScriptState for IdTech4 {
         changed.collect()
     }
 
+    fn light_parameters(&self) -> Vec<(usize, [f32; PARAMETER_COUNT])> {
+        let lights = self.entities.iter().enumerate().filter(|(_, it)| it.class == Class::Light);
+        let with_parameters = lights.map(|(number, light)| {
+            let look = &light.appearance;
+            let colour = if look.is_on { look.colour(self.now_ms).truncate() } else { Vec3::ZERO };
+            let mut parameters = look.parameters;
+            colour.write_to_slice(&mut parameters);
+            (number, parameters)
+        });
+        with_parameters.collect()
+    }
+
     fn camera(&self) -> Option<CameraView> {
         let camera = self.entities.get(self.camera?).filter(|camera| !camera.is_removed)?;
         let frame_of =

@@ -1,10 +1,9 @@
 //! An entity's colours, and how they fade.
 
 use glam::{Vec3, Vec4};
+pub use jamb_assets::materials::expression::PARAMETER_COUNT;
 
 use crate::engines::idtech4::keys::Keys;
-
-pub const PARAMETER_COUNT: usize = 12;
 
 /// An even blend of red, green, blue and opacity.
 #[derive(Clone, Copy, Debug)]
