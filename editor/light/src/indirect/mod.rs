@@ -7,12 +7,12 @@ mod radiosity;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use glam::Vec3;
+use glam::{IVec2, Vec3};
 use jamb_document::Entity;
 use jamb_geometry::Aabb;
 use rayon::prelude::*;
 
-use self::patches::Patches;
+use self::patches::{Division, Patches};
 use self::radiosity::{Radiosity, View};
 use crate::error::stop_if;
 use crate::keys::setting;
@@ -22,9 +22,11 @@ use crate::lights::{Beam, ClassicLight, Kind, Light, LightSet, Sample, Source};
 use crate::rays::Tracer;
 use crate::{Compiler, LightError, Options};
 
-/// In luxels: a patch that takes light, and one of ericw-tools' faces, which each bounce from a point.
-const PATCH_SIDE: usize = 4;
-const FACE_SIDE: usize = 15;
+/// sdHLRAD works the light out at its patches' middles, and ericw-tools at each luxel.
+const HLRAD_PATCHES: Division = Division::Equal(4);
+const ERICW_PATCHES: Division = Division::Nodes(4);
+/// ericw-tools' faces, which each bounce light from one point.
+const FACES: Division = Division::Equal(16);
 /// How many times a bake reports its progress.
 const REPORTS: usize = 32;
 
@@ -55,10 +57,11 @@ pub(crate) fn add(
         return Ok(());
     }
 
-    let grids: Vec<_> =
-        level.lightmaps.par_iter().map(|it| patches(level, it, PATCH_SIDE)).collect();
+    let is_hlrad = options.compiler == Compiler::Hlrad;
+    let division = if is_hlrad { HLRAD_PATCHES } else { ERICW_PATCHES };
+    let grids: Vec<_> = level.lightmaps.par_iter().map(|it| patches(level, it, division)).collect();
     let gathering = Gathering { level, grids: &grids, cancel, progress };
-    let light = if options.compiler == Compiler::Hlrad {
+    let light = if is_hlrad {
         gathering.radiosity(options.bounces, dome)?
     } else {
         let lights = level.lightmaps.par_iter().flat_map_iter(|it| ericw_lights(level, it));
@@ -71,12 +74,12 @@ pub(crate) fn add(
     let shares = Vec::from_iter(shares);
     let Level { lightmaps, shadows, .. } = level;
     lightmaps.par_iter_mut().zip(&grids).zip(shares).try_for_each(|((lightmap, grid), light)| {
-        let width = lightmap.size_in_cells()[0];
+        let width = lightmap.size_in_cells()[0] as i32;
         let mut tracer = shadows.tracer(lightmap.receiver.group);
         for tile in &mut lightmap.tiles {
             stop_if(cancel)?;
             let spread = tile.cells.iter().zip(&tile.samples).map(|(&cell, &sample)| {
-                let cell = [cell as usize % width, cell as usize / width];
+                let cell = IVec2::new(cell as i32 % width, cell as i32 / width).as_vec2();
                 grid.spread(light, cell, sample, &mut tracer)
             });
             let spread = Vec::from_iter(spread);
@@ -86,9 +89,9 @@ pub(crate) fn add(
     })
 }
 
-fn patches(level: &Level, lightmap: &Lightmap, side: usize) -> Patches {
+fn patches(level: &Level, lightmap: &Lightmap, division: Division) -> Patches {
     let face = &level.surfaces[lightmap.surfaces[0]].face;
-    Patches::new(lightmap, side, face.as_ref().map_or(0.0, |face| face.area as f32))
+    Patches::new(lightmap, division, face.as_ref().map_or(0.0, |face| face.area as f32))
 }
 
 /// What a face reflects: in Quake as version 0.18 has it, and in Quake II as version 2 does.
@@ -107,11 +110,11 @@ fn ericw_lights(level: &Level, lightmap: &Lightmap) -> Vec<Light> {
     }
     let (scale, angle_share, cutoff) =
         if is_quake2 { (scale / 2.0, 0.5, 0.01) } else { (scale, 1.0, 0.25) };
-    let faces = patches(level, lightmap, FACE_SIDE).all.into_iter();
+    let faces = patches(level, lightmap, FACES).all.into_iter();
     let lights = faces.filter_map(|face| {
         let reflected = face.direct * albedo * scale;
         let largest = reflected.max_element();
-        let point = ClassicLight::physical(face.sample.position, largest * face.area, 128.0);
+        let point = ClassicLight::physical(face.center, largest * face.area, 128.0);
         let beam = Some(Beam::ahead(face.sample.normal, angle_share));
         let kind = Kind::Classic(ClassicLight { beam, angle_share, cutoff, ..point });
         (largest > 0.0).then(|| Light::new(Source::Bounce, reflected / largest, kind))
@@ -175,7 +178,7 @@ impl Gathering<'_> {
             stop_if(self.cancel)?;
             let outgoing = radiosity.outgoing(indirect.into_iter());
             let gathered = seen.par_iter().map(|(of_bright, view)| {
-                dome * view.sky + of_bright + Radiosity::gather(view, &outgoing)
+                dome * view.sky + of_bright + view.near + Radiosity::gather(view, &outgoing)
             });
             indirect = gathered.collect();
         }

@@ -1,20 +1,35 @@
 //! Square blocks of a lightmap's samples, between which light bounces.
 
-use glam::{DVec2, Vec2, Vec3};
+use glam::{IVec2, Vec2, Vec3};
 
 use crate::lightmaps::Lightmap;
 use crate::lights::Sample;
 use crate::rays::{Ray, Tracer};
 
+/// A face of this many luxels or fewer has one patch across.
+const NARROW: usize = 3;
+
 #[derive(Clone, Copy)]
 pub(super) struct Patch {
-    /// The one nearest to its middle.
+    /// Where it takes light: the sample nearest to its block's node.
     pub sample: Sample,
     /// That sample's place in the lightmap's cells.
     cell: Vec2,
+    /// Where it gives light from: the sample nearest to its middle.
+    pub center: Vec3,
     /// The mean over its samples.
     pub direct: Vec3,
     pub area: f32,
+}
+
+/// How a lightmap is divided.
+#[derive(Clone, Copy)]
+pub(super) enum Division {
+    /// Into equal blocks of at most this many luxels.
+    Equal(usize),
+    /// Around nodes at most this many luxels apart. The outer ones lie on the lightmap's rim, so
+    /// that the next face has the same light there.
+    Nodes(usize),
 }
 
 /// The patches of one lightmap.
@@ -23,73 +38,101 @@ pub(super) struct Patches {
     /// For each block, row by row, its place in `all`. A buried block has none.
     places: Vec<Option<u32>>,
     /// In blocks.
-    size: [usize; 2],
-    /// Of a block, in cells.
-    side: usize,
+    size: IVec2,
+    /// The first block's node, and the distance between nodes, in cells.
+    first: Vec2,
+    spacing: Vec2,
 }
 
 impl Patches {
-    /// `side` is in luxels, and `area` is the whole face's.
-    pub fn new(lightmap: &Lightmap, side: usize, area: f32) -> Self {
-        let cells = lightmap.size_in_cells();
-        let side = side * lightmap.fineness;
-        let size = cells.map(|count| count.div_ceil(side));
-        let mut blocks = vec![Vec::new(); size[0] * size[1]];
-        let mut count = 0;
+    /// `area` is the whole face's.
+    pub fn new(lightmap: &Lightmap, division: Division, area: f32) -> Self {
+        let fineness = lightmap.fineness as f32;
+        let [across, along] = lightmap.chart.size.map(|luxels| {
+            let luxels = luxels as usize;
+            let count = match division {
+                Division::Equal(side) => luxels.div_ceil(side),
+                Division::Nodes(_) if luxels <= NARROW => 1,
+                Division::Nodes(side) => {
+                    let gaps = (luxels - 1).div_ceil(side);
+                    let spacing = (luxels - 1) as f32 * fineness / gaps as f32;
+                    return (gaps as i32 + 1, (fineness - 1.0) / 2.0, spacing);
+                }
+            };
+            let spacing = luxels as f32 * fineness / count as f32;
+            (count as i32, (spacing - 1.0) / 2.0, spacing)
+        });
+        let mut patches = Self {
+            all: Vec::new(),
+            places: Vec::new(),
+            size: IVec2::new(across.0, along.0),
+            first: Vec2::new(across.1, along.1),
+            spacing: Vec2::new(across.2, along.2),
+        };
+
+        let width = lightmap.size_in_cells()[0] as i32;
+        let mut blocks = vec![Vec::new(); patches.size.element_product() as usize];
         for tile in &lightmap.tiles {
             for (index, (&cell, &sample)) in tile.cells.iter().zip(&tile.samples).enumerate() {
                 if sample.normal != Vec3::ZERO {
-                    let [column, row] = [cell as usize % cells[0], cell as usize / cells[0]];
-                    let cell = Vec2::new(column as f32, row as f32);
-                    let patch = Patch { sample, cell, direct: tile.direct(index), area: 0.0 };
-                    blocks[row / side * size[0] + column / side].push(patch);
-                    count += 1;
+                    let cell = IVec2::new(cell as i32 % width, cell as i32 / width).as_vec2();
+                    let direct = tile.direct(index);
+                    let patch = Patch { sample, cell, center: sample.position, direct, area: 0.0 };
+                    blocks[patches.index(patches.block(cell))].push(patch);
                 }
             }
         }
-        let mut all = Vec::new();
-        let mut join = |members: Vec<Patch>| {
-            let number = members.len() as f32;
-            let middle = members.iter().map(|it| it.sample.position).sum::<Vec3>() / number;
-            let distance = |it: &Patch| it.sample.position.distance_squared(middle);
-            let nearest = members.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
-            let direct = members.iter().map(|it| it.direct).sum::<Vec3>() / number;
-            let area = area * number / count as f32;
-            all.push(Patch { direct: direct.max(Vec3::ZERO), area, ..*nearest });
-            Some(all.len() as u32 - 1)
-        };
-        let places = blocks.into_iter().map(&mut join).collect();
-        Self { all, places, size, side }
+        let area_of_sample = area / blocks.iter().map(Vec::len).sum::<usize>() as f32;
+        for members in blocks {
+            let patch = patches.joined(&members, area_of_sample);
+            patches.places.push(patch.map(|_| patches.all.len() as u32));
+            patches.all.extend(patch);
+        }
+        patches
     }
 
-    /// The place of the patch at these coordinates, in cells.
-    pub fn at(&self, cell: DVec2) -> Option<usize> {
-        let block = |side: usize| (cell[side] as usize / self.side).min(self.size[side] - 1);
-        self.places[block(1) * self.size[0] + block(0)].map(|place| place as usize)
+    /// One patch for those of a block's samples.
+    fn joined(&self, members: &[Patch], area_of_sample: f32) -> Option<Patch> {
+        let nearest = |to: Vec2| {
+            let distance = |it: &Patch| it.cell.distance_squared(to);
+            members.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        };
+        let node = self.first + self.block(members.first()?.cell).as_vec2() * self.spacing;
+        let count = members.len() as f32;
+        Some(Patch {
+            center: nearest(members.iter().map(|it| it.cell).sum::<Vec2>() / count)?.center,
+            direct: (members.iter().map(|it| it.direct).sum::<Vec3>() / count).max(Vec3::ZERO),
+            area: area_of_sample * count,
+            ..*nearest(node)?
+        })
+    }
+
+    fn block(&self, cell: Vec2) -> IVec2 {
+        ((cell - self.first) / self.spacing + 0.5).as_ivec2().clamp(IVec2::ZERO, self.size - 1)
+    }
+
+    fn index(&self, block: IVec2) -> usize {
+        (block.y * self.size.x + block.x) as usize
+    }
+
+    /// The place of the patch at these coordinates, in which the first cell's centre is at 0, 0.
+    pub fn at(&self, cell: Vec2) -> Option<usize> {
+        self.places[self.index(self.block(cell))].map(|place| place as usize)
     }
 
     /// Interpolates `values`, one for each patch, at a sample. A patch beyond a wall has no say.
-    pub fn spread(
-        &self,
-        values: &[Vec3],
-        cell: [usize; 2],
-        sample: Sample,
-        tracer: &mut Tracer,
-    ) -> Vec3 {
-        let at = Vec2::from(cell.map(|it| it as f32));
-        let own = self.at(at.as_dvec2()).map_or(Vec3::ZERO, |place| values[place]);
+    pub fn spread(&self, values: &[Vec3], cell: Vec2, sample: Sample, tracer: &mut Tracer) -> Vec3 {
+        let own = self.at(cell).map_or(Vec3::ZERO, |place| values[place]);
         if self.all.len() == 1 {
             return own;
         }
-        let around = |side: usize| {
-            let block = cell[side] / self.side;
-            block.saturating_sub(1)..(block + 2).min(self.size[side])
-        };
-        let blocks = around(1).flat_map(|row| around(0).map(move |it| row * self.size[0] + it));
+        let block = self.block(cell);
+        let [low, high] = [(block - 1).max(IVec2::ZERO), (block + 1).min(self.size - 1)];
+        let blocks = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y)));
         let mut sum = own.extend(1.0) * 1e-6;
-        for place in blocks.filter_map(|block| self.places[block]) {
+        for place in blocks.filter_map(|block| self.places[self.index(block)]) {
             let patch = &self.all[place as usize];
-            let nearness = 1.0 - (patch.cell - at).abs() / self.side as f32;
+            let nearness = 1.0 - (patch.cell - cell).abs() / self.spacing;
             let weight = nearness.max(Vec2::ZERO).element_product();
             let offset = patch.sample.position - sample.position;
             let (direction, length) = offset.normalize_and_length();

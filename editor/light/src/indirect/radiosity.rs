@@ -2,7 +2,7 @@
 //!
 //! The compiler works out what every patch sends to every other. Here each patch casts a fixed
 //! number of rays, and the patches that they meet stand for all. So few rays would make blotches of
-//! the bright spot beside a light, so such patches shine as lights instead.
+//! the bright spot beside a light, so such patches shine as lights instead, but for nearby.
 
 use std::f32::consts::{PI, TAU};
 
@@ -11,7 +11,7 @@ use glam::{Vec2, Vec3};
 use super::patches::{Patch, Patches};
 use crate::level::Level;
 use crate::lightmaps::Mapping;
-use crate::lights::{Beam, ClassicLight, ENDLESS, Kind, Light, Sample, Source};
+use crate::lights::{Beam, ClassicLight, ENDLESS, Falloff, Kind, Light, Sample, Source};
 use crate::rays::{Ray, Tracer};
 
 const RAYS: usize = 128;
@@ -31,6 +31,8 @@ pub(super) struct Radiosity<'a> {
     reflectivities: Vec<Vec3>,
     /// The direct light that each patch reflects, but for those in `lights`.
     reflected: Vec<Vec3>,
+    /// For those, the patch and what it reflects.
+    bright: Vec<Option<(&'a Patch, Vec3)>>,
     pub lights: Vec<Light>,
 }
 
@@ -40,6 +42,8 @@ pub(super) struct View {
     patches: Vec<u32>,
     /// The share of them that reached the sky.
     pub sky: f32,
+    /// From bright patches that are too near to count as lights.
+    pub near: Vec3,
 }
 
 impl<'a> Radiosity<'a> {
@@ -64,12 +68,15 @@ impl<'a> Radiosity<'a> {
         let area: f32 = patches.iter().map(|patch| patch.area).sum();
         let mean = (0..patches.len()).map(power).sum::<f32>() / area;
         let is_bright = |&place: &usize| reflected[place].max_element() > BRIGHT * mean;
-        let mut bright = Vec::from_iter((0..patches.len()).filter(is_bright));
-        bright.sort_by(|&a, &b| power(b).total_cmp(&power(a)));
-        bright.truncate(MOST_BRIGHT_PATCHES);
-        let as_light = |place: usize| light(patches[place], std::mem::take(&mut reflected[place]));
-        let lights = bright.into_iter().map(as_light).collect();
-        Self { level, grids, lightmap_of, firsts, reflectivities, reflected, lights }
+        let mut brightest = Vec::from_iter((0..patches.len()).filter(is_bright));
+        brightest.sort_by(|&a, &b| power(b).total_cmp(&power(a)));
+        brightest.truncate(MOST_BRIGHT_PATCHES);
+        let mut bright = vec![None; patches.len()];
+        for place in brightest {
+            bright[place] = Some((patches[place], std::mem::take(&mut reflected[place])));
+        }
+        let lights = bright.iter().flatten().map(|&(patch, it)| light(patch, it)).collect();
+        Self { level, grids, lightmap_of, firsts, reflectivities, reflected, bright, lights }
     }
 
     /// The rays are spread as the cosine weights them.
@@ -87,7 +94,15 @@ impl<'a> Radiosity<'a> {
             if self.level.surfaces[surface].shader.is_sky() {
                 view.sky += 1.0 / RAYS as f32;
             }
-            view.patches.extend(self.patch_at(surface, ray.origin + direction * distance));
+            let Some(place) = self.patch_at(surface, ray.origin + direction * distance) else {
+                continue;
+            };
+            view.patches.push(place);
+            if let Some((patch, reflected)) = self.bright[place as usize]
+                && patch.center.distance(sample.position) < near(patch)
+            {
+                view.near += reflected / RAYS as f32;
+            }
         }
         view
     }
@@ -96,8 +111,8 @@ impl<'a> Radiosity<'a> {
         let place = self.lightmap_of[surface]?;
         let lightmap = &self.level.lightmaps[place];
         let Mapping::Planar(grid) = lightmap.chart.mapping else { return None };
-        let cell = (grid.luxel_at(point.as_dvec3()) + 0.5) * lightmap.fineness as f64;
-        Some((self.firsts[place] + self.grids[place].at(cell)?) as u32)
+        let cell = (grid.luxel_at(point.as_dvec3()) + 0.5) * lightmap.fineness as f64 - 0.5;
+        Some((self.firsts[place] + self.grids[place].at(cell.as_vec2())?) as u32)
     }
 
     /// One bounce for the patch with this view. `outgoing` is what each patch reflects.
@@ -112,11 +127,15 @@ impl<'a> Radiosity<'a> {
     }
 }
 
+/// Within this distance, a point cannot stand for the patch.
+fn near(patch: &Patch) -> f32 {
+    2.0 * patch.area.sqrt()
+}
+
 fn light(patch: &Patch, reflected: Vec3) -> Light {
-    let Sample { position, normal } = patch.sample;
     let largest = reflected.max_element();
-    // Nearer than its own size, a point would outshine the patch that it stands for.
-    let point = ClassicLight::physical(position, largest * patch.area / PI, patch.area.sqrt());
-    let point = ClassicLight { beam: Some(Beam::ahead(normal, 1.0)), ..point };
+    let point = ClassicLight::physical(patch.center, largest * patch.area / PI, 0.0);
+    let point = ClassicLight { falloff: Falloff::Beyond(near(patch)), ..point };
+    let point = ClassicLight { beam: Some(Beam::ahead(patch.sample.normal, 1.0)), ..point };
     Light::new(Source::Bounce, reflected / largest, Kind::Classic(point))
 }

@@ -18,6 +18,8 @@ pub(crate) enum Falloff {
         offset: f32,
         nearest: f32,
     },
+    /// The inverse square from this distance on, and nothing nearer.
+    Beyond(f32),
 }
 
 /// How a light's strength depends on the cosine off its axis.
@@ -69,6 +71,7 @@ impl ClassicLight {
             Falloff::Linear(loss) => (0, loss, 0.0),
             Falloff::Inverse => (1, 0.0, 0.0),
             Falloff::InverseSquare { offset, nearest } => (2, offset, nearest),
+            Falloff::Beyond(nearest) => (3, 0.0, nearest),
         };
         let Beam { axis, inner, outer, angle_share } =
             self.beam.unwrap_or(Beam::ahead(Vec3::ZERO, 0.0));
@@ -89,7 +92,9 @@ impl ClassicLight {
         let reach = match self.falloff {
             Falloff::Linear(loss) => self.intensity / loss,
             Falloff::Inverse => self.intensity / self.cutoff,
-            Falloff::InverseSquare { .. } => (self.intensity / self.cutoff).sqrt(),
+            Falloff::InverseSquare { .. } | Falloff::Beyond(_) => {
+                (self.intensity / self.cutoff).sqrt()
+            }
         };
         reach.min(ENDLESS)
     }
@@ -115,6 +120,8 @@ impl ClassicLight {
             Falloff::InverseSquare { offset, nearest } => {
                 self.intensity / (distance + offset).max(nearest).powi(2)
             }
+            Falloff::Beyond(nearest) if distance < nearest => return None,
+            Falloff::Beyond(_) => self.intensity / (distance * distance),
         };
         amount *= sample.angle_term(receiver, direction, self.angle_share);
         if let Some(Beam { axis, inner, outer, angle_share }) = self.beam {

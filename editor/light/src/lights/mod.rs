@@ -20,7 +20,7 @@ use jamb_document::Document;
 use jamb_geometry::MaterialName;
 use rayon::prelude::*;
 
-pub(crate) use self::classic::{Beam, ClassicLight};
+pub(crate) use self::classic::{Beam, ClassicLight, Falloff};
 pub(crate) use self::emitters::{bounce_lights, reflects};
 use self::ericw::Ericw;
 pub use self::light::Source;

@@ -9,8 +9,8 @@ use jamb_light::{Compiler, Mapping, Options, SurfaceKey, SurfaceLight};
 
 use crate::fixture::{Bench, cases, classic_cases};
 
-/// What a renderer would show at a luxel's centre. `None` if the point is no luxel's centre.
-fn baked(bench: &Bench, entity: EntityId, point: DVec3, normal: DVec3) -> Option<[u8; 3]> {
+/// What a renderer would show at a luxel's centre, on each face that has one there.
+fn baked(bench: &Bench, entity: EntityId, point: DVec3, normal: DVec3) -> Vec<[u8; 3]> {
     let layout = bench.baker.layout();
     let point = point - bench.document[entity].origin();
     let mut found = Vec::new();
@@ -28,11 +28,15 @@ fn baked(bench: &Bench, entity: EntityId, point: DVec3, normal: DVec3) -> Option
             }
         }
     }
-    let (_, chart) = found.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
-    let Mapping::Planar(grid) = chart.mapping else { return None };
-    let at = grid.luxel_at(point);
-    let index = at.y.round() as usize * chart.size[0] as usize + at.x.round() as usize;
-    at.abs_diff_eq(at.round(), 0.01).then(|| bench.images[&chart.lightmap][index])
+    let least = found.iter().map(|&(outside, _)| outside).fold(f64::INFINITY, f64::min);
+    let nearest = found.into_iter().filter(|&(outside, _)| outside < least + 0.01);
+    let luxels = nearest.filter_map(|(_, chart)| {
+        let Mapping::Planar(grid) = chart.mapping else { return None };
+        let at = grid.luxel_at(point);
+        let index = at.y.round() as usize * chart.size[0] as usize + at.x.round() as usize;
+        at.abs_diff_eq(at.round(), 0.01).then(|| bench.images[&chart.lightmap][index])
+    });
+    luxels.collect()
 }
 
 /// The share of a file's rows whose channels are all within `tolerance` of the recording.
@@ -49,8 +53,10 @@ fn agreement(mut bench: Bench, file: &Path, tolerance: u8) -> f64 {
         let [point, normal] = [1, 4].map(|first| DVec3::from_slice(&row[first..]));
         let probed = probe.at(entity, point, normal).expect(line).bytes;
         // A shader with no lightmap stage has a lightmap that nothing shows.
-        let shown = baked(&bench, entity, point, normal).unwrap_or(probed);
-        assert!(is_close(shown, probed, 1), "{case}: {line}: baked {shown:?}, probed {probed:?}");
+        let faces = baked(&bench, entity, point, normal);
+        let shown = faces.iter().copied().find(|&it| is_close(it, probed, 1));
+        assert!(shown.is_some() || faces.is_empty(), "{case}: {line}: {faces:?}, not {probed:?}");
+        let shown = shown.unwrap_or(probed);
         is_close(shown, [7, 8, 9].map(|column| row[column] as u8), tolerance)
     }));
     verdicts.iter().filter(|&&agrees| agrees).count() as f64 / verdicts.len() as f64
