@@ -55,8 +55,9 @@ impl Baker {
             {
                 return level.follow_lights(document, &self.game);
             }
+            let earlier = self.level.as_ref();
             let mut level =
-                Level::new(document, &self.game, &self.options, &mut self.caches, cancel)?;
+                Level::new(earlier, document, &self.game, &self.options, &mut self.caches, cancel)?;
             if let Some(earlier) = self.level.take() {
                 level.inherit(earlier);
             }

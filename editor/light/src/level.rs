@@ -13,9 +13,9 @@ use jamb_geometry::{Aabb, SpatialIndex};
 use rayon::prelude::*;
 
 use crate::error::stop_if;
-use crate::lightmaps::{self, Layout, Lightmap, Mapping, SurfaceLight};
-use crate::lights::{self, Light, LightSet, SunCache};
-use crate::rays::Shadows;
+use crate::lightmaps::{self, Layout, Lightmap, LightmapId, Mapping, Plan, SurfaceLight};
+use crate::lights::{self, Light, LightSet, Sample, SunCache};
+use crate::rays::{Outlines, Shadows};
 use crate::shaders::Shaders;
 use crate::surfaces::{self, Excerpt, Solids, Surface};
 use crate::texture_lights::TextureLights;
@@ -41,6 +41,7 @@ pub(crate) struct Level {
     pub surfaces: Vec<Surface>,
     pub solids: Solids,
     pub shadows: Shadows,
+    outlines: Outlines,
     pub lights: Arc<LightSet>,
     pub lightmaps: Vec<Lightmap>,
     pub layout: Arc<Layout>,
@@ -54,7 +55,9 @@ pub(crate) struct Level {
 }
 
 impl Level {
+    /// Takes the samples of `earlier` where no edit since can have moved them.
     pub fn new(
+        earlier: Option<&Self>,
         document: &Document,
         game: &Game,
         options: &Options,
@@ -72,9 +75,14 @@ impl Level {
             lights::surface_lights(document, &surfaces, &solids, options, &mut caches.suns)?;
         let lights =
             lights::all_lights(document, game, options.compiler, &solids, &surface_lights)?;
+        let outlines = Outlines::new(&surfaces, options);
+        let unmoved = earlier.map(|earlier| Unmoved::new(earlier, document, &outlines));
         let lightmaps = plans.into_par_iter().map(|plan| {
             stop_if(cancel)?;
-            Ok(Lightmap::new(plan, options, &surfaces, &solids))
+            Ok(match unmoved.as_ref().and_then(|it| it.samples_of(&plan, &surfaces)) {
+                Some(placed) => Lightmap::with_samples(plan, options, &surfaces, &placed),
+                None => Lightmap::new(plan, options, &surfaces, &solids),
+            })
         });
         let (lightmaps, shadows) = rayon::join(
             || lightmaps.collect::<Result<Vec<_>, LightError>>(),
@@ -87,6 +95,7 @@ impl Level {
             surfaces,
             solids,
             shadows,
+            outlines,
             lights: Arc::new(lights),
             lightmaps,
             bounces: 0,
@@ -152,7 +161,7 @@ impl Level {
 
     /// Keeps the light of every tile whose samples and shadow rays are as they were in `earlier`.
     pub fn inherit(&mut self, earlier: Self) {
-        let changed = merged(self.shadows.changes_since(&earlier.shadows));
+        let changed = merged(self.outlines.changes_since(&earlier.outlines));
         let mut by_id: HashMap<_, _> =
             earlier.lightmaps.into_iter().map(|it| (it.chart.lightmap, it)).collect();
         let pairs = self.lightmaps.iter_mut();
@@ -167,6 +176,56 @@ impl Level {
             }
         });
     }
+}
+
+/// The lightmaps of an earlier revision, and where the solids may have changed since.
+struct Unmoved<'a> {
+    lightmaps: HashMap<LightmapId, &'a Lightmap>,
+    changed: SpatialIndex<()>,
+}
+
+impl<'a> Unmoved<'a> {
+    fn new(earlier: &'a Level, document: &Document, outlines: &Outlines) -> Self {
+        let mut changed = changed_geometry(&earlier.document, document);
+        // An edit can seal or open a room far from it.
+        for bounds in outlines.changes_since(&earlier.outlines) {
+            changed.insert((), bounds);
+        }
+        let lightmaps = earlier.lightmaps.iter().map(|it| (it.chart.lightmap, it)).collect();
+        Self { lightmaps, changed }
+    }
+
+    fn samples_of(&self, plan: &Plan, surfaces: &[Surface]) -> Option<Vec<Option<Sample>>> {
+        let Mapping::Planar(grid) = plan.chart.mapping else { return None };
+        let earlier = self.lightmaps.get(&plan.chart.lightmap)?;
+        let members = plan.surfaces.iter().map(|&place| &surfaces[place]);
+        let first = members.clone().next()?;
+        let reach = 3.0 * grid.spacing() + f64::from(first.shader.lighting.sample_offset).abs();
+        let region = Aabb::enclosing(members.map(|it| it.bounds))?.grown(reach);
+        let is_unmoved = first.displacement == DVec3::ZERO
+            && first.face.as_ref().is_none_or(|face| face.fallback.is_none())
+            && earlier.surfaces.len() == plan.surfaces.len()
+            && self.changed.search(&|bounds| bounds.intersects(region)).next().is_none();
+        is_unmoved.then(|| earlier.by_cell(|tile, index| tile.samples[index]))
+    }
+}
+
+/// The bounds, before and after, of the primitives that changed or whose entity has other keys.
+pub(crate) fn changed_geometry(old: &Document, new: &Document) -> SpatialIndex<()> {
+    let changes = new.changes_since(old);
+    let has_other_keys = |&&id: &&EntityId| {
+        old.entity(id).zip(new.entity(id)).is_some_and(|(old, new)| !old.has_same_keys(new))
+    };
+    let mut changed = SpatialIndex::default();
+    for revision in [old, new] {
+        let owners = changes.entities.iter().filter(has_other_keys);
+        let primitives = changes.primitives.iter().filter_map(|&id| revision.primitive(id));
+        let boxes = owners.filter_map(|&id| revision.primitive_bounds(id));
+        for bounds in boxes.chain(primitives.filter_map(|it| it.bounds())) {
+            changed.insert((), bounds);
+        }
+    }
+    changed
 }
 
 /// Fewer boxes that hold all of these.

@@ -68,8 +68,13 @@ impl Run<'_> {
     pub fn coarse(&self, level: &mut Level) -> Result<(), LightError> {
         let Level { lightmaps, lights, shadows, .. } = level;
         let is_due = |tile: &Tile| !tile.has_light();
-        self.each_tile(Pass::Coarse, lightmaps, is_due, |tile, receiver| {
-            tile.light_coarsely(&lights.reaching(tile.bounds, receiver), receiver, shadows);
+        self.each_tile(Pass::Coarse, lightmaps, is_due, |tile, receiver, fineness| {
+            tile.light_coarsely(
+                fineness,
+                &lights.reaching(tile.bounds, receiver),
+                receiver,
+                shadows,
+            );
         })
     }
 
@@ -90,7 +95,7 @@ impl Run<'_> {
             }
         }
         let is_due = |tile: &Tile| tile.lit_by.as_ref().is_none_or(|set| !Arc::ptr_eq(set, lights));
-        self.each_tile(Pass::Direct, lightmaps, is_due, |tile, receiver| {
+        self.each_tile(Pass::Direct, lightmaps, is_due, |tile, receiver, _| {
             let all = lights.reaching(tile.bounds, receiver);
             let changed = tile.lit_by.as_ref().map(|earlier| {
                 changes[&address(earlier)].1.each_ref().map(|it| it.reaching(tile.bounds, receiver))
@@ -118,7 +123,7 @@ impl Run<'_> {
             (self.report)(Event::Progress { pass: Pass::Indirect, done, total });
         };
         indirect::add(level, options, self.cancel, &progress)?;
-        self.each_tile(Pass::Indirect, &mut level.lightmaps, |_| false, |_, _| ())?;
+        self.each_tile(Pass::Indirect, &mut level.lightmaps, |_| false, |_, _, _| ())?;
         level.bounces = 1;
         Ok(())
     }
@@ -137,7 +142,7 @@ impl Run<'_> {
         let Level { lightmaps, bounce_lights, bounces, shadows, .. } = level;
         let lights = &*bounce_lights.get_or_insert_default();
         let is_due = |tile: &Tile| tile.bounces == *bounces;
-        self.each_tile(Pass::Bounce(*bounces + 1), lightmaps, is_due, |tile, receiver| {
+        self.each_tile(Pass::Bounce(*bounces + 1), lightmaps, is_due, |tile, receiver, _| {
             tile.add_bounce(&lights.reaching(tile.bounds, receiver), receiver, shadows);
         })?;
         *bounces += 1;
@@ -146,12 +151,13 @@ impl Run<'_> {
     }
 
     /// Works on all cores through the tiles that are due, and reports each lightmap that changes.
+    /// `work` also gets the samples along each side of a luxel.
     fn each_tile(
         &self,
         pass: Pass,
         lightmaps: &mut [Lightmap],
         is_due: impl Fn(&Tile) -> bool + Sync,
-        work: impl Fn(&mut Tile, &Receiver) + Sync,
+        work: impl Fn(&mut Tile, &Receiver, usize) + Sync,
     ) -> Result<(), LightError> {
         let tiles = lightmaps.iter().flat_map(|lightmap| &lightmap.tiles);
         let total = tiles.filter(|tile| is_due(tile)).map(|tile| tile.samples.len()).sum();
@@ -165,7 +171,7 @@ impl Run<'_> {
             let due = lightmap.tiles.par_iter_mut().filter(|tile| is_due(tile));
             let lit = due.filter_map(|tile| {
                 stop_if(self.cancel).ok()?;
-                work(tile, &lightmap.receiver);
+                work(tile, &lightmap.receiver, lightmap.fineness);
                 Some(tile.samples.len())
             });
             let lit: usize = lit.sum();

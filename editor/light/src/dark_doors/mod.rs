@@ -15,13 +15,13 @@ use jamb_checks::{Context, ExtraCheck, Interior, Problem};
 use jamb_document::orientation::{Body, Orientation};
 use jamb_document::{Document, EntityId, ObjectId, PrimitiveId, objects};
 use jamb_formats::material::Shading;
-use jamb_geometry::{Aabb, SpatialIndex};
+use jamb_geometry::Aabb;
 use rayon::prelude::*;
 
 use self::side::Side;
 use self::verdict::{Door, judge};
 use crate::baker::THREADS;
-use crate::level::Caches;
+use crate::level::{Caches, changed_geometry};
 use crate::lightmaps::{self, Lightmap, Plan};
 use crate::lights::{self, LightSet, Receiver};
 use crate::rays::Shadows;
@@ -127,25 +127,8 @@ impl DarkDoors {
         doors: &[(Door, Aabb)],
     ) -> BTreeMap<EntityId, CheckedDoor> {
         let document = lighting.context.document;
-        let world = document.world();
         let Some(last) = &self.last else { return BTreeMap::new() };
-        if !last.document[last.document.world()].has_same_keys(&document[world]) {
-            return BTreeMap::new();
-        }
-        let changes = document.changes_since(&last.document);
-        let has_other_keys = |&&id: &&EntityId| {
-            let both = last.document.entity(id).zip(document.entity(id));
-            both.is_some_and(|(old, new)| !old.has_same_keys(new))
-        };
-        let mut changed = SpatialIndex::default();
-        for revision in [&last.document, document] {
-            let owners = changes.entities.iter().filter(has_other_keys);
-            let primitives = changes.primitives.iter().filter_map(|&id| revision.primitive(id));
-            let boxes = owners.filter_map(|&id| revision.primitive_bounds(id));
-            for bounds in boxes.chain(primitives.filter_map(|it| it.bounds())) {
-                changed.insert((), bounds);
-            }
-        }
+        let changed = changed_geometry(&last.document, document);
         let changed_lights = lighting.lights.changes_since(&last.lights);
         let valid = doors.iter().filter_map(|&(door, bounds)| {
             let checked = last.doors.get(&door.entity)?;

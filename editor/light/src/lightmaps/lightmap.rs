@@ -16,8 +16,6 @@ use crate::{Compiler, Options};
 
 /// In samples.
 const TILE_SIDE: usize = 16;
-/// A tile lists its samples in square blocks of this side.
-const BLOCK_SIDE: usize = 4;
 
 pub(crate) struct Lightmap {
     pub chart: Chart,
@@ -39,16 +37,25 @@ pub(crate) struct Lightmap {
 
 impl Lightmap {
     pub fn new(plan: Plan, options: &Options, surfaces: &[Surface], solids: &Solids) -> Self {
+        let placed = place(&plan, plan.chart.fineness(options.supersampling), surfaces, solids);
+        Self::with_samples(plan, options, surfaces, &placed)
+    }
+
+    /// `placed` has a sample or none for each cell, row by row.
+    pub fn with_samples(
+        plan: Plan,
+        options: &Options,
+        surfaces: &[Surface],
+        placed: &[Option<Sample>],
+    ) -> Self {
         let fineness = plan.chart.fineness(options.supersampling);
-        let placed = place(&plan, fineness, surfaces, solids);
         let [width, height] = plan.chart.size.map(|side| side as usize * fineness);
         let mut tiles = Vec::new();
         for corner in squares([0, 0], [width, height], TILE_SIDE) {
-            let end = [(corner[0] + TILE_SIDE).min(width), (corner[1] + TILE_SIDE).min(height)];
-            let cells = squares(corner, end, BLOCK_SIDE).flat_map(|block| {
-                squares(block, [0, 1].map(|axis| (block[axis] + BLOCK_SIDE).min(end[axis])), 1)
+            let cells = (0..TILE_SIDE * TILE_SIDE).filter_map(|index| {
+                let [column, row] = [0, 1].map(|side| corner[side] + even_bits(index >> side));
+                (column < width && row < height).then_some(row * width + column)
             });
-            let cells = cells.map(|[column, row]| row * width + column);
             let (cells, samples): (Vec<_>, _) =
                 cells.filter_map(|cell| Some((cell as u32, placed[cell]?))).unzip();
             if !cells.is_empty() {
@@ -70,7 +77,7 @@ impl Lightmap {
             },
             surfaces: plan.surfaces,
             tone: first.tone(options.compiler),
-            blurs: if is_blurred { blurs(&placed, plan.chart, fineness) } else { Vec::new() },
+            blurs: if is_blurred { blurs(placed, plan.chart, fineness) } else { Vec::new() },
             bounds: tiles.iter().fold(Aabb::EMPTY, |bounds, tile| bounds.union(tile.bounds)),
             tiles,
             is_changed: true,
@@ -118,9 +125,9 @@ impl Lightmap {
             return filled(luxel);
         }
         let mut sum = Vec4::ZERO;
-        for (cell, weight) in self.cells_of(luxel) {
+        self.visit_cells(luxel, |cell, weight| {
             sum += filled(cell).map_or(Vec4::ZERO, |light| light.extend(1.0) * weight);
-        }
+        });
         (sum.w > 0.0).then(|| sum.truncate() / sum.w)
     }
 
@@ -132,12 +139,12 @@ impl Lightmap {
     /// Every cell that [`Self::blend`] may ask about.
     pub fn cells_around(&self, luxel: usize) -> BTreeSet<usize> {
         let mut cells = BTreeSet::new();
-        for (cell, _) in self.cells_of(luxel) {
+        self.visit_cells(luxel, |cell, _| {
             cells.insert(cell);
             if self.sample_in(cell).is_none() {
                 cells.extend(neighbours(cell, self.size_in_cells()));
             }
-        }
+        });
         cells
     }
 
@@ -153,21 +160,22 @@ impl Lightmap {
         self.chart.size.map(|side| side as usize * self.fineness)
     }
 
-    /// With their weights. A blurred luxel is one and a half luxels wide.
-    fn cells_of(&self, luxel: usize) -> impl Iterator<Item = (usize, f32)> + use<> {
+    /// A luxel's cells, with their weights. A blurred luxel is one and a half luxels wide.
+    #[inline]
+    fn visit_cells(&self, luxel: usize, mut visit: impl FnMut(usize, f32)) {
         let fineness = self.fineness;
         let width = self.chart.size[0] as usize;
-        let blurs = self.blurs.get(luxel).copied().unwrap_or_default();
-        let span = move |at: usize, is_blurred: bool| {
-            let own = at * fineness..(at + 1) * fineness;
-            let rim = usize::from(is_blurred);
-            let cells = own.start - rim..own.end + rim;
-            cells.map(move |it| (it, if own.contains(&it) { 1.0 } else { fineness as f32 / 4.0 }))
+        let [across, along] = self.blurs.get(luxel).copied().unwrap_or_default().map(usize::from);
+        let left = luxel % width * fineness;
+        let top = luxel / width * fineness;
+        let weight = |at: usize, first: usize| {
+            if (first..first + fineness).contains(&at) { 1.0 } else { fineness as f32 / 4.0 }
         };
-        span(luxel / width, blurs[1]).flat_map(move |(row, along)| {
-            let columns = span(luxel % width, blurs[0]);
-            columns.map(move |(column, across)| (row * width * fineness + column, along * across))
-        })
+        for row in top - along..top + fineness + along {
+            for column in left - across..left + fineness + across {
+                visit(row * width * fineness + column, weight(row, top) * weight(column, left));
+            }
+        }
     }
 
     /// Each luxel's mean of `light`, given each sample's. `None` where it is buried.
@@ -211,6 +219,13 @@ fn blurs(placed: &[Option<Sample>], chart: Chart, fineness: usize) -> Vec<[bool;
         Some(before?.position.midpoint(after?.position).abs_diff_eq(own?.position, 0.05))
     };
     squares([0, 0], size, 1).map(|at| [0, 1].map(|side| is_even(at, side) == Some(true))).collect()
+}
+
+/// Of a byte, packed together. With it, a tile lists its samples in Z order, in which each run is
+/// a compact block.
+fn even_bits(byte: usize) -> usize {
+    let pairs = (byte & 0x11) | (byte >> 1 & 0x22);
+    (pairs & 0x3) | (pairs >> 2 & 0xC)
 }
 
 /// The first cell of each square of this side, row by row.

@@ -16,8 +16,8 @@ use crate::tone::{Gathered, Layer};
 const UNITS_PER_BYTE: f32 = 256.0;
 /// No one light adds more than this, far past full brightness, so that sums do not overflow.
 const BRIGHTEST: f32 = 32_768.0;
-/// A coarse pass lights one sample in this many.
-const COARSE_RUN: usize = 16;
+/// A coarse pass lights one sample for this many luxels.
+const COARSE_LUXELS: usize = 16;
 
 pub(crate) struct Tile {
     /// Each sample's place in its lightmap's grid. Neighbours in this list are near each other.
@@ -87,8 +87,16 @@ impl Tile {
         !self.direct.is_empty()
     }
 
-    pub fn light_coarsely(&mut self, lights: &[&Light], receiver: &Receiver, shadows: &Shadows) {
-        let runs = self.samples.chunks(COARSE_RUN);
+    /// `fineness` is the samples along each side of a luxel.
+    pub fn light_coarsely(
+        &mut self,
+        fineness: usize,
+        lights: &[&Light],
+        receiver: &Receiver,
+        shadows: &Shadows,
+    ) {
+        let run_length = COARSE_LUXELS * fineness * fineness;
+        let runs = self.samples.chunks(run_length);
         let few = Vec::from_iter(runs.map(|run| run[run.len() * 3 / 8]));
         let mut sums = vec![IVec3::ZERO; few.len()];
         self.shine(&few, lights, receiver, shadows, |index, layer, light| {
@@ -96,7 +104,7 @@ impl Tile {
                 add(&mut sums[index], light, 1);
             }
         });
-        self.direct = (0..self.samples.len()).map(|index| sums[index / COARSE_RUN]).collect();
+        self.direct = (0..self.samples.len()).map(|index| sums[index / run_length]).collect();
     }
 
     /// Starts the direct light again from black.

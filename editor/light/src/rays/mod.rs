@@ -4,4 +4,4 @@ mod bvh;
 mod shadows;
 
 pub(crate) use self::bvh::Ray;
-pub(crate) use self::shadows::{Shadows, Tracer};
+pub(crate) use self::shadows::{Outlines, Shadows, Tracer};

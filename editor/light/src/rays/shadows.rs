@@ -23,9 +23,6 @@ pub(crate) struct Shadows {
     self_shadow_reach: f32,
     /// Stands in for the hull's faces from this far along a ray, where only nearer ones are given.
     pub distant_hull: Option<(Interior, f32)>,
-    /// Sorted, with the bounds of the surface that each stands for.
-    fingerprints: Vec<u64>,
-    bounds: Vec<Aabb>,
 }
 
 struct Triangles {
@@ -64,19 +61,33 @@ impl Triangles {
     }
 }
 
-impl Shadows {
+fn may_cast(surface: &Surface, options: &Options) -> bool {
+    surface.is_drawn
+        && surface.rules.cast_group != 0
+        && (options.has_patch_shadows || !matches!(surface.key, SurfaceKey::Patch(_)))
+        && (!surface.shader.is_translucent() || surface.shader.filter.is_some())
+}
+
+fn blocks(surface: &Surface, options: &Options) -> bool {
+    surface.is_hull || (may_cast(surface, options) && !surface.shader.is_sky())
+}
+
+fn is_sky(surface: &Surface, options: &Options) -> bool {
+    may_cast(surface, options) && surface.shader.is_sky()
+}
+
+/// Stands for all that rays can meet, when two revisions are compared.
+pub(crate) struct Outlines {
+    /// Sorted, with the bounds of the surface that each stands for.
+    fingerprints: Vec<u64>,
+    bounds: Vec<Aabb>,
+}
+
+impl Outlines {
     pub fn new(surfaces: &[Surface], options: &Options) -> Self {
-        let may_cast = |surface: &Surface| {
-            surface.is_drawn
-                && surface.rules.cast_group != 0
-                && (options.has_patch_shadows || !matches!(surface.key, SurfaceKey::Patch(_)))
-                && (!surface.shader.is_translucent() || surface.shader.filter.is_some())
-        };
-        let blocks = |it: &&Surface| it.is_hull || (may_cast(it) && !it.shader.is_sky());
-        let is_sky = |it: &&Surface| may_cast(it) && it.shader.is_sky();
         let mut marks = Vec::new();
-        for surface in surfaces.iter().filter(|it| blocks(it) || is_sky(it)) {
-            let sky = is_sky(&surface).then_some(surface.shader.name);
+        for surface in surfaces.iter().filter(|it| blocks(it, options) || is_sky(it, options)) {
+            let sky = is_sky(surface, options).then_some(surface.shader.name);
             let filter = surface.shader.filter.as_ref().map(|_| surface.shader.name);
             let corners = surface.facets.iter().flat_map(|facet| facet.corners());
             let numbers = corners.flat_map(|corner| {
@@ -87,14 +98,7 @@ impl Shadows {
         }
         marks.sort_unstable_by_key(|&(fingerprint, _)| fingerprint);
         let (fingerprints, bounds) = marks.into_iter().unzip();
-        Self {
-            blockers: Triangles::new((0..).zip(surfaces).filter(|(_, it)| blocks(it))),
-            skies: Triangles::new((0..).zip(surfaces).filter(|(_, it)| is_sky(it))),
-            self_shadow_reach: if options.compiler.is_classic() { 0.0 } else { SELF_SHADOW_REACH },
-            distant_hull: None,
-            fingerprints,
-            bounds,
-        }
+        Self { fingerprints, bounds }
     }
 
     /// Boxes outside which a ray meets the same as it did in `earlier`.
@@ -102,6 +106,18 @@ impl Shadows {
         let [removed, added] = difference(&earlier.fingerprints, &self.fingerprints);
         let removed = removed.into_iter().map(|place| earlier.bounds[place]);
         removed.chain(added.into_iter().map(|place| self.bounds[place])).collect()
+    }
+}
+
+impl Shadows {
+    pub fn new(surfaces: &[Surface], options: &Options) -> Self {
+        let numbered = || (0..).zip(surfaces);
+        Self {
+            blockers: Triangles::new(numbered().filter(|(_, it)| blocks(it, options))),
+            skies: Triangles::new(numbered().filter(|(_, it)| is_sky(it, options))),
+            self_shadow_reach: if options.compiler.is_classic() { 0.0 } else { SELF_SHADOW_REACH },
+            distant_hull: None,
+        }
     }
 
     /// `group` is the receiver's `_receiveShadows`.
