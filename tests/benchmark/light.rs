@@ -1,16 +1,18 @@
 //! Times the lit view of a Quake III map, and prints the figures as JSON.
 //! `tests/benchmark/run` calls it as `light-benchmark MAP GAME_DIR...`.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use glam::DVec3;
 use jamb_assets::Game;
 use jamb_assets::profile::Profile;
-use jamb_document::{Document, Selection};
-use jamb_geometry::{TextureLock, Transform};
-use jamb_light::{Focus, Options, Pass};
+use jamb_document::{Document, Selection, objects};
+use jamb_geometry::{Aabb, TextureLock, Transform};
+use jamb_light::{Baker, Event, Focus, LightError, Options, Pass, SurfaceLight};
 use jamb_scene::{
     Content, FaceMode, LightRequest, LightStatus, Scene, ViewParams, Visibility, opening_camera,
 };
@@ -19,6 +21,8 @@ use jamb_view::camera::View;
 const SIZE: [u32; 2] = [712, 444];
 /// Lights and brushes that are each moved once.
 const MOVES: usize = 15;
+/// What is within this many units of a light is its surroundings.
+const SURROUNDINGS: f64 = 256.0;
 const STEP: DVec3 = DVec3::new(8.0, 0.0, 0.0);
 
 struct Bench {
@@ -41,6 +45,30 @@ impl Bench {
         self.sync();
         self.scene.finish_light(&self.request);
         milliseconds(start)
+    }
+
+    /// Milliseconds until `baker`, looking from a light that has moved, has relit its surroundings.
+    fn relight_around(&self, baker: &mut Baker, light: DVec3) -> Result<f64, LightError> {
+        let region = Aabb::around(light, DVec3::splat(SURROUNDINGS));
+        let mut near = HashSet::new();
+        for (key, surface) in &baker.layout().surfaces {
+            let bounds = objects::bounds(&self.document, &self.game, key.object());
+            if let SurfaceLight::Baked(chart) = surface
+                && bounds.is_some_and(|bounds| bounds.intersects(region))
+            {
+                near.insert(chart.lightmap);
+            }
+        }
+        let never = AtomicBool::new(false);
+        let latest = Mutex::new(0.0);
+        let start = Instant::now();
+        baker.follow(&self.document, &never)?;
+        baker.bake(Focus { eye: light, forward: DVec3::ZERO }, &never, |event| {
+            if matches!(event, Event::Lightmap(image) if near.contains(&image.id)) {
+                *latest.lock().unwrap() = milliseconds(start);
+            }
+        })?;
+        Ok(latest.into_inner().unwrap())
     }
 
     /// Returns once every lightmap has at least its coarse light.
@@ -96,10 +124,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let exact_view = milliseconds(start);
 
     let lights = bench.document.entities().filter(|(_, entity)| entity.is_light());
+    let lights = some(lights.map(|(id, _)| id).collect());
+    let mut baker = Baker::new(bench.game.clone(), bench.request.options.clone());
+    if !lights.is_empty() {
+        bench.relight_around(&mut baker, camera.position)?;
+    }
+    let mut near_times = Vec::new();
     let mut light_times = Vec::new();
-    for id in some(lights.map(|(id, _)| id).collect()) {
+    for id in lights {
         let origin = bench.document[id].origin() + STEP;
         bench.document.update_entity(id, |light| light.set_vector("origin", origin))?;
+        near_times.push(bench.relight_around(&mut baker, origin)?);
         light_times.push(bench.relight());
     }
 
@@ -113,12 +148,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         brush_times.push(bench.relight());
     }
 
-    let [light_median, light_worst] = median_and_worst(light_times);
+    let [near_median, near_worst] = median_and_worst(near_times);
+    let [light_median, _] = median_and_worst(light_times);
     let [brush_median, _] = median_and_worst(brush_times);
     println!(
         "{{\"first_view_ms\": {first_view}, \"exact_view_ms\": {exact_view}, \
-         \"light_ms\": {light_median}, \"worst_light_ms\": {light_worst}, \
-         \"brush_ms\": {brush_median}}}"
+         \"near_ms\": {near_median}, \"worst_near_ms\": {near_worst}, \
+         \"light_ms\": {light_median}, \"brush_ms\": {brush_median}}}"
     );
     Ok(())
 }
