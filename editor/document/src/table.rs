@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-/// At 100,000 brushes an edit copies a list of 400 chunks, and one of them.
+/// At 500,000 brushes an edit copies a list of 31 groups, one group and one chunk.
 const CHUNK_SLOTS: usize = 256;
+const GROUP_CHUNKS: usize = 64;
 
 /// Stable for an entity's life. Ids rise in file order, and new entities go last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,17 +47,18 @@ impl From<PrimitiveId> for ObjectId {
 }
 
 type Chunk<T> = [Option<Arc<T>>; CHUNK_SLOTS];
+type Group<T> = Vec<Arc<Chunk<T>>>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Table<T> {
-    chunks: Arc<Vec<Arc<Chunk<T>>>>,
+    groups: Arc<Vec<Arc<Group<T>>>>,
     next_slot: u32,
     len: usize,
 }
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Self { chunks: Arc::default(), next_slot: 0, len: 0 }
+        Self { groups: Arc::default(), next_slot: 0, len: 0 }
     }
 }
 
@@ -70,13 +72,14 @@ impl<T: Clone> Table<T> {
     }
 
     pub fn get(&self, slot: u32) -> Option<&Arc<T>> {
-        self.chunks.get(slot as usize / CHUNK_SLOTS)?[slot as usize % CHUNK_SLOTS].as_ref()
+        let (group, chunk, place) = address(slot);
+        self.groups.get(group)?.get(chunk)?[place].as_ref()
     }
 
     fn slot_mut(&mut self, slot: u32) -> Option<&mut Option<Arc<T>>> {
-        let chunks = Arc::make_mut(&mut self.chunks);
-        let chunk = Arc::make_mut(chunks.get_mut(slot as usize / CHUNK_SLOTS)?);
-        Some(&mut chunk[slot as usize % CHUNK_SLOTS])
+        let (group, chunk, place) = address(slot);
+        let group = Arc::make_mut(Arc::make_mut(&mut self.groups).get_mut(group)?);
+        Some(&mut Arc::make_mut(group.get_mut(chunk)?)[place])
     }
 
     pub fn get_mut(&mut self, slot: u32) -> Option<&mut T> {
@@ -92,8 +95,10 @@ impl<T: Clone> Table<T> {
 
     pub fn push(&mut self, value: Arc<T>) -> u32 {
         let slot = self.next_slot;
-        if (slot as usize).is_multiple_of(CHUNK_SLOTS) {
-            Arc::make_mut(&mut self.chunks).push(Arc::new([const { None }; CHUNK_SLOTS]));
+        if let (group, _, 0) = address(slot) {
+            let groups = Arc::make_mut(&mut self.groups);
+            groups.resize_with(group + 1, Arc::default);
+            Arc::make_mut(&mut groups[group]).push(Arc::new([const { None }; CHUNK_SLOTS]));
         }
         *self.slot_mut(slot).expect("its chunk exists") = Some(value);
         self.next_slot += 1;
@@ -108,19 +113,59 @@ impl<T: Clone> Table<T> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (u32, &Arc<T>)> {
-        let slots = self.chunks.iter().flat_map(|chunk| chunk.iter());
+        let slots =
+            self.groups.iter().flat_map(|group| group.iter()).flat_map(|chunk| chunk.iter());
         (0..).zip(slots).filter_map(|(slot, value)| Some((slot, value.as_ref()?)))
     }
 
     /// The slots that were filled, emptied or replaced, in order. Shared chunks are skipped.
     pub fn changed_slots<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = u32> + 'a {
-        let (own, others) = (&self.chunks, &other.chunks);
-        let to_compare = if Arc::ptr_eq(own, others) { 0 } else { own.len() };
-        let pairs = own[..to_compare].iter().zip(others.iter()).enumerate();
-        pairs
-            .filter_map(|(chunk, (own, other))| (!Arc::ptr_eq(own, other)).then_some(chunk))
-            .chain(own.len().min(others.len())..own.len().max(others.len()))
+        let chunks =
+            |table: &'a Self, group: usize| table.groups.get(group).map_or(&[][..], |it| it);
+        unshared(&self.groups, &other.groups)
+            .flat_map(move |group| {
+                let changed = unshared(chunks(self, group), chunks(other, group));
+                changed.map(move |chunk| group * GROUP_CHUNKS + chunk)
+            })
             .flat_map(|chunk| (chunk * CHUNK_SLOTS) as u32..((chunk + 1) * CHUNK_SLOTS) as u32)
             .filter(|&slot| self.get(slot).map(Arc::as_ptr) != other.get(slot).map(Arc::as_ptr))
+    }
+}
+
+/// A slot's group, its chunk in that group, and its place in that chunk.
+fn address(slot: u32) -> (usize, usize, usize) {
+    let chunk = slot as usize / CHUNK_SLOTS;
+    (chunk / GROUP_CHUNKS, chunk % GROUP_CHUNKS, slot as usize % CHUNK_SLOTS)
+}
+
+/// The indices at which two lists do not hold the same allocation.
+fn unshared<'a, T>(own: &'a [Arc<T>], other: &'a [Arc<T>]) -> impl Iterator<Item = usize> + 'a {
+    let indices = 0..own.len().max(other.len());
+    indices.filter(|&index| own.get(index).map(Arc::as_ptr) != other.get(index).map(Arc::as_ptr))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn changes_are_found_across_groups_in_both_directions() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut table = Table::default();
+        for _ in 0..6 {
+            let before = table.clone();
+            let mut changed = BTreeSet::new();
+            for _ in 0..before.next_slot().min(5) {
+                let slot = random.u32(..before.next_slot());
+                changed.extend(table.remove(slot).map(|_| slot));
+            }
+            changed.extend((0..random.u32(5000..9000)).map(|value| table.push(Arc::new(value))));
+            assert!(table.changed_slots(&before).eq(changed.iter().copied()));
+            assert!(before.changed_slots(&table).eq(changed));
+            assert_eq!(table.iter().count(), table.len());
+        }
+        assert!(table.groups.len() > 1);
     }
 }
