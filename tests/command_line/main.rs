@@ -4,6 +4,7 @@ mod compiling;
 #[path = "../configs/mod.rs"]
 mod configs;
 mod editing;
+mod gltf;
 #[cfg(unix)]
 mod guards;
 mod lighting;

@@ -283,3 +283,15 @@ fn the_panel_asks_for_bots_and_the_file_menu_packs_what_was_built() {
     }
     assert_eq!(desk.restart(None).app().settings.games["quake3"].bots, 2);
 }
+
+#[test]
+fn the_export_dialog_writes_gltf() {
+    let mut desk = Desk::after(&["box 0 0 0 64 8 112", "hinge 0 0 56"]);
+    desk.menu(&["File", "Export…"]);
+    desk.click("Format");
+    desk.click("glTF (.glb) with moving doors");
+    desk.click("Export…");
+    desk.fill("Path", desk.path("a.glb").to_str().unwrap());
+    let file = gltf::Gltf::from_slice(&fs::read(desk.path("a.glb")).unwrap()).unwrap();
+    assert_eq!(file.animations().len(), 2);
+}

@@ -11,7 +11,6 @@ mod guard;
 mod home;
 mod map_file;
 mod merge;
-mod obj;
 mod open;
 mod panes;
 pub mod prefabs;

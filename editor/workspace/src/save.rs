@@ -124,7 +124,8 @@ pub(crate) fn refuse_foreign_link(path: &Path, ending: &str) -> Result<(), SaveE
 
 /// With its links followed, if it exists.
 pub(crate) fn real_path(path: &Path) -> PathBuf {
-    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into())
+    // On Windows `canonicalize` starts a path with `\\?\`, which the compilers cannot open.
+    dunce::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into())
 }
 
 fn create_beside(folder: &Path) -> io::Result<NamedTempFile> {

@@ -39,7 +39,7 @@ pub struct Settings {
     pub panes: Panes,
     /// The names of the filters that are on.
     pub filters: Vec<String>,
-    /// How far the camera sees, in units; without it, only a huge map is clipped.
+    /// How far the camera sees, in units; without it, the whole map is drawn.
     pub far_clip: Option<f64>,
     /// The panels' arrangement, in the window's own notation.
     pub layout: Option<String>,

@@ -63,7 +63,7 @@ impl Watcher {
         let watched = Watched {
             map: map.and_then(real_path),
             definition_files: definition_files.iter().filter_map(|path| real_path(path)).collect(),
-            game_dirs: game_dirs.iter().filter_map(|dir| dir.canonicalize().ok()).collect(),
+            game_dirs: game_dirs.iter().filter_map(|dir| dunce::canonicalize(dir).ok()).collect(),
         };
         let folders = watched.folders();
         let (sender, changes) = mpsc::channel();
@@ -94,7 +94,7 @@ impl Watcher {
 /// The path by which the system will report a file.
 fn real_path(path: &Path) -> Option<PathBuf> {
     let target = follow_links(path).ok()?;
-    Some(target.parent()?.canonicalize().ok()?.join(target.file_name()?))
+    Some(dunce::canonicalize(target.parent()?).ok()?.join(target.file_name()?))
 }
 
 struct Watched {

@@ -1,4 +1,4 @@
-//! `jamb export`: the map as a compiler should get it, or as an OBJ.
+//! `jamb export`: the map as a compiler should get it, or as a model.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -19,7 +19,7 @@ use super::common::{Verdict, guard_for, not_written, open, tell};
 pub struct Options {
     /// The map to read
     map: PathBuf,
-    /// Where to write. A name that ends in .obj gives a model with its materials
+    /// Where to write. A name that ends in .glb or .obj gives a model with its materials
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// quake, valve220, quake2, quake2-valve, quake3, quake3-bp, quake3-valve, hexen2, doom3 or quake4

@@ -61,7 +61,7 @@ enum Job {
     Check(check::Options),
     /// Run editor commands on a map, then save it
     Edit(edit::Options),
-    /// Write a map as a compiler should get it, in any dialect, or as an OBJ
+    /// Write a map as a compiler should get it, in any dialect, or as glTF or OBJ
     Export(export::Options),
     /// Run the game's compiler on a map
     Build(build::Options),

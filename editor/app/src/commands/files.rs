@@ -50,7 +50,7 @@ pub(super) const MAPS: &[Command] = &[
 
 pub(super) const EXPORT: &[Command] = &[
     command!("export", "Export…", ExportAction::ChooseOptions)
-        .help("Writes the map, the selection or a sealed region for a compiler, in any dialect, or as an OBJ.")
+        .help("Writes the map, the selection or a sealed region for a compiler, in any dialect, or as glTF or OBJ.")
         .menu("File"),
     Command::new("pack", "Pack…", |words| Ok(BuildAction::Pack(optional_path(words)?).into()))
         .help("Gathers the built map, and what it needs beyond the game's own data, into one archive for players.")

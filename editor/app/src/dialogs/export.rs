@@ -32,11 +32,14 @@ impl Dialog for ExportOptions {
             ExportFormat::Own => format!("Map: {own}, as it is now"),
             ExportFormat::Map(dialect) => format!("Map: {dialect}"),
             ExportFormat::Obj => "OBJ with materials".into(),
+            ExportFormat::Glb => "glTF (.glb) with moving doors".into(),
         };
         let others = Dialect::ALL.into_iter().filter(|&it| it != own).map(ExportFormat::Map);
         let formats = ComboBox::from_id_salt("format").width(ui.available_width()).height(400.0);
         let shown = formats.selected_text(name(self.format)).show_ui(ui, |ui| {
-            for format in [ExportFormat::Own, ExportFormat::Obj].into_iter().chain(others) {
+            for format in
+                [ExportFormat::Own, ExportFormat::Glb, ExportFormat::Obj].into_iter().chain(others)
+            {
                 ui.selectable_value(&mut self.format, format, name(format));
             }
         });
@@ -47,7 +50,11 @@ impl Dialog for ExportOptions {
                 "The look is kept, and whatever the dialect cannot store is listed."
             }
             ExportFormat::Obj => {
-                "Visible faces and curves, with a .mtl file and a folder of pictures."
+                "Visible faces, curves and models, with a .mtl file and a folder of pictures."
+            }
+            ExportFormat::Glb => {
+                "One file for Blender, Godot or Bevy, in metres: meshes, textures, lights, each \
+                 entity's keys, and each mover's animations."
             }
         });
 

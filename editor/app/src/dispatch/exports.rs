@@ -22,7 +22,11 @@ pub(super) fn apply(app: &mut App, action: ExportAction) -> Outcome {
         ExportAction::ChooseOptions => app.open_dialog(app.export_options),
         ExportAction::Map(options) => {
             app.export_options = options;
-            let ending = if options.format == ExportFormat::Obj { ".obj" } else { "-export.map" };
+            let ending = match options.format {
+                ExportFormat::Own | ExportFormat::Map(_) => "-export.map",
+                ExportFormat::Obj => ".obj",
+                ExportFormat::Glb => ".glb",
+            };
             let wanted = Wanted::NewFile(format!("{}{ending}", map_stem(app)));
             let export = move |path| ExportAction::MapTo(path, options);
             app.actions.push(PathRequest::new("Export to", wanted, export));
@@ -94,7 +98,7 @@ fn export(app: &mut App, path: PathBuf, options: ExportOptions, may_overwrite: b
     let (document, part) = options.extent.of(app.editor())?;
     let dialect = match options.format {
         ExportFormat::Map(dialect) => Some(dialect),
-        ExportFormat::Own | ExportFormat::Obj => None,
+        ExportFormat::Own | ExportFormat::Obj | ExportFormat::Glb => None,
     };
     let game = app.map().game().clone();
     let target = path.clone();

@@ -27,6 +27,7 @@ pub use self::light::Source;
 pub(crate) use self::light::{Kind, Light};
 pub(crate) use self::sample::{ENDLESS, Receiver, Sample};
 pub(crate) use self::set::LightSet;
+pub(crate) use self::suns::shader_suns;
 use crate::error::MAX_LIGHTS;
 use crate::keys::non_zero;
 use crate::surfaces::{Solids, Surface};
@@ -43,13 +44,22 @@ pub(crate) fn all_lights(
     solids: &Solids,
     of_surfaces: &[Arc<Light>],
 ) -> Result<LightSet, LightError> {
-    let entities = match compiler {
+    let entities = entity_lights(document, game, compiler, solids)?;
+    Ok(LightSet::new(entities.into_iter().map(Arc::new).chain(of_surfaces.iter().cloned())))
+}
+
+pub(crate) fn entity_lights(
+    document: &Document,
+    game: &Game,
+    compiler: Compiler,
+    solids: &Solids,
+) -> Result<Vec<Light>, LightError> {
+    Ok(match compiler {
         Compiler::Q3map2 => entities::q3map2_lights(document, &game.profile, solids)?,
         Compiler::Ericw => Ericw::new(document, solids, false).entity_lights()?,
         Compiler::EricwQuake2 => Ericw::new(document, solids, true).entity_lights()?,
         Compiler::Hlrad => hlrad::entity_lights(document),
-    };
-    Ok(LightSet::new(entities.into_iter().map(Arc::new).chain(of_surfaces.iter().cloned())))
+    })
 }
 
 /// The suns of the skies that are in use, and the lights that surfaces emit.

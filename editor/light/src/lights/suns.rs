@@ -42,7 +42,7 @@ pub(super) fn sun_count(shader: &Shader) -> f64 {
 }
 
 /// `has_suns` is false under the world's `_noshadersun`, which leaves the skylights.
-pub(super) fn shader_suns(shader: &Shader, has_suns: bool) -> Vec<Light> {
+pub(crate) fn shader_suns(shader: &Shader, has_suns: bool) -> Vec<Light> {
     let source = Source::Material(shader.name);
     let mut lights = Vec::new();
     for sun in shader.lighting.suns.iter().filter(|sun| has_suns && sun.intensity != 0.0) {

@@ -14,7 +14,7 @@ use jamb_document::export::Part;
 
 use crate::Home;
 use crate::save::real_path;
-use crate::terminal::spelled_out;
+use crate::terminal::{Shell, spelled_out};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CommandLine {
@@ -26,20 +26,15 @@ pub struct CommandLine {
     pub folder: PathBuf,
 }
 
-/// Quoted, so that it can be pasted into a terminal, and with nothing hidden.
+/// Quoted, so that it can be pasted into this system's terminal, and with nothing hidden.
 impl fmt::Display for CommandLine {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let quote = |word: &OsStr| {
-            let word = spelled_out(&word.to_string_lossy());
-            let is_plain = !word.is_empty()
-                && word.chars().all(|c| c.is_alphanumeric() || "-+_./:=".contains(c));
-            if is_plain { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
-        };
-        for (name, value) in &self.environment {
-            write!(formatter, "{}={} ", quote(name.as_ref()), quote(value))?;
-        }
-        write!(formatter, "{}", quote(self.program.as_os_str()))?;
-        self.arguments.iter().try_for_each(|argument| write!(formatter, " {}", quote(argument)))
+        let shell = if cfg!(windows) { Shell::PowerShell } else { Shell::Posix };
+        formatter.write_str(&shell.line(
+            &self.environment,
+            self.program.as_os_str(),
+            &self.arguments,
+        ))
     }
 }
 

@@ -29,7 +29,7 @@ impl OwnFolder {
             if matches!(list.try_lock(), Err(TryLockError::WouldBlock)) {
                 return Ok(None);
             }
-            Ok(Some(Self { root: root.canonicalize()?, list }))
+            Ok(Some(Self { root: dunce::canonicalize(root)?, list }))
         };
         open().map_err(BuildError::at(root))
     }
@@ -54,7 +54,7 @@ impl OwnFolder {
     pub fn remove(&self, path: impl AsRef<Path>) -> Result<(), BuildError> {
         let path = self.root.join(path);
         let is_inside =
-            path.with_file_name("").canonicalize().is_ok_and(|it| it.starts_with(&self.root));
+            dunce::canonicalize(path.with_file_name("")).is_ok_and(|it| it.starts_with(&self.root));
         if is_inside && path.symlink_metadata().is_ok_and(|it| !it.is_dir()) {
             fs::remove_file(&path).map_err(BuildError::at(&path))?;
         }
@@ -70,7 +70,7 @@ impl OwnFolder {
                 fs::create_dir(&folder).map_err(BuildError::at(&folder))?;
             }
             if !is_plain_name(name)
-                || !folder.canonicalize().is_ok_and(|it| it.starts_with(&self.root))
+                || !dunce::canonicalize(&folder).is_ok_and(|it| it.starts_with(&self.root))
             {
                 return Err(BuildError::OutsideBuildFolder(folder));
             }

@@ -2,36 +2,24 @@
 //!
 //! Y is up, as OBJ readers expect, and one unit is one map unit.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write as _;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use glam::{DVec2, DVec3};
 use jamb_assets::Game;
 use jamb_assets::materials::Blend;
-use jamb_document::objects::texture_size;
-use jamb_document::{Document, Shape, links};
+use jamb_document::{Document, links};
 use jamb_geometry::MaterialName;
 
+use super::meshes::{
+    PLAIN_MATERIALS, PaintedModel, Piece, UNREAD_MODELS, Vertex, loss_note, own_pieces, y_up,
+};
 use crate::{Naming, OutputGuard, SaveError};
-
-struct Vertex {
-    position: DVec3,
-    uv: DVec2,
-    normal: DVec3,
-}
-
-/// Polygons of one material, anticlockwise seen from the front.
-struct Piece {
-    material: MaterialName,
-    vertices: Vec<Vertex>,
-    polygons: Vec<Vec<usize>>,
-}
 
 /// Writes `NAME.obj`, and beside it `NAME.mtl` and a folder `NAME_textures`. Each entity is one
 /// object. Returns what the mapper should know.
-pub(crate) fn export_obj(
+pub(super) fn export_obj(
     document: &Document,
     game: &Game,
     path: &Path,
@@ -40,9 +28,16 @@ pub(crate) fn export_obj(
     let stem = plain_name(&path.file_stem().unwrap_or_default().to_string_lossy());
     let mut text = format!("mtllib {stem}.mtl\n");
     let (mut names, mut next_vertex) = (BTreeMap::new(), 1);
+    let mut unread = BTreeSet::new();
     for (number, (id, entity)) in document.entities().enumerate() {
-        let pieces = document.primitives_of(id).flat_map(|(_, it)| pieces(game, it.shape()));
-        let mut pieces: Vec<_> = pieces.filter(|it| is_seen(game, it.material)).collect();
+        let mut pieces = own_pieces(document, game, id);
+        if let Some((model, world_from_model)) = PaintedModel::of(document, game, id) {
+            if let Some(own) = model.pieces(game) {
+                pieces.extend(own.into_iter().map(|piece| piece.transformed(&world_from_model)));
+            } else {
+                unread.insert(model.request.path().to_owned());
+            }
+        }
         pieces.sort_by_key(|piece| piece.material);
         if !pieces.is_empty() {
             let name = plain_name(links::name(game, entity).unwrap_or(entity.class()));
@@ -58,7 +53,7 @@ pub(crate) fn export_obj(
         }
     }
     let folder = path.with_file_name(format!("{stem}_textures"));
-    let Materials { library, pictures, notes } = materials(game, &names, &folder);
+    let Materials { library, pictures, note } = materials(game, &names, &folder);
 
     // Every file is checked before any is written, so that a refusal leaves nothing behind.
     let model = guard.check(path, Naming::ByUser)?;
@@ -76,44 +71,13 @@ pub(crate) fn export_obj(
     for (output, bytes) in companions {
         output.write(|out| out.write_all(&bytes))?;
     }
-    Ok(notes)
-}
-
-fn is_seen(game: &Game, material: MaterialName) -> bool {
-    let material = game.materials.get(&material);
-    !material.is_tool() && !material.is_sky() && !material.is_fog()
-}
-
-fn pieces(game: &Game, shape: &Shape) -> Vec<Piece> {
-    match shape {
-        Shape::Brush(brush) => {
-            let pieces = brush.visible_faces().map(|(index, face)| {
-                let (material, normal) = (face.surface.material, face.plane().normal);
-                let uv_map = face.uv_map(texture_size(game, material));
-                let vertex = |position| Vertex { position, uv: uv_map.uv(position), normal };
-                let vertices: Vec<_> = brush.corners(index).map(vertex).collect();
-                Piece { material, polygons: vec![(0..vertices.len()).collect()], vertices }
-            });
-            pieces.collect()
-        }
-        Shape::Patch(patch) => {
-            let mesh = patch.mesh();
-            let vertices = mesh.vertices.iter().map(|it| Vertex {
-                position: it.position,
-                uv: it.uv,
-                normal: it.normal,
-            });
-            let polygons = mesh.triangles().map(Vec::from).collect();
-            vec![Piece { material: patch.material, vertices: vertices.collect(), polygons }]
-        }
-        Shape::Broken(_) => Vec::new(),
-    }
+    Ok(note.into_iter().chain(loss_note(UNREAD_MODELS, unread)).collect())
 }
 
 fn write_piece(text: &mut String, piece: &Piece, first_vertex: usize) -> std::fmt::Result {
-    let y_up = |vector: DVec3| [vector.x, vector.z, -vector.y].map(|it| it as f32 + 0.0);
     for Vertex { position, uv, normal } in &piece.vertices {
-        for (word, [x, y, z]) in [("v", y_up(*position)), ("vn", y_up(*normal))] {
+        for (word, vector) in [("v", *position), ("vn", *normal)] {
+            let [x, y, z] = y_up(vector).as_vec3().to_array();
             writeln!(text, "{word} {x} {y} {z}")?;
         }
         // In a map, v runs down the picture.
@@ -134,7 +98,7 @@ struct Materials {
     library: String,
     /// Each PNG with its path.
     pictures: Vec<(PathBuf, Vec<u8>)>,
-    notes: Vec<String>,
+    note: Option<String>,
 }
 
 fn materials(game: &Game, names: &BTreeMap<MaterialName, String>, folder: &Path) -> Materials {
@@ -157,13 +121,7 @@ fn materials(game: &Game, names: &BTreeMap<MaterialName, String>, folder: &Path)
             _ => pictureless.push(material_name.as_str()),
         }
     }
-    let note = |first| {
-        format!(
-            "materials left plain for want of a picture, such as {first}: {}",
-            pictureless.len()
-        )
-    };
-    Materials { library, pictures, notes: pictureless.first().map(note).into_iter().collect() }
+    Materials { library, pictures, note: loss_note(PLAIN_MATERIALS, pictureless) }
 }
 
 /// Safe as a file's name and as one word of an OBJ.

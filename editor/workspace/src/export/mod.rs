@@ -1,5 +1,9 @@
 //! Puts an export on disk, in the format that its name asks for.
 
+mod glb;
+mod meshes;
+mod obj;
+
 use std::io;
 use std::path::Path;
 
@@ -7,17 +11,23 @@ use jamb_assets::Game;
 use jamb_document::export::Export;
 
 use crate::compiler_input::CompilerInput;
-use crate::{Naming, OutputGuard, SaveError, obj};
+use crate::{Naming, OutputGuard, SaveError};
 
-/// An OBJ if `path` ends in `.obj`, and else a map. Returns what the mapper should know.
+/// A model if `path` ends in `.obj` or `.glb`, and else a map. Returns what the mapper should know.
 pub fn write_export(
     export: &Export,
     game: &Game,
     path: &Path,
     guard: &OutputGuard,
 ) -> Result<Vec<String>, SaveError> {
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj")) {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    if extension == "obj" {
         return obj::export_obj(&export.document, game, path, guard);
+    } else if extension == "glb" {
+        return glb::export_glb(&export.document, game, path, guard);
+    } else if extension == "gltf" {
+        let cause = io::Error::other("glTF is written as one binary file; end the name in .glb");
+        return Err(SaveError::Failed { path: path.into(), cause });
     }
     let input = CompilerInput::new(&export.to_bytes(), game, path, None)
         .map_err(|cause| SaveError::Failed { path: path.into(), cause: io::Error::other(cause) })?;
