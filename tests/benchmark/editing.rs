@@ -186,7 +186,6 @@ fn drawing(window: &Window) -> Value {
         let camera =
             Camera::perspective(DVec3::new(384.0, 384.0, 58.0), f64::from(turn) * 45.0, 0.0);
         let mut shot = ViewParams::new(View { camera, size: DVec2::new(712.0, 444.0) });
-        shot.options.far_clip = window.app.far_clip();
         scene.load_textures(&shot);
         median(9, |_| {
             timed(|| {

@@ -110,3 +110,63 @@ fn a_user_of_the_released_radiant_keymap_keeps_its_mouse() {
     desk.pointer(PointerButton::Primary, Modifiers::COMMAND, &[on_box]);
     assert_eq!(desk.app().editor().selection().faces().len(), 1);
 }
+
+/// Looks with the right button while the pointer goes to each X, with what `raw` makes of the place
+/// and the step as its raw motion. Returns how far the view turned to the right.
+fn look(desk: &mut Desk, xs: &[f32], raw: fn(egui::Pos2, egui::Vec2) -> Option<egui::Vec2>) -> f64 {
+    use egui::{Event, Modifiers, PointerButton, pos2};
+    let yaw = |desk: &Desk| desk.app().editor().views[0].camera.yaw;
+    let before = yaw(desk);
+    let start = desk.control("3D view").rect().center();
+    let mut last = start;
+    let mut go = |desk: &mut Desk, to: egui::Pos2| {
+        let events = &mut desk.harness.input_mut().events;
+        events.push(Event::PointerMoved(to));
+        events.extend(raw(to, to - last).map(Event::MouseMoved));
+        desk.harness.step();
+        last = to;
+    };
+    for left in [12.0, 8.0, 4.0, 0.0] {
+        go(desk, start - egui::vec2(left, 0.0));
+    }
+    let (button, modifiers) = (PointerButton::Secondary, Modifiers::NONE);
+    desk.harness.event(Event::PointerButton { pos: start, button, pressed: true, modifiers });
+    desk.harness.step();
+    let mut pos = start;
+    for x in xs {
+        pos = pos2((start.x + x).min(1439.0), start.y);
+        go(desk, pos);
+    }
+    desk.harness.event(Event::PointerButton { pos, button, pressed: false, modifiers });
+    desk.settle();
+    (before - yaw(desk) + 180.0).rem_euclid(360.0) - 180.0
+}
+
+#[test]
+fn a_mouse_a_tablet_and_a_remote_desktop_all_turn_the_view_alike_one_after_another() {
+    let mut desk = Desk::after(&["camera 0 0 64 0 0"]);
+    let path = [10.0, 20.0, 40.0, 70.0, 100.0];
+    let by_mouse = look(&mut desk, &path, |_, step| Some(step));
+    assert!(by_mouse > 10.0, "{by_mouse}");
+    for raw in [
+        (|_, _| None) as fn(egui::Pos2, egui::Vec2) -> _,
+        |place, _| Some(place.to_vec2()),
+        |place, _| Some(place.to_vec2() * 22.0),
+    ] {
+        assert!((look(&mut desk, &path, raw) - by_mouse).abs() < 0.01);
+    }
+    // Raw motion is what counts for a mouse, whatever the desktop's acceleration does to the pointer.
+    let by_fine_mouse = look(&mut desk, &path, |_, step| Some(step * 2.0));
+    assert!((by_fine_mouse - 2.0 * by_mouse).abs() < 0.01, "{by_fine_mouse}");
+}
+
+#[test]
+fn a_tablet_that_rests_on_the_windows_side_turns_on() {
+    let turned = |frames: usize| {
+        let path = [vec![10.0, 20.0], vec![9000.0; frames]].concat();
+        look(&mut Desk::after(&["camera 0 0 64 0 0"]), &path, |place, _| {
+            Some(place.to_vec2() * 22.0)
+        })
+    };
+    assert!((turned(5) - turned(1)).rem_euclid(360.0) > 10.0);
+}

@@ -6,6 +6,8 @@
 mod desk;
 mod door;
 mod first_start;
+mod machines;
 mod screen;
+mod sway;
 mod walk;
 mod ways_out;

@@ -10,6 +10,8 @@ use std::time::{Duration, Instant};
 use image::RgbImage;
 use tempfile::TempDir;
 
+use crate::sway::Sway;
+
 /// Only keeps a failure from hanging.
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -21,6 +23,7 @@ pub struct Screen {
     window: String,
     /// In the order that they were started.
     processes: Vec<Child>,
+    pub sway: Option<Sway>,
     folder: TempDir,
     _turn: MutexGuard<'static, ()>,
 }
@@ -28,6 +31,36 @@ pub struct Screen {
 impl Screen {
     /// The desktop's file dialog is a stand-in that always answers `chosen.map`.
     pub fn start(arguments: &[&str]) -> Self {
+        Self::start_with(arguments, &[])
+    }
+
+    pub fn start_with(arguments: &[&str], environment: &[(&str, &str)]) -> Self {
+        let mut screen = Self::empty();
+        let mut jamb = screen.jamb_command(arguments);
+        screen.processes.push(jamb.envs(environment.iter().copied()).spawn().unwrap());
+        screen.find_window();
+        screen
+    }
+
+    /// The compositor is a window of the private display, so xdotool reaches it as a tablet would.
+    pub fn start_on_wayland(arguments: &[&str], scale: f32) -> Self {
+        let mut screen = Self::empty();
+        let sway = Sway::new(scale);
+        screen.processes.push(sway.spawn(screen.command("sway")));
+        screen.wait_for("the compositor", |screen| {
+            sway.is_up() && !screen.xdotool("getactivewindow").is_empty()
+        });
+        screen.window = screen.xdotool("getactivewindow");
+        let mut jamb = screen.jamb_command(arguments);
+        jamb.env_remove("DISPLAY").env("WAYLAND_DISPLAY", sway.socket());
+        screen.processes.push(jamb.spawn().unwrap());
+        screen.sway = Some(sway);
+        screen.wait_for("the first frame", |screen| screen.title().ends_with(" - Jamb"));
+        screen.rest();
+        screen
+    }
+
+    pub fn empty() -> Self {
         let _turn = TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let mut server = Command::new("Xvfb");
         server.args([
@@ -43,8 +76,14 @@ impl Screen {
         let mut server = server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let number = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let (display, folder) = (format!(":{number}"), TempDir::new().unwrap());
-        let mut screen =
-            Self { display, window: String::new(), processes: vec![server], folder, _turn };
+        let mut screen = Self {
+            display,
+            window: String::new(),
+            processes: vec![server],
+            sway: None,
+            folder,
+            _turn,
+        };
 
         let zenity = screen.path("zenity");
         std::fs::write(&zenity, "#!/bin/sh\necho \"$PWD/chosen.map\"\n").unwrap();
@@ -55,18 +94,31 @@ impl Screen {
         screen.wait_for("the window manager", |screen| {
             !screen.xdotool("get_num_desktops").is_empty()
         });
-
-        let program = std::env::var("JAMB_UNDER_TEST");
-        let mut jamb = screen.command(program.as_deref().unwrap_or(env!("CARGO_BIN_EXE_jamb")));
-        let jamb = jamb.args(arguments).env("PATH", screen.folder.path()).spawn().unwrap();
-        let search = format!("search --onlyvisible --pid {}", jamb.id());
-        screen.processes.push(jamb);
-        screen.wait_for("the window", |screen| !screen.xdotool(&search).is_empty());
-        screen.window = screen.xdotool(&search);
-        screen.xdotool(&format!("windowactivate --sync {}", screen.window));
-        screen.wait_for("the first frame", |screen| screen.title().ends_with(" - Jamb"));
-        screen.rest();
         screen
+    }
+
+    pub fn jamb_command(&self, arguments: &[&str]) -> Command {
+        let program = std::env::var("JAMB_UNDER_TEST");
+        let mut jamb = self.command(program.as_deref().unwrap_or(env!("CARGO_BIN_EXE_jamb")));
+        jamb.args(arguments).env("PATH", self.folder.path());
+        jamb
+    }
+
+    fn jamb(&self) -> &Child {
+        self.processes.last().unwrap()
+    }
+
+    /// Waits for an X11 window of Jamb's other than the one known, and for it to come to rest.
+    pub fn find_window(&mut self) {
+        let search = format!("search --onlyvisible --pid {}", self.jamb().id());
+        self.wait_for("the window", |screen| {
+            let found = screen.xdotool(&search);
+            !found.is_empty() && found.lines().all(|window| window != screen.window)
+        });
+        self.window = self.xdotool(&search);
+        self.xdotool(&format!("windowactivate --sync {}", self.window));
+        self.wait_for("the first frame", |screen| screen.title().ends_with(" - Jamb"));
+        self.rest();
     }
 
     fn command(&self, program: &str) -> Command {
@@ -76,6 +128,10 @@ impl Screen {
         // No portal of the user's own desktop must answer.
         command.env("DBUS_SESSION_BUS_ADDRESS", "disabled:").env("WINIT_X11_SCALE_FACTOR", "1");
         command
+    }
+
+    pub fn window(&self) -> &str {
+        &self.window
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -89,7 +145,10 @@ impl Screen {
     }
 
     pub fn title(&self) -> String {
-        self.xdotool(&format!("getwindowname {}", self.window))
+        match &self.sway {
+            Some(sway) => sway.title(),
+            None => self.xdotool(&format!("getwindowname {}", self.window)),
+        }
     }
 
     #[track_caller]
@@ -103,7 +162,7 @@ impl Screen {
 
     /// The processor time that Jamb has used, in clock ticks.
     pub fn ticks(&self) -> u64 {
-        let status = std::fs::read_to_string(format!("/proc/{}/stat", self.processes[2].id()));
+        let status = std::fs::read_to_string(format!("/proc/{}/stat", self.jamb().id()));
         status.unwrap().split(' ').skip(13).take(2).map(|it| it.parse::<u64>().unwrap()).sum()
     }
 
@@ -131,7 +190,7 @@ impl Screen {
     }
 
     pub fn is_visible(&self) -> bool {
-        !self.xdotool(&format!("search --onlyvisible --pid {}", self.processes[2].id())).is_empty()
+        !self.xdotool(&format!("search --onlyvisible --pid {}", self.jamb().id())).is_empty()
     }
 
     pub fn minimise(&self) {
@@ -149,7 +208,7 @@ impl Screen {
 
     /// Sends SIGTERM, and waits for Jamb to end.
     pub fn terminate(&mut self) {
-        ask_to_end(&self.processes[2]);
+        ask_to_end(self.jamb());
         self.wait_for_exit();
     }
 
@@ -161,7 +220,7 @@ impl Screen {
 
     pub fn wait_for_exit(&mut self) {
         let start = Instant::now();
-        while self.processes[2].try_wait().unwrap().is_none() {
+        while self.processes.last_mut().unwrap().try_wait().unwrap().is_none() {
             assert!(start.elapsed() < PATIENCE, "waited in vain for Jamb to end");
             std::thread::sleep(Duration::from_millis(100));
         }

@@ -112,6 +112,7 @@ pub enum ExportFormat {
     Own,
     Map(Dialect),
     Obj,
+    Glb,
 }
 
 pub enum GameAction {
@@ -222,6 +223,7 @@ pub enum WindowAction {
     ShowPanel(PanelId),
     TogglePanel(PanelId),
     ResetPanels,
+    RestartGraphics,
     /// By its place among the tabs.
     ShowMap(usize),
     NextMap,

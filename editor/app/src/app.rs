@@ -36,6 +36,8 @@ use crate::views::{Graphics, PointerRouter, Viewports};
 /// Stands in for the 3D view's size until the window has been laid out.
 const FIRST_VIEW_SIZE: DVec2 = DVec2::new(1280.0, 720.0);
 
+type Rendering = (RenderState, SceneCache);
+
 /// What the window starts from. Making one starts reading the maps.
 pub struct Start {
     home: Home,
@@ -89,7 +91,9 @@ pub struct App {
     /// Until the first map is read, there is nothing else to show.
     pub(crate) is_starting: bool,
     pointer: PointerRouter,
-    rendering: Option<(RenderState, SceneCache)>,
+    rendering: Option<Rendering>,
+    /// What `wake` wakes. Jobs outlive a window whose graphics device is lost.
+    woken: Arc<egui::mutex::Mutex<egui::Context>>,
 }
 
 /// The window taken apart, so that each piece can be changed while the context is read.
@@ -111,16 +115,12 @@ impl App {
     pub fn on(ctx: egui::Context, render_state: Option<RenderState>, start: Start) -> Self {
         let Start { home, settings, request, warning, loading } = start;
         Theme::install(&ctx);
-        let repainted = ctx.clone();
-        let wake: Wake = Arc::new(move || repainted.request_repaint());
-        let gpu = render_state.as_ref().map(|it| Gpu::new(it.device.clone(), it.queue.clone()));
-        let scene_cache = gpu.clone().map(|gpu| {
-            SceneCache::new(gpu).with_waker({
-                let wake = wake.clone();
-                move || wake()
-            })
+        let woken = Arc::new(egui::mutex::Mutex::new(ctx.clone()));
+        let wake: Wake = Arc::new({
+            let woken = woken.clone();
+            move || egui::Context::clone(&woken.lock()).request_repaint()
         });
-        let rendering = render_state.zip(scene_cache);
+        let (rendering, thumbnails) = start_drawing(&ctx, render_state, &wake);
         let services = MapServices {
             preferences: SharedPreferences::default(),
             autosaves: Autosaves::new(&home, AUTOSAVE_DELAY, wake.clone()),
@@ -138,7 +138,7 @@ impl App {
         let mut app = Self {
             sessions: Sessions::new(MapSession::new(blank_map(), setup).0),
             dock: Dock::restore(settings.layout.as_deref()),
-            thumbnails: Thumbnails::new(ctx.clone(), wake.clone(), gpu),
+            thumbnails,
             settings,
             home,
             request,
@@ -157,6 +157,7 @@ impl App {
             is_starting: true,
             pointer: PointerRouter::default(),
             rendering,
+            woken,
         };
         app.apply_settings();
         let recovered = Recovered::find(&app.home);
@@ -170,6 +171,32 @@ impl App {
             app.open_dialog(loading);
         }
         app
+    }
+
+    /// Goes on in another window, with another graphics device. Maps, histories and jobs stay.
+    pub(crate) fn move_to(&mut self, ctx: egui::Context, render_state: Option<RenderState>) {
+        Theme::install(&ctx);
+        (self.rendering, self.thumbnails) = start_drawing(&ctx, render_state, &self.wake);
+        for session in self.sessions.all_mut() {
+            session.map.workbench.cancel_gesture();
+            session.map.workbench.preview.rest();
+            session.views.draw_with(new_graphics(self.rendering.as_ref()));
+        }
+        *self.woken.lock() = ctx.clone();
+        self.ctx = ctx;
+        self.window = NativeWindow::default();
+        self.keys = Keys::default();
+        self.pointer = PointerRouter::default();
+        self.apply_settings();
+        self.map_mut().say("The graphics device was opened again");
+    }
+
+    /// The loss is noticed as any other, and the window is then opened again.
+    pub(crate) fn give_up_device(&self) {
+        if let Some((state, cache)) = &self.rendering {
+            state.device.destroy();
+            cache.gpu().flush();
+        }
     }
 
     /// Makes a panic, a signal or a lost display write the unsaved work first. This holds for the whole process.
@@ -199,11 +226,6 @@ impl App {
     /// Of the map in front. `None` without a render state.
     pub fn scene(&self) -> Option<&Scene> {
         self.sessions.active().views.scene()
-    }
-
-    /// How far the 3D view draws, in units.
-    pub fn far_clip(&self) -> f64 {
-        self.sessions.active().views.far_clip(self.editor(), &self.settings)
     }
 
     pub(crate) fn parts(&mut self) -> Parts<'_> {
@@ -309,6 +331,19 @@ impl App {
     }
 }
 
-fn new_graphics(rendering: Option<&(RenderState, SceneCache)>) -> Option<Graphics> {
+fn start_drawing(
+    ctx: &egui::Context,
+    render_state: Option<RenderState>,
+    wake: &Wake,
+) -> (Option<Rendering>, Thumbnails) {
+    let gpu = render_state.as_ref().map(|it| Gpu::new(it.device.clone(), it.queue.clone()));
+    let cache = gpu.clone().map(|gpu| {
+        let wake = wake.clone();
+        SceneCache::new(gpu).with_waker(move || wake())
+    });
+    (render_state.zip(cache), Thumbnails::new(ctx.clone(), wake.clone(), gpu))
+}
+
+fn new_graphics(rendering: Option<&Rendering>) -> Option<Graphics> {
     rendering.map(|(state, cache)| Graphics::new(state.clone(), cache.clone()))
 }

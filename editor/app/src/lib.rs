@@ -8,10 +8,13 @@ mod action;
 mod app;
 pub mod cli;
 mod commands;
+#[cfg(windows)]
+mod console;
 mod context;
 mod controls;
 mod dialogs;
 mod dispatch;
+mod host;
 mod keys;
 mod launch;
 mod logging;

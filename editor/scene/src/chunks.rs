@@ -5,8 +5,9 @@
 //! A mesh is built when a view first needs it, so what is out of sight costs neither time nor memory.
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
-use jamb_document::{EntityId, ObjectId};
+use jamb_document::{EntityId, FaceId, ObjectId};
 use jamb_geometry::Aabb;
 use jamb_render::Mesh;
 use rayon::prelude::*;
@@ -41,9 +42,13 @@ pub(crate) struct Part {
     /// `None` until it is built, and after that if there is nothing to draw.
     pub mesh: Option<Mesh>,
     is_built: bool,
+    /// Those that may hide other chunks, once a view has asked.
+    pub large_faces: OnceLock<Vec<FaceId>>,
 }
 
 pub(crate) struct Chunk {
+    /// Its place among all chunks.
+    pub number: usize,
     cell: Cell,
     members: Vec<ObjectId>,
     /// Holds every member. It only grows, which is safe.
@@ -220,6 +225,7 @@ impl Chunks {
         }
         let index = self.spare.pop().unwrap_or_else(|| {
             self.chunks.push(Chunk {
+                number: self.chunks.len(),
                 cell,
                 members: Vec::new(),
                 bounds: Aabb::EMPTY,

@@ -7,6 +7,8 @@
 mod baked_light;
 mod cache;
 mod chunks;
+mod culling;
+mod depth_buffer;
 mod doors;
 mod entity_names;
 mod entity_visual;

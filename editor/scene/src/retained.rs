@@ -224,14 +224,21 @@ impl Retained {
     }
 
     /// Builds the missing meshes of what a view may show, and of what may cast a shadow into it.
-    pub fn prepare(&mut self, assets: &GameAssets, params: &ViewParams, lights: &[LightVolume]) {
+    pub fn prepare(
+        &mut self,
+        assets: &GameAssets,
+        params: &ViewParams,
+        lights: &[LightVolume],
+        is_hidden: impl Fn(&Chunk) -> bool,
+    ) {
         let projector = params.projector();
         let mut chunks = std::mem::take(&mut self.chunks);
-        let is_needed = |chunk: &Chunk, is_selected| {
+        let is_needed = |chunk: &Chunk, is_selected: bool| {
             let bounds =
                 chunk.bounds.transformed(&params.world_from_drawn(chunk.mover(), is_selected));
             // A door's ghost may be in view without it.
-            projector.sees_box(bounds.center(), bounds.size() / 2.0 + ARROW_REACH)
+            (projector.sees_box(bounds.center(), bounds.size() / 2.0 + ARROW_REACH)
+                && (is_selected || !is_hidden(chunk)))
                 || may_cast_shadow(lights, bounds)
                 || chunk
                     .mover()
@@ -401,7 +408,7 @@ impl Retained {
         mesh.finish(assets.renderer.gpu())
     }
 
-    fn look_of(&self, class: &str, surface: FilteredSurface) -> Look {
+    pub fn look_of(&self, class: &str, surface: FilteredSurface) -> Look {
         if self.filters.hide_surface(&self.game, surface) {
             Look::Hidden
         } else if surface.is_see_through(&self.game, class) {

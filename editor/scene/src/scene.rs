@@ -15,6 +15,7 @@ use jamb_render::{
 use crate::baked_light::BakedLight;
 use crate::cache::{GameAssets, SceneCache, SharedAssets};
 use crate::chunks::Highlight;
+use crate::culling::Culling;
 use crate::entity_names;
 use crate::game_view::{Effects, GameView};
 use crate::label::Label;
@@ -57,6 +58,7 @@ struct Prepared<'a> {
     retained: &'a Retained,
     assets: &'a GameAssets,
     effects: &'a Effects,
+    culling: &'a Culling,
     volumes: Option<&'a Volumes>,
     lightmaps: Option<&'a Lightmaps>,
 }
@@ -73,11 +75,19 @@ impl Loaded {
         let is_baked = light_job.as_ref().is_some_and(LightJob::has_light)
             && !retained.light.as_ref().is_some_and(BakedLight::is_full);
         let effects = &game_view.effects(retained, assets, params, is_baked);
-        retained.prepare(assets, params, effects.lights.as_deref().unwrap_or_default());
+        let culling = &Culling::new(retained, &assets.materials, params);
+        let lights = effects.lights.as_deref().unwrap_or_default();
+        retained.prepare(assets, params, lights, |chunk| culling.hides_chunk(chunk));
         let lightmaps = retained.light.as_ref().map(|light| &light.atlas);
         let lightmaps = if is_baked { lightmaps } else { None };
-        let map =
-            Prepared { retained, assets, effects, volumes: game_view.volumes.as_ref(), lightmaps };
+        let map = Prepared {
+            retained,
+            assets,
+            effects,
+            culling,
+            volumes: game_view.volumes.as_ref(),
+            lightmaps,
+        };
         let (report, labels) =
             with_frame(Some(map), params, |frame| consume(&assets.renderer, frame));
         for &slot in &report.waiting {
@@ -338,7 +348,8 @@ fn add_guides(marks: &mut Marks, retained: &Retained, params: &ViewParams) {
 }
 
 fn gather<'a>(map: Prepared<'a>, params: &ViewParams) -> (Vec<Instance<'a>>, Vec<Glow>) {
-    let Prepared { retained, assets, effects, volumes, .. } = map;
+    let Prepared { retained, assets, effects, culling, volumes, .. } = map;
+    let lights = effects.lights.as_deref().unwrap_or_default();
     let options = &params.options;
     let selection = options.palette.selection;
     let placed = |mesh, entity: Option<EntityId>, is_selected: bool| {
@@ -362,8 +373,14 @@ fn gather<'a>(map: Prepared<'a>, params: &ViewParams) -> (Vec<Instance<'a>>, Vec
         retained.chunks.iter().filter(|it| it.parts.iter().any(|part| part.mesh.is_some()));
     for chunk in meshed.filter(|chunk| !chunk.mover().is_some_and(is_left_out)) {
         let door = chunk.mover().and_then(|id| doors.iter().find(|door| door.entity == id));
+        let posed = || chunk.bounds.transformed(&params.world_from_drawn(chunk.mover(), false));
+        let is_culled =
+            culling.hides_chunk(chunk) && door.is_none() && !may_cast_shadow(lights, posed());
         for (part, highlight) in chunk.parts.iter().zip(Highlight::ALL) {
             let Some(mesh) = &part.mesh else { continue };
+            if is_culled && highlight != Highlight::Selected {
+                continue;
+            }
             let mut instance = placed(mesh, chunk.mover(), highlight == Highlight::Selected);
             if highlight == Highlight::Locked && !options.is_playing {
                 instance.tint = options.palette.locked.faded(LOCKED_TINT);
@@ -382,8 +399,7 @@ fn gather<'a>(map: Prepared<'a>, params: &ViewParams) -> (Vec<Instance<'a>>, Vec
     let projector = params.projector();
     let may_show = |bounds: Aabb| {
         let bounds = bounds.grown(retained.widest_reach);
-        projector.sees_box(bounds.center(), bounds.size() / 2.0)
-            || may_cast_shadow(effects.lights.as_deref().unwrap_or_default(), bounds)
+        projector.sees_box(bounds.center(), bounds.size() / 2.0) || may_cast_shadow(lights, bounds)
     };
     for (id, visual) in retained.visuals_near(params, may_show).filter(|&(id, _)| !params.hides(id))
     {
@@ -395,11 +411,14 @@ fn gather<'a>(map: Prepared<'a>, params: &ViewParams) -> (Vec<Instance<'a>>, Vec
             let lit = retained.lit_models.get(&id).filter(|(lit_key, _)| lit_key == key);
             let instance = placed(lit.map_or(&model.mesh, |(_, mesh)| mesh), Some(id), is_selected);
             let world_from_model = instance.world_from_mesh * *drawn_from_model;
-            instances.push(Instance {
-                world_from_mesh: model.as_seen(world_from_model, &params.view.camera),
-                is_model: true,
-                ..instance
-            });
+            let bounds = model.bounds(&world_from_model);
+            if is_selected || !culling.hides_box(bounds) || may_cast_shadow(lights, bounds) {
+                instances.push(Instance {
+                    world_from_mesh: model.as_seen(world_from_model, &params.view.camera),
+                    is_model: true,
+                    ..instance
+                });
+            }
         }
         let moved =
             |position| params.world_from_drawn(Some(id), is_selected).transform_point3(position);

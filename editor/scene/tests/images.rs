@@ -399,3 +399,30 @@ fn the_light_on_show_follows_edits_to_what_a_fresh_scene_shows() {
         |other: &Image| after.rgba.iter().zip(&other.rgba).all(|(a, b)| a.abs_diff(*b) <= 2);
     assert!(is_like(&fresh) && !is_like(&before));
 }
+
+#[test]
+fn a_large_map_leaves_out_what_walls_hide_and_looks_the_same() {
+    let mut manor = Manor::new();
+    let (_, model) = manor.document.primitives().find(|(_, it)| it.brush().is_some()).unwrap();
+    let model = model.brush().unwrap().clone();
+    let small = manor.document.clone();
+    let mut random = fastrand::Rng::with_seed(3);
+    // Enough to be culled, and far behind the manor's walls.
+    for _ in 0..5000 {
+        let offset = DVec3::new(9000.0 + random.f64() * 4000.0, random.f64() * 2000.0, -6000.0);
+        let moved = model.transformed(&Transform::translation(offset), TextureLock::On).unwrap();
+        manor.document.add_primitive(manor.document.world(), moved);
+    }
+    let mut plain = Manor { document: small, ..Manor::new() };
+    let eye = manor.params.view.camera.position;
+    for yaw in [0.0, 40.0, 130.0, 200.0, 300.0] {
+        let camera = Camera::perspective(eye, yaw, 20.0);
+        [manor.params.view.camera, plain.params.view.camera] = [camera; 2];
+        assert_eq!(differing(&manor.picture(), &plain.picture()), 0, "yaw {yaw}");
+    }
+    assert!(manor.scene.objects_meshed() <= plain.scene.objects_meshed());
+
+    manor.params.view.camera = Camera::perspective(DVec3::new(3000.0, 1000.0, -6000.0), 0.0, 0.0);
+    manor.picture();
+    assert!(manor.scene.objects_meshed() > 5000);
+}

@@ -48,6 +48,9 @@ pub(super) const LOOK: &[Command] = &[
     command!("panels reset", "Reset the panels", WindowAction::ResetPanels)
         .help("Puts every panel back where it was at first.")
         .menu("Window"),
+    command!("graphics restart", "Restart the graphics", WindowAction::RestartGraphics)
+        .help("Opens the window and the graphics device again, for a driver that has stopped drawing. Maps and their histories stay.")
+        .menu("Window"),
 ];
 
 pub(super) const HELP: &[Command] = &[

@@ -21,6 +21,7 @@ pub(super) fn apply(app: &mut App, action: WindowAction) -> Outcome {
         WindowAction::ShowPanel(panel) => app.dock.show(panel),
         WindowAction::TogglePanel(panel) => app.dock.toggle(panel),
         WindowAction::ResetPanels => app.dock = Dock::default(),
+        WindowAction::RestartGraphics => app.give_up_device(),
         WindowAction::ShowMap(index) => app.sessions.activate(index),
         WindowAction::NextMap => app.sessions.activate(front + 1),
         WindowAction::PreviousMap => app.sessions.activate(front + app.sessions.all().len() - 1),

@@ -17,7 +17,7 @@ pub fn show(cx: &Context, ui: &mut Ui, panels: &mut PanelStates, views: &Viewpor
             outliner::status(cx, ui);
             panels.problems.status(cx, ui);
             build::status(cx, ui);
-            far_clip(cx, ui, views.far_clip(cx.editor(), cx.settings));
+            far_clip(cx, ui);
             // Last, so that the others stay put as it comes and goes.
             loading(cx, ui, views);
             ui.add_space(GAP);
@@ -38,8 +38,8 @@ fn game(cx: &Context, ui: &mut Ui) {
     }
 }
 
-fn far_clip(cx: &Context, ui: &mut Ui, distance: f64) {
-    if distance.is_finite() {
+fn far_clip(cx: &Context, ui: &mut Ui) {
+    if let Some(distance) = cx.settings.far_clip {
         let button = Button::new(format!("Far clip {}", format_number(distance.round())));
         let help = "The 3D view draws nothing farther than this. Click to change it.";
         if ui.add(button.frame_when_inactive(false)).on_hover_text(help).clicked() {

@@ -8,6 +8,7 @@ mod hud;
 mod labels;
 pub mod layout;
 mod lighting;
+mod look;
 mod missing_data;
 mod patch_options;
 mod pointer;

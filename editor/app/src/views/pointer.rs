@@ -1,28 +1,27 @@
 //! Hands the frame's pointer events to the workbench in order, so that a quick drag is never lost.
 
-use egui::{CursorGrab, Event, MouseWheelUnit, Order, Pos2, Response, Sense, Ui, ViewportCommand};
+use egui::{Event, MouseWheelUnit, Order, Pos2, Response, Sense, Ui};
 use glam::DVec2;
 use jamb_tools::input::{Modifiers, PointerEvent};
 
+use super::look::MouseLook;
 use crate::action::EditAction;
 use crate::context::Context;
 use crate::keys::{self, Keys};
 
 /// How far a touchpad scrolls for one notch of a wheel.
 const POINTS_PER_NOTCH: f32 = 40.0;
+/// A slower frame turns the view no farther.
+const LONGEST_TURN_SECONDS: f32 = 0.1;
 
 #[derive(Default)]
 pub struct PointerRouter {
     position: Pos2,
-    /// Whether `position` is where the pointer is, so that a step can be measured from it.
-    is_in_window: bool,
     modifiers: Modifiers,
     pressed_at: Pos2,
-    is_grabbed: bool,
+    look: MouseLook,
     /// A drag has ended in this frame, and later motion is no part of it.
     is_release_queued: bool,
-    /// Tablets and remote desktops give positions only.
-    has_raw_motion: bool,
 }
 
 /// The views on screen by index, and what else decides where an event goes.
@@ -43,8 +42,17 @@ impl PointerRouter {
                 shield_window(ui.ctx(), "Looking around");
             }
         }
-        for event in ui.input(|input| input.events.clone()) {
+        let window = ui.ctx().content_rect();
+        let (events, seconds) = ui.input(|input| (input.events.clone(), input.stable_dt));
+        self.look.observe(&events, window);
+        for event in events {
             self.handle(cx, targets, &event);
+            let motion = self.look.motion(&event);
+            self.send_motion(cx, targets, motion);
+        }
+        if let Some(motion) = self.look.edge_motion(window, seconds.min(LONGEST_TURN_SECONDS)) {
+            self.send_motion(cx, targets, Some(motion));
+            ui.ctx().request_repaint();
         }
         // The camera may have flown under a drag.
         if cx.editor().is_drafting() && !keys.held.is_empty() {
@@ -55,28 +63,17 @@ impl PointerRouter {
             cx.map.workbench.update_hover();
         }
         // A walk is started by a key, and the pointer should come back where it was then.
-        if cx.workbench().preview.is_walking() && !self.is_grabbed {
+        if cx.workbench().preview.is_walking() && !self.look.is_grabbed() {
             self.pressed_at = self.position;
         }
-        self.follow_grab(ui.ctx(), cx.workbench().wants_pointer_grab());
+        self.look.follow_grab(ui.ctx(), cx.workbench().wants_pointer_grab(), self.pressed_at);
     }
 
     fn handle(&mut self, cx: &mut Context, targets: &Targets, event: &Event) {
-        let motion = |by: egui::Vec2| PointerEvent::Motion(DVec2::new(by.x.into(), by.y.into()));
         match *event {
             Event::PointerMoved(position) => {
-                let step = position - std::mem::replace(&mut self.position, position);
+                self.position = position;
                 self.send_position(cx, targets);
-                let was_in_window = std::mem::replace(&mut self.is_in_window, true);
-                if was_in_window && !self.has_raw_motion && cx.workbench().wants_pointer_grab() {
-                    self.send(cx, targets, motion(step));
-                }
-            }
-            Event::MouseMoved(step) => {
-                self.has_raw_motion = true;
-                if cx.workbench().wants_pointer_grab() {
-                    self.send(cx, targets, motion(step));
-                }
             }
             Event::ModifiersChanged(held) => {
                 self.modifiers = keys::modifiers(held);
@@ -93,7 +90,7 @@ impl PointerRouter {
                 if !pressed {
                     return self.send(cx, targets, PointerEvent::Released(button));
                 }
-                if !cx.workbench().is_button_held() && !self.is_grabbed {
+                if !cx.workbench().is_button_held() && !self.look.is_grabbed() {
                     self.pressed_at = pos;
                 }
                 // A click that closes a menu does nothing else.
@@ -110,7 +107,6 @@ impl PointerRouter {
                 }
             }
             Event::PointerGone => {
-                self.is_in_window = false;
                 cx.map.workbench.handle_pointer(0, PointerEvent::Left, self.modifiers);
             }
             // The release will go to another window.
@@ -160,20 +156,11 @@ impl PointerRouter {
         );
     }
 
-    fn follow_grab(&mut self, ctx: &egui::Context, wants_grab: bool) {
-        if wants_grab {
-            ctx.set_cursor_icon(egui::CursorIcon::None);
-        }
-        if wants_grab == std::mem::replace(&mut self.is_grabbed, wants_grab) {
-            return;
-        }
-        // X11 cannot lock the pointer, and macOS cannot confine it.
-        let hold =
-            if cfg!(target_os = "macos") { CursorGrab::Locked } else { CursorGrab::Confined };
-        let grab = if wants_grab { hold } else { CursorGrab::None };
-        ctx.send_viewport_cmd(ViewportCommand::CursorGrab(grab));
-        if !wants_grab && self.has_raw_motion {
-            ctx.send_viewport_cmd(ViewportCommand::CursorPosition(self.pressed_at));
+    fn send_motion(&self, cx: &mut Context, targets: &Targets, motion: Option<egui::Vec2>) {
+        if let Some(by) = motion
+            && cx.workbench().wants_pointer_grab()
+        {
+            self.send(cx, targets, PointerEvent::Motion(DVec2::new(by.x.into(), by.y.into())));
         }
     }
 }

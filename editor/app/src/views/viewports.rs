@@ -3,12 +3,11 @@
 use egui::{Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo};
 use glam::{DVec2, DVec3};
 use jamb_scene::{Content, FaceMode, Options, Scene, ViewParams, Visibility};
-use jamb_tools::Editor;
 use jamb_tools::features::camera::navigate;
 use jamb_view::camera::Camera;
 use jamb_view::moment::Moment;
 use jamb_view::overlay::Overlay;
-use jamb_workspace::{Settings, Shading};
+use jamb_workspace::Shading;
 
 use super::context_menu::ContextMenu;
 use super::drop_target::DropTarget;
@@ -27,11 +26,6 @@ use crate::map::OpenMap;
 
 /// A frame that took longer was a stall, and the camera and doors should not leap for it.
 const LONGEST_FRAME_SECONDS: f32 = 0.25;
-/// Several times the size of a large real map.
-const MOST_PRIMITIVES_DRAWN_WHOLE: usize = 40_000;
-const HUGE_MAP_FAR_CLIP: f64 = 3072.0;
-/// Without a graphics card, every vertex in reach is paid for on one core.
-const HUGE_MAP_FAR_CLIP_IN_SOFTWARE: f64 = 2048.0;
 
 pub struct Viewports {
     pub welcome: Welcome,
@@ -62,18 +56,12 @@ impl Viewports {
         }
     }
 
-    pub fn scene(&self) -> Option<&Scene> {
-        Some(&self.graphics.as_ref()?.scene)
+    pub fn draw_with(&mut self, graphics: Option<Graphics>) {
+        self.graphics = graphics;
     }
 
-    /// In units: the mapper's own choice, or else no limit unless the map is huge.
-    pub fn far_clip(&self, editor: &Editor, settings: &Settings) -> f64 {
-        let is_huge = editor.document().primitive_count() > MOST_PRIMITIVES_DRAWN_WHOLE;
-        settings.far_clip.unwrap_or(match self.scene() {
-            _ if !is_huge => f64::INFINITY,
-            Some(scene) if scene.gpu().is_software() => HUGE_MAP_FAR_CLIP_IN_SOFTWARE,
-            _ => HUGE_MAP_FAR_CLIP,
-        })
+    pub fn scene(&self) -> Option<&Scene> {
+        Some(&self.graphics.as_ref()?.scene)
     }
 
     /// Every frame, before anything is drawn.
@@ -237,7 +225,7 @@ impl Viewports {
             label_distance: if cx.settings.panes.shows_labels { usual.label_distance } else { 0.0 },
             palette: cx.theme.palette,
             grid_step: preferences.grid.is_shown.then_some(preferences.grid.step),
-            far_clip: self.far_clip(editor, cx.settings),
+            far_clip: cx.settings.far_clip.unwrap_or(f64::INFINITY),
             faces: face_mode(cx, view),
             show_swept_volumes: preferences.shows_swept_volume,
             show_door_triggers: preferences.shows_door_trigger,

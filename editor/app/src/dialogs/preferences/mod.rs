@@ -107,13 +107,7 @@ fn general(cx: &mut Context, ui: &mut Ui) {
     let look = Slider::new(&mut settings.look_speed, 0.1..=5.0).logarithmic(true);
     ui.add(look.fixed_decimals(2).text("Mouse look speed"));
     let mut is_limited = settings.far_clip.is_some();
-    if ui
-        .checkbox(
-            &mut is_limited,
-            "Choose how far the view draws; without this, only huge maps are clipped",
-        )
-        .changed()
-    {
+    if ui.checkbox(&mut is_limited, "Limit how far the view draws").changed() {
         settings.far_clip = is_limited.then_some(FIRST_FAR_CLIP);
     }
     if let Some(distance) = &mut settings.far_clip {

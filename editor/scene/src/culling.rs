@@ -1,0 +1,125 @@
+//! What a 3D view of a large map can leave out: whatever walls hide, and whatever is too small to see.
+
+use glam::DAffine3;
+use jamb_document::{Document, FaceId, ObjectId};
+use jamb_geometry::{Aabb, polygon};
+use jamb_render::{Blend, FaceMode};
+
+use crate::chunks::{Chunk, Highlight};
+use crate::depth_buffer::DepthBuffer;
+use crate::materials::MaterialCache;
+use crate::retained::Retained;
+use crate::shapes::{ARROW_REACH, Look};
+use crate::view_params::ViewParams;
+
+/// A map with fewer brushes and patches is drawn quicker than it is culled.
+const LEAST_PRIMITIVES: usize = 5000;
+/// In square units. Smaller faces hide too little to be worth drawing twice.
+const LEAST_OCCLUDER_AREA: f64 = 48.0 * 48.0;
+const LEAST_PIXELS: f64 = 1.0;
+
+/// The default hides nothing.
+#[derive(Default)]
+pub(crate) struct Culling {
+    depth: Option<DepthBuffer>,
+    /// By the chunk's number.
+    hidden: Vec<bool>,
+}
+
+impl Culling {
+    /// Goes from the nearest chunk to the farthest, and each that is seen hides those behind it.
+    pub fn new(retained: &Retained, materials: &MaterialCache, params: &ViewParams) -> Self {
+        let is_worth_it = retained.document.primitive_count() >= LEAST_PRIMITIVES
+            && params.options.faces != FaceMode::Wireframe;
+        if !is_worth_it {
+            return Self::default();
+        }
+        let projector = params.projector();
+        let Some(mut depth) = DepthBuffer::new(&projector, params.size_pixels()) else {
+            return Self::default();
+        };
+        let eye = projector.camera().eye;
+        let mut hidden = Vec::new();
+        let mut in_view = Vec::new();
+        for chunk in retained.chunks.iter() {
+            hidden.push(false);
+            let pose = params.world_from_drawn(chunk.mover(), false);
+            let bounds = chunk.bounds.transformed(&pose).grown(ARROW_REACH);
+            if projector.sees_box(bounds.center(), bounds.size() / 2.0) {
+                let distance = eye.clamp(bounds.min, bounds.max).distance(eye);
+                in_view.push((distance, chunk, pose, bounds));
+            }
+        }
+        in_view.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (_, chunk, pose, bounds) in in_view {
+            if is_unseen(&depth, bounds) {
+                hidden[chunk.number] = true;
+            } else if !chunk.mover().is_some_and(|id| params.hides(id)) {
+                cover(&mut depth, chunk, &pose, retained, materials, params);
+            }
+        }
+        Self { depth: Some(depth), hidden }
+    }
+
+    /// Says nothing of its selected part, which shows through walls.
+    pub fn hides_chunk(&self, chunk: &Chunk) -> bool {
+        self.hidden.get(chunk.number) == Some(&true)
+    }
+
+    pub fn hides_box(&self, bounds: Aabb) -> bool {
+        self.depth.as_ref().is_some_and(|depth| is_unseen(depth, bounds))
+    }
+}
+
+fn is_unseen(depth: &DepthBuffer, bounds: Aabb) -> bool {
+    depth.pixels_across(bounds) < LEAST_PIXELS || depth.hides(bounds)
+}
+
+/// Draws the chunk's large faces that this view shows solid and in place.
+fn cover(
+    depth: &mut DepthBuffer,
+    chunk: &Chunk,
+    pose: &DAffine3,
+    retained: &Retained,
+    materials: &MaterialCache,
+    params: &ViewParams,
+) {
+    let document = &retained.document;
+    let eye = pose.inverse().transform_point3(params.view.camera.position);
+    for part in [Highlight::Plain, Highlight::Locked].map(|it| &chunk.parts[it as usize]) {
+        for id in part.large_faces.get_or_init(|| large_faces(document, &part.objects)) {
+            let primitive = &document[id.brush];
+            let Some(brush) = primitive.brush() else { continue };
+            let face = &brush.faces()[id.face];
+            if face.plane().distance_to(eye) <= 0.0 {
+                continue;
+            }
+            let material = materials.get(face.surface.material);
+            let paint = material.paint;
+            let look = retained.look_of(document[primitive.owner()].class(), face.surface.into());
+            let is_solid = paint.blend == Blend::Opaque
+                && matches!(look, Look::Usual)
+                && !material.is_reversed
+                && !(paint.is_aid && params.options.is_playing)
+                && !(paint.shader.is_some() && params.shows_shaders());
+            if is_solid {
+                depth.cover(brush.corners(id.face).map(|corner| pose.transform_point3(corner)));
+            }
+        }
+    }
+}
+
+fn large_faces(document: &Document, objects: &[ObjectId]) -> Vec<FaceId> {
+    let mut faces = Vec::new();
+    for &object in objects {
+        if let ObjectId::Primitive(id) = object
+            && let Some(brush) = document[id].brush()
+        {
+            let area = |face| polygon::area_vector(brush.corners(face)).length();
+            let indices = brush.visible_faces().map(|(face, _)| face);
+            let large = indices.filter(|&face| area(face) >= LEAST_OCCLUDER_AREA);
+            faces.extend(large.map(|face| FaceId { brush: id, face }));
+        }
+    }
+    faces
+}
