@@ -13,6 +13,7 @@ mod inspector;
 mod lighting;
 mod models;
 mod mouse;
+mod movers;
 mod organising;
 mod other_editors;
 mod own_games;

@@ -24,6 +24,8 @@ pub struct EntityRules {
     pub mirror_flag: Option<u32>,
     /// For a class that turns or travels on one axis, and is not among the movers.
     pub axis: Option<AxisRule>,
+    /// The class of the point that it sends a player to, which a new one is made with.
+    pub destination: Option<String>,
     /// By key pattern.
     pub keys: BTreeMap<String, KeyMeaning>,
     /// The keys without which it does nothing.

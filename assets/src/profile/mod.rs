@@ -134,7 +134,9 @@ pub struct Profile {
     pub area_portal: AreaPortal,
     /// The class that the hinge tool makes. Absent when the game has no hinged door.
     pub hinged_door: Option<String>,
-    /// In place of that class: the entities that make a hinged door together.
+    /// The class of a sliding door that the door tool makes, if it is not `func_door`.
+    pub sliding_door: Option<String>,
+    /// In place of `hinged_door`: the entities that make a hinged door together.
     pub door_assembly: Option<DoorAssembly>,
     /// Whether the stock game lacks that door.
     #[serde(default)]
@@ -346,6 +348,12 @@ impl Profile {
             Some(_) => NoHingedDoor::Undeclared(self.title.clone()),
             None => NoHingedDoor::NotInGame(self.title.clone()),
         })
+    }
+
+    /// The name and rules of the game's sliding door.
+    pub fn sliding_class(&self) -> Option<(&str, &MoverClass)> {
+        let name = self.sliding_door.as_deref().unwrap_or("func_door");
+        Some((name, self.mover(name).filter(|class| class.kind == MoverKind::SlidingDoor)?))
     }
 }
 

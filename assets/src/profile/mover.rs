@@ -58,6 +58,8 @@ pub struct MoverClass {
     /// In place of the game's own.
     pub pivot: Option<Pivot>,
     pub speed: Option<NumberKey>,
+    /// A key that gives the seconds of a whole move, and wins over `speed`.
+    pub time_key: Option<String>,
     /// The speed of the way back, where that is not 0.
     pub close_speed: Option<NumberKey>,
     /// Swings a second of a pendulum, in place of what its length gives.

@@ -37,7 +37,9 @@ pub struct DoorRules {
     pub angle_can_pitch: bool,
     /// Whether two doors are a pair by sharing a visportal or naming each other, and not by a team.
     pub pairs_by_portal: bool,
-    /// Whether it is the handle of such a door.
+    /// Whether doors that touch open together, with no key asking for it.
+    pub links_by_touch: bool,
+    /// Whether it is the handle of a door that pairs by its visportal.
     pub is_handle: bool,
     /// Whether a toggle door closes by itself as soon as its wait is not negative.
     pub wait_makes_it_return: bool,

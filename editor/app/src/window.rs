@@ -128,7 +128,7 @@ fn show_bars(app: &mut App, ui: &mut Ui) {
 /// Panels and their actions come before the views, so that a field commits before a click selects
 /// something else, and the views show in this frame whatever the panels changed.
 fn show_panels_and_views(app: &mut App, ui: &mut Ui) {
-    app.map_mut().workbench.update_door_guides();
+    app.map_mut().workbench.update_guides();
     if !app.map().game().profile.has_compiler {
         app.dock.hide(crate::panel_id::PanelId::Build);
     }

@@ -25,6 +25,7 @@ pub mod orientation;
 mod primitive;
 mod radiant_layers;
 mod refusal;
+pub mod scenery;
 pub mod search;
 mod selection;
 mod source;

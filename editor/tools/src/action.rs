@@ -17,6 +17,8 @@ pub use crate::features::entity::keys::{KeyAction, KeyChange};
 pub use crate::features::entity::link::LinkAction;
 pub use crate::features::grid::GridAction;
 pub use crate::features::history::HistoryAction;
+pub use crate::features::mover::route_tool::RouteAction;
+pub use crate::features::mover::settings::{MoverAction, MoverChange};
 pub use crate::features::organise::darkradiant::{Chosen, DarkRadiantAction};
 pub use crate::features::organise::filters::FilterAction;
 pub use crate::features::organise::groups::GroupAction;

@@ -257,8 +257,19 @@ fn vertex(cx: &Context, ui: &mut Ui) {
 }
 
 fn door(cx: &Context, ui: &mut Ui) {
-    let chosen = cx.editor().preferences.get().door_style.kind;
-    for kind in DoorKind::ALL {
+    let style = cx.editor().preferences.get().door_style;
+    let chosen = style.kind;
+    let slides = style.slides_in(cx.map.game());
+    if cx.map.game().profile.hinged_class().is_ok() {
+        for (label, is_sliding) in [("Hinged", false), ("Sliding", true)] {
+            if ui.selectable_label(slides == is_sliding, label).clicked() {
+                cx.queue(DoorToolAction::Slides(is_sliding));
+            }
+        }
+        ui.separator();
+    }
+    let unfit = if slides { DoorKind::Drawbridge } else { DoorKind::Up };
+    for kind in DoorKind::ALL.into_iter().filter(|&kind| kind != unfit) {
         let command = cx.commands.find(&format!("door kind {}", kind.name()));
         let button = ui.selectable_label(kind == chosen, widgets::sentence(kind.name()));
         if button.on_hover_text(command.map_or("", |command| command.about().help)).clicked() {
@@ -266,7 +277,12 @@ fn door(cx: &Context, ui: &mut Ui) {
         }
     }
     ui.separator();
-    controls::command_check_box(cx, ui, "door towards", "Towards you");
+    controls::command_check_box(
+        cx,
+        ui,
+        "door towards",
+        if slides { "Other way" } else { "Towards you" },
+    );
     controls::command_check_box(cx, ui, "door portal", "Area portal");
     controls::command_check_box(cx, ui, "door room", "Room behind");
 }

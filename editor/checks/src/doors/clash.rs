@@ -5,6 +5,7 @@ use jamb_document::edit;
 use jamb_sim::HingedDoor;
 
 use super::door::Door;
+use crate::sweep::describe_obstacle;
 use crate::{Mark, Problem};
 
 /// A door that opens less far than this lets nobody through, so stopping it short is no fix.
@@ -13,7 +14,7 @@ const USEFUL_DEGREES: f64 = 60.0;
 pub(super) fn check(door: &Door, problems: &mut Vec<Problem>) {
     let (in_game, clashes) = (door.in_game, door.map.clashes(door.in_game));
     let Some(first) = clashes.first() else { return };
-    let obstacle = first.describe_obstacle(door.map.document);
+    let obstacle = describe_obstacle(door.map.document, door.map.game, first.obstacle);
     let is_backward = first.degrees * in_game.degrees < 0.0;
     let way =
         if is_backward { ", when it opens the other way to keep clear of a player" } else { "" };

@@ -1,5 +1,6 @@
 //! Movers and relays that are set up in a way that their game does not take as it was meant.
 
+mod clash;
 mod halflife;
 mod idtech4;
 mod quake;
@@ -29,6 +30,7 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
         let subject = Subject { context, level, mover };
         let traps = quake3::TRAPS.iter().chain(idtech4::TRAPS).chain(own_traps);
         problems.extend(traps.filter_map(|trap| trap(&subject)));
+        problems.extend(clash::check(&subject));
     }
     idtech4::check_definitions(context, problems);
     quake3::check_spawning(context, problems);

@@ -3,7 +3,7 @@
 
 use glam::{DAffine3, DMat3, DVec3};
 use jamb_assets::Game;
-use jamb_document::{Document, PrimitiveId, Shape, objects};
+use jamb_document::{Document, EntityId, PrimitiveId, Shape, objects};
 use jamb_geometry::polygon::clipped;
 use jamb_geometry::tolerance::{FLUSH, tidy_point};
 use jamb_geometry::{Aabb, Brush, Plane, polygon};
@@ -30,16 +30,7 @@ pub struct Leaf {
 
 impl Leaf {
     pub fn new(document: &Document, game: &Game, door: &HingedDoor) -> Option<Self> {
-        let mut parts = objects::body(document, game, door.id);
-        // A clip brush round a handle may well pass through a wall: nobody sees it.
-        let is_seen = |id: &PrimitiveId| {
-            let shape = document[*id].shape();
-            objects::is_solid(game, shape)
-                || shape.materials().any(|it| !game.materials.get(&it).is_tool())
-        };
-        if parts.iter().any(is_seen) {
-            parts.retain(is_seen);
-        }
+        let parts = seen_parts(document, game, door.id);
         let model = objects::model_hull(document, game, door.id).map(Shape::from);
         let shapes = || parts.iter().map(|&id| document[id].shape()).chain(&model);
         let corners: Vec<DVec3> = shapes()
@@ -172,25 +163,7 @@ impl Leaf {
 
     /// Convex solids, each as its planes, pulled in so that lying flush is no contact.
     pub(super) fn solids(&self, document: &Document) -> Vec<Vec<Plane>> {
-        let mut solids = Vec::new();
-        for shape in self.shapes(document) {
-            let faces = polygons(shape, &self.own_from_drawn);
-            if brush_of(shape).is_some() {
-                solids.push(faces.iter().filter_map(|face| pulled_in(face)).collect());
-                continue;
-            }
-            solids.extend(faces.iter().filter_map(|triangle| {
-                let front = pulled_in(triangle)?;
-                let back =
-                    Plane { normal: -front.normal, distance: PATCH_THICKNESS - front.distance };
-                let sides = (0..3).map(|index| {
-                    let (from, to) = (triangle[index], triangle[(index + 1) % 3]);
-                    Plane::through(from, (to - from).cross(front.normal).normalize())
-                });
-                Some(sides.chain([front, back]).collect())
-            }));
-        }
-        solids
+        self.shapes(document).flat_map(|shape| solids(shape, &self.own_from_drawn)).collect()
     }
 
     /// What another door can hit of it, in its own axes.
@@ -199,6 +172,40 @@ impl Leaf {
         let faces = self.shapes(document).flat_map(|shape| polygons(shape, &self.own_from_drawn));
         faces.map(|face| clipped(face, &[bevel])).filter(|face| !face.is_empty()).collect()
     }
+}
+
+/// The brushes and patches of a mover that can be seen to pass through something.
+pub(super) fn seen_parts(document: &Document, game: &Game, mover: EntityId) -> Vec<PrimitiveId> {
+    let mut parts = objects::body(document, game, mover);
+    // A clip brush round a handle may well pass through a wall: nobody sees it.
+    let is_seen = |id: &PrimitiveId| {
+        let shape = document[*id].shape();
+        objects::is_solid(game, shape)
+            || shape.materials().any(|it| !game.materials.get(&it).is_tool())
+    };
+    if parts.iter().any(is_seen) {
+        parts.retain(is_seen);
+    }
+    parts
+}
+
+/// A brush, or each triangle of a patch, as planes that are pulled in by [`FLUSH`].
+pub(super) fn solids(shape: &Shape, transform: &DAffine3) -> Vec<Vec<Plane>> {
+    let faces = polygons(shape, transform);
+    if brush_of(shape).is_some() {
+        return vec![faces.iter().filter_map(|face| pulled_in(face)).collect()];
+    }
+    let prism = |triangle: &Polygon| {
+        let front = pulled_in(triangle)?;
+        let back = Plane { normal: -front.normal, distance: PATCH_THICKNESS - front.distance };
+        let sides = (0..3).map(|index| {
+            let from = triangle[index];
+            let to = triangle[(index + 1) % 3];
+            Plane::through(from, (to - from).cross(front.normal).normalize())
+        });
+        Some(sides.chain([front, back]).collect())
+    };
+    faces.iter().filter_map(prism).collect()
 }
 
 fn brush_of(shape: &Shape) -> Option<&Brush> {

@@ -20,7 +20,8 @@ pub enum Stay {
 
 fn class_of<'a>(edit: &Edit<'a>, id: EntityId) -> Outcome<&'a MoverClass> {
     let class = edit.game.profile.door_class(edit.document[id].class());
-    class.filter(|class| class.is_door()).ok_or_else(|| "select a door first".into())
+    let waits = |class: &&MoverClass| class.is_door() || class.wait.is_some();
+    class.filter(waits).ok_or_else(|| "select a door first".into())
 }
 
 /// Sets the speed so that the whole swing takes this long.

@@ -5,6 +5,7 @@ use jamb_assets::Game;
 use jamb_assets::profile::{Away, Effect, MoverClass, Pivot, Swing};
 use jamb_geometry::{Aabb, Brush, TextureLock, Transform};
 
+use super::slide::{set_slide_direction, slide_direction};
 use super::{Edit, Outcome, assemblies, make_entity, new_surface};
 use crate::assembly::{self, Assembly};
 use crate::objects::{is_hinged_door, origin_brushes, pivot_rule, swing};
@@ -153,12 +154,22 @@ pub(super) fn make_one_way(edit: &mut Edit<'_>, id: EntityId, class: &MoverClass
 /// Makes each selected door open the other way.
 pub fn reverse_swing(edit: &mut Edit<'_>) -> Outcome {
     let owners = edit.selection.owners(&edit.document);
-    let swings: Vec<_> = owners
-        .into_iter()
-        .filter_map(|id| Some((id, swing(&edit.document, edit.game, id)?)))
-        .collect();
-    if swings.is_empty() {
-        return Err("select a rotating door first".into());
+    let mut swings = Vec::new();
+    let mut slides = Vec::new();
+    for id in owners {
+        let turn = swing(&edit.document, edit.game, id);
+        match slide_direction(&edit.document, edit.game, id) {
+            Some(direction) if turn.is_none_or(|it| it.degrees == 0.0) => {
+                slides.push((id, direction));
+            }
+            _ => swings.extend(turn.map(|turn| (id, turn))),
+        }
+    }
+    if swings.is_empty() && slides.is_empty() {
+        return Err("select a door first".into());
+    }
+    for (id, direction) in slides {
+        set_slide_direction(edit, id, -direction)?;
     }
     for (id, before) in swings {
         let entity = &edit.document[id];

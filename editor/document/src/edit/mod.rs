@@ -11,6 +11,7 @@ mod containers;
 mod copies;
 mod create;
 mod door_keys;
+mod door_leaves;
 mod doorway;
 mod draft;
 mod face_flags;
@@ -26,6 +27,7 @@ mod other_game;
 mod patches;
 mod radiant_layers;
 mod shaping;
+mod slide;
 mod soundness;
 mod texturing;
 mod transform;
@@ -46,7 +48,8 @@ pub use containers::{
 pub use copies::{delete, duplicate};
 pub use create::{make_entity, move_into_entity, place_entity};
 pub use door_keys::{LONGEST_WAIT_SECONDS, Stay, can_stay, join_team, set_stay, set_swing_seconds};
-pub use doorway::{DoorKind, DoorStyle, Doorway, LeafPlan, TRIM_DEPTH, fit_door};
+pub use door_leaves::fit_door;
+pub use doorway::{DoorKind, DoorStyle, Doorway, LeafMotion, LeafPlan, TRIM_DEPTH};
 pub use draft::Edit;
 pub use face_flags::{FlagChange, change_face_flags, set_detail};
 pub use hinge::{
@@ -70,6 +73,7 @@ pub use radiant_layers::{
 pub use shaping::{
     Keep, add_hull, add_shape, add_vertex, clip, extrude, intersect, merge, reshape, stamp,
 };
+pub use slide::{USUAL_LIP, set_slide_direction, slide_direction};
 pub use texturing::{
     Swatch, Transfer, adjust_texture, adjust_textures, adjust_textures_as_one, paste_texture,
     paste_texture_along, selected_surfaces,

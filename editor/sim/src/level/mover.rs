@@ -285,11 +285,16 @@ pub(crate) fn direction_of(angles: Vec3) -> Vec3 {
     }
 }
 
+/// The way that a slider's angles, or its direction key, send it.
+pub(crate) fn stated_direction(entity: &LevelEntity, class: &MoverClass) -> Vec3 {
+    let yaw = class.direction_key.as_ref().and_then(|key| entity.number(key));
+    direction_of(yaw.map_or_else(|| entity.angles(), |yaw| Vec3::Y * yaw))
+}
+
 /// How far a door or button slides, as a vector and as a length.
 fn slide_of(entity: &LevelEntity, class: &MoverClass, lip: f32) -> (Vec3, f32) {
     if class.angle_keys == AngleKeys::Direction {
-        let yaw = class.direction_key.as_ref().and_then(|key| entity.number(key));
-        let direction = direction_of(yaw.map_or_else(|| entity.angles(), |yaw| Vec3::Y * yaw));
+        let direction = stated_direction(entity, class);
         let distance = direction.abs().dot(entity.local_bounds.size()) - lip;
         return (direction * distance, distance.abs());
     }

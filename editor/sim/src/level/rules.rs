@@ -22,6 +22,17 @@ pub(crate) struct Call<'a> {
     pub action: Option<&'a str>,
 }
 
+/// How a jump pad's keys become a player's velocity.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Launch {
+    /// Its target is the top of the arc.
+    ToTarget,
+    /// Its angles give the direction, and its `speed` times this the speed.
+    Velocity { per_speed: f32 },
+    /// The same sideways, but upwards an acceleration, which lifts only a player who has jumped.
+    Updraught { jump_speed: f32 },
+}
+
 /// Guides and checks read the level that these rules shape, so they agree with the simulation.
 pub(crate) trait SpawnRules: Send + Sync {
     /// The spawn table of classes that are no movers. `target` is the first entity that this one
@@ -117,6 +128,21 @@ pub(crate) trait SpawnRules: Send + Sync {
     /// Why the game would not run a train on this path.
     fn train_fault(&self, _train: &Mover, path: &TrainPath) -> Option<&'static str> {
         path.corners.is_empty().then_some("its target names no corner, so it stands still")
+    }
+
+    /// Whether a train jumps to this corner, and does not travel there.
+    fn jumps_to(&self, _corner: &LevelEntity) -> bool {
+        false
+    }
+
+    /// `None` unless the entity is a jump pad.
+    fn launch(&self, _entity: &LevelEntity) -> Option<Launch> {
+        None
+    }
+
+    /// The value of a pendulum's frequency key that takes it there and back in one second.
+    fn frequency_of_one_second(&self) -> f64 {
+        1.0
     }
 
     /// From a player start's origin up to the player's.

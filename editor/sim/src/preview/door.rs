@@ -65,7 +65,7 @@ impl Level {
     }
 
     /// In a game without team keys, doors move together by sharing a name.
-    fn team_of(&self, mover: &Mover) -> Vec<&Mover> {
+    pub(super) fn team_of(&self, mover: &Mover) -> Vec<&Mover> {
         if mover.class.rules.pairs_by_portal {
             let mut doors = self.open_peers_of(mover.entity);
             doors.push(mover.entity);
@@ -91,6 +91,19 @@ impl Level {
         sources
     }
 
+    pub(super) fn openers_of(&self, leader: &Mover) -> Vec<Opener> {
+        let by_player = leader.opened_by.map(|opened_by| match opened_by {
+            OpenedBy::Approach => Opener::Approach,
+            OpenedBy::Touch => Opener::Touch,
+            OpenedBy::UseKey => Opener::UseKey,
+        });
+        let is_shootable = leader.team.iter().any(|&member| self.movers[member].is_shootable);
+        let takes_firing = self.rules.takes_firing(leader, &self.entities[leader.entity]);
+        let sources = if takes_firing { self.team_sources(leader) } else { BTreeSet::new() };
+        let sources = sources.into_iter().map(|it| Opener::FiredBy(self.entities[it].id));
+        by_player.into_iter().chain(is_shootable.then_some(Opener::Shot)).chain(sources).collect()
+    }
+
     fn describe_door(&self, mover: &Mover) -> Option<HingedDoor> {
         let (entity, leader) = (&self.entities[mover.entity], &self.movers[mover.leader]);
         if mover.kind() != MoverKind::HingedDoor {
@@ -106,15 +119,6 @@ impl Level {
         let frame_ms = u32::from(self.profile.server.frame_ms.get());
         let leaders_ms = leader.duration_ms.unsigned_abs().next_multiple_of(frame_ms) as i32;
 
-        let by_player = leader.opened_by.map(|opened_by| match opened_by {
-            OpenedBy::Approach => Opener::Approach,
-            OpenedBy::Touch => Opener::Touch,
-            OpenedBy::UseKey => Opener::UseKey,
-        });
-        let is_shootable = leader.team.iter().any(|&member| self.movers[member].is_shootable);
-        let takes_firing = self.rules.takes_firing(leader, &self.entities[leader.entity]);
-        let sources = if takes_firing { self.team_sources(leader) } else { BTreeSet::new() };
-        let sources = sources.into_iter().map(|it| Opener::FiredBy(self.entities[it].id));
         Some(HingedDoor {
             id: entity.id,
             entity: mover.entity,
@@ -133,11 +137,7 @@ impl Level {
                 .then_some(leaders_ms),
             is_locked: leader.is_locked,
             team: self.team_of(mover).iter().map(|it| self.entities[it.entity].id).collect(),
-            openers: by_player
-                .into_iter()
-                .chain(is_shootable.then_some(Opener::Shot))
-                .chain(sources)
-                .collect(),
+            openers: self.openers_of(leader),
             trigger_volume: leader.field.map(|it| Aabb::new(it.min.as_dvec3(), it.max.as_dvec3())),
             notes: self.rules.door_notes(mover, leader, &self.entities),
             closed_from_drawn: entity.world_from_drawn(mover.ends[usize::from(mover.starts_open)]),

@@ -59,12 +59,7 @@ pub enum Opener {
 
 impl HingedDoor {
     pub fn stay(&self) -> Stay {
-        match self.when_open {
-            WhenOpen::Returns if self.wait_seconds >= LONGEST_WAIT_SECONDS => Stay::ForGood,
-            WhenOpen::Returns => Stay::Seconds(self.wait_seconds.max(0.0)),
-            WhenOpen::Toggles => Stay::UntilUsed,
-            WhenOpen::Stays => Stay::ForGood,
-        }
+        stay_of(self.when_open, self.wait_seconds)
     }
 
     /// Takes the drawn brushes to this many degrees into the swing.
@@ -73,5 +68,14 @@ impl HingedDoor {
             * DAffine3::from_axis_angle(self.axis, degrees.to_radians())
             * DAffine3::from_translation(-self.hinge)
             * self.closed_from_drawn
+    }
+}
+
+pub(super) fn stay_of(when_open: WhenOpen, wait_seconds: f64) -> Stay {
+    match when_open {
+        WhenOpen::Returns if wait_seconds >= LONGEST_WAIT_SECONDS => Stay::ForGood,
+        WhenOpen::Returns => Stay::Seconds(wait_seconds.max(0.0)),
+        WhenOpen::Toggles => Stay::UntilUsed,
+        WhenOpen::Stays => Stay::ForGood,
     }
 }

@@ -7,16 +7,18 @@ use jamb_assets::profile::{MoverKind, Profile};
 use jamb_document::{Entity, EntityId};
 
 use crate::events::Action;
-use crate::level::{Behaviour, Level, Mover, TrainPath};
+use crate::level::{Behaviour, Launch, Level, Mover, TrainPath};
 use crate::log::LogKind;
 use crate::math::Pose;
-use crate::player::STEP_MS;
+use crate::player::{Input, STEP_MS};
 use crate::simulation::Simulation;
 
 const LONGEST_FLIGHT_MS: i32 = 15_000;
 
 /// Classes that send the player or a train somewhere, or mark where to.
-const ROUTE_CLASSES: [&str; 9] = [
+const ROUTE_CLASSES: [&str; 11] = [
+    "env_afx_push",
+    "env_afx_teleport",
     "trigger_push",
     "trigger_teleport",
     "target_teleporter",
@@ -45,7 +47,8 @@ pub enum Travel {
         loops_to: Option<usize>,
         fault: Option<&'static str>,
     },
-    /// The feet of a player who steps on a jump pad and touches no key.
+    /// The feet of a player who steps on a jump pad, jumps if the game needs that, and touches
+    /// no other key.
     Flight {
         points: Vec<DVec3>,
         landing: Option<DVec3>,
@@ -141,6 +144,11 @@ impl Level {
         let legs = -self.hull().standing.min.z;
         let origin = bounds.centre().with_z(bounds.min.z + 1.0 + legs);
         simulation.apply(&Action::Spawn { origin, yaw: 0.0 });
+        let must_jump =
+            matches!(self.rules.launch(&self.entities[pad]), Some(Launch::Updraught { .. }));
+        if must_jump {
+            simulation.apply(&Action::Input(Input { up: i8::MAX, ..Input::default() }));
+        }
         let (mut points, mut has_left_ground) = (Vec::new(), false);
         for time_ms in (STEP_MS..=LONGEST_FLIGHT_MS).step_by(STEP_MS as usize) {
             simulation.advance_to(time_ms);

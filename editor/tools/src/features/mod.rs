@@ -9,6 +9,7 @@ pub mod entity;
 pub mod export;
 pub mod grid;
 pub mod history;
+pub mod mover;
 pub mod organise;
 pub mod patch;
 pub mod play;

@@ -111,6 +111,8 @@ fn add_box(editor: &mut Editor, corners: Corners) -> Outcome {
 }
 
 fn add_door(editor: &mut Editor, corners: Corners, kind: DoorKind) -> Outcome {
+    // A frame has no wall for a leaf to slide into.
+    editor.game().profile.hinged_class()?;
     let style =
         DoorStyle { kind, opens_towards: kind == DoorKind::Trapdoor, ..DoorStyle::default() };
     door_tool::fit_in_box(editor, points(corners), style)

@@ -17,6 +17,8 @@ pub enum ToolKind {
     Patch,
     Hinge,
     Door,
+    /// Places a train's corners, a jump pad's landing place or a teleporter's destination.
+    Route,
     /// Waits for a click on the entity to link to.
     Target,
 }
@@ -38,6 +40,7 @@ impl ToolKind {
             Self::Patch => "patch",
             Self::Hinge => "hinge",
             Self::Door => "door",
+            Self::Route => "route",
             Self::Target => "target",
         }
     }

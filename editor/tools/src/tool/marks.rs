@@ -38,3 +38,14 @@ pub(crate) fn draw_sizes(view: &View, bounds: Aabb, overlay: &mut Overlay) {
         }
     }
 }
+
+/// An arrow of travel. Its head has four barbs, so that it reads from any side.
+pub(crate) fn draw_arrow(overlay: &mut Overlay, from: DVec3, to: DVec3) {
+    let Some(direction) = (to - from).try_normalize() else { return };
+    let length = (from.distance(to) / 3.0).min(12.0);
+    let (side, other) = direction.any_orthonormal_pair();
+    overlay.line([from, to], Ink::Travel, 2.5);
+    for barb in [side, -side, other, -other] {
+        overlay.line([to, to + (barb * 0.4 - direction) * length], Ink::Travel, 2.5);
+    }
+}

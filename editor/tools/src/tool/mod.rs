@@ -5,6 +5,7 @@ pub(crate) mod handles;
 mod kind;
 pub(crate) mod marks;
 pub(crate) mod selection;
+pub(crate) mod surface;
 mod traits;
 pub(crate) mod view_direction;
 

@@ -17,6 +17,8 @@ use crate::features::entity::keys::KeyAction;
 use crate::features::entity::link::LinkAction;
 use crate::features::grid::GridAction;
 use crate::features::history::HistoryAction;
+use crate::features::mover::route_tool::RouteAction;
+use crate::features::mover::settings::MoverAction;
 use crate::features::organise::darkradiant::DarkRadiantAction;
 use crate::features::organise::filters::FilterAction;
 use crate::features::organise::groups::GroupAction;
@@ -103,6 +105,8 @@ actions! {
     Door(DoorAction),
     DoorTool(DoorToolAction),
     DoorGuide(DoorGuideAction),
+    Mover(MoverAction),
+    Route(RouteAction),
     Walk(WalkAction),
     Timeline(TimelineAction),
     Clipboard(ClipboardAction),

@@ -101,12 +101,19 @@ impl Workbench {
             Action::Bind(action) => action.apply(editor),
             Action::Door(action) => action.apply(editor, preview),
             Action::DoorTool(action) => {
-                if matches!(action, DoorToolAction::Kind(_)) && tools.active() != ToolKind::Door {
+                if matches!(action, DoorToolAction::Kind(_) | DoorToolAction::Slides(_))
+                    && tools.active() != ToolKind::Door
+                {
                     tools.take_up(ToolKind::Door);
                 }
                 action.apply(editor, &mut tools.door)
             }
             Action::DoorGuide(action) => action.apply(editor),
+            Action::Mover(action) => action.apply(editor),
+            Action::Route(action) => {
+                let level = preview.level(editor);
+                action.apply(editor, level)
+            }
             Action::Walk(action) => {
                 action.apply(editor, preview)?;
                 if self.preview.is_walking() {

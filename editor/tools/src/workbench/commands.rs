@@ -11,6 +11,7 @@ use crate::features::brush::{clip_tool, csg, draw, hull_tool, push, vertex_tool,
 use crate::features::camera::navigate;
 use crate::features::door::{door_tool, guides, hinge_tool, swing};
 use crate::features::entity::{bind, create, keys, link};
+use crate::features::mover::{route_tool, settings};
 use crate::features::organise::{darkradiant, filters, groups, hide, layers, netradiant, outline};
 use crate::features::patch::{point_tool, shapes};
 use crate::features::play::{timeline, walk};
@@ -86,6 +87,8 @@ pub(super) static GROUPS: LazyLock<Vec<Vec<EditorCommand>>> = LazyLock::new(|| {
         joined([with(timeline::SWITCHES, |it| &it.preview), plain(timeline::SMOOTH)]),
         joined([tools(&[door_tool::TOOL]), plain(door_tool::COMMANDS)]),
         plain(guides::COMMANDS),
+        tools(&[route_tool::TOOL]),
+        joined([plain(settings::COMMANDS), plain(route_tool::COMMANDS)]),
         plain(navigate::COMMANDS),
         plain(hide::COMMANDS),
         plain(filters::BUILT_IN),

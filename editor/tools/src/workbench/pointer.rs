@@ -96,6 +96,7 @@ impl Workbench {
     }
 
     fn click_with_tool(&mut self, is_double: bool, pointer: &Pointer) -> Outcome {
+        self.update_guides();
         let tool = self.tools.get_mut();
         if is_double {
             tool.double_click(&mut self.editor, pointer)?;
@@ -119,6 +120,12 @@ impl Workbench {
             && let Some(grip) = self.marker_under(start)
         {
             return Some(Drag::Camera(CameraDrag::Marker(grip)));
+        }
+        if action == MouseAction::UseTool
+            && self.tools.active() == ToolKind::Select
+            && let Some(drag) = self.movers.drag(start)
+        {
+            return Some(Drag::Gesture(Box::new(drag)));
         }
         let editor = &mut self.editor;
         Some(match action {
@@ -178,11 +185,13 @@ impl Workbench {
 
     /// Lets the tool see what is under the pointer. Call it once after a frame's input.
     pub fn update_hover(&mut self) {
-        self.update_door_guides();
+        self.update_guides();
         if self.captured_view().is_none() {
             let view = *self.editor.view();
             let pointer = self.router.pointer().map(|pointer| Pointer { view, ..pointer });
             self.tools.get_mut().hover(&mut self.editor, pointer.as_ref());
+            let can_grab = self.tools.active() == ToolKind::Select;
+            self.movers.hover(if can_grab { pointer.as_ref() } else { None });
         }
     }
 

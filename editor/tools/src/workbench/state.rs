@@ -14,8 +14,8 @@ use crate::features::camera::marker::MarkerGrip;
 use crate::features::camera::marks::{draw_barrier, draw_camera_marks};
 use crate::features::camera::navigate::CameraDrag;
 use crate::features::door::guides::DoorGuides;
+use crate::features::mover::guides::MoverGuides;
 use crate::features::organise::groups;
-use crate::features::play::travel::TravelMarks;
 use crate::features::play::walk;
 use crate::features::problems::Findings;
 use crate::input::{MouseAction, Pointer, Router};
@@ -27,8 +27,8 @@ pub struct Workbench {
     pub tools: Tools,
     pub preview: Preview,
     pub doors: DoorGuides,
+    pub movers: MoverGuides,
     pub findings: Findings,
-    travel: TravelMarks,
     pub(super) router: Router,
     pub(super) drag: Option<Drag>,
 
@@ -51,7 +51,7 @@ impl Workbench {
             preview: Preview::default(),
             doors: DoorGuides::default(),
             findings: Findings::default(),
-            travel: TravelMarks::default(),
+            movers: MoverGuides::default(),
             router: Router::default(),
             drag: None,
             is_mouse_looking: false,
@@ -63,7 +63,7 @@ impl Workbench {
     pub fn advance_preview(&mut self, seconds: f64) {
         self.editor.follow_filters();
         self.preview.advance(&self.editor, seconds);
-        self.travel.follow(&self.editor, &mut self.preview);
+        self.movers.follow(&mut self.editor, &mut self.preview);
         self.follow_preview();
     }
 
@@ -82,14 +82,21 @@ impl Workbench {
     }
 
     /// Does nothing unless the map, the selection or the game has changed.
-    pub fn update_door_guides(&mut self) {
+    pub fn update_guides(&mut self) {
         self.doors.follow(&mut self.editor);
+        self.movers.follow(&mut self.editor, &mut self.preview);
+        if self.tools.active() == ToolKind::Route {
+            self.tools.route.follow(&self.editor, self.preview.level(&self.editor));
+        }
     }
 
     /// What the guides, the tool and any drag want drawn.
     pub fn overlay(&self) -> Overlay {
         let mut overlay = Overlay::default();
-        self.travel.draw(&mut overlay);
+        self.movers.draw(&self.editor, &mut overlay);
+        if self.tools.active() == ToolKind::Select {
+            self.movers.draw_handles(&mut overlay);
+        }
         if let Some(timeline) = self.preview.timeline() {
             draw_run(timeline, &mut overlay);
         }
@@ -143,7 +150,7 @@ impl Workbench {
             Some(Drag::Gesture(gesture)) => gesture.hints(),
             None => match self.router.pointer().and_then(|pointer| self.marker_under(&pointer)) {
                 Some(grip) => grip.hints(),
-                None => self.tools.get().hints(&self.editor),
+                None => self.movers.hints().unwrap_or_else(|| self.tools.get().hints(&self.editor)),
             },
         };
         let spelt_out = |hint| match hint {

@@ -10,6 +10,7 @@ use crate::features::brush::vertex_tool::{Part, VertexTool};
 use crate::features::door::door_tool::DoorTool;
 use crate::features::door::hinge_tool::HingeTool;
 use crate::features::entity::link::TargetPicker;
+use crate::features::mover::route_tool::RouteTool;
 use crate::features::patch::point_tool::PatchTool;
 use crate::features::ruler::Ruler;
 use crate::features::select::regions::MarqueeTool;
@@ -62,6 +63,7 @@ tools! {
     patch: PatchTool = ToolKind::Patch,
     hinge: HingeTool = ToolKind::Hinge,
     door: DoorTool = ToolKind::Door,
+    route: RouteTool = ToolKind::Route,
     target: TargetPicker = ToolKind::Target,
 }
 

@@ -12,7 +12,7 @@ use crate::mapper::*;
 /// A sealed hall, parted by a wall from y = 0 to 16, seen from the south.
 pub const HALL: &str = "box -272 -272 -16 272 272 208; hollow 16; box -256 0 0 256 16 192; \
     place info_player_deathmatch 0 -200 32; select none; camera 20 -230 90 90 10; tool door";
-const NONE: [&str; 0] = [];
+pub const NONE: [&str; 0] = [];
 
 pub fn doors(mapper: &Mapper) -> Vec<HingedDoor> {
     Level::compile(mapper.workbench.editor.document(), mapper.workbench.editor.game())
@@ -39,10 +39,10 @@ fn leaf_bounds(mapper: &Mapper, door: usize) -> Aabb {
         .unwrap()
 }
 
-fn problems(mapper: &Mapper) -> Vec<String> {
+pub fn problems(mapper: &Mapper) -> Vec<String> {
     let report = Checker::new(mapper.workbench.editor.game().clone(), None)
         .check(mapper.workbench.editor.document());
-    let kinds = ["door", "origin", "area-portal", "leak", "invalid"];
+    let kinds = ["door", "mover", "origin", "area-portal", "leak", "invalid"];
     let found =
         report.problems.into_iter().filter(|it| kinds.iter().any(|kind| it.code.starts_with(kind)));
     found.map(|problem| problem.message).collect()
@@ -54,7 +54,7 @@ fn is_wall(mapper: &Mapper, place: [i32; 3]) -> bool {
     brushes.any(|brush| brush.contains_point(point(place)))
 }
 
-fn labels(mapper: &Mapper) -> Vec<String> {
+pub fn labels(mapper: &Mapper) -> Vec<String> {
     mapper.workbench.overlay().labels.into_iter().map(|label| label.text).collect()
 }
 
@@ -161,7 +161,7 @@ fn skirting_is_cut_with_its_wall_and_what_cannot_be_done_says_why() {
     assert!(mapper.refusal_of("door 96 0 0 160 16 112 trapdoor").contains("floor"));
     assert!(mapper.refusal_of("door 96 0 0 104 4 112").contains("at least 16"));
 
-    let mut mapper = Mapper::in_game("openarena", HALL);
+    let mut mapper = Mapper::in_game("openarena", &format!("{HALL}; door kind drawbridge"));
     let before = mapper.text();
     mapper.drag([-32, 0, 112], [32, 0, 0]);
     assert!(mapper.last_refusal().unwrap().contains("no rotating door"));

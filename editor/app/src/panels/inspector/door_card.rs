@@ -1,21 +1,16 @@
 //! The card above a hinged door's keys: what the door will do, in plain words that can be edited.
 
-use egui::{Align, Layout, RichText, Ui, vec2};
-use egui_material_icons::icons::{ICON_360, ICON_SWAP_HORIZ, ICON_WARNING};
-use jamb_document::edit::{self, Stay};
-use jamb_document::{EntityId, ObjectId, Selection, assembly};
+use egui::Ui;
+use egui_material_icons::icons::{ICON_360, ICON_SWAP_HORIZ};
+use jamb_document::{EntityId, Selection, assembly, edit};
 use jamb_geometry::Axis;
-use jamb_sim::{HingedDoor, Opener};
+use jamb_sim::HingedDoor;
 use jamb_tools::action::{DoorAction, DoorChange, KeyAction, KeyChange, SelectAction};
 
+use super::card::{self, axis_buttons, number_field, row};
 use crate::context::Context;
-use crate::theme::{self, GAP, ROW_HEIGHT};
-use crate::{controls, widgets};
+use crate::controls;
 
-const NAME_WIDTH: f32 = 70.0;
-const FIELD_WIDTH: f32 = 50.0;
-/// What a door waits when it is first told to close by itself.
-const FIRST_WAIT_SECONDS: f64 = 2.0;
 const SHADOW_KEY: &str = "_castShadows";
 const BAKED_LIGHT: &str = "Light is baked once, on the door as it is drawn, and swings with it: a face that \
     is buried or shaded then stays dark. A door casts no shadow unless this is on, and that shadow never moves.";
@@ -35,9 +30,9 @@ pub fn show(cx: &Context, ui: &mut Ui) {
         row(ui, "Opens", |ui| card.swing(cx, ui));
         row(ui, "Takes", |ui| card.time(cx, ui));
         row(ui, "Stays", |ui| card.stay(cx, ui));
-        row(ui, "Opened by", |ui| card.openers(cx, ui));
+        row(ui, "Opened by", |ui| card::openers(cx, ui, &card.door.openers, card.door.is_locked));
         if card.door.team.len() > 1 {
-            row(ui, "Team", |ui| card.teammates(cx, ui));
+            row(ui, "Team", |ui| card::team(cx, ui, &card.door.team, "leaves"));
         }
         if let Some(controller) =
             assembly::controller(cx.document(), &cx.map.game().profile, card.door.id)
@@ -64,29 +59,11 @@ struct Card<'a> {
     team: Vec<EntityId>,
 }
 
-fn row(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
-    ui.horizontal_top(|ui| {
-        let size = vec2(NAME_WIDTH, ROW_HEIGHT);
-        ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
-            ui.set_min_size(size);
-            ui.weak(name);
-        });
-        ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing.x = GAP / 2.0;
-            contents(ui);
-        });
-    });
-}
-
 fn controller_link(cx: &Context, ui: &mut Ui, controller: EntityId) {
     let link = ui.link(format!("are on its {}", cx.document()[controller].class()));
     if link.on_hover_text("Select it, for the door's name, sounds and damage").clicked() {
         cx.queue(SelectAction::Set(Selection::of([controller])));
     }
-}
-
-fn number_field(cx: &Context, ui: &mut Ui, name: &str, value: f64) -> Option<f64> {
-    controls::number_field(cx, ui, name, Some(widgets::to_thousandths(value)), "", FIELD_WIDTH)
 }
 
 impl Card<'_> {
@@ -99,14 +76,8 @@ impl Card<'_> {
             cx.commit(self.change_team(DoorChange::Degrees(degrees)));
         }
         ui.label("° about");
-        for axis in Axis::ALL {
-            let colour = theme::colour(cx.theme.palette.axes[axis.index()]);
-            let is_used = Axis::along(self.door.axis) == Some(axis);
-            let button =
-                ui.selectable_label(is_used, RichText::new(axis.to_string()).color(colour));
-            if button.accessible_name(format!("Turn about {axis}")).clicked() {
-                cx.queue(DoorAction::Change { doors: None, change: DoorChange::Axis(axis) });
-            }
+        if let Some(axis) = axis_buttons(cx, ui, "Turn about", self.door.axis, &Axis::ALL) {
+            cx.queue(DoorAction::Change { doors: None, change: DoorChange::Axis(axis) });
         }
         controls::command_button(cx, ui, "reverse", ICON_SWAP_HORIZ, 15.0);
     }
@@ -123,67 +94,8 @@ impl Card<'_> {
     fn stay(&self, cx: &Context, ui: &mut Ui) {
         let game = cx.map.game().clone();
         let Some(class) = game.profile.door_class(&self.door.class) else { return };
-        let words = |stay| match stay {
-            Stay::Seconds(_) => "open for",
-            Stay::UntilUsed => "open until used again",
-            Stay::ForGood => "open for good",
-        };
-        let present = self.door.stay();
-        let mut wanted = None;
-        let list = egui::ComboBox::from_id_salt("stay").width(0.0).selected_text(words(present));
-        let list = list.show_ui(ui, |ui| {
-            let all = [Stay::Seconds(FIRST_WAIT_SECONDS), Stay::UntilUsed, Stay::ForGood];
-            for stay in all.into_iter().filter(|&stay| edit::can_stay(class, stay)) {
-                let is_present = words(stay) == words(present);
-                if ui.selectable_label(is_present, words(stay)).clicked() && !is_present {
-                    wanted = Some(stay);
-                }
-            }
-        });
-        list.response.accessible_name("Once it is open");
-        if let Stay::Seconds(seconds) = present {
-            wanted = wanted.or(number_field(cx, ui, "Seconds open", seconds).map(Stay::Seconds));
-            ui.label("s");
-        }
-        if let Some(stay) = wanted {
+        if let Some(stay) = card::stay(cx, ui, class, self.door.stay(), "open") {
             cx.commit(self.change_team(DoorChange::Stay(stay)));
-        }
-    }
-
-    fn openers(&self, cx: &Context, ui: &mut Ui) {
-        if self.door.openers.is_empty() {
-            let why = if self.door.is_locked { "it is locked" } else { "no entity fires it" };
-            ui.colored_label(cx.theme.warning, format!("nothing: {why}"));
-        }
-        let document = cx.document();
-        for (index, &opener) in self.door.openers.iter().enumerate() {
-            let comma = if index + 1 < self.door.openers.len() { "," } else { "" };
-            let words = match opener {
-                Opener::Approach => "coming near",
-                Opener::Touch => "touching it",
-                Opener::UseKey => "the use key",
-                Opener::Shot => "a shot",
-                Opener::FiredBy(id) => {
-                    let link = ui.link(format!("{}{comma}", document[id].class()));
-                    if link.on_hover_text("Select it").clicked() {
-                        cx.queue(SelectAction::Set(Selection::of_entity(document, id)));
-                    }
-                    continue;
-                }
-            };
-            ui.label(format!("{words}{comma}"));
-        }
-    }
-
-    fn teammates(&self, cx: &Context, ui: &mut Ui) {
-        let link = ui.link(format!("{} leaves move together", self.door.team.len()));
-        if link
-            .on_hover_text("Select them all. The angle and times above are set for all of them.")
-            .clicked()
-        {
-            let document = cx.document();
-            let brushes = self.door.team.iter().flat_map(|&id| document.primitives_of(id));
-            cx.queue(SelectAction::Set(Selection::of(brushes.map(|(id, _)| id))));
         }
     }
 
@@ -211,17 +123,7 @@ impl Card<'_> {
         else {
             return;
         };
-        ui.horizontal(|ui| {
-            ui.label(ICON_WARNING.rich_text().color(cx.theme.error));
-            let what = first.describe_obstacle(cx.document());
-            let text = RichText::new(format!("Hits {what} at {:.0}°", first.degrees.abs()));
-            if ui.link(text.color(cx.theme.error)).on_hover_text("Select what it hits").clicked() {
-                cx.queue(SelectAction::Set(match first.obstacle {
-                    ObjectId::Entity(id) => Selection::of_entity(cx.document(), id),
-                    brush => Selection::of([brush]),
-                }));
-            }
-        });
+        card::clash(cx, ui, first.obstacle, &format!("at {:.0}°", first.degrees.abs()));
     }
 
     fn shadow(&self, cx: &Context, ui: &mut Ui) {

@@ -1,9 +1,11 @@
 //! The inspector: the selected entities' keys and flags, laid out by their definition.
 
+mod card;
 mod door_card;
 mod door_class;
 mod group_bar;
 mod keys;
+mod mover_card;
 mod new_key;
 mod subject;
 mod values;
@@ -40,6 +42,7 @@ impl Inspector {
                 ui.weak(&subject.subtitle);
             });
             door_card::show(cx, ui);
+            mover_card::show(cx, ui);
             if let Some(class) = &subject.class {
                 door_class::show(cx, ui, class);
             }

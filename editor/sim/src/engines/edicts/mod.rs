@@ -16,5 +16,6 @@ pub use self::clock::Clock;
 pub use self::context::Context;
 pub use self::pusher::Turn;
 pub use self::server::Server;
+pub use self::spawn::PUSH_PER_SPEED;
 pub use self::table::{Edicts, GameCode, is_left_out_at_normal_skill};
 pub use self::walker::{JUMP_INPUT, STEP_HEIGHT, STEP_SECONDS, Sliding, WALKABLE, Walker};

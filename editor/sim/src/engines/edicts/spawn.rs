@@ -9,6 +9,9 @@ use crate::math::Bounds;
 const FIELD_INSET: f32 = 25.0;
 const FIELD_HEIGHT: f32 = 8.0;
 
+/// What a `trigger_push` of Quake or Quake II multiplies its `speed` by.
+pub const PUSH_PER_SPEED: f32 = 10.0;
+
 impl LevelEntity {
     /// The direction that a trigger's angles give. Angles of 0 give none, so east is 360.
     pub(in crate::engines) fn trigger_direction(&self) -> Vec3 {
@@ -17,7 +20,7 @@ impl LevelEntity {
 
     /// What a `trigger_push` of Quake or Quake II gives to whatever touches it.
     pub(crate) fn push_velocity(&self) -> Vec3 {
-        let speed = self.nonzero("speed").unwrap_or(1000.0) * 10.0;
+        let speed = self.nonzero("speed").unwrap_or(1000.0) * PUSH_PER_SPEED;
         self.trigger_direction() * speed
     }
 }

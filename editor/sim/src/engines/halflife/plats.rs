@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::rules::PLAT_TOGGLE;
+use super::rules::{CORNER_TELEPORTS, PLAT_TOGGLE};
 use super::state::{HalfLife, Think, Use, User};
 use crate::engines::edicts::Context;
 use crate::log::{Cause, LogKind, Refusal, Sound};
@@ -11,7 +11,6 @@ use crate::mover_state::MoverState;
 /// A plat leaves the top this long after the player has left it.
 const LINGER_SECONDS: f32 = 1.0;
 const CORNER_HOLDS: u32 = 1;
-const CORNER_TELEPORTS: u32 = 2;
 const CORNER_FIRES_ONCE: u32 = 4;
 
 impl Context<'_, HalfLife> {

@@ -4,10 +4,11 @@ use glam::Vec3;
 use jamb_assets::profile::{AngleKeys, MoverKind, OpenedBy, Profile, WhenOpen};
 
 use super::logic::schedule_of;
-use super::walk::HULL;
+use super::walk::{HULL, JUMP_SPEED};
 use crate::collision::Tracing;
 use crate::level::{
-    Behaviour, Call, LevelEntity, Mover, SpawnRules, direction_of, duration_ms, target_calls,
+    Behaviour, Call, Launch, LevelEntity, Mover, SpawnRules, direction_of, duration_ms,
+    target_calls,
 };
 use crate::math::Bounds;
 use crate::player::Hull;
@@ -16,6 +17,8 @@ const PLAT_LIP: f32 = 8.0;
 const BUTTON_STAYS_PUT: u32 = 1;
 pub const BUTTON_TOUCH: u32 = 256;
 pub const PLAT_TOGGLE: u32 = 1;
+pub const CORNER_TELEPORTS: u32 = 2;
+pub const PUSH_ONCE: u32 = 1;
 
 pub struct Rules;
 
@@ -33,6 +36,18 @@ impl SpawnRules for Rules {
             }
             _ => None,
         }
+    }
+
+    fn launch(&self, entity: &LevelEntity) -> Option<Launch> {
+        let launch = match entity.keys.spawnflags() & PUSH_ONCE {
+            0 => Launch::Updraught { jump_speed: JUMP_SPEED },
+            _ => Launch::Velocity { per_speed: 1.0 },
+        };
+        (entity.class == "trigger_push").then_some(launch)
+    }
+
+    fn jumps_to(&self, corner: &LevelEntity) -> bool {
+        corner.keys.spawnflags() & CORNER_TELEPORTS != 0
     }
 
     fn hull(&self, _profile: &Profile) -> Hull {

@@ -3,14 +3,13 @@
 use glam::Vec3;
 use jamb_assets::profile::{MoverKind, OpenedBy};
 
-use super::rules::push_of;
+use super::rules::{PUSH_ONCE, push_of};
 use super::state::{Class, HalfLife, Use, User};
 use crate::engines::edicts::Context;
 use crate::log::{Cause, LogKind, Refusal};
 use crate::math::{Bounds, axes};
 
 const NO_CLIENTS: u32 = 2;
-const PUSH_ONCE: u32 = 1;
 const HURT_FIRES_ONCE: u32 = 1;
 const HURT_NO_CLIENTS: u32 = 8;
 /// `dmg` is for a whole second.

@@ -27,7 +27,7 @@ const SWIM_SHARE: f32 = 0.8;
 const ACCELERATION: f32 = 10.0;
 const FRICTION: f32 = 4.0;
 /// It gives a jump of 45 units.
-const JUMP_SPEED: f32 = 268.328_16;
+pub const JUMP_SPEED: f32 = 268.328_16;
 /// A jump from above this speed is slowed to that share of it.
 const FASTEST_HOP: (f32, f32) = (1.7 * RUN_SPEED, 0.65);
 const CROUCH_MS: i32 = 400;

@@ -59,9 +59,8 @@ impl SpawnRules for Rules {
             mover.when_open = WhenOpen::Returns;
         }
         // Moves last whole frames. On Doom 3's own doors and plats, `time` wins over `speed`.
-        let stated = entity
-            .number("time")
-            .filter(|seconds| *seconds > 0.0 && mover.class.slide_key.is_none());
+        let stated = mover.class.time_key.as_ref().and_then(|key| entity.number(key));
+        let stated = stated.filter(|seconds| *seconds > 0.0);
         let unrounded = stated.map_or(mover.duration_ms, |seconds| duration_ms(seconds, 1.0));
         mover.set_duration((unrounded as u32).next_multiple_of(FRAME_MS as u32) as i32);
     }
@@ -85,6 +84,11 @@ impl SpawnRules for Rules {
             (is_set("translate"), "It slides as it turns."),
         ];
         notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note).collect()
+    }
+
+    /// The key counts half swings.
+    fn frequency_of_one_second(&self) -> f64 {
+        2.0
     }
 
     /// A start marks the feet.

@@ -8,8 +8,9 @@ use super::state::key_of;
 use super::travel::SHORTEST_TRAVEL;
 use super::walk::HULL;
 use crate::collision::Tracing;
+use crate::engines::edicts::PUSH_PER_SPEED;
 use crate::level::{
-    Behaviour, Call, LevelEntity, Mover, SpawnRules, TrainPath, direction_of, duration_ms,
+    Behaviour, Call, Launch, LevelEntity, Mover, SpawnRules, TrainPath, direction_of, duration_ms,
     target_calls,
 };
 use crate::math::{Bounds, axes};
@@ -38,6 +39,10 @@ impl SpawnRules for Rules {
             }
             _ => None,
         }
+    }
+
+    fn launch(&self, entity: &LevelEntity) -> Option<Launch> {
+        (entity.class == "trigger_push").then_some(Launch::Velocity { per_speed: PUSH_PER_SPEED })
     }
 
     fn hull(&self, _profile: &Profile) -> Hull {

@@ -1,5 +1,6 @@
 //! Plats and trains.
 
+use super::rules::CORNER_TELEPORTS;
 use super::state::{Class, FRAME_SECONDS, Firing, Quake2, Think};
 use crate::engines::edicts::Context;
 use crate::log::{Cause, LogKind, Refusal, Sound};
@@ -9,7 +10,6 @@ use crate::mover_state::MoverState;
 const LINGER_SECONDS: f32 = 1.0;
 const TRAIN_TOGGLE: u32 = 2;
 const TRAIN_HARMLESS: u32 = 4;
-const CORNER_TELEPORTS: u32 = 1;
 /// How often a train hurts what blocks it.
 const CRUSH_INTERVAL: f32 = 0.5;
 

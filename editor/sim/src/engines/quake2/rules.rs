@@ -6,11 +6,14 @@ use jamb_document::Entity;
 use super::acceleration::{Pace, Progress};
 use super::walk::HULL;
 use crate::collision::Tracing;
+use crate::engines::edicts::PUSH_PER_SPEED;
 use crate::level::{
-    Behaviour, Call, LevelEntity, Mover, SpawnRules, duration_ms, stated_gravity, target_calls,
+    Behaviour, Call, Launch, LevelEntity, Mover, SpawnRules, duration_ms, stated_gravity,
+    target_calls,
 };
 use crate::player::Hull;
 
+pub const CORNER_TELEPORTS: u32 = 1;
 const PLAT_LOW_TRIGGER: u32 = 1;
 const EXIT_LIFT: f32 = 10.0;
 /// An accelerated move is timed for at most this many frames.
@@ -30,6 +33,14 @@ impl SpawnRules for Rules {
             "misc_teleporter" => Some(Behaviour::teleport(target, EXIT_LIFT, false)),
             _ => None,
         }
+    }
+
+    fn launch(&self, entity: &LevelEntity) -> Option<Launch> {
+        (entity.class == "trigger_push").then_some(Launch::Velocity { per_speed: PUSH_PER_SPEED })
+    }
+
+    fn jumps_to(&self, corner: &LevelEntity) -> bool {
+        corner.keys.spawnflags() & CORNER_TELEPORTS != 0
     }
 
     fn hull(&self, _profile: &Profile) -> Hull {

@@ -8,7 +8,7 @@ use jamb_document::Entity;
 
 use super::trajectory::short_way;
 use crate::level::{
-    Behaviour, Call, LevelEntity, Mover, SpawnRules, TrainPath, duration_ms, stated_gravity,
+    Behaviour, Call, Launch, LevelEntity, Mover, SpawnRules, TrainPath, duration_ms, stated_gravity,
 };
 use crate::math::{Bounds, Pose, axes};
 use crate::player::{Hull, LEG_LENGTH};
@@ -199,6 +199,10 @@ impl SpawnRules for Rules {
             let turn = short_way(if member.starts_open { rest - open } else { open });
             member.swing = Some(Swing { axis: DVec3::Z, degrees: f64::from(turn.y) });
         }
+    }
+
+    fn launch(&self, entity: &LevelEntity) -> Option<Launch> {
+        (entity.spawn_class == "trigger_push").then_some(Launch::ToTarget)
     }
 
     fn leader_times_team(&self) -> bool {

@@ -1,9 +1,10 @@
 //! The door tool: drag a rectangle on a wall or floor, or click an opening, and get a working door.
 
 use glam::{DVec2, DVec3};
-use jamb_document::edit::{self, DoorKind, DoorStyle, Doorway, Outcome};
-use jamb_document::{Document, Hit, ObjectId, objects};
+use jamb_document::edit::{self, DoorKind, DoorStyle, Doorway, Edit, LeafMotion, Outcome};
+use jamb_document::{Document, EntityId};
 use jamb_geometry::{Axis, polygon};
+use jamb_sim::Level;
 use jamb_view::door_arc::turned;
 use jamb_view::overlay::{Ink, Overlay, format_rounded};
 
@@ -11,16 +12,22 @@ use super::probe::{Anchor, WallProbe, doorway_in_box};
 use crate::command::{Arguments, FeatureCommand, Scope, ToolCommand, tool_command};
 use crate::core::Editor;
 use crate::input::Pointer;
+use crate::tool::marks::draw_arrow;
 use crate::tool::selection::select_clicked;
+use crate::tool::surface::solid_hit;
 use crate::tool::{Gesture, Hint, Tool, ToolKind};
 
 const LABEL: &str = "Make door";
+/// A sliding leaf whose default lip takes it this near its planned end keeps that lip.
+const NEAR_ENOUGH: f64 = 2.5;
 
 #[derive(Clone, Copy, Debug)]
 pub enum DoorToolAction {
     /// Takes up the tool, making this kind.
     Kind(DoorKind),
     NextKind,
+    /// Takes up the tool, making doors that slide or that swing.
+    Slides(bool),
     ToggleTowards,
     ToggleAreaPortal,
     ToggleRoomBehind,
@@ -57,7 +64,7 @@ pub(crate) const COMMANDS: &[Command] = &[
         "single",
         "Single door",
         DoorKind::Single,
-        "The door tool makes one leaf, hinged on the side where the drag began."
+        "The door tool makes one leaf, which hangs on or slides to the side where the drag began."
     ),
     kind!(
         "double",
@@ -77,6 +84,16 @@ pub(crate) const COMMANDS: &[Command] = &[
         DoorKind::Drawbridge,
         "The door tool makes a slow leaf that is hinged along its foot."
     ),
+    kind!("up", "Rising door", DoorKind::Up, "The door tool makes one leaf that slides up."),
+    Command::new("door hinged", "Hinged", |_| Ok(DoorToolAction::Slides(false)))
+        .help("The door tool's doors swing, in a game that has hinged doors.")
+        .menu("Door/Door tool makes")
+        .enabled_when(|editor| editor.game().profile.hinged_class().is_ok())
+        .checked_when(|editor| !chosen_style(editor).slides_in(editor.game())),
+    Command::new("door sliding", "Sliding", |_| Ok(DoorToolAction::Slides(true)))
+        .help("The door tool's doors slide into the wall.")
+        .menu("Door/Door tool makes")
+        .checked_when(|editor| chosen_style(editor).slides_in(editor.game())),
     Command::new("door next kind", "Next kind of door", |_| Ok(DoorToolAction::NextKind))
         .help(
             "Steps through the kinds that the door tool makes, and remakes the door that it \
@@ -87,7 +104,7 @@ pub(crate) const COMMANDS: &[Command] = &[
     Command::new("door towards", "Opening towards you", |_| Ok(DoorToolAction::ToggleTowards))
         .help(
             "The door tool's doors open towards the side that you draw them from, instead of \
-             away.",
+             away. One leaf that slides goes the other way.",
         )
         .menu("Door/Door tool makes")
         .keys(&["Ctrl+Enter"])
@@ -109,9 +126,12 @@ pub(crate) const COMMANDS: &[Command] = &[
     Command::new("door", "Fit a door in a box", read_box)
         .help(
             "Cuts the box out of the wall and fits a door that hangs at the first corner and \
-             opens away from it.",
+             opens away from it, or slides to that side.",
         )
-        .usage("X0 Y0 Z0 X1 Y1 Z1 [single|double|trapdoor|drawbridge] [towards] [portal] [room]")
+        .usage(
+            "X0 Y0 Z0 X1 Y1 Z1 [single|double|trapdoor|drawbridge|up] [sliding] [towards] [portal] \
+             [room]",
+        )
         .menu("Door"),
 ];
 
@@ -120,7 +140,13 @@ impl DoorToolAction {
         let mut style = chosen_style(editor);
         match self {
             Self::Kind(kind) => style.kind = kind,
-            Self::NextKind => style.kind = next_kind(style, latest_doorway(editor, tool)),
+            Self::NextKind => style.kind = next_kind(editor, latest_doorway(editor, tool)),
+            Self::Slides(slides) => {
+                style.slides = slides;
+                if style.slides_in(editor.game()) != slides {
+                    style.kind = DoorKind::Auto;
+                }
+            }
             Self::ToggleTowards => style.opens_towards ^= true,
             Self::ToggleAreaPortal => style.has_area_portal ^= true,
             Self::ToggleRoomBehind => style.has_room_behind ^= true,
@@ -132,8 +158,10 @@ impl DoorToolAction {
 
 fn read_box(words: &mut Arguments) -> Outcome<DoorToolAction> {
     let corners = [words.vector()?, words.vector()?];
+    let slides = words.keyword("sliding");
     let style = DoorStyle {
         kind: words.choice(DoorKind::ALL.map(|kind| (kind.name(), kind))).unwrap_or_default(),
+        slides: words.keyword("sliding") || slides,
         opens_towards: words.keyword("towards"),
         has_area_portal: words.keyword("portal"),
         has_room_behind: words.keyword("room"),
@@ -162,17 +190,39 @@ fn chosen_style(editor: &Editor) -> DoorStyle {
 
 fn draft(editor: &mut Editor, doorway: &Doorway, style: DoorStyle) -> Outcome {
     let material = editor.material;
-    editor.draft(|edit| edit::fit_door(edit, doorway, style, material).map(drop))
+    editor.draft(|edit| {
+        let doors = edit::fit_door(edit, doorway, style, material)?;
+        for (door, leaf) in doors.into_iter().zip(doorway.leaves(edit.game, style)?) {
+            if let LeafMotion::Slide(slide) = leaf.motion {
+                set_lip(edit, door, slide.length())?;
+            }
+        }
+        Ok(())
+    })
 }
 
-fn next_kind(style: DoorStyle, latest: Option<Doorway>) -> DoorKind {
+/// Games measure a leaf by its box, each in its own way, so a slanted one needs a lip of its own.
+fn set_lip(edit: &mut Edit<'_>, door: EntityId, distance: f64) -> Outcome {
+    let level = Level::excerpt(&edit.document, edit.game, [door]);
+    let present = level.mover_summary(door).and_then(|mover| mover.motion.amount());
+    if present.is_some_and(|present| (present - distance).abs() > NEAR_ENOUGH) {
+        let changes = level.keys_for_amount(door, distance)?;
+        edit.document.update_entity(door, |entity| entity.apply(&changes))?;
+    }
+    Ok(())
+}
+
+fn next_kind(editor: &Editor, latest: Option<Doorway>) -> DoorKind {
+    let style = chosen_style(editor);
+    let has_hinges = editor.game().profile.hinged_class().is_ok();
     let mut kinds =
         DoorKind::ALL.into_iter().cycle().skip(style.kind as usize + 1).take(DoorKind::ALL.len());
     // For the door just made, skip what would not fit it or would not change it.
     let kind = kinds.find(|&kind| {
-        latest
-            .as_ref()
-            .is_none_or(|it| it.title(kind).is_ok() && it.title(kind) != it.title(style.kind))
+        (has_hinges || kind != DoorKind::Drawbridge)
+            && latest
+                .as_ref()
+                .is_none_or(|it| it.title(kind).is_ok() && it.title(kind) != it.title(style.kind))
     });
     kind.unwrap_or(style.kind)
 }
@@ -222,21 +272,9 @@ impl DoorTool {
     }
 }
 
-/// The first thing under the pointer that is more than a tool's volume.
-fn surface_hit(editor: &mut Editor, pointer: &Pointer) -> Option<Hit> {
-    let hits = editor.hits(pointer);
-    hits.into_iter().find(|hit| match hit.object {
-        ObjectId::Primitive(id) => editor
-            .document()
-            .primitive(id)
-            .is_some_and(|it| objects::is_solid(editor.game(), it.shape())),
-        ObjectId::Entity(_) => false,
-    })
-}
-
 /// An opening that the pointer looks into, or else a door of the usual size on what it points at.
 fn doorway_under(editor: &mut Editor, pointer: &Pointer) -> Option<Outcome<Doorway>> {
-    let hit = surface_hit(editor, pointer);
+    let hit = solid_hit(editor, pointer);
     let kind = chosen_style(editor).kind;
     let grid = editor.grid();
     let probe = WallProbe::new(editor);
@@ -288,7 +326,7 @@ impl Tool for DoorTool {
 
     fn drag(&mut self, editor: &mut Editor, pointer: &Pointer) -> Option<Box<dyn Gesture<Self>>> {
         *self = Self::default();
-        let hit = surface_hit(editor, pointer)?;
+        let hit = solid_hit(editor, pointer)?;
         let anchor = WallProbe::new(editor).anchor(&hit, pointer)?;
         Some(Box::new(DragDoorway { anchor, corners: None, shown: None }))
     }
@@ -325,7 +363,7 @@ impl Tool for DoorTool {
     }
 }
 
-/// The opening, with each leaf's hinge and the way that it will turn.
+/// The opening, with the way that each leaf will turn or slide.
 fn draw_plan(editor: &Editor, doorway: &Doorway, overlay: &mut Overlay) {
     const ARC_SEGMENTS: u32 = 12;
     let leaves = doorway.leaves(editor.game(), chosen_style(editor));
@@ -333,16 +371,24 @@ fn draw_plan(editor: &Editor, doorway: &Doorway, overlay: &mut Overlay) {
     overlay.polygon(outline, if leaves.is_ok() { Ink::Handle } else { Ink::Problem });
     draw_title(editor, doorway, overlay);
     for leaf in leaves.into_iter().flatten() {
-        let [foot, head] = leaf.hinge;
-        let ink = Ink::Axis(Axis::nearest(leaf.swing.axis));
-        let spoke =
-            |step| turned(leaf.swing, f64::from(step) / f64::from(ARC_SEGMENTS)) * leaf.reach;
-        let arc = (0..=ARC_SEGMENTS).map(|step| foot + spoke(step));
         // On the front, since the wall hides their true places.
-        let edge = |offset| [foot, head].map(|end| doorway.front.project(end + offset));
+        let edge = |offset| leaf.edge.map(|end| doorway.front.project(end + offset));
         overlay.line(edge(leaf.reach), Ink::Handle, 1.5);
-        overlay.line(edge(DVec3::ZERO), ink, 5.0);
-        overlay.path(&arc.chain([foot]).collect::<Vec<_>>(), ink, 1.5);
+        match leaf.motion {
+            LeafMotion::Swing(swing) => {
+                let foot = leaf.edge[0];
+                let ink = Ink::Axis(Axis::nearest(swing.axis));
+                let spoke =
+                    |step| turned(swing, f64::from(step) / f64::from(ARC_SEGMENTS)) * leaf.reach;
+                let arc = (0..=ARC_SEGMENTS).map(|step| foot + spoke(step));
+                overlay.line(edge(DVec3::ZERO), ink, 5.0);
+                overlay.path(&arc.chain([foot]).collect::<Vec<_>>(), ink, 1.5);
+            }
+            LeafMotion::Slide(slide) => {
+                let [from, to] = edge(leaf.reach / 2.0);
+                draw_arrow(overlay, from.midpoint(to), from.midpoint(to) + slide);
+            }
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::command::{FeatureCommand, Scope};
 use crate::core::Editor;
 use crate::preview::Preview;
 use crate::tool::ToolKind;
-use crate::tool::selection::has_primitives;
+use crate::tool::selection::has_objects;
 
 #[derive(Clone, Copy, Debug)]
 pub enum DoorChange {
@@ -44,17 +44,17 @@ type Command = FeatureCommand<DoorAction>;
 pub(crate) const COMMANDS: &[Command] = &[
     Command::new("swing", "Swing open or shut", |_| Ok(DoorAction::Swing))
         .help(
-            "Swings the selected door with its team, with the game's timing. The map does not \
-             change.",
+            "Works the selected door, button or lift with its team, with the game's timing. The \
+             map does not change.",
         )
         .menu("Door")
         .keys(&["O"])
-        .enabled_when(has_primitives),
+        .enabled_when(has_objects),
     Command::new("reverse", "Reverse the swing", |_| Ok(DoorAction::Reverse))
-        .help("Makes the selected doors open the other way, in the game's own keys.")
+        .help("Makes the selected doors, buttons and rotators go the other way, in the game's own keys.")
         .menu("Door")
         .keys(&["Ctrl+Enter"])
-        .enabled_when(has_primitives),
+        .enabled_when(has_objects),
     Command::new("swing next axis", "Next axis", |_| {
         Ok(DoorAction::Change { doors: None, change: DoorChange::NextAxis })
     })
@@ -62,7 +62,7 @@ pub(crate) const COMMANDS: &[Command] = &[
     .menu("Door")
     .keys(&["Tab"])
     .scope(Scope::Tool(ToolKind::Hinge.name()))
-    .enabled_when(has_primitives),
+    .enabled_when(has_objects),
     Command::new("swing about", "Set axis and angle", |words| {
         Ok(DoorAction::Change {
             doors: None,
@@ -75,7 +75,7 @@ pub(crate) const COMMANDS: &[Command] = &[
     .help("Makes the selected doors open by these right-handed degrees about this axis.")
     .usage("AXIS DEGREES")
     .menu("Door")
-    .enabled_when(has_primitives),
+    .enabled_when(has_objects),
     Command::new("hinge", "Put the hinge at", |words| Ok(DoorAction::PlaceHinge(words.vector()?)))
         .help(
             "Puts the selected door's pivot there, in its game's way. World brushes become a \
@@ -83,13 +83,13 @@ pub(crate) const COMMANDS: &[Command] = &[
         )
         .usage("X Y Z")
         .menu("Door")
-        .enabled_when(has_primitives),
+        .enabled_when(has_objects),
     Command::new("hinge edge", "Hinge on an edge", |words| {
         Ok(DoorAction::HingeOnEdge([words.vector()?, words.vector()?]))
     })
     .help("Makes the selection a door that turns about the edge between two points.")
     .usage("X0 Y0 Z0 X1 Y1 Z1")
-    .enabled_when(has_primitives),
+    .enabled_when(has_objects),
 ];
 
 impl DoorAction {

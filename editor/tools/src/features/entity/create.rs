@@ -1,12 +1,19 @@
 //! Making entities, and giving them brushes.
 
 use glam::DVec3;
-use jamb_document::edit::{self, Outcome};
+use jamb_assets::ClassKeys;
+use jamb_assets::profile::{MoverKind, Pivot};
+use jamb_document::edit::{self, Edit, Outcome};
 use jamb_document::{EntityId, hierarchy, objects};
+use jamb_geometry::Aabb;
 
 use crate::command::{Arguments, FeatureCommand};
 use crate::core::Editor;
+use crate::features::mover::route;
 use crate::tool::selection::has_primitives;
+
+/// Classes whose brushes are only a volume, by how they start.
+const TRIGGER_CLASSES: [&str; 3] = ["trigger_", "sensor_", "env_afx_"];
 
 #[derive(Clone, Debug)]
 pub enum EntityAction {
@@ -37,7 +44,10 @@ pub(crate) const COMMANDS: &[Command] = &[
     .help("Adds the game's usual player start on the surface under the pointer, and selects it.")
     .menu("Entity"),
     Command::new("make", "Make an entity", |words| Ok(EntityAction::Make(words.word()?)))
-        .help("Turns the selected brushes into an entity, and selects it.")
+        .help(
+            "Turns the selected brushes into an entity, and selects it. A trigger gets the game's \
+             trigger texture, a pad or teleporter its destination, and what turns a pivot.",
+        )
         .usage("CLASS")
         .menu("Entity")
         .enabled_when(has_primitives),
@@ -70,8 +80,10 @@ impl EntityAction {
                         objects::class_bounds(editor.game(), &class),
                     ),
                 };
-                editor
-                    .edit("Place entity", |edit| edit::place_entity(edit, &class, origin).map(drop))
+                let bounds = objects::class_bounds(editor.game(), &class).translated(origin);
+                create(editor, "Place entity", &class, bounds, |edit| {
+                    edit::place_entity(edit, &class, origin)
+                })
             }
             Self::PlacePlayerStart => {
                 let class = editor
@@ -82,8 +94,15 @@ impl EntityAction {
                     .ok_or("this game names no player start")?;
                 Self::Place { class: class.clone(), origin: None }.apply(editor)
             }
-            Self::Make(class) => editor
-                .edit(&format!("Make {class}"), |edit| edit::make_entity(edit, &class).map(drop)),
+            Self::Make(class) => {
+                let bounds = editor.selection_bounds().ok_or("select a brush first")?;
+                create(editor, &format!("Make {class}"), &class, bounds, |edit| {
+                    let id = edit::make_entity(edit, &class)?;
+                    paint_trigger(edit, id)?;
+                    add_pivot(edit, id, bounds)?;
+                    Ok(id)
+                })
+            }
             Self::MoveInto(entity) => editor.edit("Move into entity", |edit| {
                 let owner = entity.or_else(|| edit.document.owner(edit.selection.first()?));
                 let owner = owner.filter(|&id| {
@@ -97,4 +116,62 @@ impl EntityAction {
             }),
         }
     }
+}
+
+/// Adds an entity that will fill `bounds`, with its destination if its class leads to one.
+fn create(
+    editor: &mut Editor,
+    label: &str,
+    class: &str,
+    bounds: Aabb,
+    add: impl FnOnce(&mut Edit<'_>) -> Outcome<EntityId>,
+) -> Outcome {
+    let leads_somewhere =
+        ClassKeys::new(editor.game(), class).rule(|it| it.destination.as_ref()).is_some();
+    let destination = leads_somewhere.then(|| route::usual_destination(editor, bounds));
+    editor.edit(label, |edit| {
+        let id = add(edit)?;
+        if let Some(destination) = destination
+            && route::add_destination(edit, id, destination)?
+        {
+            // They told of the target that it now has.
+            edit.notes.clear();
+        }
+        Ok(())
+    })
+}
+
+/// Brushes that have one of the game's trigger textures already keep it.
+fn paint_trigger(edit: &mut Edit<'_>, id: EntityId) -> Outcome {
+    let game = edit.game;
+    let material = game.profile.tool_materials.trigger.as_str();
+    let is_trigger =
+        TRIGGER_CLASSES.iter().any(|start| edit.document[id].has_class_starting(start));
+    let is_painted = || {
+        let parts = objects::body(&edit.document, game, id).into_iter();
+        let mut materials = parts.flat_map(|part| edit.document[part].shape().materials());
+        materials.all(|name| game.materials.get(&name).is_trigger())
+    };
+    if !is_trigger || material.is_empty() || is_painted() {
+        return Ok(());
+    }
+    edit::apply_material(edit, material.into())
+}
+
+/// Without one, a fan or a pendulum would orbit the map's origin.
+fn add_pivot(edit: &mut Edit<'_>, id: EntityId, bounds: Aabb) -> Outcome {
+    let profile = &edit.game.profile;
+    let Some(class) = profile.mover(edit.document[id].class()) else { return Ok(()) };
+    let pivot = match class.kind {
+        MoverKind::Pendulum => bounds.center().with_z(bounds.max.z),
+        MoverKind::Rotating => bounds.center(),
+        MoverKind::Button | MoverKind::Plat if class.swing.is_some() => bounds.center(),
+        _ => return Ok(()),
+    };
+    let has_own = match objects::drawn_pivot(&edit.document, edit.game, id) {
+        // Every new entity has this key, at its centre.
+        Some(origin) if profile.pivot == Pivot::OriginKey => origin != bounds.center().round(),
+        drawn => drawn.is_some() || edit.document[id].get("origin").is_some(),
+    };
+    if has_own { Ok(()) } else { edit::place_hinge(edit, id, pivot.round()) }
 }

@@ -1,5 +1,4 @@
 //! Walking the level, and the timeline.
 
 pub mod timeline;
-pub mod travel;
 pub mod walk;
