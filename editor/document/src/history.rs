@@ -90,6 +90,24 @@ impl History {
         self.commit(&last.label, last.after);
     }
 
+    /// Replaces each revision for which `change` gives another. This is no step, so it cannot be undone.
+    pub fn rewrite(&mut self, mut change: impl FnMut(&Document) -> Option<Document>) {
+        let mut changed =
+            |document: &Document| change(document).unwrap_or_else(|| document.clone());
+        // A step ends on the revision that the next starts from, and they must stay one revision.
+        let mut revision =
+            changed(&self.steps.front().map_or(&self.current, |it| &it.before).document);
+        self.current.document = revision.clone();
+        for (index, step) in self.steps.iter_mut().enumerate() {
+            step.before.document = revision;
+            revision = changed(&step.after.document);
+            step.after.document = revision.clone();
+            if index < self.applied {
+                self.current.document = revision.clone();
+            }
+        }
+    }
+
     /// Returns the label of the step that was undone.
     pub fn undo(&mut self) -> Option<&str> {
         self.applied = self.applied.checked_sub(1)?;

@@ -29,3 +29,14 @@ pub(super) fn on_disk(path: &str, roots: &[&Path]) -> Option<PathBuf> {
         roots.iter().find_map(|root| existing(&root.join(&tail)))
     })
 }
+
+/// With each `..` taken out together with the folder before it. Past a link that is another file.
+pub(super) fn without_dots(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in path.components() {
+        if part != Component::ParentDir || !tidy.pop() {
+            tidy.push(part);
+        }
+    }
+    tidy
+}

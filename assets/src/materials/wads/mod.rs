@@ -163,6 +163,43 @@ impl Wads {
         }
     }
 
+    /// The key with which a map that moves from one path to another has the same WADs. `None` if
+    /// `key` will do.
+    pub fn key_after_move(&self, key: &str, from: Option<&Path>, to: &Path) -> Option<String> {
+        let new = self.for_map(Some(to));
+        let mut list = self.for_map(from).list(key);
+        let mut has_changed = false;
+        for entry in &mut list.entries {
+            let Ok(wad) = entry.wad.clone() else { continue };
+            let is_this = |other: &Wad| other.is_same(&wad);
+            // Other programs do not search as Jamb does, so a path that led there exactly still must.
+            let is_exact = |map: &Path| {
+                let path = map.with_file_name("").join(entry.written.replace('\\', "/"));
+                path.is_file() && Wad::on_disk(&path).is_ok_and(|found| is_this(&found))
+            };
+            let is_found = new.open(&entry.written).is_ok_and(|found| is_this(&found));
+            if is_found && (is_exact(to) || !from.is_some_and(is_exact)) {
+                continue;
+            }
+            let tidied =
+                wad.disk_path().and_then(|path| Wad::on_disk(&locate::without_dots(path)).ok());
+            let wad = tidied.filter(is_this).map_or(wad.clone(), Arc::new);
+            if let Ok(moved) = new.entry_for(&wad) {
+                has_changed |= moved.written != entry.written;
+                *entry = moved;
+            }
+        }
+        has_changed.then(|| list.to_key())
+    }
+
+    fn for_map(&self, path: Option<&Path>) -> Self {
+        let files = self.files.clone();
+        let wads =
+            Self { files, order: self.order, of_game: self.of_game.clone(), map: Mutex::default() };
+        wads.set_map_path(path);
+        wads
+    }
+
     /// The game's WADs that show those of `textures` that no listed WAD has, each with its
     /// textures. Adding them [beneath](WadList::add_beneath) in this order changes no look.
     pub fn unlisted<'a>(

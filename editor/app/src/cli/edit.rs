@@ -93,6 +93,13 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     let document = workbench.editor.document();
     let output = guard.check_map(&options.output, document, naming).map_err(not_written)?;
     save_map(output.path(), document).map_err(plain)?;
+    let wads = workbench.editor.game().materials.wads();
+    if let Some(key) =
+        wads.and_then(|it| it.key_after_move(wads::key(document), Some(map_path), output.path()))
+    {
+        let name = wads::key_name(document);
+        tell(format_args!("warning: from its new folder the map needs the {name} key \"{key}\""));
+    }
     Ok(Verdict::Passed)
 }
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use jamb_document::Document;
+use jamb_document::wads::Relocation;
 use jamb_tools::Outcome;
 use jamb_workspace::{MapFile, Naming, Recovered, SaveError};
 
@@ -87,7 +88,14 @@ fn save_to(app: &mut App, path: PathBuf, after: AfterSave) -> Outcome {
         let checked = app.output_guard().check_map(&path, app.editor().document(), Naming::ByUser);
         checked.map_err(|error| error.to_string())?;
     }
-    write(app, move |document| MapFile::save_as(&path, document), after);
+    // The map itself changes only once the file is written.
+    let map = app.map();
+    let relocated = Relocation::new(map.game(), map.path(), &path).apply(app.editor().document());
+    write(
+        app,
+        move |document| MapFile::save_as(&path, relocated.as_ref().unwrap_or(document)),
+        after,
+    );
     Ok(())
 }
 
@@ -104,7 +112,12 @@ fn write(
     ));
 }
 
-fn finish_saving(app: &mut App, file: MapFile, document: Document, after: AfterSave) -> Outcome {
+fn finish_saving(
+    app: &mut App,
+    file: MapFile,
+    mut document: Document,
+    after: AfterSave,
+) -> Outcome {
     app.settings.remember_file(file.path());
     let session = app.sessions.active_mut();
     session.panels.prefabs.list_again();
@@ -117,9 +130,20 @@ fn finish_saving(app: &mut App, file: MapFile, document: Document, after: AfterS
         map.side_file.note_game(&document, Some(file.path()), &game.profile);
         map.reload_game();
     }
-    map.file = Some(file);
+    let old_file = map.file.replace(file.clone());
     map.scope_fixes();
-    map.workbench.editor.set_saved(Some(document));
+    let editor = &mut map.workbench.editor;
+    let old_path = old_file.as_ref().map(MapFile::path);
+    if old_path != Some(file.path()) && editor.game().materials.wads().is_some() {
+        let game = editor.game().clone();
+        let mut relocation = Relocation::new(&game, old_path, file.path());
+        let was_current = editor.document().is_same_revision(&document);
+        editor.rewrite_history(|revision| relocation.apply(revision));
+        if was_current {
+            document = editor.document().clone();
+        }
+    }
+    editor.set_saved(Some(document));
     map.say(format!("Saved {}", map.name()));
     map.save_side_file();
     app.save_settings();

@@ -204,6 +204,12 @@ impl Editor {
         self.history.set_saved(document);
     }
 
+    /// See [`History::rewrite`].
+    pub fn rewrite_history(&mut self, change: impl FnMut(&Document) -> Option<Document>) {
+        self.history.rewrite(change);
+        self.state_changed();
+    }
+
     /// Objects by place, as they are without any drag in progress.
     pub fn index(&mut self) -> &ObjectIndex {
         let document = &self.history.current().document;
