@@ -13,5 +13,6 @@ pub mod map;
 pub mod material;
 pub mod model;
 pub mod shader;
+pub mod sound_shader;
 pub mod text;
 pub mod wad;

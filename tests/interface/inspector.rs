@@ -147,7 +147,7 @@ fn a_sound_is_chosen_from_the_games_data() {
     desk.run("place target_speaker 0 0 0");
     desk.click("Browse for noise");
     desk.type_text("door");
-    assert!(desk.has("1 of 2"));
+    assert!(desk.has("1 of 10"));
     desk.click("sound/door/creak.wav");
     assert_eq!(desk.key("noise"), Some("sound/door/creak.wav"));
 }

@@ -20,6 +20,7 @@ mod own_games;
 mod playing;
 mod scripts;
 mod shell;
+mod sound;
 mod tabs;
 mod textures;
 mod views;

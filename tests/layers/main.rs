@@ -10,7 +10,7 @@ use imports::ModulePath;
 
 /// The top-level modules of the two largest crates. Each imports only those before it.
 const TOOLS_LAYERS: &str = "input core tool command preview features workbench keymap action";
-const APP_LAYERS: &str = "logging user_files termination theme widgets panel_id thumbnails map \
+const APP_LAYERS: &str = "logging user_files termination theme widgets panel_id sound thumbnails map \
     action commands context keys controls panels views dialogs session shell app dispatch window \
     launch cli";
 

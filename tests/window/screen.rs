@@ -125,6 +125,8 @@ impl Screen {
         let (mut command, home) = (Command::new(program), self.folder.path());
         command.current_dir(home).env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY");
         command.envs(["HOME", "JAMB_HOME", "XDG_RUNTIME_DIR"].map(|name| (name, home)));
+        // The sound server is then sought in that folder, where there is none.
+        command.env_remove("PULSE_SERVER").env_remove("PULSE_RUNTIME_PATH");
         // No portal of the user's own desktop must answer.
         command.env("DBUS_SESSION_BUS_ADDRESS", "disabled:").env("WINIT_X11_SCALE_FACTOR", "1");
         command

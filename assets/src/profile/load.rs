@@ -194,6 +194,9 @@ impl Source {
         table.remove("extends");
         self.remove_movers(&mut parent, table.remove("without_movers"))?;
         spell_out_entities(&mut table);
+        if let Some(DeValue::Table(classes)) = table.get_mut("sounds").map(Spanned::get_mut) {
+            split_names(classes);
+        }
         inherit(&mut table, parent);
         let deserializer = toml::de::Deserializer::from(unplaced(table.clone()));
         let mut profile =

@@ -16,6 +16,7 @@ mod pivot;
 mod project;
 mod rules;
 mod server;
+mod sounds;
 mod swing;
 #[cfg(test)]
 mod tests;
@@ -51,6 +52,7 @@ pub use self::pivot::Pivot;
 pub use self::project::PROJECT_PROFILE;
 pub use self::rules::*;
 pub use self::server::{PlayerSize, ServerRules, UseKey, UseKeyReach};
+pub use self::sounds::{ClassSounds, SoundChoice};
 pub use self::swing::{Swing, SwingRefusal, euler_axes};
 use crate::build::BuildSetup;
 use crate::layout::AssetLayout;
@@ -144,6 +146,9 @@ pub struct Profile {
     /// By lower-case class name.
     #[serde(default)]
     pub movers: BTreeMap<String, MoverClass>,
+    /// By lower-case class name.
+    #[serde(default)]
+    pub sounds: BTreeMap<String, ClassSounds>,
 }
 
 /// The family of game code that moves things.

@@ -232,6 +232,11 @@ pub enum WindowAction {
     /// Shows the inspector, with the keyboard in its row for a new key.
     TypeKey,
     ToggleTheme,
+    ToggleMute,
+    /// From 0 to 1. It also unmutes.
+    SetVolume(f64),
+    /// By the name that a sound key would hold.
+    PlaySound(String),
     /// Puts changed settings into effect, and saves them.
     ApplySettings,
     /// With this much of its line typed.

@@ -8,6 +8,7 @@ use eframe::egui_wgpu::RenderState;
 use glam::DVec2;
 use jamb_job::Wake;
 use jamb_scene::{Gpu, Scene, SceneCache};
+use jamb_sound::{Audio, OpenDevice};
 use jamb_tools::input::MouseBindings;
 use jamb_tools::input::Preset;
 use jamb_tools::keymap::Keymap;
@@ -28,6 +29,7 @@ use crate::map::{MapServices, MapSource, OpenMap, Sample, blank_map};
 use crate::panels::PanelStates;
 use crate::session::{MapSession, SessionSetup, Sessions};
 use crate::shell::{Clipboard, Dock, NativeWindow};
+use crate::sound::Sound;
 use crate::termination::{self, Termination};
 use crate::theme::Theme;
 use crate::thumbnails::Thumbnails;
@@ -86,6 +88,7 @@ pub struct App {
     pub(crate) window: NativeWindow,
     pub(crate) termination: Termination,
     pub(crate) clipboard: Clipboard,
+    pub(crate) sound: Sound,
     /// As the Export dialog was last left.
     pub(crate) export_options: ExportOptions,
     /// Until the first map is read, there is nothing else to show.
@@ -153,6 +156,7 @@ impl App {
             window: NativeWindow::default(),
             termination: Termination::default(),
             clipboard: Clipboard::default(),
+            sound: Sound::default(),
             export_options: ExportOptions::default(),
             is_starting: true,
             pointer: PointerRouter::default(),
@@ -208,6 +212,11 @@ impl App {
             Ok(termination) => self.termination = termination,
             Err(cause) => log::error!("signals are not handled: {cause}"),
         }
+    }
+
+    /// Until this is called the window is silent. The device is opened when there is something to hear.
+    pub fn play_sound_on(&mut self, device: OpenDevice) {
+        self.sound.audio = Some(Audio::new(device, &self.wake));
     }
 
     /// The map in front.

@@ -60,6 +60,7 @@ impl<'a> Host<'a> {
             Stage::Starting(start) => {
                 let mut app = Box::new(App::new(creation, *start));
                 app.keep_work_when_killed();
+                app.play_sound_on(Arc::new(jamb_sound::device::open));
                 Stage::Running(app)
             }
             Stage::Running(mut app) | Stage::Lost(mut app, _) => {

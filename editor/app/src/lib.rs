@@ -23,6 +23,7 @@ mod panel_id;
 mod panels;
 mod session;
 mod shell;
+mod sound;
 mod termination;
 mod theme;
 mod thumbnails;

@@ -173,6 +173,9 @@ fn finish_frame(app: &mut App) {
         session.map.update_autosave();
     }
     let map = &mut app.sessions.active_mut().map;
+    for warning in app.sound.follow(&map.workbench, &app.settings, !app.dialogs.is_empty()) {
+        map.warn(warning);
+    }
     if map.messages.add(map.workbench.editor.take_notices(), ctx.input(|input| input.time)) {
         ctx.request_repaint();
     }

@@ -2,6 +2,7 @@
 
 use jamb_assets::definitions::KeyType;
 use jamb_assets::profile::KeyMeaning;
+use jamb_assets::sounds::{self, BuiltInSound};
 use jamb_assets::{ClassKeys, Game};
 
 use crate::edit::Outcome;
@@ -54,17 +55,7 @@ pub fn files_for(game: &Game, key_type: KeyType) -> Vec<String> {
     match key_type {
         KeyType::Model => game.models.paths(),
         KeyType::Material => game.materials.names(),
-        KeyType::Sound => {
-            let is_sound = |path: &&str| {
-                let extension = path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
-                matches!(extension.as_str(), "wav" | "ogg" | "opus" | "mp3")
-            };
-            let adds_folder = game.profile.engine.adds_sound_folder();
-            let paths =
-                game.files.under(if adds_folder { SOUND_FOLDER } else { "" }).map(|it| it.path());
-            let start = if adds_folder { SOUND_FOLDER.len() } else { 0 };
-            paths.filter(is_sound).filter_map(|path| Some(path.get(start..)?.to_owned())).collect()
-        }
+        KeyType::Sound => sounds::names(game),
         _ => Vec::new(),
     }
 }
@@ -164,6 +155,7 @@ fn doubt_about_name(
             let (_, missing) = rules.names_in(text).find(|&(_, name)| !is_known(name))?;
             Some(format!("no entity is named {missing}"))
         }
+        KeyType::Sound if BuiltInSound::at_path(&sounds::game_path(game, text)).is_some() => None,
         KeyType::Model | KeyType::Sound if is_absent_file() => {
             Some(format!("the game's data has no {text}"))
         }

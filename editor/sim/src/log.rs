@@ -66,6 +66,15 @@ pub enum Sound {
     Start,
     End,
     Named(String),
+    /// By a script. On any channel but 0 it takes the place of the last one.
+    Scripted {
+        name: String,
+        channel: i32,
+    },
+    /// A script stops the sound on a channel, or with 0 on all.
+    Stopped {
+        channel: i32,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,7 +138,10 @@ impl LogEntry {
             LogKind::State(state) => describe_state(*state).to_owned(),
             LogKind::Sound(Sound::Start) => "plays its start sound".to_owned(),
             LogKind::Sound(Sound::End) => "plays its end sound".to_owned(),
-            LogKind::Sound(Sound::Named(name)) => format!("plays {name}"),
+            LogKind::Sound(Sound::Named(name) | Sound::Scripted { name, .. }) => {
+                format!("plays {name}")
+            }
+            LogKind::Sound(Sound::Stopped { .. }) => "stops its sound".to_owned(),
             LogKind::Fired { target } => format!("fires {}", label(*target)),
             LogKind::AreaPortal { is_open }
                 if self.entity.is_some_and(|it| level.mover_of(it).is_none()) =>

@@ -33,6 +33,9 @@ pub struct Settings {
     /// What mouse motion is multiplied by while looking around.
     pub look_speed: f64,
     pub inverts_look: bool,
+    /// Of the preview's sound, from 0 to 1.
+    pub volume: f64,
+    pub is_muted: bool,
     /// On top of the desktop's own scale.
     pub interface_scale: f32,
     pub is_maximised: bool,
@@ -99,6 +102,8 @@ impl Default for Settings {
             flies_level: false,
             look_speed: 1.0,
             inverts_look: false,
+            volume: 0.8,
+            is_muted: false,
             interface_scale: 1.0,
             is_maximised: false,
             panes: Panes::default(),
@@ -164,6 +169,9 @@ impl Settings {
         }
         if !is_usable(&self.interface_scale.into()) {
             self.interface_scale = 1.0;
+        }
+        if !(0.0..=1.0).contains(&self.volume) {
+            self.volume = Self::default().volume;
         }
         if !self.panes.is_usable() {
             self.panes = Panes::default();

@@ -36,6 +36,7 @@ pub fn command_table() -> Table {
         view::CAMERA,
         running::BUILD,
         running::RUNS,
+        running::SOUND,
         running::SCRIPTS,
         project::PROJECT,
         window::PANELS,

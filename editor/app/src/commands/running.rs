@@ -4,7 +4,7 @@ use jamb_tools::Outcome;
 use jamb_tools::command::{Arguments, Scope};
 
 use super::command::{Command, WindowState, command, has_compiler, optional_path, optional_word};
-use crate::action::{Action, BuildAction, ExportAction, ScriptAction};
+use crate::action::{Action, BuildAction, ExportAction, ScriptAction, WindowAction};
 
 pub(super) const BUILD: &[Command] = &[
     Command::new("build", "Build", |words| build(words, false))
@@ -69,6 +69,20 @@ pub(super) const RUNS: &[Command] = &[
     })
     .help("Puts an events file on the timeline, and plays it against this map.")
     .usage("[FILE]")
+    .menu("Play"),
+];
+
+pub(super) const SOUND: &[Command] = &[
+    command!("mute", "Mute", WindowAction::ToggleMute)
+        .help("Silences the sounds of doors, lifts and speakers.")
+        .menu("Play")
+        .checked_when(|window| window.settings.is_muted),
+    Command::new("volume", "Volume", |words| match words.number()? {
+        percent @ 0.0..=100.0 => Ok(WindowAction::SetVolume(percent / 100.0).into()),
+        _ => Err("the volume is from 0 to 100".into()),
+    })
+    .help("Sets how loud the preview is, from 0 to 100.")
+    .usage("PERCENT")
     .menu("Play"),
 ];
 

@@ -1,7 +1,7 @@
 //! The dialog that chooses a model, a skin, a sound or a material for a key.
 
 use egui::{Stroke, Ui};
-use egui_material_icons::icons::{ICON_TEXTURE, ICON_VOLUME_UP};
+use egui_material_icons::icons::{ICON_PLAY_ARROW, ICON_TEXTURE, ICON_VOLUME_UP};
 use jamb_assets::Game;
 use jamb_assets::definitions::KeyType;
 use jamb_document::search::mentions;
@@ -9,6 +9,7 @@ use jamb_document::values;
 use jamb_tools::action::{KeyAction, KeyChange};
 
 use super::dialog::{Dialog, Flow};
+use crate::action::WindowAction;
 use crate::context::Context;
 use crate::controls::asset_browser;
 use crate::theme::{RADIUS, ROW_HEIGHT};
@@ -67,18 +68,32 @@ impl AssetPicker {
         chosen
     }
 
-    fn names(&self, ui: &mut Ui, items: &[AssetItem]) -> Option<String> {
+    fn names(&self, cx: &Context, ui: &mut Ui, items: &[AssetItem]) -> Option<String> {
         let mut chosen = None;
-        let icon = if self.key_type == KeyType::Sound { ICON_VOLUME_UP } else { ICON_TEXTURE };
         let area = egui::ScrollArea::vertical().auto_shrink(false);
         area.show_rows(ui, ROW_HEIGHT, items.len(), |ui, visible| {
             for name in items[visible].iter().map(value_of) {
-                if widgets::list_row(ui, icon, &name, name == self.current).clicked() {
+                if self.is_row_clicked(cx, ui, &name) {
                     chosen = Some(name);
                 }
             }
         });
         chosen
+    }
+
+    fn is_row_clicked(&self, cx: &Context, ui: &mut Ui, name: &str) -> bool {
+        let is_current = name == self.current;
+        if self.key_type != KeyType::Sound {
+            return widgets::list_row(ui, ICON_TEXTURE, name, is_current).clicked();
+        }
+        let row = ui.horizontal(|ui| {
+            let play = widgets::square_button(ui, ICON_PLAY_ARROW, ROW_HEIGHT / 1.5, false);
+            if play.accessible_name(format!("Play {name}")).on_hover_text("Play it").clicked() {
+                cx.queue(WindowAction::PlaySound(name.into()));
+            }
+            widgets::list_row(ui, ICON_VOLUME_UP, name, is_current).clicked()
+        });
+        row.inner
     }
 }
 
@@ -117,7 +132,7 @@ impl Dialog for AssetPicker {
             } else if self.key_type == KeyType::Model || self.skinned_model.is_some() {
                 chosen = self.pictures(cx, ui, matching).or(chosen.take());
             } else {
-                chosen = self.names(ui, matching).or(chosen.take());
+                chosen = self.names(cx, ui, matching).or(chosen.take());
             }
         });
         let is_cancelled = widgets::dialog_buttons(ui, |ui| {

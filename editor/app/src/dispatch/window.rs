@@ -38,6 +38,20 @@ pub(super) fn apply(app: &mut App, action: WindowAction) -> Outcome {
             app.settings.theme = if is_light { "dark" } else { "light" }.into();
             return apply(app, WindowAction::ApplySettings);
         }
+        WindowAction::ToggleMute => {
+            app.settings.is_muted ^= true;
+            app.save_settings();
+        }
+        WindowAction::SetVolume(volume) => {
+            app.settings.volume = volume;
+            app.settings.is_muted = false;
+        }
+        WindowAction::PlaySound(_) if app.settings.is_muted || app.settings.volume == 0.0 => {
+            return Err("the sound is off; the speaker in the status bar turns it on".into());
+        }
+        WindowAction::PlaySound(name) => {
+            app.sound.play_sample(app.sessions.active().map.game(), name)
+        }
         WindowAction::ApplySettings => {
             app.apply_settings();
             app.save_settings();

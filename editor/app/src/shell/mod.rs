@@ -7,6 +7,7 @@ mod native_window;
 pub mod status_bar;
 pub mod tab_bar;
 pub mod tool_bar;
+mod volume;
 
 pub use clipboard::Clipboard;
 pub use dock::Dock;

@@ -4,6 +4,7 @@ use egui::{Align, Button, Layout, ProgressBar, RichText, Ui};
 use jamb_document::format_number;
 use jamb_scene::Progress;
 
+use super::volume;
 use crate::action::{GameAction, GameFor, WindowAction};
 use crate::context::Context;
 use crate::panels::{PanelStates, build, messages, outliner};
@@ -13,6 +14,7 @@ use crate::views::Viewports;
 pub fn show(cx: &Context, ui: &mut Ui, panels: &mut PanelStates, views: &Viewports) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            volume::show(cx, ui);
             game(cx, ui);
             outliner::status(cx, ui);
             panels.problems.status(cx, ui);

@@ -2,7 +2,7 @@
 
 use super::state::{Class, Delayed, HalfLife, Use, User};
 use crate::engines::edicts::Context;
-use crate::log::{Cue, LogKind};
+use crate::log::{Cue, LogKind, Sound};
 
 impl Context<'_, HalfLife> {
     /// Removes the entity's `killtarget` and uses its `target`, after its `delay`.
@@ -38,6 +38,19 @@ impl Context<'_, HalfLife> {
         Use::by_entity(source, user)
     }
 
+    /// Its `is_off` is set while it is the opposite of how it started.
+    fn use_speaker(&mut self, speaker: usize, made: Use) {
+        const STARTS_SILENT: u32 = 16;
+        const PLAYS_ONCE: u32 = 32;
+        let loops = !self.has_flag(speaker, PLAYS_ONCE);
+        let is_on = loops && self.has_flag(speaker, STARTS_SILENT) == self.edicts[speaker].is_off;
+        if made.signal.switches(is_on) {
+            self.edicts[speaker].is_off ^= loops;
+            let name = self.text(speaker, "message").unwrap_or_default().to_owned();
+            self.log(speaker, LogKind::Sound(Sound::Named(name)));
+        }
+    }
+
     pub(super) fn use_entity(&mut self, entity: usize, made: Use) {
         match self.class(entity) {
             Some(Class::Door) => self.use_door(entity, made),
@@ -56,6 +69,7 @@ impl Context<'_, HalfLife> {
                 self.set_present(entity, appears);
                 self.log(entity, LogKind::Cue(if appears { Cue::Show } else { Cue::Hide }));
             }
+            Some(Class::Speaker) => self.use_speaker(entity, made),
             // For a conveyor, off is backwards.
             Some(Class::Push | Class::Hurt | Class::Conveyor) => self.edicts[entity].is_off ^= true,
             _ => {}

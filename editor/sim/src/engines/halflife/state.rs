@@ -32,6 +32,7 @@ pub enum Class {
     Teleporter,
     Push,
     Hurt,
+    Speaker,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -156,6 +157,7 @@ impl GameCode for HalfLife {
             (_, Some(MoverKind::Bobbing)) => Class::Bobber,
             (_, Some(MoverKind::Scripted)) | ("func_wall", _) => Class::Wall,
             ("func_wall_toggle", _) => Class::WallToggle,
+            ("ambient_generic", _) => Class::Speaker,
             ("func_conveyor", _) => Class::Conveyor,
             ("func_ladder", _) => Class::Ladder,
             ("trigger_relay", _) => Class::Relay,

@@ -10,7 +10,7 @@ use jamb_script::{
 use super::entity::Entity;
 use super::queue::{EntityEvent, Job};
 use super::state::IdTech4;
-use crate::log::LogKind;
+use crate::log::{LogKind, Sound};
 use crate::world::World;
 
 /// For the queue's length, and for the jobs, activations and curve segments of one frame.
@@ -171,6 +171,24 @@ impl<'a> Context<'a> {
         self.log(entity, LogKind::Note(text.into()));
     }
 
+    fn log_sound(&mut self, call: &EventCall<'_>) {
+        let Some(entity) = call.entity.map(|entity| entity.0 as usize) else { return };
+        let sound = match (call.event.name.as_str(), call.arguments) {
+            ("startSoundShader", [Value::Text(name), Value::Float(channel), ..]) => {
+                Sound::Scripted { name: name.to_string(), channel: *channel as i32 }
+            }
+            ("startSound", [Value::Text(key), Value::Float(channel), ..]) => Sound::Scripted {
+                name: self[entity].keys.text(key).into(),
+                channel: *channel as i32,
+            },
+            ("stopSound", [Value::Float(channel), ..]) => {
+                Sound::Stopped { channel: *channel as i32 }
+            }
+            _ => return,
+        };
+        self.log(entity, LogKind::Sound(sound));
+    }
+
     /// Puts an event that is not simulated on the timeline.
     fn log_event(&mut self, call: &EventCall<'_>) -> Reply {
         let shown = |argument: &Value| match argument {
@@ -183,6 +201,7 @@ impl<'a> Context<'a> {
         let prefix = if call.entity.is_some() { "" } else { "sys." };
         let text = format!("{prefix}{}({})", call.event.name, arguments.join(", "));
         self.log(call.entity.map(|entity| entity.0 as usize), LogKind::Note(text));
+        self.log_sound(call);
         match call.event.name.as_str() {
             "startSoundShader" | "startSound" | "animLength" | "getAnimationLength" => {
                 NOMINAL_SECONDS.into()

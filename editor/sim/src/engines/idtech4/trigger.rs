@@ -7,7 +7,7 @@ use super::components::Trigger;
 use super::context::{Context, MAX_JOBS, number};
 use super::motion::duration_ms;
 use super::queue::EntityEvent;
-use crate::log::{Cause, LogKind};
+use crate::log::{Cause, LogKind, Sound};
 
 /// A longer chain of entities that fire each other at once is taken for a loop.
 const MAX_ACTIVATION_DEPTH: usize = 64;
@@ -102,6 +102,10 @@ impl Context<'_> {
             Class::MethodCaller => self.call_method_of_targets(entity),
             Class::Camera => {
                 self.set_camera(Some(entity).filter(|_| self.engine.camera != Some(entity)))
+            }
+            Class::Unknown if self[entity].keys.text("classname") == "speaker" => {
+                let name = self[entity].keys.text("s_shader").to_owned();
+                self.log(entity, LogKind::Sound(Sound::Named(name)));
             }
             Class::Ai | Class::Unknown => {
                 self.note(entity, "is triggered, which the preview does not simulate")

@@ -86,9 +86,6 @@ impl Game<'_> {
                 self.turn_away(index, cause, user);
                 self.log_area_portal(leader, true);
                 self.set_off(index, ToPos2, self.now_ms() + START_DELAY_MS);
-                if let Some(name) = self.level.entities[leader.entity].keys.get("noise") {
-                    self.play(leader, Sound::Named(name.to_owned()));
-                }
             }
             Pos2 => self.use_open(index, cause),
             _ => self.reverse(index, cause),
