@@ -121,6 +121,15 @@ impl BuildPaths {
         dirs
     }
 
+    /// [`Self::engine_dirs`] on top of every usual install. A base folder may be the mapper's own, as
+    /// `~/.q3a/baseq3` is, with the game's archives in another.
+    pub fn dirs_with_installs(&self) -> Vec<PathBuf> {
+        let own = self.engine_dirs();
+        let installed = self.game.profile.assets.installed_game_dirs();
+        let others = installed.iter().map(|dir| real_path(dir)).filter(|dir| !own.contains(dir));
+        others.chain(own.iter().cloned()).collect()
+    }
+
     pub fn game_root(&self) -> PathBuf {
         let dirs = self.engine_dirs();
         dirs.first().and_then(|dir| dir.parent()).unwrap_or(&self.build_root).into()

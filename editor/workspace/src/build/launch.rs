@@ -62,7 +62,8 @@ impl BuildPlan {
         if self.bots == 0 {
             return Ok(Vec::new());
         }
-        let files = Files::index(&self.paths.game.profile.assets, &self.paths.engine_dirs())?;
+        let files =
+            Files::index(&self.paths.game.profile.assets, &self.paths.dirs_with_installs())?;
         let names = bot_names(&files);
         if names.is_empty() {
             return Err(BuildError::NoBotList);

@@ -79,8 +79,9 @@ impl Desk {
     }
 
     fn pack(&self, output: &str) -> Result<PackReport, PackError> {
-        let game =
-            Game::load(Profile::built_in(self.game).unwrap(), &[self.path("")], &[]).unwrap();
+        let mut profile = Profile::built_in(self.game).unwrap();
+        profile.assets.install_folders = vec![self.path("../installed").display().to_string()];
+        let game = Game::load(profile, &[self.path("")], &[]).unwrap();
         let map_path = &self.path("maps/hall.map");
         let document = &Document::open(map_path).unwrap();
         load_map_wads(&game, document, Some(map_path));
@@ -296,4 +297,17 @@ fn a_half_life_zip_has_the_wads_that_are_not_the_games_and_a_list_for_servers() 
         assert_eq!(files["maps/hall.res"], expected);
         assert_eq!(files.len(), expected.lines().count() + 2);
     }
+}
+
+#[test]
+fn a_loose_copy_of_the_games_file_stays_out_when_the_game_is_installed_elsewhere() {
+    let desk = Desk::new("quake3", "baseq3");
+    desk.put_archive(
+        "../installed/baseq3/pak0.pk3",
+        &[("textures/a.tga", "stock"), ("textures/b.tga", "")],
+    );
+    desk.put("textures/a.tga", "stock");
+    desk.put("maps/hall.bsp", quake3_bsp(&["textures/a", "textures/b"], &["classname=worldspawn"]));
+    assert!(desk.pack("../a.pk3").unwrap().missing.is_empty());
+    assert_eq!(names(&desk.unpack("../a.pk3")), "maps/hall.bsp scripts/hall.arena");
 }

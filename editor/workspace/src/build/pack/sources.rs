@@ -29,8 +29,21 @@ pub(super) struct Sources<'a> {
 
 impl<'a> Sources<'a> {
     pub fn new(paths: &'a BuildPaths, is_last_build: bool) -> Result<Self, AssetError> {
+        let sources = Self::of_dirs(paths, &paths.engine_dirs(), is_last_build)?;
+        // Without the game's own files to compare with, a loose copy of one would be packed.
+        if sources.has_game_data() {
+            return Ok(sources);
+        }
+        Self::of_dirs(paths, &paths.dirs_with_installs(), is_last_build)
+    }
+
+    fn of_dirs(
+        paths: &'a BuildPaths,
+        dirs: &[PathBuf],
+        is_last_build: bool,
+    ) -> Result<Self, AssetError> {
         let profile = &paths.game.profile;
-        let files = Files::index(&profile.assets, &paths.engine_dirs())?;
+        let files = Files::index(&profile.assets, dirs)?;
         let work_dirs = Vec::from_iter(is_last_build.then(|| paths.work_dir()));
         let built = Files::index(&profile.assets, &work_dirs)?;
         let copies = files.copies(&format!("maps/{}.bsp", paths.name.display()));
