@@ -185,7 +185,7 @@ fn drawing(window: &Window) -> Value {
     let frames = (0..8).map(|turn| {
         let camera =
             Camera::perspective(DVec3::new(384.0, 384.0, 58.0), f64::from(turn) * 45.0, 0.0);
-        let mut shot = ViewParams::new(View { camera, size: DVec2::new(712.0, 444.0) });
+        let shot = ViewParams::new(View { camera, size: DVec2::new(712.0, 444.0) });
         scene.load_textures(&shot);
         median(9, |_| {
             timed(|| {
