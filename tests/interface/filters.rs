@@ -108,19 +108,25 @@ fn a_profile_adds_filters_of_its_own_and_to_the_built_in_ones() {
 
 #[test]
 #[ignore = "needs a graphics adapter"]
-fn the_view_shows_what_is_behind_a_hidden_face() {
-    let mut desk = Desk::start(TempDir::new().unwrap(), None, Some("quake3"), true);
+fn the_view_shows_what_is_behind_a_hidden_or_see_through_face() {
+    let folder = TempDir::new().unwrap();
+    let profile = folder.path().join("own.toml");
+    let text = "extends = 'quake3'\n[filters.glass]\nclasses = ['func_wall']\nsee_through = true";
+    std::fs::write(&profile, text).unwrap();
+    let mut desk = Desk::start(folder, None, profile.to_str(), true);
     ROOFED.iter().for_each(|line| desk.run(line));
-    let mut colour_after = |line: &str| {
-        desk.run(line);
+    let mut colour_after = |lines: &[&str]| {
+        lines.iter().for_each(|line| desk.harness.state_mut().run_line(line).unwrap());
+        desk.settle();
         desk.wait_until(|desk| !desk.harness.ctx.has_requested_repaint());
         let place = desk.at([5.0, 5.0, 80.0]);
         *desk.harness.render().unwrap().get_pixel(place.x as u32, place.y as u32)
     };
-    let roof = colour_after("select none");
-    let through = colour_after("filter caulk");
-    assert_eq!(colour_after("filter caulk"), roof);
-    colour_after("select brush 0 1");
-    assert_eq!(colour_after("hide"), through);
-    assert_ne!(through, roof);
+    let roof = colour_after(&[]);
+    let floor = colour_after(&["filter caulk"]);
+    assert_ne!(floor, roof);
+    assert_eq!(colour_after(&["filter caulk"]), roof);
+    let glass = colour_after(&["select brush 0 1", "make func_wall", "select none"]);
+    assert!(glass != roof && glass != floor, "{glass:?}");
+    assert_eq!(colour_after(&["filter glass"]), floor);
 }

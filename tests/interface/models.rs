@@ -120,3 +120,22 @@ fn a_doom_3_entity_takes_a_declared_model_and_a_skin_that_changes_it() {
     desk.click("No skin");
     assert_eq!(desk.key("skin"), None);
 }
+
+#[test]
+fn a_model_that_is_placed_with_the_mouse_asks_for_its_file() {
+    let mut desk = with_posts();
+    desk.run("delete");
+    desk.run("panel entities");
+    desk.type_into("Search classes", "misc_model");
+    desk.click("misc_model");
+    desk.click("posts.obj");
+    assert_eq!(desk.key("model"), Some("models/posts.obj"));
+}
+
+#[test]
+fn a_model_that_looks_small_is_moved_and_not_scaled() {
+    let mut desk = with_posts();
+    desk.run("camera 0 -6000 2000 90 18");
+    desk.drag([90.0, -16.0, 120.0], [602.0, -16.0, 120.0]);
+    assert_eq!([desk.key("modelscale"), desk.key("origin")], [None, Some("512 0 0")]);
+}

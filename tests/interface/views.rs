@@ -162,6 +162,10 @@ fn the_camera_is_placed_and_aimed_in_the_2d_views() {
     desk.pointer(PointerButton::Middle, Modifiers::SHIFT, &[desk.in_view(2, [-40.0, 0.0, 40.0])]);
     assert_eq!(pose(&desk), ([20.0, -30.0, 100.0], 135.0, 45.0));
     assert_eq!(desk.app().editor().document().primitive_count(), 0, "no drag drew a brush");
+
+    desk.run("box 0 -48 0 32 -16 16");
+    drag(&mut desk, 1, [20.0, -30.0, 0.0], [84.0, -30.0, 0.0]);
+    assert_eq!((corners(&desk)[0][0], pose(&desk).0[0]), (64.0, 20.0), "the selection comes first");
 }
 
 #[test]

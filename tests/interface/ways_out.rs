@@ -53,7 +53,7 @@ fn a_new_key_that_is_still_being_typed_is_saved_and_holds_up_closing() {
 fn a_number_that_is_still_being_typed_is_saved() {
     let mut desk = Desk::with_map(MAP);
     desk.run("place light 0 0 0");
-    desk.type_into("Corner X", "92");
+    desk.type_into("Origin X", "100");
     desk.press("Ctrl+S");
     assert_eq!(desk.key("origin"), Some("100 0 0"));
     assert_eq!(fs::read_to_string(desk.path("test.map")).unwrap(), desk.text());

@@ -148,6 +148,8 @@ pub enum EditAction {
         key_type: KeyType,
         current: String,
     },
+    /// Opens the list of models if the entity that was just placed is nothing without one.
+    OfferModel,
     /// `model` is what the selected entity shows.
     PickSkin {
         key: String,

@@ -6,7 +6,7 @@ use jamb_tools::action::EntityAction;
 
 use crate::action::EditAction;
 use crate::context::Context;
-use crate::theme::{self, RADIUS};
+use crate::theme::RADIUS;
 use crate::thumbnails::{AssetItem, Placeable};
 
 const USUAL_SIDE: f32 = 68.0;
@@ -19,15 +19,16 @@ pub fn grid(
     items: &[AssetItem],
     respond: impl FnMut(&AssetItem, Response),
 ) {
-    grid_of_size(cx, ui, items, USUAL_SIDE, respond);
+    grid_of_size(cx, ui, items, USUAL_SIDE, None, respond);
 }
 
-/// As [`grid`], with thumbnails of this height.
+/// As [`grid`], with thumbnails of this height. `scroll_to` is an item's index.
 pub fn grid_of_size(
     cx: &Context,
     ui: &mut Ui,
     items: &[AssetItem],
     side: f32,
+    scroll_to: Option<usize>,
     mut respond: impl FnMut(&AssetItem, Response),
 ) {
     if items.is_empty() {
@@ -38,7 +39,11 @@ pub fn grid_of_size(
     let width = ((ui.available_width() + gap) / columns - gap).floor();
     let side = width.min(side);
     let rows = items.chunks(columns as usize);
-    let area = egui::ScrollArea::vertical().auto_shrink(false);
+    let mut area = egui::ScrollArea::vertical().auto_shrink(false);
+    if let Some(index) = scroll_to {
+        let pitch = side + CAPTION_HEIGHT + ui.spacing().item_spacing.y;
+        area = area.vertical_scroll_offset((index / columns as usize) as f32 * pitch);
+    }
     area.show_rows(ui, side + CAPTION_HEIGHT, rows.len(), |ui, visible| {
         for row in rows.take(visible.end).skip(visible.start) {
             ui.horizontal(|ui| {
@@ -58,7 +63,7 @@ fn tile(cx: &Context, ui: &mut Ui, item: &AssetItem, width: f32, side: f32) -> R
     let response = ui.interact(rect, ui.scope_id().with(item.key()), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
     let well = Rect::from_min_size(rect.min, vec2(width, side));
-    ui.painter().rect_filled(well, RADIUS, theme::colour(theme.palette.background));
+    ui.painter().rect_filled(well, RADIUS, theme.control);
     if let AssetItem::BrushClass(class) = item {
         let icon = ICON_DEPLOYED_CODE.rich_text().size(side / 2.0).color(cx.class_colour(class));
         let icon = egui::WidgetText::from(icon).into_galley(ui, None, width, egui::TextStyle::Body);

@@ -14,6 +14,7 @@ pub fn popup(cx: &Context, button: &Response) {
     let closing = egui::PopupCloseBehavior::CloseOnClickOutside;
     egui::Popup::menu(button).close_behavior(closing).show(|ui| {
         menu::scrolled(ui, |ui| {
+            ui.weak("The views show");
             built_in(cx, ui);
             of_profile(cx, ui);
             ui.separator();

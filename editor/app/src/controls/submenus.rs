@@ -8,7 +8,7 @@ use jamb_document::hierarchy;
 use jamb_tools::action::{EntityAction, KeyAction, KeyChange, Layer, LayerAction};
 
 use super::filters;
-use crate::action::{FileAction, ViewAction};
+use crate::action::{EditAction, FileAction, ViewAction};
 use crate::context::Context;
 use crate::thumbnails::offered_classes;
 use crate::widgets::menu;
@@ -111,6 +111,7 @@ fn class_items(cx: &Context, ui: &mut Ui, classes: &[&EntityClass]) {
                 ClassKind::Point => EntityAction::Place { class: class_name, origin: None },
                 ClassKind::Brush => EntityAction::Make(class_name),
             });
+            cx.queue(EditAction::OfferModel);
         }
     }
 }

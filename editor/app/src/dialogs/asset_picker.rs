@@ -50,13 +50,21 @@ impl AssetPicker {
         }
     }
 
-    /// Returns the value that was clicked.
-    fn pictures(&self, cx: &Context, ui: &mut Ui, items: &[AssetItem]) -> Option<String> {
+    /// Returns the value that was clicked. A new list starts at the current value, or at its top.
+    fn pictures(
+        &self,
+        cx: &Context,
+        ui: &mut Ui,
+        items: &[AssetItem],
+        is_new: bool,
+    ) -> Option<String> {
         let mut chosen = None;
         let painter = ui.painter_at(ui.available_rect_before_wrap());
-        asset_browser::grid_of_size(cx, ui, items, TILE_SIDE, |item, tile| {
+        let is_current = |item: &AssetItem| value_of(item).eq_ignore_ascii_case(&self.current);
+        let scroll_to = is_new.then(|| items.iter().position(is_current).unwrap_or(0));
+        asset_browser::grid_of_size(cx, ui, items, TILE_SIDE, scroll_to, |item, tile| {
             let value = value_of(item);
-            if value.eq_ignore_ascii_case(&self.current) {
+            if is_current(item) {
                 let stroke = Stroke::new(1.5, cx.theme.accent);
                 painter.rect_stroke(tile.rect, RADIUS, stroke, egui::StrokeKind::Inside);
             }
@@ -113,7 +121,8 @@ impl Dialog for AssetPicker {
 
     fn ui(&mut self, cx: &mut Context, ui: &mut Ui) -> Flow {
         let field = widgets::search_field(ui, &mut self.search, "Search");
-        if self.matching.is_none() || field.changed() {
+        let is_new = self.matching.is_none() || field.changed();
+        if is_new {
             field.request_focus();
             let fits = |path: &&String| self.search.split_whitespace().all(|it| mentions(path, it));
             self.matching = Some(self.all.iter().filter(fits).map(|it| self.item(it)).collect());
@@ -130,7 +139,7 @@ impl Dialog for AssetPicker {
             if self.all.is_empty() {
                 ui.weak("The game's data has none. Its folders are chosen in the File menu.");
             } else if self.key_type == KeyType::Model || self.skinned_model.is_some() {
-                chosen = self.pictures(cx, ui, matching).or(chosen.take());
+                chosen = self.pictures(cx, ui, matching, is_new).or(chosen.take());
             } else {
                 chosen = self.names(cx, ui, matching).or(chosen.take());
             }

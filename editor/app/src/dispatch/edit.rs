@@ -1,5 +1,7 @@
 //! Edits that need the window: the system's clipboard, a dialog or a view.
 
+use jamb_assets::definitions::KeyType;
+use jamb_document::{needs, values};
 use jamb_tools::Outcome;
 use jamb_tools::action::ClipboardAction;
 use jamb_tools::input::PointerEvent;
@@ -27,6 +29,7 @@ pub(super) fn apply(app: &mut App, action: EditAction) -> Outcome {
             let placeable = Placeable::of(&item, editor.game())?;
             let offset = placeable.offset(editor, editor.active_view, editor.view().size / 2.0);
             workbench.apply(placeable.action(offset))?;
+            offer_model(app);
         }
         EditAction::ImportPrefab => {
             let place = |path| EditAction::PlaceMidView(AssetItem::PrefabFile(path));
@@ -35,6 +38,7 @@ pub(super) fn apply(app: &mut App, action: EditAction) -> Outcome {
         EditAction::PickAsset { key, key_type, current } => {
             app.open_dialog(AssetPicker::new(app.map().game(), key, key_type, current));
         }
+        EditAction::OfferModel => offer_model(app),
         EditAction::PickSkin { key, model, current } => {
             app.open_dialog(AssetPicker::of_skins(app.map().game(), key, model, current));
         }
@@ -70,4 +74,17 @@ pub(super) fn apply(app: &mut App, action: EditAction) -> Outcome {
         }
     }
     Ok(())
+}
+
+fn offer_model(app: &mut App) {
+    let editor = app.editor();
+    let game = editor.game();
+    let [id] = Vec::from_iter(editor.selection().entities())[..] else { return };
+    let entity = &editor.document()[id];
+    let mut missing = needs::unmet(game, entity).into_iter().map(|(key, _)| key);
+    if let Some(key) = missing.find(|key| values::key_type(game, entity, key) == KeyType::Model)
+        && !game.models.paths().is_empty()
+    {
+        app.open_dialog(AssetPicker::new(game, key.into(), KeyType::Model, String::new()));
+    }
 }

@@ -12,7 +12,7 @@ use egui::{Rect, TextureHandle, Ui};
 use jamb_assets::Game;
 use jamb_geometry::MaterialName;
 use jamb_job::Wake;
-use jamb_scene::Gpu;
+use jamb_scene::{Colour, Gpu, Palette};
 
 pub use self::item::{AssetItem, Placeable, offered_classes};
 use self::materials::MaterialDecoder;
@@ -64,7 +64,9 @@ impl Thumbnails {
 
     pub fn item(&self, game: &Arc<Game>, item: &AssetItem) -> Option<TextureHandle> {
         let gpu = self.gpu.as_ref()?;
-        let palette = Theme::of(&self.ctx).palette;
+        let theme = Theme::of(&self.ctx);
+        // Many models are too dark to be seen on the views' own background.
+        let palette = Palette { background: Colour(theme.control.to_array()), ..theme.palette };
         let mut renderer = self.items.borrow_mut();
         renderer.take_if(|it| !Arc::ptr_eq(&it.game, game) || it.palette != palette);
         let start = || ThumbnailRenderer::new(gpu.clone(), game.clone(), palette);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use egui::{DragAndDrop, Rect, Ui};
 use glam::{DVec2, DVec3};
 
+use crate::action::EditAction;
 use crate::context::Context;
 use crate::thumbnails::Placeable;
 
@@ -36,6 +37,7 @@ impl DropTarget {
             self.shown = None;
             editor.cancel_draft();
             cx.queue(placeable.action(offset));
+            cx.queue(EditAction::OfferModel);
         } else if self.shown.as_ref().is_none_or(|(_, shown)| *shown != offset) {
             let outcome = placeable.draft(editor, offset);
             editor.report(outcome);

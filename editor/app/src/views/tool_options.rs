@@ -183,9 +183,18 @@ fn select(cx: &Context, ui: &mut Ui) {
     if let Some(shape) = cx.editor().drawn_shape() {
         drawn_shape(cx, ui, shape);
     }
-    if let Some(place) = vector(cx, ui, "Corner", bounds.min, &Axis::ALL) {
-        cx.commit(MoveAction::By(place - bounds.min));
+    let (name, from) = lone_origin(cx).map_or(("Corner", bounds.min), |origin| ("Origin", origin));
+    if let Some(place) = vector(cx, ui, name, from, &Axis::ALL) {
+        cx.commit(MoveAction::By(place - from));
     }
+}
+
+/// That of a point entity which is selected alone.
+fn lone_origin(cx: &Context) -> Option<DVec3> {
+    let selection = cx.editor().selection();
+    let id = selection.entities().next()?;
+    let is_lone = selection.objects().len() == 1 && cx.document().is_point_entity(id);
+    is_lone.then(|| cx.document()[id].origin())
 }
 
 fn next_shape(cx: &Context, ui: &mut Ui) {

@@ -119,7 +119,10 @@ impl Workbench {
         if action == MouseAction::UseTool
             && let Some(grip) = self.marker_under(start)
         {
-            return Some(Drag::Camera(CameraDrag::Marker(grip)));
+            // The selection and its handles come first, but no brush is drawn from the camera.
+            let has_selection = self.editor.selection_bounds().is_some();
+            let edit = if has_selection { self.tools.drag(&mut self.editor, start) } else { None };
+            return Some(edit.map_or(Drag::Camera(CameraDrag::Marker(grip)), Drag::Gesture));
         }
         if action == MouseAction::UseTool
             && self.tools.active() == ToolKind::Select

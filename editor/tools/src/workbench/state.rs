@@ -114,8 +114,8 @@ impl Workbench {
     pub fn add_view_marks(&self, view: usize, overlay: &mut Overlay) {
         let view = &self.editor.views[view];
         self.tools.get().draw_in_view(&self.editor, view, overlay);
-        let pointer = self.router.pointer().filter(|pointer| pointer.view == *view);
-        let hovered = pointer.and_then(|pointer| self.marker_under(&pointer));
+        let is_active = self.editor.view() == view;
+        let hovered = if is_active { self.hovered_marker() } else { None };
         draw_camera_marks(&self.editor, view, hovered, overlay);
     }
 
@@ -136,6 +136,13 @@ impl Workbench {
         MarkerGrip::under(&self.editor, pointer)
     }
 
+    fn hovered_marker(&self) -> Option<MarkerGrip> {
+        if self.tools.select.is_over_something_to_drag() {
+            return None;
+        }
+        self.marker_under(&self.router.pointer()?)
+    }
+
     /// What the mouse and keys will do, for the status bar: each input, then its effect.
     pub fn hints(&self) -> Vec<(String, &'static str)> {
         let mouse = self.editor.preferences.get().mouse;
@@ -148,7 +155,7 @@ impl Workbench {
             .concat(),
             Some(Drag::Camera(drag)) => drag.hints(),
             Some(Drag::Gesture(gesture)) => gesture.hints(),
-            None => match self.router.pointer().and_then(|pointer| self.marker_under(&pointer)) {
+            None => match self.hovered_marker() {
                 Some(grip) => grip.hints(),
                 None => self.movers.hints().unwrap_or_else(|| self.tools.get().hints(&self.editor)),
             },

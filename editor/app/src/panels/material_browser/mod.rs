@@ -16,7 +16,7 @@ use crate::theme::GAP;
 use crate::widgets;
 
 const TILE_SIZES: egui::Rangef = egui::Rangef { min: 40.0, max: 192.0 };
-const USUAL_TILE: f32 = 60.0;
+const USUAL_TILE: f32 = 66.0;
 /// The folder tree takes this share of the panel's width, within those widths.
 const FOLDER_SHARE: f32 = 0.36;
 const FOLDER_WIDTHS: egui::Rangef = egui::Rangef { min: 96.0, max: 220.0 };
@@ -26,7 +26,7 @@ pub struct MaterialBrowser {
     filter: MaterialFilter,
     tree: FolderTree,
     shows_folders: bool,
-    smallest_tile: f32,
+    tile_size: f32,
     /// The current material as last drawn, so that one picked up elsewhere is scrolled to.
     current: MaterialName,
 }
@@ -38,7 +38,7 @@ impl Default for MaterialBrowser {
             filter: MaterialFilter::default(),
             tree: FolderTree::default(),
             shows_folders: true,
-            smallest_tile: USUAL_TILE,
+            tile_size: USUAL_TILE,
             current: MaterialName::default(),
         }
     }
@@ -107,12 +107,10 @@ impl MaterialBrowser {
             return;
         }
         if ui.rect_contains_pointer(ui.available_rect_before_wrap()) {
-            self.smallest_tile =
-                TILE_SIZES.clamp(self.smallest_tile * ui.input(|it| it.zoom_delta()));
+            self.tile_size = TILE_SIZES.clamp(self.tile_size * ui.input(|it| it.zoom_delta()));
         }
         let gap = ui.spacing().item_spacing;
-        let columns =
-            ((ui.available_width() + gap.x) / (self.smallest_tile + gap.x)).floor().max(1.0);
+        let columns = ((ui.available_width() + gap.x) / (self.tile_size + gap.x)).round().max(1.0);
         let side = ((ui.available_width() + gap.x) / columns - gap.x).floor().max(1.0);
         let columns = columns as usize;
         let pitch = side + CAPTION_HEIGHT + gap.y;

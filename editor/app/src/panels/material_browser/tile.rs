@@ -1,7 +1,10 @@
 //! One material's thumbnail, with its count of uses, its star, its facts and its menu.
 
+use std::sync::Arc;
+
 use egui::{
-    Align2, Color32, FontId, Rect, Response, Role, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2,
+    Align2, Color32, FontId, Galley, Rect, Response, Role, Sense, Stroke, Ui, Vec2, WidgetInfo,
+    vec2,
 };
 use egui_material_icons::icons::{ICON_STAR, ICON_VISIBILITY_OFF};
 use jamb_geometry::MaterialName;
@@ -50,12 +53,25 @@ pub fn show(cx: &Context, ui: &mut Ui, name: MaterialName, uses: usize, side: f3
         egui::StrokeKind::Inside,
     );
     badges(cx, ui, name, uses, thumbnail);
-    let caption = egui::WidgetText::from(name.rsplit('/').next().unwrap_or_default());
-    let caption =
-        caption.into_galley(ui, Some(egui::TextWrapMode::Truncate), side, egui::TextStyle::Small);
+    let caption = caption(ui, name.rsplit('/').next().unwrap_or_default(), side);
     ui.painter().galley(thumbnail.left_bottom() + vec2(0.0, 1.0), caption, text);
     response.context_menu(|ui| menu(cx, ui, name, uses));
     response.on_hover_ui(|ui| facts(cx, ui, name, uses))
+}
+
+/// A name that is too long loses its middle, since those of a set differ at their ends.
+fn caption(ui: &Ui, name: &str, width: f32) -> Arc<Galley> {
+    let font = egui::TextStyle::Small.resolve(ui.style());
+    let lay_out = |text| ui.painter().layout_no_wrap(text, font.clone(), Color32::PLACEHOLDER);
+    let mut galley = lay_out(name.to_owned());
+    let letters = Vec::from_iter(name.chars());
+    let mut kept = (letters.len() as f32 * width / galley.size().x) as usize;
+    while galley.size().x > width && kept > 0 {
+        let (start, end) = (&letters[..kept / 2], &letters[letters.len() - kept.div_ceil(2)..]);
+        galley = lay_out(start.iter().chain(&['…']).chain(end).collect());
+        kept -= 1;
+    }
+    galley
 }
 
 fn badges(cx: &Context, ui: &Ui, name: MaterialName, uses: usize, thumbnail: Rect) {

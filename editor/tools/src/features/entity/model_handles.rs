@@ -7,6 +7,7 @@ use jamb_document::edit::{self, Outcome};
 use jamb_document::models::PlacedModel;
 use jamb_document::{EntityId, ObjectId};
 use jamb_geometry::{Axis, Transform};
+use jamb_view::camera::View;
 use jamb_view::overlay::{Ink, Overlay, format_rounded};
 
 use crate::core::Editor;
@@ -15,6 +16,8 @@ use crate::tool::{Gesture, Hint};
 
 const SCALE_STEP: f64 = 0.05;
 const FINE_SCALE_STEP: f64 = 0.01;
+/// In points, from a handle to where it would stand at a scale of 0.
+const LEAST_ARM: f64 = 32.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct ScaleHandle {
@@ -29,7 +32,7 @@ pub(crate) struct ScaleHandle {
 }
 
 /// The only selected object, if it is a prop.
-fn selected_model(editor: &Editor) -> Option<(EntityId, PlacedModel)> {
+pub(crate) fn selected_model(editor: &Editor) -> Option<(EntityId, PlacedModel)> {
     let objects = editor.selection().objects();
     let (1, Some(&ObjectId::Entity(id))) = (objects.len(), objects.first()) else { return None };
     Some((id, PlacedModel::of_prop(editor.document(), editor.game(), id)?))
@@ -64,24 +67,36 @@ fn handles(editor: &Editor) -> Vec<ScaleHandle> {
     handles
 }
 
-/// One that a drag could not follow is left alone, so that the model can still be moved there.
+/// Those with room in a view. On a model that looks small or thin there, they would be taken in
+/// place of the model itself.
+fn handles_in(editor: &Editor, view: &View) -> Vec<ScaleHandle> {
+    let has_room = |handle: &ScaleHandle| {
+        let ends = view.project(handle.position).zip(view.project(handle.foot()));
+        ends.is_some_and(|(position, foot)| position.distance(foot) > LEAST_ARM)
+    };
+    handles(editor).into_iter().filter(has_room).collect()
+}
+
 pub(crate) fn under(editor: &Editor, pointer: &Pointer) -> Option<ScaleHandle> {
     let distance = |handle: &ScaleHandle| pointer.distance_to(handle.position);
-    let is_in_reach = |it: &ScaleHandle| {
-        distance(it) < GRAB_RADIUS && pointer.distance_to(it.foot()) > GRAB_RADIUS
-    };
-    let near = handles(editor).into_iter().filter(is_in_reach);
+    let near =
+        handles_in(editor, &pointer.view).into_iter().filter(|it| distance(it) < GRAB_RADIUS);
     near.min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }
 
-pub(crate) fn draw(editor: &Editor, hovered: Option<ScaleHandle>, overlay: &mut Overlay) {
+pub(crate) fn draw(
+    editor: &Editor,
+    view: &View,
+    hovered: Option<ScaleHandle>,
+    overlay: &mut Overlay,
+) {
     if let Some((_, model)) = selected_model(editor) {
         for ends in model.own_bounds.edges() {
             let ends = ends.map(|end| model.world_from_model.transform_point3(end));
             overlay.line(ends, Ink::Guide, 1.0);
         }
     }
-    for handle in handles(editor) {
+    for handle in handles_in(editor, view) {
         overlay.handle(handle.position, handle.axis.map_or(Ink::Handle, Ink::Axis));
     }
     if let Some(handle) = hovered {

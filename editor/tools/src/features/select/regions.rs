@@ -208,7 +208,7 @@ fn select_by_brushes(editor: &mut Editor, test: Test, through: Option<Axis>) -> 
 fn select_in(editor: &mut Editor, area: &Rectangle, test: Test, extends: bool) {
     let area = Rectangle { max: area.max.max(area.min + 1.0), ..*area };
     let found = found_in(editor, &[Region::behind(&area)], test);
-    select_or_extend(editor, found, extends);
+    select_or_extend(editor, editor.as_clicked(found), extends);
 }
 
 /// Adds what a rectangle touches, from outside the marquee tool.

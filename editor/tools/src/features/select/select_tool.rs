@@ -49,6 +49,11 @@ struct Hover {
 }
 
 impl SelectTool {
+    pub(crate) fn is_over_something_to_drag(&self) -> bool {
+        let Hover { is_over_selection, handle, model_handle, .. } = &self.hover;
+        *is_over_selection || handle.is_some() || model_handle.is_some()
+    }
+
     /// A click that is bound to `action`. `None` where that does not apply.
     pub(crate) fn click_as(
         &mut self,
@@ -197,13 +202,17 @@ impl Tool for SelectTool {
     fn draw(&self, editor: &Editor, overlay: &mut Overlay) {
         push::draw_faces(editor, &self.hover.pushable, overlay);
         handles::draw(editor, self.hover.handle, overlay);
-        model_handles::draw(editor, self.hover.model_handle, overlay);
     }
 
     fn draw_in_view(&self, editor: &Editor, view: &View, overlay: &mut Overlay) {
         let Some(bounds) = editor.selection_bounds() else { return };
+        model_handles::draw(editor, view, self.hover.model_handle, overlay);
         let is_in_focus = self.hover.is_over_selection || editor.is_drafting();
         let is_flat = view.camera.flat_axis().is_some();
+        // A model has its own box, and its sizes would cover its handles.
+        if model_handles::selected_model(editor).is_some() {
+            return;
+        }
         if is_in_focus || is_flat {
             draw_sizes(view, bounds, overlay);
         }
