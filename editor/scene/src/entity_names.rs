@@ -58,6 +58,7 @@ pub(crate) fn add_names(
         }
         let entity = &retained.document[id];
         let text = match links::name(&retained.game, entity) {
+            Some(name) if name.starts_with(entity.class()) => name.to_owned(),
             Some(name) => format!("{} ({name})", entity.class()),
             None => entity.class().to_owned(),
         };
