@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, Vec2, Vec3};
 use jamb_assets::models::Surface;
 use jamb_document::FilteredSurface;
 use jamb_geometry::{Aabb, Axis, Brush, Patch, PatchMesh};
-use jamb_render::{Blend, Colour, Corner, Light, MeshBuilder, Paint};
+use jamb_render::{Blend, Colour, Corner, Light, MeshBuilder, Paint, Shadow};
 
 use crate::baked_light::CornerLight;
 use crate::materials::{MaterialCache, RenderMaterial};
@@ -25,8 +25,11 @@ pub(crate) enum Look {
 impl Look {
     fn apply(self, mut material: RenderMaterial) -> Option<RenderMaterial> {
         match self {
-            Self::Hidden => return None,
+            Self::Hidden if material.paint.shadow == Shadow::None => return None,
+            // The game is lit with it there.
+            Self::Hidden => material.paint.shadow = Shadow::Only,
             Self::SeeThrough if material.paint.blend.is_solid() => {
+                material.paint.shader = None;
                 material.paint.blend = Blend::Translucent;
                 material.paint.colour = material.paint.colour.faded(SEE_THROUGH_OPACITY);
             }
