@@ -59,6 +59,8 @@ impl Desk {
         let harness = builder.build_eframe(|creation| App::new(creation, start));
         let mut desk = Self { harness, folder };
         desk.settle();
+        // The map may have arrived in the last of those frames, and some panels wait for two more.
+        desk.harness.run_steps(2);
         desk
     }
 
