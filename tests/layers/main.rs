@@ -12,7 +12,7 @@ use imports::ModulePath;
 const TOOLS_LAYERS: &str = "input core tool command preview features workbench keymap action";
 const APP_LAYERS: &str = "logging user_files termination theme widgets panel_id sound thumbnails map \
     action commands context keys controls panels views dialogs session shell app dispatch window \
-    launch cli";
+    host console launch cli";
 
 fn source_folder(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(name).join("src")
