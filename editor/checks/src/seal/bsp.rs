@@ -187,6 +187,27 @@ impl BspTree {
         }
     }
 
+    /// The cell at a point, or `None` in a wall, and a box around the point that lies more than
+    /// `margin` inside it. There is no such box for a point that is nearer to its border.
+    pub fn box_in_cell(&self, point: DVec3, margin: f64) -> Option<(Option<CellId>, Aabb)> {
+        let mut bounds = Aabb { min: DVec3::NEG_INFINITY, max: DVec3::INFINITY };
+        let mut node = Self::ROOT;
+        while let Node::Split { plane, front } = self.nodes[node] {
+            let height = plane.distance_to(point);
+            let room = height.abs() - margin - TOUCHING;
+            if room <= 0.0 {
+                return None;
+            }
+            let away = plane.normal * height.signum();
+            let reach = room / away.abs().element_sum();
+            let [low, high] = [bounds.min.max(point - reach), bounds.max.min(point + reach)];
+            bounds.min = DVec3::select(away.cmpgt(DVec3::ZERO), low, bounds.min);
+            bounds.max = DVec3::select(away.cmplt(DVec3::ZERO), high, bounds.max);
+            node = front + usize::from(height < 0.0);
+        }
+        Some((matches!(self.nodes[node], Node::Open { .. }).then_some(node), bounds))
+    }
+
     /// Whether a cell within `margin` of the point passes `test`, which gets `None` for a wall.
     pub fn any_cell_near(
         &self,

@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 use glam::DVec3;
 use jamb_assets::Game;
 use jamb_document::{Document, PrimitiveId, hierarchy};
+use jamb_geometry::Aabb;
 
 use super::bsp::CellId;
 use super::flood::occupants;
@@ -51,6 +52,13 @@ impl Interior {
     /// Whether all within `margin` of the point is inside.
     pub fn surrounds(&self, point: DVec3, margin: f64) -> bool {
         !self.space.any_cell_near(point, margin, &|cell| cell.is_none_or(|it| !self.is_inside[it]))
+    }
+
+    /// Whether the point is inside, and a box around it for which [`Self::contains`] and
+    /// [`Self::surrounds`] say the same. `None` near a border between cells.
+    pub fn box_around(&self, point: DVec3, margin: f64) -> Option<(bool, Aabb)> {
+        let (cell, bounds) = self.space.box_in_cell(point, margin)?;
+        Some((cell.is_some_and(|it| self.is_inside[it]), bounds))
     }
 
     /// Whether no wall lies between two points.

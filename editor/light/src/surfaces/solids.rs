@@ -1,5 +1,7 @@
 //! Tells whether a point is buried: in the hull, in the void, or in an opaque detail brush.
 
+use std::cell::Cell;
+
 use glam::DVec3;
 use jamb_checks::Interior;
 use jamb_geometry::{Aabb, Plane, SpatialIndex};
@@ -28,6 +30,8 @@ struct Detail {
 pub(crate) struct LocalSolids<'a> {
     solids: &'a Solids,
     details: Vec<&'a Detail>,
+    /// Whether the last point was inside the hull, and a box where the same holds.
+    known: Cell<(bool, Aabb)>,
 }
 
 impl Solids {
@@ -48,7 +52,11 @@ impl Solids {
 
     pub fn within(&self, region: Aabb) -> LocalSolids<'_> {
         let details = self.index.touching(region).into_iter().map(|place| &self.details[place]);
-        LocalSolids { solids: self, details: details.collect() }
+        LocalSolids {
+            solids: self,
+            details: details.collect(),
+            known: Cell::new((false, Aabb::EMPTY)),
+        }
     }
 }
 
@@ -58,12 +66,21 @@ impl LocalSolids<'_> {
             detail.bounds.contains_point(point)
                 && detail.planes.iter().all(|plane| plane.distance_to(point) <= DETAIL_SKIN)
         };
+        self.is_inside(point) && !self.details.iter().any(buries)
+    }
+
+    fn is_inside(&self, point: DVec3) -> bool {
         let Solids { interior, is_classic, .. } = self.solids;
-        let is_inside = if *is_classic {
+        let (is_inside, bounds) = self.known.get();
+        if bounds.contains_point(point) {
+            is_inside
+        } else if let Some(known) = interior.box_around(point, HULL_SKIN) {
+            self.known.set(known);
+            known.0
+        } else if *is_classic {
             interior.surrounds(point, HULL_SKIN)
         } else {
             interior.contains(point, HULL_SKIN)
-        };
-        is_inside && !self.details.iter().any(buries)
+        }
     }
 }
