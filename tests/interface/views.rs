@@ -83,6 +83,8 @@ fn the_samples_doors_swing_on_one_key_and_then_the_window_rests() {
 #[ignore = "needs a graphics adapter"]
 fn the_view_shows_the_map_and_follows_a_swing() {
     let mut desk = Desk::start(tempfile::tempdir().unwrap(), None, None, true);
+    // Light that arrives would change the picture too.
+    desk.run("view textured");
     desk.wait_until(|desk| !desk.harness.ctx.has_requested_repaint());
     let view = desk.control("3D view").rect();
     let shut = desk.harness.render().unwrap();

@@ -90,7 +90,8 @@ impl Welcome {
         ];
         let area =
             egui::Area::new(egui::Id::unique("hint")).pivot(Align2::CENTER_BOTTOM).fade_in(false);
-        area.fixed_pos(rect.center_bottom() - egui::vec2(0.0, GAP * 2.0)).show(ui.ctx(), |ui| {
+        // Above the card that tells of the light.
+        area.fixed_pos(rect.center_bottom() - egui::vec2(0.0, GAP * 4.0 + ROW_HEIGHT)).show(ui.ctx(), |ui| {
             cx.theme.card().show(ui, |ui| {
                 ui.horizontal(|ui| {
                     let fitting = ((rect.width() / HINT_STEP_WIDTH) as usize).max(1);

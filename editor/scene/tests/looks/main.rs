@@ -11,7 +11,7 @@ use jamb_assets::Game;
 use jamb_assets::materials::Image;
 use jamb_assets::profile::Profile;
 use jamb_document::{Document, Selection};
-use jamb_scene::{Content, Palette, Scene, ViewParams, Visibility};
+use jamb_scene::{Content, Palette, Scene, Target, ViewParams, Visibility};
 use jamb_view::camera::{Camera, View};
 use tempfile::TempDir;
 
@@ -24,6 +24,8 @@ const BACKGROUND: [u8; 3] = {
 
 struct Studio {
     scene: Scene,
+    /// The same for every picture, as in a window, so that a stale shadow map would show.
+    target: Target,
     game: Arc<Game>,
     document: Document,
     selection: Selection,
@@ -59,6 +61,7 @@ impl Studio {
         params.options.is_playing = true;
         Self {
             scene: Scene::headless().unwrap(),
+            target: Target::default(),
             document: Document::new(game.profile.dialect, None),
             game,
             selection: Selection::default(),
@@ -80,7 +83,11 @@ impl Studio {
     }
 
     fn colour_at(&mut self, params: &ViewParams, place: [f64; 3]) -> [u8; 3] {
-        let picture = self.scene.render_image(params).unwrap();
+        self.scene.load_textures(params);
+        self.scene.draw(&mut self.target, params);
+        let [width, height] = params.size_pixels();
+        let picture =
+            Image { width, height, rgba: self.target.read_pixels(self.scene.gpu()).unwrap() };
         let point = params.view.project(DVec3::from(place)).unwrap();
         let [red, green, blue, alpha] = picture.pixel(point.x as u32, point.y as u32);
         assert_eq!(alpha, 255);
