@@ -6,8 +6,8 @@ use bytemuck::Zeroable;
 use glam::{Affine2, Mat2, Vec2, Vec3};
 use jamb_formats::material::light::about_centre;
 use jamb_formats::material::program::{
-    AlphaFunc, AlphaGen, ColourGen, CoordinateGen, Deform, Factor, Modifier, Pass, Program, Source,
-    Wave, WaveShape,
+    AlphaFunc, AlphaGen, AlphaMod, ColourGen, CoordinateGen, Deform, Factor, Modifier, Pass,
+    Program, Source, Wave, WaveShape,
 };
 
 use crate::TextureSlot;
@@ -34,7 +34,11 @@ pub(crate) struct PassUniform {
     cloud_height: f32,
     pub is_model: u32,
     pub is_solid: u32,
-    padding: [[u32; 15]; 2],
+    alpha_mod_count: u32,
+    padding: [u32; 5],
+    /// A direction and 1 to square its product with the normal. Then the new alpha is the old one
+    /// × (that × x + y) + z.
+    alpha_mods: [[[f32; 4]; 2]; Program::MAX_ALPHA_MODS],
     /// For s and for t: a row of the matrix, then the turbulence's amplitude or its phase.
     modifiers: [[[f32; 4]; 2]; Pass::MAX_MODIFIERS],
     deforms: [DeformUniform; Program::MAX_DEFORMS],
@@ -59,6 +63,17 @@ impl PassUniform {
     pub fn of_surface(program: &Program, seconds: f64) -> Self {
         let mut uniform = Self { colour: [1.0; 4], ..Self::zeroed() };
         uniform.cloud_height = program.cloud_height.unwrap_or_default();
+        for (place, &change) in uniform.alpha_mods.iter_mut().zip(&program.alpha_mods) {
+            *place = match change {
+                AlphaMod::Set(alpha) => [[0.0; 4], [0.0, 0.0, alpha, 0.0]],
+                AlphaMod::Scale(scale) => [[0.0; 4], [0.0, scale, 0.0, 0.0]],
+                AlphaMod::Slope { direction, is_squared, range: [low, high] } => {
+                    let scale = (high - low).recip();
+                    [direction.extend(is_squared.into()).into(), [scale, -low * scale, 0.0, 0.0]]
+                }
+            };
+            uniform.alpha_mod_count += 1;
+        }
         let moving = program.deforms.iter().filter_map(|&deform| deform_at(deform, seconds));
         for (place, deform) in uniform.deforms.iter_mut().zip(moving) {
             *place = deform;
@@ -80,6 +95,8 @@ impl PassUniform {
             AlphaGen::Identity => (0, 1.0),
             AlphaGen::Constant(alpha) => (0, alpha),
             AlphaGen::Wave(wave) => (0, value(wave, seconds)),
+            AlphaGen::Vertex => (3, 1.0),
+            AlphaGen::OneMinusVertex => (4, 1.0),
             AlphaGen::LightingSpecular => (1, 1.0),
             AlphaGen::Portal(range) => {
                 self.portal_range = range.max(1.0);

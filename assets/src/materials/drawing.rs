@@ -23,7 +23,11 @@ impl Materials {
         if is_hidden || self.is_plain(material, program) || !program.passes.iter().all(has_images) {
             return None;
         }
-        Some(program.clone())
+        Some(if material.is_unlisted {
+            program.unknown_to_compiler().into()
+        } else {
+            program.clone()
+        })
     }
 
     fn is_plain(&self, material: &Material, program: &Program) -> bool {

@@ -19,13 +19,39 @@ pub struct Program {
     pub subdivision: Option<f32>,
     /// `q3map_globalTexture`: the compiler leaves whole repeats in texture coordinates.
     pub has_global_texture: bool,
+    /// What the compiler does to each vertex's alpha, which starts as 1.
+    pub alpha_mods: Vec<AlphaMod>,
 }
 
 impl Program {
     pub const MAX_PASSES: usize = 8;
     pub const MAX_DEFORMS: usize = 3;
+    pub const MAX_ALPHA_MODS: usize = 3;
     pub const PORTAL_SORT: f32 = 1.0;
     pub const OPAQUE_SORT: f32 = 3.0;
+
+    /// As it is drawn in a map whose compiler did not read its script.
+    pub fn unknown_to_compiler(&self) -> Self {
+        Self {
+            subdivision: None,
+            has_global_texture: false,
+            alpha_mods: Vec::new(),
+            ..self.clone()
+        }
+    }
+}
+
+/// A `q3map_alphaMod`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AlphaMod {
+    Set(f32),
+    Scale(f32),
+    /// Scales by the normal's dot product with `direction`, or by its square. `range` is stretched to 0 to 1.
+    Slope {
+        direction: Vec3,
+        is_squared: bool,
+        range: [f32; 2],
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -105,6 +131,8 @@ pub enum AlphaGen {
     Identity,
     Constant(f32),
     Wave(Wave),
+    Vertex,
+    OneMinusVertex,
     LightingSpecular,
     /// Reaches 1 at this distance from the eye.
     Portal(f32),

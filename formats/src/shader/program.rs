@@ -5,8 +5,8 @@ use glam::{Affine2, Vec2, Vec3};
 use super::directive::{Directive, directives};
 use crate::material::blocks::Token;
 use crate::material::program::{
-    AlphaFunc, AlphaGen, ColourGen, CoordinateGen, Deform, Factor, Fog, Modifier, Pass, Program,
-    Source, Wave, WaveShape,
+    AlphaFunc, AlphaGen, AlphaMod, ColourGen, CoordinateGen, Deform, Factor, Fog, Modifier, Pass,
+    Program, Source, Wave, WaveShape,
 };
 
 const SKY_SORT: f32 = 2.0;
@@ -51,6 +51,9 @@ impl ProgramReader {
             "tesssize" | "q3map_tesssize" => {
                 let [step] = directive.numbers(1);
                 program.subdivision = (step >= 1.0).then_some(step);
+            }
+            "q3map_alphamod" if program.alpha_mods.len() < Program::MAX_ALPHA_MODS => {
+                program.alpha_mods.extend(alpha_mod(directive));
             }
             "q3map_globaltexture" => program.has_global_texture = true,
             "implicitmap" | "implicitmask" | "implicitblend" | "diffusemap" => {
@@ -123,6 +126,21 @@ fn deform(directive: &Directive<'_>) -> Option<Deform> {
     })
 }
 
+fn alpha_mod(directive: &Directive<'_>) -> Option<AlphaMod> {
+    let [x, y, z, low, high] = directive.numbers(2);
+    let slope =
+        |is_squared, range| AlphaMod::Slope { direction: Vec3::new(x, y, z), is_squared, range };
+    Some(match directive.lower(1).as_str() {
+        "set" | "const" => AlphaMod::Set(x),
+        "scale" => AlphaMod::Scale(x),
+        "dotproduct" => slope(false, [0.0, 1.0]),
+        "dotproduct2" => slope(true, [0.0, 1.0]),
+        "dotproductscale" if low != high => slope(false, [low, high]),
+        "dotproduct2scale" if low != high => slope(true, [low, high]),
+        _ => return None,
+    })
+}
+
 /// `start` is the word that names its shape.
 fn wave(directive: &Directive<'_>, start: usize) -> Wave {
     let shape = match directive.lower(start).as_str() {
@@ -140,6 +158,7 @@ fn wave(directive: &Directive<'_>, start: usize) -> Wave {
 fn pass(words: &[Token<'_>]) -> Option<Pass> {
     let mut pass = Pass::default();
     let mut source = None;
+    let mut usual_alpha = AlphaGen::Identity;
     for directive in directives(words) {
         match (directive.lower(0).as_str(), directive.lower(1).as_str()) {
             ("stage" | "blend" | "diffusemap", _) => return None,
@@ -162,7 +181,10 @@ fn pass(words: &[Token<'_>]) -> Option<Pass> {
             ("alphafunc", "ge128") => pass.alpha_func = Some(AlphaFunc::AtLeastHalf),
             ("depthwrite", _) => pass.writes_depth = true,
             ("depthfunc", test) => pass.needs_equal_depth = test == "equal",
-            ("rgbgen", _) => pass.colour = colour_gen(&directive),
+            ("rgbgen", kind) => {
+                pass.colour = colour_gen(&directive);
+                usual_alpha = if kind == "vertex" { AlphaGen::Vertex } else { AlphaGen::Identity };
+            }
             ("alphagen", _) => pass.alpha = alpha_gen(&directive),
             ("tcgen" | "texgen", _) => pass.coordinates = coordinate_gen(&directive),
             ("tcmod", _) if pass.modifiers.len() < Pass::MAX_MODIFIERS => {
@@ -170,6 +192,9 @@ fn pass(words: &[Token<'_>]) -> Option<Pass> {
             }
             _ => {}
         }
+    }
+    if pass.alpha == AlphaGen::Identity {
+        pass.alpha = usual_alpha;
     }
     let writes_depth = pass.writes_depth || pass.blend.is_none();
     Some(Pass { source: source?, writes_depth, ..pass })
@@ -215,13 +240,15 @@ fn colour_gen(directive: &Directive<'_>) -> ColourGen {
     }
 }
 
-/// Every vertex is taken to be opaque.
 fn alpha_gen(directive: &Directive<'_>) -> AlphaGen {
     let [number] = directive.numbers(2);
     match directive.lower(1).as_str() {
         "wave" => AlphaGen::Wave(wave(directive, 2)),
         "const" => AlphaGen::Constant(number),
-        "entity" | "oneminusvertex" => AlphaGen::Constant(0.0),
+        "entity" => AlphaGen::Constant(0.0),
+        "oneminusentity" => AlphaGen::Constant(1.0),
+        "vertex" => AlphaGen::Vertex,
+        "oneminusvertex" => AlphaGen::OneMinusVertex,
         "lightingspecular" => AlphaGen::LightingSpecular,
         "portal" if directive.word(2).is_empty() => AlphaGen::Portal(DEFAULT_PORTAL_RANGE),
         "portal" => AlphaGen::Portal(number),

@@ -26,6 +26,12 @@ struct Deform {
     offset: vec4f,
 }
 
+struct AlphaMod {
+    direction: vec3f,
+    is_squared: f32,
+    terms: vec4f,
+}
+
 struct Stage {
     colour: vec4f,
     vectors: array<vec4f, 2>,
@@ -43,7 +49,9 @@ struct Stage {
     cloud_height: f32,
     is_model: u32,
     is_solid: u32,
-    padding: array<vec4u, 7>,
+    alpha_mod_count: u32,
+    padding: vec4u,
+    alpha_mods: array<AlphaMod, 3>,
     modifiers: array<Modifier, 4>,
     deforms: array<Deform, 3>,
 }
@@ -103,10 +111,22 @@ fn modified(start: vec2f, position: vec3f) -> vec2f {
     return uv;
 }
 
+fn vertex_alpha(normal: vec3f) -> f32 {
+    var alpha = 1.0;
+    for (var index = 0u; index < stage.alpha_mod_count; index++) {
+        let change = stage.alpha_mods[index];
+        let slope = dot(normal, change.direction);
+        let term = select(slope, slope * slope, change.is_squared != 0.0);
+        alpha = saturate(alpha * (term * change.terms.x + change.terms.y) + change.terms.z);
+    }
+    return alpha;
+}
+
 @vertex
 fn pass_vertex(in: StagedVertex, placement: Placement) -> PassPoint {
     var eye_position = place(placement, vec4f(in.position, 1.0));
     var normal = direction_of(place(placement, vec4f(in.normal, 0.0)));
+    let own_alpha = vertex_alpha(select(in.normal, normal, stage.is_model != 0u));
     // Where the compiled map has the vertex.
     var position = select(in.position, eye_position + view.eye, stage.is_model != 0u);
     for (var index = 0u; index < stage.deform_count; index++) {
@@ -157,6 +177,8 @@ fn pass_vertex(in: StagedVertex, placement: Placement) -> PassPoint {
         alpha = shine * shine * shine * shine;
     } else if stage.alpha_gen == 2u {
         alpha = saturate(length(eye_position) / stage.portal_range);
+    } else if stage.alpha_gen != 0u {
+        alpha = select(1.0 - own_alpha, own_alpha, stage.alpha_gen == 3u);
     }
     return PassPoint(view.clip_from_eye * vec4f(eye_position, 1.0), modified(uv, position), vec4f(rgb, alpha),
         eye_position, normal, placement.colour, in.luxel, vec4f(in.limits));

@@ -91,21 +91,24 @@ impl Welcome {
         let area =
             egui::Area::new(egui::Id::unique("hint")).pivot(Align2::CENTER_BOTTOM).fade_in(false);
         // Above the card that tells of the light.
-        area.fixed_pos(rect.center_bottom() - egui::vec2(0.0, GAP * 4.0 + ROW_HEIGHT)).show(ui.ctx(), |ui| {
-            cx.theme.card().show(ui, |ui| {
-                ui.horizontal(|ui| {
-                    let fitting = ((rect.width() / HINT_STEP_WIDTH) as usize).max(1);
-                    for (keys, effect) in steps.into_iter().take(fitting) {
-                        ui.add_space(GAP / 2.0);
-                        ui.label(RichText::new(keys).color(cx.theme.accent));
-                        ui.label(effect);
-                    }
-                    if widgets::icon_button(ui, ICON_CLOSE, "Close the hint").clicked() {
-                        self.has_hint = false;
-                    }
+        area.fixed_pos(rect.center_bottom() - egui::vec2(0.0, GAP * 4.0 + ROW_HEIGHT)).show(
+            ui.ctx(),
+            |ui| {
+                cx.theme.card().show(ui, |ui| {
+                    ui.horizontal(|ui| {
+                        let fitting = ((rect.width() / HINT_STEP_WIDTH) as usize).max(1);
+                        for (keys, effect) in steps.into_iter().take(fitting) {
+                            ui.add_space(GAP / 2.0);
+                            ui.label(RichText::new(keys).color(cx.theme.accent));
+                            ui.label(effect);
+                        }
+                        if widgets::icon_button(ui, ICON_CLOSE, "Close the hint").clicked() {
+                            self.has_hint = false;
+                        }
+                    });
                 });
-            });
-        });
+            },
+        );
     }
 }
 

@@ -64,6 +64,10 @@ fn stages_blend_by_their_factors_colours_and_alpha_tests() {
     let over = |words, seconds, wanted| {
         (format!("{BASE} {{ map textures/t/rust; {words} }}"), seconds, wanted)
     };
+    let blended = |change, alpha, wanted| {
+        let white = format!("{{ map $whiteimage; blendFunc blend; alphaGen {alpha} }}");
+        (format!("q3map_alphaMod {change} {BASE} {white}"), 0.0, wanted)
+    };
     check(&[
         over("blendFunc add", 0.0, [255, 228, 178]),
         over("blendFunc filter", 0.0, [100, 50, 25]),
@@ -75,6 +79,9 @@ fn stages_blend_by_their_factors_colours_and_alpha_tests() {
         over("blendFunc blend; alphaGen wave square 0.5 0.5 0 1", 0.75, [128; 3]),
         // The floor's corners are 75.2 from the eye.
         over("blendFunc blend; alphaGen portal 150.4", 0.0, [137, 124, 118]),
+        blended("dotproduct2 ( 0 0 0.5 )", "vertex", [160; 3]),
+        blended("dotproductScale ( 0 0 0.5 0.25 1.25 )", "oneMinusVertex", [223; 3]),
+        blended("set 0.5; q3map_alphaMod scale 1.5", "vertex", [223; 3]),
         over("alphaFunc GE128", 0.0, [128; 3]),
         over("alphaFunc LT128", 0.0, RUST),
         over("alphaFunc GT0; alphaGen const 0", 0.0, [128; 3]),
