@@ -6,9 +6,9 @@ use std::sync::Arc;
 use crate::definitions::Definitions;
 use crate::files::{AssetError, Files, file_name};
 use crate::layout::MaterialStyle;
-use crate::materials::{Materials, NO_MATERIAL};
+use crate::materials::{Materials, NO_MATERIAL, tool_name};
 use crate::models::Models;
-use crate::profile::Profile;
+use crate::profile::{Profile, ToolMaterials};
 
 const STAND_IN_MATERIAL: &str = "textures/jamb/stone_blocks";
 
@@ -38,6 +38,14 @@ impl Game {
             .map_err(|error| AssetError::Definitions(error.to_string()))?;
         profile.learn_classes(definitions.classes());
         profile.learn_player_starts(definitions.classes());
+        if profile.assets.style == MaterialStyle::Image {
+            let ToolMaterials { origin, clip, trigger, caulk, .. } = &mut profile.tool_materials;
+            for name in [origin, clip, trigger, caulk] {
+                if let Some(found) = tool_name(&files, &profile.assets, name) {
+                    *name = found;
+                }
+            }
+        }
         let tools = &profile.tool_materials;
         let tool_names = [
             (tools.origin.as_str(), "origin"),

@@ -6,6 +6,7 @@ use jamb_formats::image::ImageKind;
 
 use super::picture::Picture;
 use crate::files::{Files, file_name, split_extension};
+use crate::glob::matches_material;
 use crate::layout::AssetLayout;
 
 /// What TrenchBroom writes on a face that has no material, and importers know for that.
@@ -41,6 +42,13 @@ fn is_companion(name: &str, all: &HashSet<String>) -> bool {
     let own_folder = base.rsplit_once('/').filter(|&(folder, last)| file_name(folder) == last);
     COMPANION_ENDINGS.contains(&ending)
         && (all.contains(base) || own_folder.is_some_and(|(folder, _)| all.contains(folder)))
+}
+
+/// A tool's name as the project has it. Like a tag's pattern, one with no slash fits in any folder.
+pub(crate) fn tool_name(files: &Files, layout: &AssetLayout, name: &str) -> Option<String> {
+    let mut fitting = names(files, layout);
+    fitting.retain(|own| !name.is_empty() && matches_material(name, own));
+    fitting.into_iter().min_by_key(|own| own.len()).map(str::to_owned)
 }
 
 /// A label for an image that the game reads and Jamb does not, such as an EXR.

@@ -24,6 +24,7 @@ pub use jamb_formats::material::{Blend, Sides, SurfaceFlags, expression, light, 
 use jamb_formats::model::Texture;
 
 pub use self::images::NO_MATERIAL;
+pub(crate) use self::images::tool_name;
 use self::material::AlphaUse;
 pub use self::material::{Material, SKY_FACES};
 pub(crate) use self::name::key_of;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use jamb_formats::defs::ScaleRule;
-use jamb_formats::game_config::{GameConfig, TagMatch};
+use jamb_formats::game_config::{GameConfig, Tag, TagMatch};
 use jamb_formats::map::Dialect;
 use toml::{Table, Value};
 
@@ -56,6 +56,9 @@ pub(super) fn to_profile_text(config: &GameConfig) -> String {
     set(&mut profile, &["assets", "excludes"], config.materials.excludes.clone());
     if let Some(scale) = config.texture_scale {
         set(&mut profile, &["default_texture_scale"], scale);
+    }
+    for tag in &config.tags {
+        add_filter(&mut profile, tag);
     }
     if known.is_none() {
         set_assets(&mut profile, config);
@@ -160,4 +163,29 @@ fn set_compiler(profile: &mut Table, config: &GameConfig) {
     {
         set(profile, &["origin_contents"], bit);
     }
+}
+
+/// Tags whose names come to the same word make one filter.
+fn add_filter(profile: &mut Table, tag: &Tag) {
+    let words = tag.name.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty());
+    let word = Vec::from_iter(words).join("-").to_lowercase();
+    let filter = table_at(profile, &["filters", if word.is_empty() { "tag" } else { &word }]);
+    set(filter, &["title"], tag.name.as_str());
+    if tag.is_transparent {
+        set(filter, &["see_through"], true);
+    }
+    let mut list = |key: &str, items: &[String]| {
+        let mut all = filter.get(key).and_then(Value::as_array).cloned().unwrap_or_default();
+        all.extend(items.iter().cloned().map(Value::from));
+        set(filter, &[key], all);
+    };
+    let (key, bits) = match &tag.matches {
+        TagMatch::Class { pattern, .. } => return list("classes", std::slice::from_ref(pattern)),
+        TagMatch::Material(pattern) => return list("materials", std::slice::from_ref(pattern)),
+        TagMatch::SurfaceParameters(words) => return list("surface_parameters", words),
+        TagMatch::ContentFlags(bits) => ("contents", bits),
+        TagMatch::SurfaceFlags(bits) => ("surface", bits),
+    };
+    let earlier = filter.get(key).and_then(Value::as_integer).unwrap_or(0);
+    set(filter, &[key], earlier | i64::from(*bits));
 }

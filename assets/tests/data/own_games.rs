@@ -17,17 +17,18 @@ fn game_in(root: &TempDir, project: &Project) -> Game {
 
 #[test]
 fn the_browser_has_the_games_images_without_their_companions() {
-    let images = ["moss", "moss/moss_ao", "lone_normal", "tin_rough", "tools/wall"];
+    let images = ["moss", "moss/moss_ao", "lone_normal", "tin_rough", "tools/wall", "dev/Skip"];
     let mut files = Vec::from_iter(images.map(|name| (format!("textures/{name}.tga"), tga(4))));
     files.extend(
         ["textures/sun.exr", "textures/icon.png", "ui/a.tga"].map(|it| (it.into(), tga(4))),
     );
     let root = folder(&Vec::from_iter(files.iter().map(|(path, bytes)| (&**path, bytes.clone()))));
     let game = game_in(&root, &GODOT);
-    let expected = "__TB_empty lone_normal moss skip sun tools/pivot tools/wall walls/Brick";
+    let expected = "__TB_empty dev/Skip lone_normal moss sun tools/pivot tools/wall walls/Brick";
     assert_eq!(game.materials.names().join(" "), expected);
     assert_eq!(game.default_material(), "lone_normal");
     assert!(game.materials.get("tools/wall").is_clip() && !game.materials.get("sun").is_missing());
+    assert_eq!(game.profile.tool_materials.caulk, "dev/Skip");
     for foreign in ["jamb/stone_blocks", "common/caulk"] {
         assert!(game.materials.get(foreign).is_missing(), "{foreign}");
     }
@@ -36,6 +37,8 @@ fn the_browser_has_the_games_images_without_their_companions() {
         Vec::from_iter(classes).join(" "),
         "area_kill Gate lamp player_spawn scenery shutter worldspawn"
     );
+    let zone = &game.profile.filters["kill-zone"];
+    assert!(zone.see_through && zone.takes_class("area_kill") && !zone.takes_class("Gate"));
 }
 
 #[test]

@@ -29,9 +29,6 @@ impl CompilerInput {
             return Ok(input);
         }
         let Ok(mut document) = Document::from_bytes(exported) else { return Ok(input) };
-        if !game.profile.has_compiler {
-            return Ok(input);
-        }
         // A pipe or a device has no folder to put a WAD in.
         if map_path.metadata().is_ok_and(|target| !target.is_file()) {
             return Ok(input);

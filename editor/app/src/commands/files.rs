@@ -4,7 +4,7 @@ use jamb_assets::profile::Profile;
 use jamb_tools::Outcome;
 use jamb_tools::command::{Arguments, Scope};
 
-use super::command::{Command, command, has_objects, optional_path, optional_word};
+use super::command::{Command, command, has_compiler, has_objects, optional_path, optional_word};
 use crate::action::{
     Action, AfterSave, BuildAction, EditAction, ExportAction, FileAction, GameAction, GameFor,
 };
@@ -55,7 +55,8 @@ pub(super) const EXPORT: &[Command] = &[
     Command::new("pack", "Pack…", |words| Ok(BuildAction::Pack(optional_path(words)?).into()))
         .help("Gathers the built map, and what it needs beyond the game's own data, into one archive for players.")
         .usage("[FILE]")
-        .menu("File"),
+        .menu("File")
+        .enabled_when(has_compiler),
     command!("recover", "Recover unsaved work…", FileAction::OfferRecovery)
         .help("Lists the maps that were unsaved when Jamb was killed or failed.")
         .menu("File"),

@@ -22,7 +22,7 @@ use crate::widgets;
 
 pub const DEFINITION_FILE: Wanted = Wanted::File(&["def", "ent", "fgd"]);
 const LIST_WIDTH: f32 = 230.0;
-const HEIGHT: f32 = 340.0;
+const HEIGHT: f32 = 460.0;
 
 /// Takes in a path that was picked.
 type AddPath = fn(&mut GameSetup, PathBuf) -> Outcome;
@@ -37,6 +37,8 @@ pub struct GameSetup {
     /// What is wrong with those of TrenchBroom's games that cannot be listed.
     faults: Vec<String>,
     chosen: usize,
+    /// The game that the list was last scrolled to.
+    in_view: Option<usize>,
     /// By profile name.
     settings: BTreeMap<String, GameSettings>,
     /// Why the last file that was picked could not be used.
@@ -64,6 +66,7 @@ impl GameSetup {
             games: Vec::new(),
             faults: Vec::new(),
             chosen: 0,
+            in_view: None,
             settings: settings.games.clone(),
             refusal: None,
         };
@@ -196,10 +199,11 @@ fn game_list(setup: &mut GameSetup, ui: &mut Ui) {
             true => (ICON_FOLDER, "Its data is on this computer"),
             false => (ICON_REMOVE, "Its data was not found"),
         };
-        if widgets::list_row(ui, icon, &profile.title, index == setup.chosen)
-            .on_hover_text(state)
-            .clicked()
-        {
+        let row = widgets::list_row(ui, icon, &profile.title, index == setup.chosen);
+        if index == setup.chosen && setup.in_view.replace(index) != Some(index) {
+            row.scroll_to_me_animation(None, egui::style::ScrollAnimation::none());
+        }
+        if row.on_hover_text(state).clicked() {
             setup.chosen = index;
             setup.refusal = None;
         }
@@ -222,7 +226,7 @@ fn details(setup: &mut GameSetup, cx: &Context, ui: &mut Ui) {
             format!("Hinged doors are {class}, which needs a mod: the stock game has none")
         }
         Ok((class, _)) => format!("Hinged doors are {class}"),
-        Err(_) if profile.body.is_some() => "Door > This class is a door gives it doors".into(),
+        Err(_) if profile.body.is_some() => "None of its classes is a hinged door yet".into(),
         Err(_) => "It has no hinged door".into(),
     };
     match &profile.config {

@@ -129,10 +129,14 @@ fn first_text(profile: &Profile, path: &Path) -> String {
         (Some(file), _) => path_from(&path.with_file_name(""), file),
         (None, _) => profile.name.clone(),
     };
-    format!(
-        "# What Jamb knows of this game's doors and player.\nextends = {}\n",
-        toml::Value::from(extends)
-    )
+    let extends = toml::Value::from(extends);
+    let mut text = format!("# What Jamb knows of this game's doors and player.\nextends = {extends}\n");
+    // Without a configuration, the game would be called after the file.
+    if let (None, Some(folder)) = (&profile.config, path.parent().and_then(Path::file_name)) {
+        let name = toml::Value::from(folder.to_string_lossy().replace(char::is_control, " "));
+        text += &format!("name = {name}\nheader_names = [{name}]\n");
+    }
+    text
 }
 
 /// The whole path, if the two share no folder but the root.

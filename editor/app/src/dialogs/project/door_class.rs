@@ -23,7 +23,7 @@ const VALUE_FIELD_WIDTH: f32 = 50.0;
 const USUAL_CLASS: &str = "func_door";
 
 #[rustfmt::skip]
-const PIVOTS: [(Pivot, &str); 8] = [
+const PIVOTS: [(Pivot, &str); 9] = [
     (Pivot::OriginBrushesOrCentre, "func_godot: the origin brush, else the centre"),
     (Pivot::FirstOriginBrushOrKey, "bevy_trenchbroom: the origin brush, else the origin key"),
     (Pivot::KeyOrCentre, "func_godot, Absolute: the origin key"),
@@ -32,6 +32,7 @@ const PIVOTS: [(Pivot, &str); 8] = [
     (Pivot::LowestCorner, "func_godot, Bounds Mins: the lowest corner"),
     (Pivot::HighestCorner, "func_godot, Bounds Maxs: the highest corner"),
     (Pivot::MeanOfCorners, "func_godot, Averaged: the mean of the corners"),
+    (Pivot::OriginBrush, "A map compiler: the last origin brush"),
 ];
 
 pub struct DoorClass {
