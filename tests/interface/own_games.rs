@@ -137,3 +137,63 @@ fn the_set_up_takes_a_configuration_and_a_format_and_the_build_is_gone() {
     desk.press("F7");
     assert!(!desk.has("Presets and programs…") && !desk.app().map().builds.is_running());
 }
+
+/// The slide of the first mover, and the milliseconds that it takes.
+fn slide(desk: &Desk) -> ([f32; 3], i32) {
+    let mover = level(desk).movers[0].clone();
+    let slide = mover.ends[1].position - mover.ends[0].position;
+    (slide.round().to_array(), mover.duration_ms)
+}
+
+#[test]
+fn a_sliding_class_moves_by_its_offset_at_its_metres_a_second() {
+    let mut desk = desk_of(&GODOT);
+    desk.run("door class shutter");
+    desk.click("Unit of the speed");
+    desk.click("metres a second");
+    save_dialog(&mut desk);
+    desk.run("door -32 0 0 32 16 96");
+    assert_eq!((desk.key("classname"), desk.key("slide")), (Some("shutter"), Some("-56 0 0")));
+    assert_eq!(slide(&desk), ([-56.0, 0.0, 0.0], 875));
+    desk.fill("Seconds to travel", "0.5");
+    assert_eq!(desk.key("speed"), Some("3.5"));
+    desk.run("rotate z 90");
+    assert_eq!(slide(&desk), ([0.0, -56.0, 0.0], 500));
+    desk.run("unset slide");
+    assert_eq!(slide(&desk).0, [0.0, 0.0, 64.0]);
+}
+
+#[test]
+fn a_bevy_door_slides_by_a_key_that_does_not_turn_it() {
+    let mut desk = desk_of(&BEVY);
+    desk.run("door class");
+    desk.click("Slides");
+    desk.click("What the slide key holds");
+    desk.click("holds a yaw, or -1 for up and -2 for down");
+    desk.type_into("Slide key", "angle");
+    desk.click("Save");
+    assert!(desk.app().dialog_title().is_some() && !desk.path("game/jamb.toml").exists());
+    desk.type_into("Slide key", "heading");
+    save_dialog(&mut desk);
+    desk.run("door -64 0 0 64 16 96 double");
+    assert_eq!((desk.key("heading"), level(&desk).entities.len()), (Some("180"), 3));
+    desk.run("rotate z 90");
+    assert!(desk.key("heading") == Some("270") && !desk.text().contains("angle"));
+    assert!(slide(&desk).0[1] < -60.0);
+}
+
+#[test]
+fn a_tag_is_a_filter() {
+    let mut desk = desk_of(&GODOT);
+    for line in ["box -64 -64 0 64 -48 128", "make area_kill", "select none"] {
+        desk.run(line);
+    }
+    desk.click("Filters");
+    desk.click("Kill zone");
+    desk.press("Escape");
+    desk.click_at([0.0, -64.0, 80.0]);
+    assert_eq!(desk.key("classname"), Some("worldspawn"));
+    desk.run("filter kill-zone");
+    desk.click_at([8.0, -64.0, 64.0]);
+    assert_eq!(desk.key("classname"), Some("area_kill"));
+}

@@ -27,8 +27,14 @@ pub(super) fn read(reader: &mut Reader, profile: &Profile, warnings: &mut Vec<Wa
     }
 }
 
-/// Has a new entity state every default, where the configuration asks for that.
+/// Has a new entity state its slide, which must turn with it, and where the configuration asks
+/// for that, every default.
 pub(super) fn add_default_keys(class: &mut EntityClass, profile: &Profile) {
+    if let Some(mover) = profile.mover(&class.name)
+        && let Some((key, default)) = mover.aim_key().zip(mover.slide_default.clone())
+    {
+        class.initial_keys.push((key.to_owned(), default));
+    }
     if !profile.config.as_ref().is_some_and(|config| config.sets_default_keys) {
         return;
     }

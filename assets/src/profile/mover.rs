@@ -49,6 +49,8 @@ pub struct MoverClass {
     pub direction_key: Option<String>,
     /// A key that gives the whole slide as a vector, such as `translate`.
     pub slide_key: Option<String>,
+    /// What the key for its slide or its direction holds where a map leaves it out.
+    pub slide_default: Option<String>,
     /// Degrees that a hinged door turns, about the axis that its flags choose.
     pub swing: Option<NumberKey>,
     /// In place of `swing`: a key that holds the turn in pitch, yaw and roll.
@@ -234,6 +236,12 @@ impl MoverClass {
     pub fn idle_bits<'a>(&self, keys: &impl Fn(&str) -> Option<&'a str>) -> u32 {
         let working = self.flags.iter().filter(|flag| !flag.does.is_empty());
         working.fold(spawnflags(keys), |bits, flag| bits & !flag.mask)
+    }
+
+    /// The key that gives its slide, or the direction of that.
+    pub fn aim_key(&self) -> Option<&str> {
+        let plain = (self.angle_keys == AngleKeys::Direction).then_some("angle");
+        self.slide_key.as_deref().or(self.direction_key.as_deref()).or(plain)
     }
 
     pub fn is_door(&self) -> bool {

@@ -33,7 +33,7 @@ pub fn fit_door(
     let plans = doorway.leaves(edit.game, style)?;
     if doorway.opens_onto_void && style.has_room_behind {
         add_room(edit, doorway, material)?;
-    } else if doorway.opens_onto_void {
+    } else if doorway.opens_onto_void && edit.game.profile.has_compiler {
         edit.note(
             "nothing is behind this door, so the map leaks: build there, or tick \"Room behind\"",
         );
@@ -98,6 +98,9 @@ fn pair(
 ) -> Outcome {
     let has_teams = !edit.game.profile.links.team_keys.is_empty();
     match motion {
+        _ if !has_teams && edit.game.profile.body.is_some() => {
+            edit.note("each leaf opens by itself, unless the game's own code joins them");
+        }
         LeafMotion::Swing(swing) if class.rules.away == Away::FirstLeaf && swing.axis.z == 0.0 => {
             edit.note(
                 "each leaf opens by itself, since this game turns a team's other leaves only about Z",

@@ -72,6 +72,11 @@ impl DoorStyle {
             return Ok(game.profile.hinged_class()?);
         }
         let class = game.profile.sliding_class();
+        if class.is_none() && game.profile.body.is_some() {
+            let kind = if game.profile.hinged_door.is_some() { "sliding door" } else { "door" };
+            let advice = "choose one with Door > This class is a door";
+            return Err(format!("no class of this game is a {kind} yet: {advice}").into());
+        }
         class.ok_or_else(|| format!("{} has no sliding door", game.profile.title).into())
     }
 }

@@ -64,7 +64,9 @@ pub fn set_detail(edit: &mut Edit<'_>, is_detail: bool) -> Outcome {
         let advice = "make the brushes an entity, such as func_detail";
         return Err(format!("this map's format has no detail flag: {advice}").into());
     }
-    if !edit.game.profile.has_compiler && !edit.game.profile.face_flags.contents.contains_key("detail") {
+    if !edit.game.profile.has_compiler
+        && !edit.game.profile.face_flags.contents.contains_key("detail")
+    {
         return Err(format!("{} has no detail flag", edit.game.profile.title).into());
     }
     edit.selected_brushes()?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 use jamb_assets::profile::{
     AngleKeys, Effect, MoverClass, MoverKind, NegativeSpeed, NumberKey, OpenedBy, Profile,
-    Reversal, Shots, SpeedUnit, StartOpen, Swing, TrainAnchor, WhenOpen, read_vector,
+    Reversal, Shots, SpeedUnit, StartOpen, Swing, TrainAnchor, WhenOpen, read_number, read_vector,
 };
 
 use super::entity::LevelEntity;
@@ -287,7 +287,10 @@ pub(crate) fn direction_of(angles: Vec3) -> Vec3 {
 
 /// The way that a slider's angles, or its direction key, send it.
 pub(crate) fn stated_direction(entity: &LevelEntity, class: &MoverClass) -> Vec3 {
-    let yaw = class.direction_key.as_ref().and_then(|key| entity.number(key));
+    let mut yaw = class.direction_key.as_ref().and_then(|key| entity.number(key));
+    if class.aim_key().is_some_and(|key| entity.value(key).is_none()) {
+        yaw = class.slide_default.as_deref().map(|text| read_number(text) as f32);
+    }
     direction_of(yaw.map_or_else(|| entity.angles(), |yaw| Vec3::Y * yaw))
 }
 
@@ -298,7 +301,8 @@ fn slide_of(entity: &LevelEntity, class: &MoverClass, lip: f32) -> (Vec3, f32) {
         let distance = direction.abs().dot(entity.local_bounds.size()) - lip;
         return (direction * distance, distance.abs());
     }
-    let stated = class.slide_key.as_ref().and_then(|key| entity.value(key).map(read_vector));
+    let stated = class.slide_key.as_ref().and_then(|key| entity.value(key));
+    let stated = stated.or(class.slide_default.as_deref()).map(read_vector);
     let slide = stated.unwrap_or(DVec3::ZERO).as_vec3();
     (slide, slide.length())
 }

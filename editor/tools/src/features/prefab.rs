@@ -123,6 +123,10 @@ fn add_narrow_door(editor: &mut Editor) -> Outcome {
 }
 
 fn add_mover(editor: &mut Editor, corners: Corners, class: &str, keys: &[(&str, &str)]) -> Outcome {
+    // A class of the same name in the user's own game need not read these keys.
+    if editor.game().profile.body.is_some() {
+        return Err("this prefab is for a game of the Quake family".into());
+    }
     add_box(editor, corners)?;
     editor.edit("Make entity", |edit| {
         edit::make_entity(edit, class)?;

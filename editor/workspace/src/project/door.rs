@@ -258,7 +258,7 @@ impl DoorDeclaration {
     }
 
     /// Into its `[movers.CLASS]` table, whose other keys stay.
-    pub(super) fn write(&self, mover: &mut dyn TableLike, units_per_metre: f64) {
+    pub(super) fn write(&self, mover: &mut dyn TableLike, game: &Game) {
         let is_direction = self.has_slide(SlideSource::Direction);
         let kind = if self.is_hinged { "hinged-door" } else { "sliding-door" };
         put(mover, "kind", Some(kind.into()));
@@ -276,10 +276,13 @@ impl DoorDeclaration {
         let slide_key = |is_read: bool| is_read.then(|| self.slide_key.as_str().into());
         put(mover, "slide_key", slide_key(self.has_slide(SlideSource::Offset)));
         put(mover, "direction_key", slide_key(is_direction && self.slide_key != "angle"));
+        let defined = Self::definition(game, &self.class).and_then(|it| it.key(&self.slide_key));
+        let default = defined.and_then(|key| key.default.as_deref()).filter(|it| !it.is_empty());
+        put(mover, "slide_default", if self.is_hinged { None } else { default.map(Into::into) });
         put(mover, "lip", if is_direction { self.lip.value(true) } else { None });
         put(mover, "speed", self.speed.value(false));
         put(mover, "wait", self.wait.value(true));
-        self.write_rules(table_in(mover, "rules", true), units_per_metre);
+        self.write_rules(table_in(mover, "rules", true), game.profile.units_per_metre);
     }
 
     fn write_rules(&self, rules: &mut dyn TableLike, units_per_metre: f64) {

@@ -14,7 +14,8 @@ use crate::SaveError;
 use crate::save::{real_path, refuse_foreign_link, save_atomically};
 
 /// The keys that name what the door tools make, each with its kind of class.
-const TOOL_CLASSES: [(&str, MoverKind); 1] = [("hinged_door", MoverKind::HingedDoor)];
+const TOOL_CLASSES: [(&str, MoverKind); 2] =
+    [("hinged_door", MoverKind::HingedDoor), ("sliding_door", MoverKind::SlidingDoor)];
 
 pub enum ProfileChange {
     Door(Box<DoorDeclaration>),
@@ -69,7 +70,7 @@ pub fn change_profile(
             door.check(game)?;
             let name = name_in_profile(&game.profile, &door.class);
             let movers = table_in(document.as_table_mut(), "movers", false);
-            door.write(table_in(movers, name, false), game.profile.units_per_metre);
+            door.write(table_in(movers, name, false), game);
             let kind = if door.is_hinged { MoverKind::HingedDoor } else { MoverKind::SlidingDoor };
             choose_tool_classes(&mut document, &game.profile, &door.class, Some(kind));
         }
@@ -130,7 +131,8 @@ fn first_text(profile: &Profile, path: &Path) -> String {
         (None, _) => profile.name.clone(),
     };
     let extends = toml::Value::from(extends);
-    let mut text = format!("# What Jamb knows of this game's doors and player.\nextends = {extends}\n");
+    let mut text =
+        format!("# What Jamb knows of this game's doors and player.\nextends = {extends}\n");
     // Without a configuration, the game would be called after the file.
     if let (None, Some(folder)) = (&profile.config, path.parent().and_then(Path::file_name)) {
         let name = toml::Value::from(folder.to_string_lossy().replace(char::is_control, " "));

@@ -128,7 +128,7 @@ impl Card<'_> {
 
     fn shadow(&self, cx: &Context, ui: &mut Ui) {
         // The key is q3map2's.
-        if !cx.document().dialect().is_idtech3() {
+        if !cx.document().dialect().is_idtech3() || !cx.map.game().profile.has_compiler {
             return;
         }
         let mut casts = cx.document()[self.door.id].number(SHADOW_KEY).is_some_and(|it| it != 0.0);
