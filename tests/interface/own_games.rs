@@ -179,7 +179,7 @@ fn a_bevy_door_slides_by_a_key_that_does_not_turn_it() {
     assert_eq!((desk.key("heading"), level(&desk).entities.len()), (Some("180"), 3));
     desk.run("rotate z 90");
     assert!(desk.key("heading") == Some("270") && !desk.text().contains("angle"));
-    assert!(slide(&desk).0[1] < -60.0);
+    assert_eq!(slide(&desk).0, [0.0, -64.0, 0.0]);
 }
 
 #[test]

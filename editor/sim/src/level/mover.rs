@@ -166,7 +166,12 @@ impl Mover {
                 mover.time_move();
             }
             MoverKind::HingedDoor | MoverKind::SlidingDoor | MoverKind::Button => {
-                let (slide, length) = slide_of(entity, class, read(&class.lip));
+                let mut lip = read(&class.lip);
+                // Only the Quake engines measure a door by a box that is a unit larger all round.
+                if profile.body.is_some() {
+                    lip += 2.0 * stated_direction(entity, class).abs().element_sum();
+                }
+                let (slide, length) = slide_of(entity, class, lip);
                 mover.ends[1] =
                     Pose { position: rest.position + slide, angles: rest.angles + turn };
                 mover.travel = if turn == Vec3::ZERO { length } else { turn.length() };

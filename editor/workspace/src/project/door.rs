@@ -61,8 +61,10 @@ pub struct DoorDeclaration {
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum DoorFault {
-    #[error("a class's name is one word, and not worldspawn")]
+    #[error("a class's name is one word")]
     BadClass,
+    #[error("{0} is a part of the world, which stands still")]
+    WorldClass(String),
     #[error("{0} is a point entity, and a door is made of brushes")]
     PointClass(String),
     #[error("name the key for the {0}")]
@@ -89,6 +91,12 @@ impl DoorDeclaration {
             door.take_from(mover);
         }
         door
+    }
+
+    /// False for the classes whose brushes are a part of the world.
+    pub fn can_move(class: &str) -> bool {
+        let class = class.to_ascii_lowercase();
+        !(class == "worldspawn" || class == "func_group" || class.starts_with("func_detail"))
     }
 
     /// The class as the game's own files define it.
@@ -224,8 +232,11 @@ impl DoorDeclaration {
         let is_word = |text: &str| {
             !text.is_empty() && text.chars().all(|it| it.is_alphanumeric() || "_-.".contains(it))
         };
-        if !is_word(&self.class) || self.class.eq_ignore_ascii_case("worldspawn") {
+        if !is_word(&self.class) {
             return Err(DoorFault::BadClass);
+        }
+        if !Self::can_move(&self.class) {
+            return Err(DoorFault::WorldClass(self.class.clone()));
         }
         if game.definitions.class(&self.class).is_some_and(|it| it.kind == ClassKind::Point) {
             return Err(DoorFault::PointClass(self.class.clone()));

@@ -90,7 +90,7 @@ impl DoorClass {
 
 fn brush_classes(game: &Game) -> impl Iterator<Item = &str> {
     let classes = game.definitions.classes().iter().filter(|class| class.kind == ClassKind::Brush);
-    classes.map(|class| class.name.as_str()).filter(|name| *name != "worldspawn")
+    classes.map(|class| class.name.as_str()).filter(|name| DoorDeclaration::can_move(name))
 }
 
 /// A name that is typed, or picked from those that are known. Returns whether it changed.

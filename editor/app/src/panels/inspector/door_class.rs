@@ -2,6 +2,7 @@
 
 use egui::Ui;
 use jamb_assets::definitions::ClassKind;
+use jamb_workspace::project::DoorDeclaration;
 
 use crate::action::GameAction;
 use crate::context::Context;
@@ -10,8 +11,7 @@ pub fn show(cx: &Context, ui: &mut Ui, class: &str) {
     let game = cx.map.game();
     let definition = game.definitions.class(class);
     let is_point = definition.is_some_and(|it| it.kind == ClassKind::Point);
-    let is_editors = ["worldspawn", "func_group"].contains(&class);
-    if game.profile.body.is_none() || is_point || is_editors {
+    if game.profile.body.is_none() || is_point || !DoorDeclaration::can_move(class) {
         return;
     }
     let is_door = game.profile.mover(class).is_some();

@@ -203,6 +203,10 @@ fn draft(editor: &mut Editor, doorway: &Doorway, style: DoorStyle) -> Outcome {
 
 /// Games measure a leaf by its box, each in its own way, so a slanted one needs a lip of its own.
 fn set_lip(edit: &mut Edit<'_>, door: EntityId, distance: f64) -> Outcome {
+    let class = edit.game.profile.mover(edit.document[door].class());
+    if class.is_some_and(|class| class.lip.is_none() && class.slide_key.is_none()) {
+        return Ok(());
+    }
     let level = Level::excerpt(&edit.document, edit.game, [door]);
     let present = level.mover_summary(door).and_then(|mover| mover.motion.amount());
     if present.is_some_and(|present| (present - distance).abs() > NEAR_ENOUGH) {
