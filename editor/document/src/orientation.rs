@@ -35,23 +35,48 @@ impl Body {
     }
 }
 
+/// What a game makes of `angle` and `angles` together.
+#[derive(Clone, Copy)]
+enum StatedAngles {
+    /// Only `angle` counts.
+    Yaw(f64),
+    Whole(DVec3),
+}
+
+impl StatedAngles {
+    fn of(entity: &Entity, spelling: AngleSpelling) -> Option<Self> {
+        let yaw = entity.number("angle");
+        let angles =
+            if spelling == AngleSpelling::Rotation { None } else { entity.vector("angles") };
+        let (Some(yaw), Some(angles)) = (yaw, angles) else {
+            return yaw.map(Self::Yaw).or(angles.map(Self::Whole));
+        };
+        let is_yaw_later = entity.position("angle") > entity.position("angles");
+        Some(match spelling {
+            AngleSpelling::AngleSetsYaw if is_yaw_later && yaw >= 0.0 => {
+                Self::Whole(angles.with_y(yaw))
+            }
+            AngleSpelling::LaterWins | AngleSpelling::AngleSetsYaw if is_yaw_later => {
+                Self::Yaw(yaw)
+            }
+            _ => Self::Whole(angles),
+        })
+    }
+}
+
 /// A copy that has only one of `angle` and `angles`, holding what the game makes of the two.
 pub fn with_one_angle_key(game: &Game, entity: &Entity) -> Entity {
     let mut settled = entity.clone();
-    let (Some(yaw), Some(angles)) = (entity.number("angle"), entity.vector("angles")) else {
+    if entity.number("angle").is_none() || entity.vector("angles").is_none() {
         return settled;
-    };
-    let is_yaw_later = entity.position("angle") > entity.position("angles");
-    match ClassKeys::new(game, entity.class()).spelling() {
-        AngleSpelling::Rotation => settled.remove("angles"),
-        AngleSpelling::AngleSetsYaw if is_yaw_later && yaw >= 0.0 => {
-            settled.remove("angle");
-            settled.set_vector("angles", angles.with_y(yaw)).expect("numbers are plain text");
-        }
-        AngleSpelling::LaterWins | AngleSpelling::AngleSetsYaw if is_yaw_later => {
-            settled.remove("angles");
-        }
-        _ => settled.remove("angle"),
+    }
+    if let Some(StatedAngles::Whole(angles)) =
+        StatedAngles::of(entity, ClassKeys::new(game, entity.class()).spelling())
+    {
+        settled.remove("angle");
+        settled.set_vector("angles", angles).expect("numbers are plain text");
+    } else {
+        settled.remove("angles");
     }
     settled
 }
@@ -151,25 +176,18 @@ impl<'a> Orientation<'a> {
 
     /// Pitch, yaw and roll as the game ends up with them, if a key gives any.
     pub(crate) fn angles(&self, entity: &Entity) -> Option<DVec3> {
-        let angles = entity.vector("angles");
-        let yaw = entity.number("angle");
-        let is_yaw_later = entity.position("angle") > entity.position("angles");
-        match (self.spelling, yaw) {
-            (AngleSpelling::Rotation, _) => {
-                let matrix = entity.get("rotation").and_then(read_matrix);
-                matrix.map(angles_of_axes).or(yaw.map(|yaw| DVec3::Y * yaw))
-            }
-            (_, None) => angles,
-            (AngleSpelling::AnglesWins, Some(_)) if angles.is_some() => angles,
-            (_, Some(_)) if angles.is_some() && !is_yaw_later => angles,
-            (AngleSpelling::AngleSetsYaw, Some(yaw)) if yaw < 0.0 => {
-                Some(DVec3::X * if yaw.trunc() == UP { -90.0 } else { 90.0 })
-            }
-            (AngleSpelling::AngleSetsYaw, Some(yaw)) => {
-                Some(angles.unwrap_or_default().with_y(yaw))
-            }
-            (_, Some(yaw)) => Some(DVec3::Y * yaw),
+        if self.spelling == AngleSpelling::Rotation
+            && let Some(matrix) = entity.get("rotation").and_then(read_matrix)
+        {
+            return Some(angles_of_axes(matrix));
         }
+        Some(match StatedAngles::of(entity, self.spelling)? {
+            StatedAngles::Yaw(yaw) if self.spelling == AngleSpelling::AngleSetsYaw && yaw < 0.0 => {
+                DVec3::X * if yaw.trunc() == UP { -90.0 } else { 90.0 }
+            }
+            StatedAngles::Yaw(yaw) => DVec3::Y * yaw,
+            StatedAngles::Whole(angles) => angles,
+        })
     }
 
     /// The angles by which the game turns the entity itself, with a positive pitch downwards.
