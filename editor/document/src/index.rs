@@ -6,7 +6,7 @@ use glam::{DAffine3, DVec3};
 use jamb_assets::Game;
 use jamb_geometry::{Aabb, Axis, Ray, SpatialIndex};
 
-use crate::models::PlacedModel;
+use crate::models::{PlacedModel, changed_by_world};
 use crate::{Document, EntityId, FaceId, ObjectId, Shape, objects};
 
 #[derive(Clone, Debug)]
@@ -62,7 +62,8 @@ impl ObjectIndex {
 
     pub fn follow(&mut self, document: &Document, game: &Game) {
         let changes = document.changes_since(&self.document);
-        for &id in &changes.entities {
+        let restyled = changed_by_world(&self.document, document, game);
+        for &id in changes.entities.iter().chain(&restyled) {
             self.update_model(document, game, id);
         }
         for id in changes.objects() {

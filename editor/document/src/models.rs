@@ -11,6 +11,31 @@ use jamb_geometry::{Aabb, MaterialName, Ray};
 use crate::orientation::{Body, Orientation};
 use crate::{Document, Entity, EntityId};
 
+/// A model's expression reads a key of the worldspawn by this and the key's name.
+const WORLD_PREFIX: &str = "worldspawn_";
+
+/// The model that an entity shows in this map.
+pub fn chosen_model(document: &Document, game: &Game, entity: &Entity) -> Option<EntityModel> {
+    let keys = |key: &str| match key.strip_prefix(WORLD_PREFIX) {
+        Some(key) => document[document.world()].get(key),
+        None => entity.get(key),
+    };
+    EntityModel::of(game, entity.class(), &keys)
+}
+
+/// The entities that show another model because the worldspawn's keys have changed.
+pub fn changed_by_world(earlier: &Document, document: &Document, game: &Game) -> Vec<EntityId> {
+    let [old, new] = [earlier, document]
+        .map(|revision| revision[revision.world()].properties().iter())
+        .map(|properties| properties.map(|it| (it.key(), it.value())));
+    if old.eq(new) {
+        return Vec::new();
+    }
+    let differs =
+        |entity| chosen_model(earlier, game, entity) != chosen_model(document, game, entity);
+    document.entities().filter(|(_, entity)| differs(entity)).map(|(id, _)| id).collect()
+}
+
 pub fn world_from_model(entity: &Entity, orientation: &Orientation<'_>, scale: DVec3) -> DAffine3 {
     DAffine3::from_mat3_translation(
         orientation.axes(entity) * DMat3::from_diagonal(scale),
@@ -63,7 +88,7 @@ impl PlacedModel {
             return None;
         }
         let entity = &document[id];
-        let EntityModel { request, scale } = EntityModel::of(game, entity.class(), &entity.keys())?;
+        let EntityModel { request, scale } = chosen_model(document, game, entity)?;
         let model = game.models.load(&request).ok()?;
         let [min, max] = game.models.bounds(&request)?.map(|it| Vec3::from(it).as_dvec3());
         let orientation = Orientation::of(game, entity, Body::Point);

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DVec3};
 use jamb_assets::models::ModelRequest;
 use jamb_assets::{EntityModel, Game};
-use jamb_document::models::world_from_model;
+use jamb_document::models::{chosen_model, world_from_model};
 use jamb_document::orientation::{Body, Orientation};
 use jamb_document::{Document, EntityId, objects};
 use jamb_geometry::Aabb;
@@ -42,7 +42,7 @@ impl EntityVisual {
         let colour = class.map_or(UNKNOWN_CLASS, |class| Colour::from_unit(class.color));
         if document.is_point_entity(id) {
             let own_box = objects::class_bounds(game, entity.class());
-            let model = EntityModel::of(game, entity.class(), &entity.keys());
+            let model = chosen_model(document, game, entity);
             let orientation = Orientation::of(game, entity, Body::Point);
             let shows_facing =
                 orientation.is_stated(entity) || game.profile.is_player_start(entity.class());

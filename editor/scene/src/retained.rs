@@ -134,6 +134,7 @@ impl Retained {
             self.link_index.update(&self.game, id, earlier.entity(id), document.entity(id));
         }
         let mut entities: BTreeSet<EntityId> = changes.entities.iter().copied().collect();
+        entities.extend(jamb_document::models::changed_by_world(&earlier, document, &self.game));
         // An entity that lost a primitive has changed as much as one that gained it.
         for revision in [&earlier, document] {
             entities.extend(changes.primitives.iter().filter_map(|&id| revision.owner(id.into())));

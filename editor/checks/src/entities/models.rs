@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use jamb_assets::AssetError;
 use jamb_assets::models::{ModelRequest, Models};
-use jamb_assets::{AssetError, EntityModel};
 use jamb_document::EntityId;
+use jamb_document::models::chosen_model;
 
 use crate::wording::{count, folded};
 use crate::{Context, Problem};
@@ -29,7 +30,7 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
             uses.written.get_or_insert_with(|| path.replace('\\', "/"));
             uses.entities.push(id);
         }
-        if let Some(chosen) = EntityModel::of(game, entity.class(), &entity.keys()) {
+        if let Some(chosen) = chosen_model(context.document, game, entity) {
             let uses = models.entry(ModelRequest::new(chosen.request.path())).or_default();
             uses.entities.push(id);
         }
@@ -47,8 +48,12 @@ pub fn check(context: &Context<'_>, problems: &mut Vec<Problem>) {
             let uses = count(entities.len(), ["entity uses", "entities use"]);
             format!("The model {path} is missing. {uses} it.")
         } else if (extension.is_none() || Models::is_readable(path)) && !context.is_cancelled() {
-            match game.models.load(&request) {
-                Ok(_) | Err(AssetError::NotFound(_)) => return None,
+            let mut loaded = game.models.load(&request).map(drop);
+            if game.profile.has_scripts() {
+                loaded = loaded.and_then(|()| game.models.collision(path).map(drop));
+            }
+            match loaded {
+                Ok(()) | Err(AssetError::NotFound(_)) => return None,
                 Err(error) => format!("A model cannot be read: {error}"),
             }
         } else {

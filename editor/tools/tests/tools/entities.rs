@@ -1,6 +1,6 @@
 //! Keys, links, names and the handles on point entities.
 
-use jamb_document::{edit, hierarchy, values};
+use jamb_document::{edit, hierarchy, models, values};
 use jamb_tools::Notice;
 use jamb_tools::features::prefab::Prefab;
 
@@ -168,4 +168,19 @@ fn handles_follow_the_keys_that_a_light_is_really_aimed_by() {
     assert_eq!(mapper.workbench.overlay().handles[0].position.round(), point([64, 100, 0]));
     drag_handle(&mut mapper, 0, [64, 128, 0]);
     assert_eq!(mapper.entity(1).get("light_radius"), Some("128 50 50"));
+}
+
+#[test]
+fn quakes_keys_take_their_look_from_the_worldtype() {
+    for (worldtype, expected) in [(0, "w_s_key"), (1, "m_s_key"), (2, "b_s_key")] {
+        let mapper = Mapper::in_game("quake", "place item_key1 0 0 0");
+        let editor = &mapper.workbench.editor;
+        let mut document = editor.document().clone();
+        let value = worldtype.to_string();
+        document.update_entity(document.world(), |it| it.set("worldtype", &value)).unwrap();
+        let model = models::chosen_model(&document, editor.game(), mapper.entity(1)).unwrap();
+        assert_eq!(model.request.path(), format!("progs/{expected}.mdl"));
+        let changed = models::changed_by_world(editor.document(), &document, editor.game());
+        assert_eq!(changed.len(), usize::from(worldtype != 0));
+    }
 }

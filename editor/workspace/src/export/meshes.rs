@@ -4,7 +4,7 @@ use glam::{DAffine3, DVec2, DVec3, Vec2, Vec3};
 use jamb_assets::materials::Sides;
 use jamb_assets::models::{Format, ModelRequest};
 use jamb_assets::{EntityModel, Game};
-use jamb_document::models::{Remaps, is_drawn, world_from_model};
+use jamb_document::models::{Remaps, chosen_model, is_drawn, world_from_model};
 use jamb_document::objects::{drawn_pivot, texture_size};
 use jamb_document::orientation::{Body, Orientation};
 use jamb_document::{Document, EntityId, Shape};
@@ -114,8 +114,7 @@ impl PaintedModel {
             return None;
         }
         if document.is_point_entity(id) {
-            let EntityModel { request, scale } =
-                EntityModel::of(game, entity.class(), &entity.keys())?;
+            let EntityModel { request, scale } = chosen_model(document, game, entity)?;
             let orientation = Orientation::of(game, entity, Body::Point);
             return Some((painted(request), world_from_model(entity, &orientation, scale)));
         }
