@@ -4,18 +4,25 @@ use jamb_assets::profile::MoverKind;
 use jamb_sim::Motion;
 
 use super::subject::Subject;
+use crate::seal::Interior;
 use crate::sweep::{Surroundings, describe_obstacle};
 use crate::{Mark, Problem};
 
 /// A door that is stopped before this share of its way lets nobody through, so that is no fix.
 const USEFUL_SHARE: f64 = 0.6;
+const SEEN_WITHIN: f64 = 0.5;
 
 pub fn check(subject: &Subject<'_>) -> Option<Problem> {
     let context = subject.context;
     let id = subject.entity().id;
     let mover = subject.level.mover_summary(id)?;
     let map = Surroundings { document: context.document, game: context.game, index: context.index };
-    let clashes = map.travel_clashes(&mover);
+    let mut clashes = map.travel_clashes(&mover);
+    if !clashes.is_empty() {
+        // A leaf often slides out of the map, and nobody sees what it meets there.
+        let interior = Interior::of_space(map.document, map.game, context.bsp.clone());
+        clashes.retain(|clash| interior.contains(clash.point, SEEN_WITHIN));
+    }
     let first = clashes.first()?;
     let obstacle = describe_obstacle(map.document, map.game, first.obstacle);
     let verb = if mover.kind == MoverKind::Plat { "sinks through" } else { "runs into" };

@@ -86,7 +86,7 @@ impl Body {
 
     /// The parts of these faces that are inside it at a pose, or within `gap` of it, by face.
     fn cuts(&self, faces: &[Polygon], pose: &DAffine3, gap: f64) -> Vec<(usize, Polygon)> {
-        let region = self.bounds.grown(gap).transformed(pose);
+        let region = self.bounds.grown(gap.max(0.0)).transformed(pose);
         let drawn_from_world = pose.inverse();
         let mut cuts = Vec::new();
         for (index, face) in faces.iter().enumerate() {
@@ -95,7 +95,7 @@ impl Body {
             }
             let face: Polygon =
                 face.iter().map(|&it| drawn_from_world.transform_point3(it)).collect();
-            let near = Aabb::from_points(face.iter().copied()).grown(gap);
+            let near = Aabb::from_points(face.iter().copied()).grown(gap.max(0.0));
             for (_, planes) in self.parts.iter().filter(|(bounds, _)| bounds.intersects(near)) {
                 let grown = planes.iter().map(|it| Plane { distance: it.distance + gap, ..*it });
                 let cut = clipped(face.clone(), &Vec::from_iter(grown));
@@ -133,19 +133,19 @@ impl Surroundings<'_> {
     pub fn travel_clashes(&self, mover: &MoverSummary) -> Vec<TravelClash> {
         let body = Body::of(self.document, self.game, mover.id);
         let (Some(body), Some(first)) = (body, mover.legs.first()) else { return Vec::new() };
-        let mut mountings = BTreeSet::new();
+        let mut gap = MOUNTING_GAP;
         let mut lowest = f64::NEG_INFINITY;
         if let Motion::Lift { .. } = mover.motion {
             // A lift sinks into the floor, and only its deck must stay above that.
             let deck = deck_height(self.document, self.game, mover.id).unwrap_or(body.bounds.max.z);
             lowest =
                 first.world_from_drawn(1.0).transform_point3(DVec3::Z * deck).z + LEVEL_WITH_DECK;
-        } else {
-            let rest = first.world_from_drawn(0.0);
-            let near = self.scenery_in(body.bounds.grown(MOUNTING_GAP).transformed(&rest));
-            let touches = |it: &Obstacle| !body.cuts(&it.faces, &rest, MOUNTING_GAP).is_empty();
-            mountings.extend(near.into_iter().filter(touches).map(|it| it.id));
+            gap = -PROBE_DISTANCE;
         }
+        let rest = first.world_from_drawn(0.0);
+        let near = self.scenery_in(body.bounds.grown(MOUNTING_GAP).transformed(&rest));
+        let touches = |it: &Obstacle| !body.cuts(&it.faces, &rest, gap).is_empty();
+        let mountings: BTreeSet<_> = near.into_iter().filter(touches).map(|it| it.id).collect();
         let mut clashes = Vec::<TravelClash>::new();
         for (index, leg) in mover.legs.iter().enumerate().take(MOST_LEGS) {
             let steps = body.steps_on(leg);

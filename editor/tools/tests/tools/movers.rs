@@ -293,6 +293,17 @@ fn a_mover_may_go_into_its_mounting_but_not_into_what_stands_in_the_open() {
 }
 
 #[test]
+fn a_clash_outside_a_sealed_map_and_a_lifts_own_rail_are_not_listed() {
+    let room = "room -128 -128 0 128 128 128; place info_player_start 0 0 32";
+    let outside = "box 256 0 0 320 8 96; make func_door; box 360 -8 0 392 16 32";
+    assert!(clash_in(outside).is_some());
+    assert!(clash_in(&format!("{room}; {outside}")).is_none());
+    let lift = "box 0 0 120 64 64 128; make func_plat; set height 120";
+    assert!(clash_in(&format!("box 60 24 0 72 40 124; {lift}")).is_none());
+    assert!(clash_in(&format!("box 60 24 0 72 40 64; {lift}")).is_some());
+}
+
+#[test]
 fn the_fix_stops_a_mover_short_and_a_dragged_obstacle_shows_its_clash() {
     let lines = "box 0 0 0 64 8 96; make func_door; box 104 -8 0 136 16 32";
     let mut mapper = Mapper::new(&format!("{FLOOR}; {lines}"));
