@@ -1,9 +1,11 @@
 //! What an id Tech 4 entity without brushes collides with.
 
+use std::sync::Arc;
+
 use glam::{DMat3, DVec2, DVec3};
 
 use crate::game::Game;
-use crate::materials::SurfaceFlags;
+use crate::models::ClipMesh;
 use crate::profile::{axes_of_angles, read_number, read_vector};
 
 /// The game's limit for a cylinder, which has two corners for each side.
@@ -12,7 +14,7 @@ const MOST_SIDES: f64 = 16.0;
 #[derive(Clone, Debug, PartialEq)]
 pub struct ClipModel {
     /// About the entity's origin, before it is turned. Empty if its model is missing.
-    pub triangles: Vec<[DVec3; 3]>,
+    pub mesh: Arc<ClipMesh>,
     /// The world directions of its own X, Y and Z.
     pub axes: DMat3,
 }
@@ -35,20 +37,23 @@ impl ClipModel {
             (_, _, Some(size)) => Some([(size / -2.0).with_z(0.0), (size / 2.0).with_z(size.z)]),
             _ => None,
         };
-        let triangles = match (keys("clipmodel"), corners) {
-            (Some(path), _) => model_triangles(game, path),
-            _ if number("noclipmodel") != 0.0 => Vec::new(),
-            (None, Some(corners)) => prism(corners, number("cylinder"), number("cone")),
+        let of_file = |path| game.models.collision(path).unwrap_or_default();
+        let mesh = match (keys("clipmodel"), corners) {
+            (Some(path), _) => of_file(path),
+            _ if number("noclipmodel") != 0.0 => Arc::default(),
+            (None, Some(corners)) => {
+                Arc::new(ClipMesh::new(prism(corners, number("cylinder"), number("cone"))))
+            }
             (None, None) => {
                 let path = keys("model").filter(|path| Some(*path) != keys("name"))?;
-                model_triangles(game, path)
+                of_file(path)
             }
         };
-        Some(Self { triangles, axes: spawn_axes(&keys) })
+        Some(Self { mesh, axes: spawn_axes(&keys) })
     }
 
     pub fn corners(&self) -> impl Iterator<Item = DVec3> {
-        self.triangles.iter().flatten().copied()
+        self.mesh.triangles.iter().flatten().copied()
     }
 }
 
@@ -59,33 +64,6 @@ pub fn spawn_axes<'a>(keys: &impl Fn(&str) -> Option<&'a str>) -> DMat3 {
     let rotation = numbers.first_chunk().map(DMat3::from_cols_array);
     let by_yaw = || axes_of_angles(DVec3::Y * keys("angle").map_or(0.0, read_number));
     rotation.filter(|rotation| rotation.determinant().is_normal()).unwrap_or_else(by_yaw)
-}
-
-/// The collision surfaces if there are any, and else all that are solid.
-fn model_triangles(game: &Game, path: &str) -> Vec<[DVec3; 3]> {
-    // The game collides only with model files, and never with an animated mesh or a declaration.
-    let is_static = path.contains('.') && !path.to_ascii_lowercase().ends_with(".md5mesh");
-    if !is_static {
-        return Vec::new();
-    }
-    let Ok(model) = game.models.get(path) else { return Vec::new() };
-    let flags: Vec<_> =
-        model.surfaces.iter().map(|it| game.materials.get(&it.material).flags).collect();
-    let has_collision = flags.iter().any(|flags| flags.contains(SurfaceFlags::COLLISION));
-    let mut triangles = Vec::new();
-    for (surface, flags) in model.surfaces.iter().zip(flags) {
-        let counts = if has_collision {
-            flags.contains(SurfaceFlags::COLLISION)
-        } else {
-            flags.blocks_player()
-        };
-        if counts {
-            let corner =
-                |index: u32| DVec3::from(surface.vertices[index as usize].position.map(f64::from));
-            triangles.extend(surface.triangles.iter().map(|triangle| triangle.map(corner)));
-        }
-    }
-    triangles
 }
 
 /// A box, or an upright cylinder or cone inside it if one of those has sides.

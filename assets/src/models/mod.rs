@@ -1,5 +1,6 @@
 //! Loads a game's models once each, and ties their surfaces to materials.
 
+mod collision;
 mod declarations;
 mod skins;
 
@@ -12,6 +13,7 @@ use jamb_formats::file::read_limited;
 use jamb_formats::model::{self, EXTENSIONS, MAX_FILE_BYTES, is_studio_companion};
 pub use jamb_formats::model::{Format, Model, SpriteFacing, Surface, Variant, Vertex};
 
+pub use self::collision::ClipMesh;
 use self::declarations::Declarations;
 use self::skins::Skinner;
 use crate::files::{AssetError, Files, GameFile, file_name, split_extension};
@@ -49,6 +51,8 @@ pub struct Models {
     materials: Arc<Materials>,
     /// Read when the first model is.
     declarations: OnceLock<Declarations>,
+    /// By the model's path, as a request has it.
+    collisions: Mutex<HashMap<String, Result<Arc<ClipMesh>, AssetError>>>,
     /// Each has a cell of its own, so that loading one model does not hold up the rest.
     loaded: Mutex<HashMap<ModelRequest, Arc<OnceLock<Loaded>>>>,
     bounds: Mutex<HashMap<ModelRequest, Bounds>>,
@@ -60,6 +64,7 @@ impl Models {
             files,
             materials,
             declarations: OnceLock::new(),
+            collisions: Mutex::default(),
             loaded: Mutex::default(),
             bounds: Mutex::default(),
         }
@@ -101,6 +106,24 @@ impl Models {
         let declared = self.declarations().skins().filter(|(_, skin)| skin.iter().any(swaps_one));
         skins.extend(declared.map(|(name, _)| name.to_owned()));
         skins
+    }
+
+    /// What id Tech 4 collides with for the model at `path`: its `.cm` file, or else its own
+    /// triangles. Empty for a model that is animated or cannot be loaded. An error is the `.cm` file's.
+    pub fn collision(&self, path: &str) -> Result<Arc<ClipMesh>, AssetError> {
+        let request = ModelRequest::new(path);
+        let known = || self.collisions.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(mesh) = known().get(request.path()) {
+            return mesh.clone();
+        }
+        let of_model = || match split_extension(request.path()).1 {
+            "" | "md5mesh" => None,
+            _ => Some(ClipMesh::of_model(&*self.load(&request).ok()?, &self.materials)),
+        };
+        let stated = ClipMesh::read(&self.files, &self.materials, request.path());
+        let mesh = stated.map(|stated| Arc::new(stated.or_else(of_model).unwrap_or_default()));
+        known().insert(request.path, mesh.clone());
+        mesh
     }
 
     /// Whether the path has the extension of a model or sprite format that is read.

@@ -30,6 +30,11 @@ pub struct ServerRules {
     pub any_name_counts: bool,
     /// Keys that name the mover which another rides on.
     pub parent_keys: Vec<String>,
+    /// The class of the Axis players' starts, in a game where `allowteams` and a trigger's flags
+    /// keep a side out.
+    pub axis_start: Option<String>,
+    /// What one shot takes from a mover's `health`, where that must be used up.
+    pub shot_damage: Option<u16>,
 }
 
 impl Default for ServerRules {
@@ -47,6 +52,8 @@ impl Default for ServerRules {
             other_target_keys: Vec::new(),
             any_name_counts: false,
             parent_keys: Vec::new(),
+            axis_start: None,
+            shot_damage: None,
         }
     }
 }

@@ -8,6 +8,7 @@ use jamb_assets::clip_model::ClipModel;
 use jamb_assets::definitions::ClassKind;
 use jamb_assets::materials::{Materials, SurfaceFlags};
 use jamb_assets::profile::{MoverKind, Pivot, Swing};
+use jamb_geometry::tolerance::tidy_point;
 use jamb_geometry::{Aabb, Brush, Face, MaterialName, Plane, Projection, Surface, hull};
 
 use crate::{
@@ -196,6 +197,16 @@ pub fn drawn_pivot(document: &Document, game: &Game, id: EntityId) -> Option<DVe
         return Some(document[controller].origin());
     }
     Some(document[*origin_brushes(document, game, id).last()?].bounds()?.center())
+}
+
+/// Where the pivot of a door that is a model would be with the model hung the other way round in
+/// the same place. `None` for any other entity.
+pub fn other_hinge(document: &Document, game: &Game, id: EntityId) -> Option<DVec3> {
+    let axis = swing(document, game, id)?.axis;
+    let hull = model_hull(document, game, id)?;
+    let pivot = document[id].origin();
+    let to_centre = (hull.bounds().center() - pivot).reject_from_normalized(axis);
+    Some(tidy_point(pivot + 2.0 * to_centre))
 }
 
 /// A selection, widened so that a brush entity whose body is selected comes whole, with its hinge.

@@ -17,7 +17,7 @@ pub fn triangles(document: &Document, game: &Game, id: EntityId) -> Vec<[DVec3; 
     let entity = &document[id];
     let triangles = match game.profile.classes.base(entity.class()).to_ascii_lowercase().as_str() {
         "misc_model" => compiled_in(game, entity),
-        "func_static" => collision(game, entity),
+        "func_static" => collision(game, entity, &document[document.world()]),
         _ => None,
     };
     triangles.unwrap_or_default()
@@ -45,15 +45,27 @@ fn compiled_in(game: &Game, entity: &Entity) -> Option<Vec<[DVec3; 3]>> {
     Some(triangles)
 }
 
-/// What id Tech 4 collides with of a static model that is solid and bound to nothing.
-fn collision(game: &Game, entity: &Entity) -> Option<Vec<[DVec3; 3]>> {
+/// What id Tech 4 collides with of a static model that starts solid and is bound to nothing.
+fn collision(game: &Game, entity: &Entity, world: &Entity) -> Option<Vec<[DVec3; 3]>> {
     let inherited = game.profile.classes.inherited_keys(entity.class())?;
-    let solid = entity.get("solid").or(inherited.get("solid").map(String::as_str));
-    if solid.is_some_and(|it| read_number(it) == 0.0) || entity.get("bind").is_some() {
+    let value = |key| entity.get(key).or(inherited.get(key).map(String::as_str));
+    let flag = |key| value(key).map(|text| read_number(text) != 0.0);
+    let is_inlined = flag("inline") == Some(true) || inlines_statics(world);
+    if flag("solid") == Some(false)
+        || flag("hide") == Some(true)
+        || is_inlined
+        || value("bind").is_some()
+    {
         return None;
     }
     let model = ClipModel::of(game, entity.class(), &entity.keys())?;
     let origin = entity.origin();
     let placed = |triangle: &[DVec3; 3]| triangle.map(|corner| origin + model.axes * corner);
-    Some(model.triangles.iter().map(placed).collect())
+    Some(model.mesh.triangles.iter().map(placed).collect())
+}
+
+/// Whether this worldspawn has id Tech 4 draw every static entity as part of the world, and collide
+/// with none.
+pub fn inlines_statics(world: &Entity) -> bool {
+    world.number("inlineAllStatics").is_some_and(|number| number != 0.0)
 }

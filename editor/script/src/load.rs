@@ -118,6 +118,13 @@ fn compile_all(compiler: &mut Compiler<'_>, request: &Request<'_>) -> Parsed<()>
             &[Some(macros), events, helpers].into_iter().flatten().collect::<Vec<_>>(),
         )?,
     }
+    // The Dark Mod's main file includes this, in which a mission defines its own script objects.
+    if main.is_none()
+        && let Some(custom) =
+            compiler.library().open(&request.conventions.path("custom_scripts"), true)
+    {
+        compiler.compile_unit(&[macros, custom])?;
+    }
 
     // The stock game includes its map scripts from the main file; those are compiled already.
     if let Some(script) = &request.script

@@ -52,14 +52,18 @@ impl Level {
             entity.spawn_class = rules.spawn_class(entity, &profile);
             entity.is_passable = profile.body.as_ref().is_some_and(|it| it.passes(&entity.class));
             entity.inherited = profile.classes.inherited_keys(&entity.class).cloned();
-            if !entity.has_model
-                && entity.inherited.is_some()
-                && profile.mover(&entity.spawn_class).is_some()
-            {
-                let model = ClipModel::of(game, &entity.class, &entity.keys.keys());
-                if let Some(model) = model {
-                    entity.set_clip_model(model);
-                }
+            if entity.has_model || entity.inherited.is_none() {
+                continue;
+            }
+            let is_mover = profile.mover(&entity.spawn_class).is_some();
+            let is_static = profile.classes.base(&entity.spawn_class) == "func_static";
+            if !is_mover && !is_static {
+                continue;
+            }
+            let model = ClipModel::of(game, &entity.class, &entity.keys.keys());
+            if let Some(model) = model {
+                entity.set_clip_model(model);
+                entity.has_model = is_mover;
             }
         }
         let gravity = rules.gravity(&document[document.world()], &profile);

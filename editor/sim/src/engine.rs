@@ -39,6 +39,14 @@ pub trait Engine: Send + Sync {
 
     fn shoot(&mut self, world: &mut World, entity: usize);
 
+    /// One shot of the player's first weapon, where that may do less than [`Self::shoot`].
+    fn hit(&mut self, world: &mut World, entity: usize) {
+        self.shoot(world, entity);
+    }
+
+    /// The player chose this floor on the panel of an elevator.
+    fn choose_floor(&mut self, _world: &mut World, _floor: i32) {}
+
     /// The player pressed the use key. Games differ in what it reaches.
     fn press_use_key(&mut self, world: &mut World);
 

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use glam::Vec3;
 use jamb_formats::text::Diagnostic;
 
-use crate::player::Input;
+use crate::player::{Input, Side};
 
 /// A day: far below where times would overflow.
 pub const LONGEST_RUN_MS: i32 = 86_400_000;
@@ -27,7 +27,7 @@ enum EventError {
     OutOfOrder { time_ms: i32, earliest_ms: i32 },
     #[error(
         "unknown event `{0}`; the events are use, fire, shoot, place, spawn, \
-         remove, move, input, aimed-shot, use-key and spectate"
+         remove, move, input, aimed-shot, use-key, floor, side and spectate"
     )]
     Unknown(String),
     #[error("unexpected `{0}` after the event")]
@@ -63,6 +63,9 @@ pub enum Action {
     Input(Input),
     AimedShot,
     UseKey,
+    /// Chooses a floor on the panel of the elevator that the player is in, or is nearest.
+    Floor(i32),
+    Join(Side),
     Spectate(bool),
 }
 
@@ -106,10 +109,12 @@ pub fn write_events(title: &str, until_ms: i32, events: &[Event]) -> String {
 impl fmt::Display for Action {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let place = |at: &Vec3, yaw| format!("{} {} {} {yaw}", at.x, at.y, at.z);
-        let held = |&Input { forward, right, up, jumps_crouched, yaw, pitch }: &Input| {
-            let both = if jumps_crouched { " crouch-jump" } else { "" };
-            format!("{forward} {right} {up} {yaw} {pitch}{both}")
-        };
+        let held =
+            |&Input { forward, right, up, jumps_crouched, is_walking, yaw, pitch }: &Input| {
+                let both = if jumps_crouched { " crouch-jump" } else { "" };
+                let walk = if is_walking { " walk" } else { "" };
+                format!("{forward} {right} {up} {yaw} {pitch}{both}{walk}")
+            };
         match self {
             Self::Use(entity) => write!(out, "use {entity}"),
             Self::UseFacing { entity, yaw } => write!(out, "use {entity} facing {yaw}"),
@@ -125,6 +130,8 @@ impl fmt::Display for Action {
             Self::Input(input) => write!(out, "input {}", held(input)),
             Self::AimedShot => write!(out, "aimed-shot"),
             Self::UseKey => write!(out, "use-key"),
+            Self::Floor(floor) => write!(out, "floor {floor}"),
+            Self::Join(side) => write!(out, "side {}", side.name()),
             Self::Spectate(true) => write!(out, "spectate on"),
             Self::Spectate(false) => write!(out, "spectate off"),
         }
@@ -189,7 +196,8 @@ impl<'a> Words<'a> {
         let mut axis = || self.parse("a whole number from -127 to 127", |value| *value >= -127);
         let (forward, right, up) = (axis()?, axis()?, axis()?);
         let (yaw, pitch) = (self.number("a yaw")?, self.number("a pitch")?);
-        Ok(Input { forward, right, up, jumps_crouched: self.takes("crouch-jump"), yaw, pitch })
+        let jumps_crouched = self.takes("crouch-jump");
+        Ok(Input { forward, right, up, jumps_crouched, is_walking: self.takes("walk"), yaw, pitch })
     }
 
     /// Whether the next word is this one, which is then passed.
@@ -225,6 +233,12 @@ impl<'a> Words<'a> {
             "input" => Action::Input(self.input()?),
             "aimed-shot" => Action::AimedShot,
             "use-key" => Action::UseKey,
+            "floor" => Action::Floor(self.parse("a floor's number", |_| true)?),
+            "side" => {
+                let is_valid = |word: &String| word == "axis" || word == "allies";
+                let is_axis = self.parse("`axis` or `allies`", is_valid)? == "axis";
+                Action::Join(if is_axis { Side::Axis } else { Side::Allies })
+            }
             "spectate" => {
                 let is_valid = |word: &String| word == "on" || word == "off";
                 Action::Spectate(self.parse("`on` or `off`", is_valid)? == "on")
@@ -247,7 +261,8 @@ mod tests {
         let text = "# A run\n# until 900\n0 spawn 1.5 -2 24.125 90\n0 place 0 0 0 0\n\
                     10 input 127 -127 0 33.333332 -0.1\n20 move 0 0 127 0 0\n30 aimed-shot\n\
                     30 use-key\n40 spectate on\n50 use 1\n50 shoot 2\n50 fire gate\n\
-                    50 fire \"gate #2\"\n50 use 1 facing 90\n50 input 0 0 0 0 0 crouch-jump\n60 remove\n";
+                    50 fire \"gate #2\"\n50 use 1 facing 90\n50 input 0 0 0 0 0 crouch-jump\n\
+                    50 move 64 0 0 0 0 walk\n50 floor 2\n50 side axis\n60 remove\n";
         let events = parse_events(text, 3).unwrap();
         assert_eq!(write_events("A run", stated_length_ms(text).unwrap(), &events), text);
     }

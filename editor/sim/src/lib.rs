@@ -28,7 +28,7 @@ pub use level::{Level, LevelEntity, Mover, TrainPath};
 pub use log::{Cause, Cue, LogEntry, LogKind, Refusal, Sound};
 pub use math::Pose;
 pub use mover_state::MoverState;
-pub use player::{EYE_HEIGHT, FULL_HEALTH, Hull, Input, Player, STEP_MS};
+pub use player::{EYE_HEIGHT, FULL_HEALTH, Hull, Input, Player, STEP_MS, Side};
 pub use preview::{Aim, HingedDoor, Leg, Motion, MoverSummary, Opener, Route, Travel};
 pub use script_state::{CameraView, ScriptState, ScriptedEntity, ScriptedLight};
 pub use simulation::Simulation;

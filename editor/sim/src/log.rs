@@ -116,6 +116,8 @@ pub enum Refusal {
     StillFiring,
     WrongSignal,
     OutOfReach,
+    NotFrobable,
+    WrongSide,
 }
 
 type Label<'a> = &'a dyn Fn(usize) -> String;
@@ -252,6 +254,8 @@ impl Refusal {
             Self::StillFiring => "it has not finished its list",
             Self::WrongSignal => "a triggerstate of on only lowers it, and off only raises it",
             Self::OutOfReach => "the use key does not reach it from here",
+            Self::NotFrobable => "its frobable key is off",
+            Self::WrongSide => "it is for the players of the other side",
             Self::NotTeamLeader => "only the first door of its team can be used",
         }
     }

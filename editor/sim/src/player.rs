@@ -58,10 +58,30 @@ pub struct Input {
     pub up: i8,
     /// Both keys are held, which leaves `up` at 0. Half-Life then does both.
     pub jumps_crouched: bool,
+    /// The walk key is held. Enemy Territory's doors then open quietly.
+    pub is_walking: bool,
     /// Degrees, before any turn that movers and teleporters have added.
     pub yaw: f32,
     /// Positive looks down.
     pub pitch: f32,
+}
+
+/// A player's side, in a game that has doors for one of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Side {
+    Axis,
+    #[default]
+    Allies,
+}
+
+impl Side {
+    /// As events and keys spell it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Axis => "axis",
+            Self::Allies => "allies",
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -80,6 +100,7 @@ pub struct Player {
     /// Whether running out of health respawns. The players of recordings cannot die.
     pub is_mortal: bool,
     pub health: i32,
+    pub side: Side,
     /// The liquid at the feet.
     pub liquid: Option<Contents>,
     pub(crate) yaw_offset: i16,

@@ -123,10 +123,16 @@ impl Simulation {
             }
             Action::AimedShot => {
                 if let Some(entity) = self.world.aimed_at(SHOT_REACH) {
-                    self.engine.shoot(&mut self.world, entity);
+                    self.engine.hit(&mut self.world, entity);
                 }
             }
             Action::UseKey => engine.press_use_key(world),
+            Action::Floor(floor) => engine.choose_floor(world, floor),
+            Action::Join(side) => {
+                if let Some(player) = &mut world.player {
+                    player.side = side;
+                }
+            }
             Action::Spectate(is_spectator) => {
                 let Some(mut player) = world.player.take() else { return };
                 player.is_spectator = is_spectator;

@@ -5,6 +5,7 @@ use glam::{Quat, Vec3};
 use super::builder::{ModelBuilder, material_name};
 use super::error::{ModelError, at_most, item};
 use super::mesh::{Counts, Format, Model, Vertex};
+use super::reader::Reader;
 use crate::material::blocks::{Token, tokens};
 
 /// Real vertices have up to about eight. Ranges may overlap, so a file's size does not bound them.
@@ -16,13 +17,8 @@ struct Joint {
     turn: Quat,
 }
 
-struct Reader<I> {
-    tokens: I,
-    line: usize,
-}
-
 pub(super) fn parse(text: &str) -> Result<Model, ModelError> {
-    let mut reader = Reader { tokens: tokens(text), line: 1 };
+    let mut reader = Reader::new(tokens(text));
     reader.expect("MD5Version").map_err(|_| ModelError::WrongStart("md5mesh".to_owned()))?;
     let found = reader.number()?;
     if found != 10 {
@@ -94,40 +90,5 @@ impl<'a, I: Iterator<Item = Token<'a>>> Reader<I> {
     ) -> Result<Vec<T>, ModelError> {
         let count = self.count(count_keyword)?;
         (0..count).map(|_| self.count(keyword).and_then(|_| read(self))).collect()
-    }
-
-    fn count(&mut self, keyword: &str) -> Result<usize, ModelError> {
-        self.expect(keyword)?;
-        self.number()
-    }
-
-    fn bracketed<const N: usize>(&mut self) -> Result<[f32; N], ModelError> {
-        self.expect("(")?;
-        let mut values = [0.0; N];
-        for value in &mut values {
-            *value = self.number()?;
-        }
-        self.expect(")")?;
-        Ok(values)
-    }
-
-    fn number<T: std::str::FromStr>(&mut self) -> Result<T, ModelError> {
-        let word = self.word()?;
-        word.parse().map_err(|_| self.error("a number is missing or is not one"))
-    }
-
-    fn expect(&mut self, wanted: &str) -> Result<(), ModelError> {
-        let is_wanted = self.word()?.eq_ignore_ascii_case(wanted);
-        if is_wanted { Ok(()) } else { Err(self.error("a keyword or a bracket is out of place")) }
-    }
-
-    fn word(&mut self) -> Result<&'a str, ModelError> {
-        let token = self.tokens.next().ok_or(ModelError::CutShort)?;
-        self.line = token.line;
-        Ok(token.text)
-    }
-
-    fn error(&self, cause: &'static str) -> ModelError {
-        ModelError::Syntax { line: self.line, cause }
     }
 }

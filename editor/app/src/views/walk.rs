@@ -69,7 +69,8 @@ fn hold_controls(cx: &mut Context, ctx: &egui::Context, keys: &Keys) {
     let holds = [Hold::FORWARD, Hold::BACK, Hold::LEFT, Hold::RIGHT, Hold::JUMP, Hold::CROUCH];
     let [forward, back, left, right, jump, crouch] =
         holds.map(|hold| hold.keys(cx.settings).iter().any(|key| held.contains(key)));
-    cx.map.workbench.preview.hold(Controls { forward, back, left, right, jump, crouch });
+    let walk = ctx.input(|input| input.modifiers.shift);
+    cx.map.workbench.preview.hold(Controls { forward, back, left, right, jump, crouch, walk });
 }
 
 fn after_walk(cx: &mut Context) {

@@ -186,11 +186,20 @@ fn a_dark_mod_door_needs_its_portal_within_it_and_handles_on_both_leaves() {
     assert!(!codes(&leaf("a", "0 64 0", "")).contains(&"door-misses-portal"));
     assert!(!codes(&leaf("a", "0 160 0", "")).contains(&"door-misses-portal"));
 
+    let fixed = |entities: &str, code| {
+        let fixed = check_as("darkmod", room(&portal, entities)).fixed(code);
+        assert!(!fixed.codes().contains(&code), "{entities}");
+        fixed.doors().iter().map(|door| (door.hinge.y, door.team.len())).collect::<Vec<_>>()
+    };
+    assert_eq!(fixed(&leaf("a", "0 72 0", ""), "door-misses-portal"), [(72.0, 1)]);
+    let uneven = leaf("a", "0 64 0", "") + &leaf("b", "128 72 0", "angle=180");
+    assert_eq!(fixed(&uneven, "door-misses-portal"), [(64.0, 2), (63.0, 2)]);
+
     let handle = |keys| point("atdm:mover_door_handle", &format!("size=2 2 2, {keys}"));
     let one = leaf("a", "0 64 0", "door_handle=h")
         + &leaf("b", "128 64 0", "angle=180")
         + &handle("name=h");
-    assert!(codes(&one).contains(&"door-peer-stays-shut"));
+    assert_eq!(fixed(&one, "door-peer-stays-shut"), [(64.0, 2); 2]);
     assert!(!codes(&(one + &handle("name=i, bind=b"))).contains(&"door-peer-stays-shut"));
 }
 

@@ -1,15 +1,15 @@
 //! A door's pivot, axis and direction, written in each game's own way.
 
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 use jamb_assets::Game;
 use jamb_assets::profile::{Away, Effect, MoverClass, Pivot, Swing};
 use jamb_geometry::{Aabb, Brush, TextureLock, Transform};
 
 use super::slide::{set_slide_direction, slide_direction};
-use super::{Edit, Outcome, assemblies, make_entity, new_surface};
+use super::{Edit, Outcome, assemblies, make_entity, new_surface, transform};
 use crate::assembly::{self, Assembly};
-use crate::objects::{is_hinged_door, origin_brushes, pivot_rule, swing};
-use crate::{Document, EntityId, Selection, format_number, format_vector};
+use crate::objects::{is_hinged_door, origin_brushes, other_hinge, pivot_rule, swing};
+use crate::{Document, EntityId, Selection, format_number, format_vector, links};
 
 /// Small enough not to hide a thin leaf, and large enough to click.
 const ORIGIN_BRUSH_HALF_SIZE: f64 = 4.0;
@@ -81,7 +81,7 @@ pub fn place_hinge(edit: &mut Edit<'_>, id: EntityId, point: DVec3) -> Outcome {
     }
     let rule = pivot_rule(&edit.document, edit.game, id);
     if edit.document.is_point_entity(id) && is_hinged_door(&edit.document, edit.game, id) {
-        return Err("a model turns about its own origin: move the whole door instead".into());
+        return place_model(edit, id, point);
     } else if edit.document.is_world_or_group(id) || edit.document.is_point_entity(id) {
         return Err("only a brush entity can have a hinge".into());
     } else if rule.follows_shape() {
@@ -129,6 +129,41 @@ pub fn place_hinge(edit: &mut Edit<'_>, id: EntityId, point: DVec3) -> Outcome {
         ));
     }
     Ok(())
+}
+
+/// A model turns about its own origin. So at its other edge it is hung the other way round, and
+/// anywhere else it is moved whole. What is bound to it goes along.
+fn place_model(edit: &mut Edit<'_>, id: EntityId, point: DVec3) -> Outcome {
+    let pivot = edit.document[id].origin();
+    let other =
+        other_hinge(&edit.document, edit.game, id).filter(|other| other.distance(point) < 1.0);
+    let rehung = swing(&edit.document, edit.game, id).zip(other);
+    let by = match rehung {
+        Some((Swing { axis, .. }, other)) => {
+            let half_turn = DMat3::from_cols_array_2d(
+                &DVec3::AXES.map(|it| (2.0 * axis * axis.dot(it) - it).into()),
+            );
+            Transform::linear(half_turn, pivot.midpoint(other))
+        }
+        None => Transform::translation(point - pivot),
+    };
+    let name = links::name(edit.game, &edit.document[id]);
+    let handle = edit.document[id].get("door_handle");
+    let mut parts = Selection::of([id]);
+    for (other, entity) in edit.document.entities() {
+        let is_bound = name.is_some() && entity.get("bind") == name;
+        if is_bound || handle.is_some() && links::name(edit.game, entity) == handle {
+            parts.extend(Selection::of_entity(&edit.document, other).objects().iter().copied());
+        }
+    }
+    let selection = std::mem::replace(&mut edit.selection, parts);
+    transform(edit, &by)?;
+    edit.selection = selection;
+    match rehung {
+        // It still opens to the same side.
+        Some((before, _)) => set_swing(edit, id, Swing { degrees: -before.degrees, ..before }),
+        None => Ok(()),
+    }
 }
 
 /// Changes as few keys as will do.

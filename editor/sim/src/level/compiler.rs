@@ -81,6 +81,7 @@ impl Compiler {
             spawn_point: origin,
             pivot,
             has_model,
+            has_clip_model: false,
             is_passable: false,
             local_bounds: if has_model { local.grown(Vec3::ONE) } else { Bounds::default() },
             shape: Shape::lazy(self.rules.tracing(), move || compiler.solids(id, -pivot, |_| true)),

@@ -61,6 +61,8 @@ pub struct LevelEntity {
     pub has_model: bool,
     /// Whether the profile says that its brushes do not stop the player.
     pub(crate) is_passable: bool,
+    /// Whether an id Tech 4 model, or a box in its keys, gives it its shape.
+    pub(crate) has_clip_model: bool,
     /// About the pivot, and a unit larger than the brushes on every side.
     pub local_bounds: Bounds,
     /// About the pivot.
@@ -98,13 +100,13 @@ impl LevelEntity {
 
     /// Gives an entity without brushes its shape.
     pub(crate) fn set_clip_model(&mut self, model: ClipModel) {
-        let corners = model.corners().map(|corner| Bounds::point(corner.as_vec3()));
-        self.local_bounds = corners.reduce(Bounds::union).unwrap_or_default().grown(Vec3::ONE);
-        self.has_model = true;
+        let [min, max] = model.mesh.bounds.map(|corner| corner.as_vec3());
+        self.local_bounds = Bounds { min, max }.grown(Vec3::ONE);
+        self.has_clip_model = true;
         self.drawn_axes = model.axes;
         let solid = |triangle| Solid::from_triangle(triangle, Contents::Solid);
         self.shape = Shape::lazy(Tracing::BRUSHES, move || {
-            model.triangles.into_iter().filter_map(solid).collect()
+            model.mesh.triangles.iter().copied().filter_map(solid).collect()
         });
     }
 

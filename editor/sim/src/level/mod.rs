@@ -27,7 +27,7 @@ pub(crate) use self::team::{join_teams, plat_field};
 pub use self::train::TrainPath;
 use crate::collision::Shape;
 use crate::math::Pose;
-use crate::player::Hull;
+use crate::player::{Hull, Side};
 
 pub struct Level {
     pub profile: Profile,
@@ -163,10 +163,7 @@ impl Level {
 
     /// The origin and view of a player at the first start of the most preferred class.
     pub fn player_start(&self) -> Option<Pose> {
-        let of_class = |class: &String| {
-            self.entities.iter().find(|entity| entity.class.eq_ignore_ascii_case(class))
-        };
-        self.profile.player_starts.iter().find_map(of_class).map(|start| self.pose_at_start(start))
+        self.first_start().map(|start| self.pose_at_start(start))
     }
 
     /// The same for one entity, if it is a player start.
@@ -174,6 +171,23 @@ impl Level {
         let entity = &self.entities[self.number_of(id)?];
         let mut classes = self.profile.player_starts.iter();
         classes.any(|it| it.eq_ignore_ascii_case(&entity.class)).then(|| self.pose_at_start(entity))
+    }
+
+    /// The side of a player who comes in at this start, or else at the first. `None` in a game
+    /// without sides.
+    pub fn side_at(&self, start: Option<EntityId>) -> Option<Side> {
+        let axis_start = self.profile.server.axis_start.as_ref()?;
+        let stated = start.and_then(|id| self.number_of(id)).map(|number| &self.entities[number]);
+        let is_axis =
+            stated.or_else(|| self.first_start()).is_some_and(|it| it.class == *axis_start);
+        Some(if is_axis { Side::Axis } else { Side::Allies })
+    }
+
+    fn first_start(&self) -> Option<&LevelEntity> {
+        let of_class = |class: &String| {
+            self.entities.iter().find(|entity| entity.class.eq_ignore_ascii_case(class))
+        };
+        self.profile.player_starts.iter().find_map(of_class)
     }
 
     fn pose_at_start(&self, start: &LevelEntity) -> Pose {

@@ -193,7 +193,7 @@ impl Mover {
 
     /// Where a train is when it is at this corner.
     pub fn pose_at_corner(&self, corner: &LevelEntity) -> Pose {
-        Pose::at(corner.origin - self.anchor)
+        Pose { position: corner.origin - self.anchor, ..self.ends[0] }
     }
 
     /// Whether it has the four states from `pos1` to `2to1`.

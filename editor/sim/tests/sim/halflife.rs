@@ -122,3 +122,15 @@ fn a_profile_that_calls_half_lifes_engine_quake_still_runs_as_half_life() {
     assert_eq!(engine_of("extends = 'halflife'\nengine = 'quake'"), Engine::HalfLife);
     assert_eq!(engine_of("extends = 'quake'"), Engine::Quake);
 }
+
+#[test]
+fn a_train_keeps_its_angles_all_along_its_path() {
+    let entities = [
+        world(""),
+        solid("func_train", "target=a, angles=0 90 0", [-32, -8, 0], [32, 8, 16]),
+        point("path_corner", "targetname=a, target=b, origin=0 0 8"),
+        point("path_corner", "targetname=b, target=a, origin=100 0 8"),
+    ];
+    let mut run = Run::new("halflife", &entities, "");
+    assert_eq!([0, 700, 1500].map(|at| run.mover(1, at).pose.angles.y), [90.0; 3]);
+}

@@ -325,3 +325,73 @@ fn the_door_card_lists_only_what_opens_a_door_in_its_game() {
     assert_eq!(openers("unvanquished", "name=d"), "Fired");
     assert_eq!(openers("unvanquished", "spawnflags=256"), "");
 }
+
+#[test]
+fn enemy_territorys_allowteams_keeps_the_other_side_out() {
+    let opens = |allowed: &str, side: &str| {
+        let entities = [world(""), door("et", &format!("allowteams={allowed}"))];
+        Run::new("et", &entities, &format!("{SOUTH}; 0 side {side}; 100 use-key")).degrees(1500)
+            != 0.0
+    };
+    let cases = [
+        ("axis", "axis"),
+        ("axis", "allies"),
+        ("Allies cvops", "allies"),
+        ("cvops", "axis"),
+        ("nobody", "axis"),
+    ];
+    assert_eq!(cases.map(|(allowed, side)| opens(allowed, side)), [true, false, true, false, true]);
+
+    let trigger = entity(
+        "trigger_multiple",
+        "spawnflags=1, target=d",
+        &brush([0, -64, 0], [64, -16, 64], "a"),
+    );
+    let entities = [world(""), door("et", "targetname=d, key=0"), trigger];
+    let degrees =
+        |side| Run::new("et", &entities, &format!("{SOUTH}; 0 side {side}")).degrees(1500);
+    assert_eq!(["axis", "allies"].map(degrees), [90.0, 0.0]);
+}
+
+#[test]
+fn enemy_territorys_walk_key_opens_a_door_and_what_it_fires_at_half_speed() {
+    let entities =
+        [world(""), door("et", "target=far"), door_at("et", 200, "targetname=far, key=0")];
+    for (walk, degrees) in [("", 90.0), ("walk", 45.0)] {
+        let mut run =
+            Run::new("et", &entities, &format!("{SOUTH}; 0 move 0 0 0 90 0 {walk}; 100 use-key"));
+        assert_eq!([1, 2].map(|door| run.mover(door, 1150).degrees.abs().round()), [degrees; 2]);
+    }
+}
+
+#[test]
+fn reactions_health_takes_as_many_shots_as_it_has_room_for() {
+    let shots = format!("{SOUTH}; 100 aimed-shot; 200 aimed-shot; 300 aimed-shot");
+    let opens_at = |health| {
+        let mut run = Run::new(
+            "reaction",
+            &[world(""), slider(&format!("health={health}, speed=1"))],
+            &shots,
+        );
+        run.mover(1, 1000);
+        run.times_of(LogKind::State(MoverState::ToPos2))
+    };
+    assert_eq!([90, 91, 270, 271].map(opens_at), [vec![100], vec![200], vec![300], vec![]]);
+}
+
+#[test]
+fn unvanquisheds_delay_puts_off_an_act_and_for_a_mover_loses_it() {
+    let opens_at = |call: &str| {
+        let entities = [
+            world(""),
+            slider("name=door, delay=1"),
+            point("ctrl_relay", "name=slow, delay=2, onAct=door"),
+            point("ctrl_relay", &format!("name=first, onAct={call}")),
+        ];
+        let mut run = Run::new("unvanquished", &entities, "0 use 3");
+        run.mover(1, 3000);
+        (run.times_of(LogKind::State(MoverState::ToPos2)), run.warnings().len())
+    };
+    let calls = ["slow", "slow:act", "door", "door:act"];
+    assert_eq!(calls.map(opens_at), [(vec![0], 0), (vec![2000], 0), (vec![0], 0), (vec![], 1)]);
+}

@@ -55,6 +55,8 @@ pub struct Controls {
     pub right: bool,
     pub jump: bool,
     pub crouch: bool,
+    /// Go at half speed.
+    pub walk: bool,
 }
 
 struct Compiled {

@@ -12,13 +12,18 @@ use super::state::{Controls, Mode, Preview};
 /// How long a printed message stays on the player's screen.
 const MESSAGE_MS: i32 = 3000;
 
+/// Of 127, while the walk key is held.
+const WALKING_PACE: i8 = 64;
+
 impl Controls {
     fn applied_to(self, input: Input) -> Input {
-        let axis = |more: bool, less: bool| (i8::from(more) - i8::from(less)) * i8::MAX;
+        let axis = |more: bool, less: bool| i8::from(more) - i8::from(less);
+        let pace = if self.walk { WALKING_PACE } else { i8::MAX };
         Input {
-            forward: axis(self.forward, self.back),
-            right: axis(self.right, self.left),
-            up: axis(self.jump, self.crouch),
+            forward: axis(self.forward, self.back) * pace,
+            right: axis(self.right, self.left) * pace,
+            up: axis(self.jump, self.crouch) * i8::MAX,
+            is_walking: self.walk,
             jumps_crouched: self.jump && self.crouch,
             ..input
         }

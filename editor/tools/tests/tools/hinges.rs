@@ -114,3 +114,20 @@ fn swinging_an_open_door_shuts_it_even_one_that_would_stay_open() {
         assert_eq!(pose(&mapper), None, "{game} {keys}");
     }
 }
+
+#[test]
+fn a_model_doors_pivot_moves_it_whole_or_hangs_it_on_its_other_edge() {
+    let handle = "place atdm:mover_door_handle 56 0 48; set bind leaf";
+    let door = "place atdm:mover_door 0 0 0; rename leaf; set mins '0 -2 0'; set maxs '64 2 96'";
+    let mut mapper = Mapper::in_game(
+        "darkmod",
+        &format!("{handle}; {door}; camera 32 -200 160 90 35; tool hinge"),
+    );
+    let state = |mapper: &Mapper| (crate::doors::turns(mapper)[0], mapper.entity(1).origin());
+    mapper.drag([0, 0, 0], [-32, 16, 0]);
+    assert_eq!(state(&mapper), ([[-32, 16, 0], [0, 0, 90]], point([24, 16, 48])));
+    mapper.drag([-32, 16, 0], [33, 16, 0]);
+    assert_eq!(state(&mapper), ([[32, 16, 0], [0, 0, -90]], point([-24, 16, 48])));
+    mapper.click([-32, 16, 0]);
+    assert_eq!(state(&mapper), ([[-32, 16, 0], [0, 0, 90]], point([24, 16, 48])));
+}

@@ -241,7 +241,7 @@ fn a_selected_mover_or_pad_shows_its_travel() {
         (reach.max.round(), overlay.labels.into_iter().map(|label| label.text).collect::<String>())
     };
     let (reach, text) = shown("box 0 0 0 64 8 96; make func_door; set angle -1; set speed 45");
-    assert_eq!((reach.z, text.contains("90 in 2 s")), (186.0, true), "{text}");
+    assert_eq!((reach.z, text.contains("90 units in 2 s")), (186.0, true), "{text}");
 
     let pad = "box -16 -16 0 16 16 8 common/trigger; make trigger_push; set target up; \
                place target_position 128 0 200; set targetname up";
@@ -274,4 +274,29 @@ fn crouching_is_hinted_only_where_the_game_has_it() {
         let hints = Mapper::in_game(game, "box -256 -256 -16 256 256 0; play").workbench.hints();
         assert_eq!(hints.contains(&("C".into(), "crouch")), is_hinted, "{game}");
     }
+}
+
+#[test]
+fn number_keys_choose_an_elevators_floor() {
+    let lift = "box -64 -64 0 64 64 16; make func_elevator; set floorPos_1 '0 0 8'; set floorPos_3 '0 0 264'";
+    let mut mapper = Mapper::in_game("doom3", &format!("{lift}; camera 0 0 80 0 0; play"));
+    assert!(mapper.workbench.hints().contains(&("1 to 9".into(), "choose a floor")));
+    hold(&mut mapper, Controls::default(), 1.5);
+    mapper.press_key("3");
+    hold(&mut mapper, Controls::default(), 1.5);
+    assert_eq!(mapper.workbench.preview.player().unwrap().origin.z.round(), 296.0);
+}
+
+#[test]
+fn a_walk_starts_on_the_side_of_its_start_and_a_key_changes_that() {
+    let mut mapper = Mapper::in_game(
+        "et",
+        "box -512 -512 -16 512 512 0; place team_CTF_redspawn 0 0 32; play from start",
+    );
+    let side = |mapper: &Mapper| mapper.workbench.preview.player().unwrap().side.name();
+    assert_eq!(side(&mapper), "axis");
+    mapper.press_key("T");
+    hold(&mut mapper, Controls { walk: true, ..forward() }, 1.0);
+    let speed = mapper.workbench.preview.player().unwrap().velocity.length().round();
+    assert_eq!((side(&mapper), speed), ("allies", 161.0));
 }

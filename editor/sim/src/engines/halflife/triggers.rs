@@ -114,7 +114,7 @@ impl Context<'_, HalfLife> {
     }
 
     /// Uses whatever is within reach and nearest the line of sight, even through a wall.
-    pub(super) fn press_use_key(&mut self) {
+    pub(super) fn use_what_is_in_sight(&mut self) {
         let Some(player) = &self.world.player else { return };
         let sight = axes(player.aim()).x_axis;
         let mut best = None;

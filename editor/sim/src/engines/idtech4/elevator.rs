@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::context::Context;
 use super::motion::duration_ms;
 use super::queue::EntityEvent;
-use crate::log::{Cause, LogKind};
+use crate::log::{Cause, LogKind, Refusal};
 use crate::mover_state::MoverState::{ToPos1, ToPos2};
 
 /// How long it waits before it looks at an open inner door again.
@@ -136,8 +136,46 @@ impl Context<'_> {
         let Some(elevator) = self[entity].elevator.as_deref() else { return };
         let floors = self.floors(entity);
         let next = floors.iter().find(|&&floor| floor > elevator.floor).or(floors.first());
-        let is_at_rest = elevator.pending_floor.is_none() && self[entity].placement.is_still();
-        if is_at_rest && let Some(&floor) = next {
+        if let Some(&floor) = next {
+            self.change_floor(entity, floor);
+        }
+    }
+
+    /// Works the GUI of the elevator that the player stands on, or else of the nearest, as if at
+    /// its landing.
+    pub fn choose_floor(&mut self, floor: i32) {
+        let player = self.world.player.as_ref();
+        let place = player.map_or(Vec3::ZERO, |player| player.origin);
+        let ground = player.and_then(|player| player.ground);
+        let mut carriers = std::iter::successors(ground, |&it| Some(self[it].binding?.master));
+        let is_elevator =
+            |&entity: &usize| self[entity].elevator.is_some() && !self[entity].is_removed;
+        let distance = |entity: usize| {
+            let stops =
+                self.floors(entity).into_iter().filter_map(|it| self.floor_point(entity, it));
+            stops.map(|stop| stop.distance(place)).fold(f32::INFINITY, f32::min)
+        };
+        let nearest = || {
+            let all = (0..self.engine.entities.len()).filter(is_elevator);
+            all.min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
+        };
+        if let Some(entity) = carriers.find(is_elevator).or_else(nearest) {
+            self.change_floor(entity, floor);
+        }
+    }
+
+    /// A GUI's `changefloor`.
+    fn change_floor(&mut self, entity: usize, floor: i32) {
+        let Some(elevator) = self[entity].elevator.as_deref() else { return };
+        if elevator.pending_floor.is_some() || !self[entity].placement.is_still() {
+            self.log(entity, LogKind::Refused(Refusal::NotAtRest));
+        } else if self.floor_point(entity, floor).is_none() {
+            self.note(entity, format!("has no floor {floor}"));
+        } else if elevator.floor == floor {
+            for door in self.doors_for(entity, &[floor]) {
+                self.send_door(door, ToPos2);
+            }
+        } else {
             self.note(entity, format!("is sent to floor {floor}, as its GUI would send it"));
             self.send_elevator(entity, floor);
         }

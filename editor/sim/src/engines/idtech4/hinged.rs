@@ -109,6 +109,11 @@ impl Context<'_> {
             is_interrupted: goes_on_opening,
             is_locked: keys.flag("locked") && !is_handle,
             is_portal_open: state != Pos1 || keys.flag("transparent"),
+            latched_at: (keys.text("spawnclass") == "CFrobLever").then_some(if state == Pos1 {
+                Pos1
+            } else {
+                Pos2
+            }),
             relations: Arc::new(relations),
             door,
         }));
@@ -265,6 +270,11 @@ impl Context<'_> {
             _ => return,
         };
         self.set_swing_state(entity, end);
+        if let Some(latched_at) = self[entity].hinge.as_mut().and_then(|it| it.latched_at.as_mut())
+            && std::mem::replace(latched_at, end) == end
+        {
+            return;
+        }
         self.play(entity, sound);
         self.start_timer(entity, 0);
         if self[entity].keys.flag(key) {
@@ -390,7 +400,9 @@ impl Context<'_> {
             }
             "Open" => self.open_hinged_door(entity, true),
             "Close" => self.close_hinged_door(entity),
-            "ToggleOpen" => self.toggle_hinged_door(entity),
+            "Switch" if call.argument(0).float().trunc() == 0.0 => self.close_hinged_door(entity),
+            "Switch" => self.open_hinged_door(entity, true),
+            "ToggleOpen" | "Operate" => self.toggle_hinged_door(entity),
             "Lock" => self.set_locked(entity, true),
             "Unlock" => self.set_locked(entity, false),
             "ToggleLock" => {

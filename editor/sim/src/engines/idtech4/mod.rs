@@ -10,6 +10,7 @@ mod elevator;
 mod entity;
 mod entity_events;
 mod frame;
+mod frob;
 mod hinged;
 mod keys;
 mod lifts;
@@ -38,8 +39,6 @@ use crate::engine::Engine;
 use crate::log::{Cause, LogEntry, LogKind, Refusal};
 use crate::script_state::ScriptState;
 use crate::world::World;
-
-const USE_KEY_REACH: f32 = 96.0;
 
 /// The line of a console file, `time_ms<TAB>text`, if the game's console would show this.
 pub fn console_line(entry: &LogEntry) -> Option<String> {
@@ -74,6 +73,9 @@ impl Engine for IdTech4 {
             shot if shot.class == Class::Door && shot.keys.number("health") > 0.0 => {
                 Context::new(self, world).work_door(entity, Cause::Shot);
             }
+            shot if shot.keys.text("spawnclass") == "CFrobButton" => {
+                Context::new(self, world).strike_button(entity);
+            }
             shot if shot.class.moves() => {
                 world.log(entity, LogKind::Refused(Refusal::NotShootable))
             }
@@ -82,13 +84,11 @@ impl Engine for IdTech4 {
     }
 
     fn press_use_key(&mut self, world: &mut World) {
-        let Some(entity) = world.aimed_at(USE_KEY_REACH) else { return };
-        match self.entities[entity].class {
-            Class::HingedDoor => Context::new(self, world).activate(entity, Cause::UseKey),
-            Class::Elevator => Context::new(self, world).press_elevator_panel(entity),
-            class if class.moves() => world.log(entity, LogKind::Refused(Refusal::IgnoresUseKey)),
-            _ => {}
-        }
+        Context::new(self, world).press_use_key();
+    }
+
+    fn choose_floor(&mut self, world: &mut World, floor: i32) {
+        Context::new(self, world).choose_floor(floor);
     }
 
     fn touch(&mut self, world: &mut World, bodies_touched: &[usize]) {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Mat3, Vec3};
+use jamb_document::scenery::inlines_statics;
 use jamb_script::{Machine, Run, leading_number};
 
 use super::class::Class;
@@ -19,6 +20,9 @@ use crate::world::World;
 
 /// The game has this many for the whole level. Jamb allows them on top of the map's.
 const MAX_SPAWNED_ENTITIES: usize = 4096;
+
+/// Their script objects wait on animations and on senses, so they are compiled and not run.
+const ANIMATED_SPAWN_CLASSES: [&str; 4] = ["idAI", "idActor", "idPlayer", "idWeapon"];
 
 impl IdTech4 {
     /// Spawns the level's entities and resolves their keys. Threads start in the first frame.
@@ -154,15 +158,14 @@ impl Context<'_> {
             Class::Rotating if keys.flag_or("start_on", true) => self.toggle_rotation(entity),
             _ => {}
         }
-        // The scripts of AI, and those that definitions name, are compiled and not run.
-        self.add_entity(
-            number(entity),
-            &name,
-            keys.own("scriptobject").filter(|_| class != Class::Ai),
-        );
+        let is_animated = matches!(class, Class::Ai | Class::Player)
+            || ANIMATED_SPAWN_CLASSES.contains(&keys.text("spawnclass"));
+        let object = if is_animated { None } else { keys.get("scriptobject") };
+        self.add_entity(number(entity), &name, object);
     }
 
-    /// Brush entities other than triggers have a body, and so does a mover that is a model.
+    /// Brush entities other than triggers have a body, and so does a mover or a static entity that is
+    /// a model.
     fn add_body(
         &mut self,
         entity: usize,
@@ -173,7 +176,7 @@ impl Context<'_> {
         let source = self.world.level.entities.get(entity)?;
         if source.class.starts_with("trigger_")
             || class == Class::Trigger
-            || !(source.has_model || class.moves())
+            || !(source.has_model || source.has_clip_model || class.moves())
         {
             return None;
         }
@@ -184,8 +187,14 @@ impl Context<'_> {
             placement.world.pose(),
             has_row.then_some(MoverState::Rest),
         );
-        self.world.bodies[body].is_solid = keys.flag_or("solid", true);
+        self.world.bodies[body].is_solid =
+            keys.flag_or("solid", true) && !self.is_inlined(class, keys);
         Some(body)
+    }
+
+    fn is_inlined(&self, class: Class, keys: &Keys) -> bool {
+        class == Class::Static
+            && (keys.flag("inline") || inlines_statics(&self.world.level.entities[0].keys))
     }
 
     pub fn spawn_player(&mut self, frame: Frame) -> usize {

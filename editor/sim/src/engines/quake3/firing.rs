@@ -68,6 +68,9 @@ impl<'a> Game<'a> {
 
     fn receive(&mut self, target: usize, cause: Cause, user: User) {
         let entity = &self.level.entities[target];
+        if self.refuses_side(target, user) {
+            return;
+        }
         let Some(index) = entity.mover else { return self.use_entity(target, cause, user) };
         let mover = self.mover(index);
         if mover.class.rules.is_tried && mover.class.is_door() {
@@ -94,7 +97,7 @@ impl<'a> Game<'a> {
                 self.entity(target).is_disabled = self.starts_disabled(target);
                 return self.fire_event(target, Some("onReset"), user);
             }
-            "act" => return self.receive(target, Cause::FiredBy(source), user),
+            "act" => return self.act_after_delay(target, source, user),
             "propagate" => return self.fire(target, user),
             "free" => return self.remove(target),
             "nop" => return,
@@ -111,6 +114,32 @@ impl<'a> Game<'a> {
         if is_disabled != was_disabled {
             self.entity(target).is_disabled = is_disabled;
             self.fire_event(target, Some(if is_disabled { "onDisable" } else { "onEnable" }), user);
+        }
+    }
+
+    fn act_after_delay(&mut self, target: usize, source: usize, user: User) {
+        let entity = &self.level.entities[target];
+        match entity.number("delay").filter(|&seconds| seconds > 0.0) {
+            None => self.receive(target, Cause::FiredBy(source), user),
+            Some(_) if entity.mover.is_some() => {
+                self.warn(
+                    target,
+                    "its delay puts off an :act, and the game never carries out a mover's",
+                );
+            }
+            Some(seconds) => {
+                let due_ms = self.time_in(seconds);
+                self.engine.delayed_acts.insert(target, due_ms);
+            }
+        }
+    }
+
+    /// The game has forgotten by then who began the chain.
+    pub(super) fn run_delayed_acts(&mut self) {
+        let now_ms = self.now_ms();
+        let due = self.engine.delayed_acts.extract_if(.., |_, due_ms| *due_ms <= now_ms);
+        for (entity, _) in Vec::from_iter(due) {
+            self.use_entity(entity, Cause::Event, User::Nobody);
         }
     }
 

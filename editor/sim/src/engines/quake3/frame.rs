@@ -26,6 +26,7 @@ impl Game<'_> {
                 None => self.run_relay_timer(entity),
             }
         }
+        self.run_delayed_acts();
         for &body in &spawned.always_posed {
             self.place(body);
         }

@@ -48,6 +48,10 @@ impl Engine for Quake3 {
         Game::run(self, world, |game| game.shoot(entity));
     }
 
+    fn hit(&mut self, world: &mut World, entity: usize) {
+        Game::run(self, world, |game| game.hit(entity));
+    }
+
     fn press_use_key(&mut self, world: &mut World) {
         Game::run(self, world, |game| game.press_use_key());
     }

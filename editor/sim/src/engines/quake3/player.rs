@@ -10,6 +10,7 @@ use crate::level::{Behaviour, Mover};
 use crate::log::{Cause, LogKind, Refusal};
 use crate::math::{Bounds, Pose, axes};
 use crate::mover_state::MoverState::{Pos1, Pos2, ToPos1, ToPos2};
+use crate::player::Side;
 
 /// A plat that a player stands on leaves the top this long after they step off.
 const PLAT_LINGER_SECONDS: f32 = 1.0;
@@ -97,6 +98,10 @@ impl Game<'_> {
             return;
         }
         match self.behaviour(entity) {
+            Some(Behaviour::Multiple { .. }) if is_new && self.is_for_other_side(entity) => {
+                self.refuse(entity, Refusal::WrongSide);
+            }
+            Some(Behaviour::Multiple { .. }) if self.is_for_other_side(entity) => {}
             Some(Behaviour::Multiple { wait_seconds } | Behaviour::Sensor { wait_seconds }) => {
                 self.trigger(entity, wait_seconds, User::Player);
             }
@@ -140,6 +145,41 @@ impl Game<'_> {
         if is_new {
             self.refuse(mover.entity, refusal);
         }
+    }
+
+    /// One shot, in a game where `health` may take several.
+    pub(super) fn hit(&mut self, entity: usize) {
+        let level = self.level;
+        let mover = level.mover_of(entity).filter(|mover| mover.is_shootable);
+        let (Some(damage), Some(mover)) = (level.profile.server.shot_damage, mover) else {
+            return self.shoot(entity);
+        };
+        if self.entity(entity).is_immune {
+            return self.refuse(entity, Refusal::NotShootable);
+        }
+        let health = level.entities[entity].number("health").unwrap_or(0.0) as i32;
+        let state = self.entity(entity);
+        state.damage_taken = state.damage_taken.saturating_add(damage.into());
+        let left = health.saturating_sub(state.damage_taken);
+        if left > 0 {
+            return self.world.log(entity, LogKind::Note(format!("has {left} health left")));
+        }
+        state.damage_taken = 0;
+        state.is_immune = mover.wait_seconds < 0.0;
+        self.shoot(entity);
+    }
+
+    /// Whether a trigger's flags are for the side that the player is not on.
+    fn is_for_other_side(&self, trigger: usize) -> bool {
+        const AXIS_ONLY: u32 = 1;
+        const ALLIES_ONLY: u32 = 2;
+        let wanted = match self.level.entities[trigger].keys.spawnflags() {
+            _ if self.level.profile.server.axis_start.is_none() => return false,
+            flags if flags & AXIS_ONLY != 0 => Side::Axis,
+            flags if flags & ALLIES_ONLY != 0 => Side::Allies,
+            _ => return false,
+        };
+        self.world.player.as_ref().is_some_and(|player| player.side != wanted)
     }
 
     pub(super) fn shoot(&mut self, entity: usize) {

@@ -37,6 +37,7 @@ impl Quake3 {
             entities: vec![EntityState::default(); level.entities.len()],
             touching: Vec::new(),
             pressing: Vec::new(),
+            delayed_acts: Default::default(),
         };
         Game::run(&mut engine, world, |game| game.warm_up());
         engine

@@ -1,5 +1,6 @@
 //! What changes while the game runs, and the handle through which its rules change it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::trajectory::{Curve, Trajectory};
@@ -26,6 +27,8 @@ pub(crate) struct Quake3 {
     pub(super) touching: Vec<usize>,
     /// The movers that the player stood on or walked into in the last step.
     pub(super) pressing: Vec<usize>,
+    /// By entity, the level time at which it carries out an `:act` that its `delay` put off.
+    pub(super) delayed_acts: BTreeMap<usize, i32>,
 }
 
 /// What is settled when the level starts.
@@ -64,6 +67,10 @@ pub struct EntityState {
     /// Until when a door's field rests.
     pub field_rests_until_ms: i32,
     pub has_reported_loop: bool,
+    /// What shots have taken from its `health` since that was last used up.
+    pub damage_taken: i32,
+    /// Whether it takes no more damage.
+    pub is_immune: bool,
 }
 
 /// What a mover does when its timer runs out.
@@ -90,7 +97,7 @@ pub struct Motion {
     pub is_flipped: bool,
     /// Whether a try has opened it, and it has not closed since.
     pub is_busy: bool,
-    /// Whether it swings at half speed, for a player who crouches.
+    /// Whether it swings at half speed, for a player who crouches or walks.
     pub is_quiet: bool,
     pub is_blocked: bool,
     /// Whether a plat or a train stands until it is used.
@@ -210,6 +217,25 @@ impl<'a> Game<'a> {
     pub fn place(&mut self, body: usize) {
         let pose = self.goal(body);
         self.world.bodies[body].set_pose(pose);
+    }
+
+    /// Whether an entity's `allowteams` keeps this user from working it. Logs it if so.
+    pub fn refuses_side(&mut self, entity: usize, user: User) -> bool {
+        let allowed = self.level.entities[entity]
+            .keys
+            .get("allowteams")
+            .unwrap_or_default()
+            .to_ascii_lowercase();
+        // Covert ops pass only in disguise, which the player never is.
+        let is_restricted = ["axis", "allies", "cvops"].iter().any(|word| allowed.contains(word));
+        let refuses = self.level.profile.server.axis_start.is_some()
+            && user == User::Player
+            && is_restricted
+            && self.world.player.as_ref().is_some_and(|it| !allowed.contains(it.side.name()));
+        if refuses {
+            self.refuse(entity, Refusal::WrongSide);
+        }
+        refuses
     }
 
     pub fn play(&mut self, mover: &Mover, sound: Sound) {

@@ -162,10 +162,21 @@ impl Game<'_> {
             return self.refuse(door.entity, Refusal::Busy);
         } else if leader.is_locked {
             return self.refuse(door.entity, Refusal::Locked);
+        } else if door.class.is_door() && self.refuses_side(door.entity, user) {
+            return;
         }
-        if cause == Cause::UseKey {
-            let is_quiet = self.world.player.as_ref().is_some_and(|player| player.is_crouched);
-            self.motion(door.leader).is_quiet = is_quiet;
+        match cause {
+            Cause::UseKey if door.class.is_door() => {
+                let player = self.world.player.as_ref();
+                let is_quiet = player.is_some_and(|it| it.is_crouched || it.input.is_walking);
+                self.motion(door.leader).is_quiet = is_quiet;
+            }
+            Cause::FiredBy(source) => {
+                let source = self.level.entities[source].mover;
+                let is_quiet = source.is_some_and(|it| self.engine.motions[it].is_quiet);
+                self.motion(door.leader).is_quiet |= is_quiet;
+            }
+            _ => {}
         }
         self.motion(door.leader).is_busy = true;
         self.use_binary(door.leader, cause, user);

@@ -13,15 +13,20 @@ use super::map;
 use crate::fixture::Run;
 
 fn game(name: &str, definitions: &str) -> Game {
+    game_with(name, &[("def/a.def", definitions)])
+}
+
+fn game_with(name: &str, files: &[(&str, &str)]) -> Game {
     let folder = tempfile::tempdir().unwrap();
     let leaf = include_str!("../../../../../tests/cases/d3/models/leaf.ase");
-    for (path, text) in [("def/a.def", definitions), ("models/leaf.ase", leaf)] {
+    for (path, text) in files.iter().chain(&[("models/leaf.ase", leaf)]) {
         let path = folder.path().join(path);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, text).unwrap();
     }
     let game = Game::load(Profile::built_in(name).unwrap(), &[folder.path().into()], &[]).unwrap();
     game.models.get("models/leaf.ase").unwrap();
+    game.models.collision("models/leaf.ase").unwrap();
     game
 }
 
@@ -225,4 +230,131 @@ fn an_elevator_waits_for_its_doors_travels_opens_them_and_returns() {
     let level = run.0.level().clone();
     let Some(Travel::Path { corners, .. }) = level.travel(level.entities[1].id) else { panic!() };
     assert_eq!(corners[1].as_vec3(), Vec3::Z * 160.0);
+}
+
+#[test]
+fn a_definition_without_its_keyword_is_read() {
+    let game = game("doom3", include_str!("../../../../../tests/cases/d3/def/no_keyword.def"));
+    assert_eq!(level(&game, "my_class_without_keyword a brush").movers.len(), 1);
+}
+
+/// How far north a player gets who starts at y = -60 and this x.
+fn gets_to(game: &Game, entities: &str, x: i32) -> f32 {
+    play(game, entities, &format!("0 place {x} -60 -23 90; 0 move 127 0 0 90 0"))
+        .origin(1000)
+        .y
+        .floor()
+}
+
+#[test]
+fn a_static_model_is_solid_unless_its_keys_say_otherwise() {
+    let game =
+        game("doom3", r#"entityDef fence { "inherit" "func_static" "model" "models/leaf.ase" }"#);
+    let prop = "func_static a origin=200,0,-48 model=models/leaf.ase";
+    for solid in [prop, "fence a origin=200,0,-48", "fence a origin=264,0,-48 angle=180"] {
+        assert!(gets_to(&game, solid, 240) < -14.0, "{solid}");
+    }
+    for key in ["solid=0", "hide=1", "inline=1", "noclipmodel=1"] {
+        assert!(gets_to(&game, &format!("{prop} {key}"), 240) > 100.0, "{key}");
+    }
+}
+
+#[test]
+fn a_collision_file_takes_the_place_of_the_model_that_it_names() {
+    let text = include_str!("../../../../../tests/cases/d3/models/leaf.cm");
+    let prop = "func_static a origin=200,0,-48 model=models/leaf.ase";
+    assert_eq!(gets_to(&game_with("doom3", &[("models/leaf.cm", text)]), prop, 310), 0.0);
+    let of_another = text.replace("leaf.ase", "leaf.lwo");
+    assert!(gets_to(&game_with("doom3", &[("models/leaf.cm", &of_another)]), prop, 310) > 100.0);
+    for length in 0..text.rfind('}').unwrap() {
+        let read = jamb_formats::model::collision::parse(&text[..length], "models/leaf.ase");
+        assert!(!matches!(read, Ok(Some(_))), "{length}");
+    }
+}
+
+#[test]
+fn a_script_object_that_a_definition_names_is_run_unless_it_is_an_actors() {
+    let game = game(
+        "darkmod",
+        r#"entityDef lamp { "inherit" "func_static" "scriptobject" "greeter" }
+        entityDef guard { "spawnclass" "idAI" "scriptobject" "greeter" }"#,
+    );
+    let text =
+        "object greeter { void init(); }; void greeter::init() { sys.println( getName() ); }";
+    let read = |path: &str| {
+        (path == "script/tdm_custom_scripts.script")
+            .then(|| jamb_script::ScriptText { name: path.to_owned(), text: text.into() })
+    };
+    let scripts = jamb_sim::idtech4::compile_scripts(&game.profile, &[], None, &read);
+    let level = Level::compile(&with_world("lamp a\nguard b"), &game).with_scripts(scripts);
+    assert_eq!(super::console(&mut jamb_sim::Simulation::new(Arc::new(level)), 100), "16 a");
+}
+
+const GATE: &str = "atdm:mover_door gate origin=300,300,0 move_time=0.16 brush";
+const AT_THE_SWITCH: &str = "0 place 200 -60 -23 90";
+
+#[test]
+fn a_button_fires_as_it_is_frobbed_or_shot_and_comes_back() {
+    let entities = |keys| {
+        format!(
+            "{GATE}\natdm:mover_button b origin=200,0,0 translate=0,2,0 target=gate {keys} brush"
+        )
+    };
+    for work in ["use-key", "aimed-shot"] {
+        let mut run = dark(&entities(""), &format!("{AT_THE_SWITCH}; 100 {work}"));
+        assert_eq!(
+            (yaw(&mut run, 1, 1000), run.mover(2, 1000).state),
+            (90.0, Some(MoverState::Pos1)),
+            "{work}"
+        );
+    }
+    for (keys, work) in [
+        ("frobable=0", "use-key"),
+        ("frob_distance=40", "use-key"),
+        ("noimpact=1", "aimed-shot"),
+        ("translate=0,-2,0", "aimed-shot"),
+    ] {
+        assert_eq!(
+            yaw(&mut dark(&entities(keys), &format!("{AT_THE_SWITCH}; 100 {work}")), 1, 1000),
+            0.0,
+            "{keys}"
+        );
+    }
+}
+
+#[test]
+fn a_lever_fires_at_each_end_but_not_on_coming_back_from_half_way() {
+    let entities =
+        format!("{GATE}\natdm:mover_lever l origin=200,0,0 move_time=0.64 target=gate brush");
+    let mut thrown = dark(&entities, "0 use 2; 1000 use 2");
+    assert_eq!([500, 990, 2000].map(|at| yaw(&mut thrown, 1, at)), [0.0, 90.0, 0.0]);
+    let mut let_go = dark(&entities, "0 use 2; 320 use 2; 400 use 2");
+    assert_eq!(
+        (yaw(&mut let_go, 1, 2000), let_go.mover(2, 2000).state),
+        (0.0, Some(MoverState::Pos1))
+    );
+}
+
+#[test]
+fn a_frob_goes_to_a_master_and_to_peers() {
+    for switch in ["func_static s frobable=1 frob_master=gate", "atdm:mover_lever s frob_peer=gate"]
+    {
+        let mut run = dark(
+            &format!("{GATE}\n{switch} origin=200,0,0 brush"),
+            &format!("{AT_THE_SWITCH}; 100 use-key"),
+        );
+        assert_eq!(yaw(&mut run, 1, 1000), 90.0, "{switch}");
+    }
+}
+
+#[test]
+fn a_chosen_floor_sends_the_nearest_elevator_unless_it_is_under_way() {
+    let lift = |name, x| {
+        format!(
+            "func_elevator {name} origin={x},200,0 floorPos_1={x},200,0 floorPos_2={x},200,160 floorPos_3={x},200,320 brush"
+        )
+    };
+    let entities = format!("{}\n{}", lift("far", -300), lift("near", 300));
+    let mut run = doom(&entities, "0 place 200 0 -23 0; 1500 floor 3; 2000 floor 2; 3000 floor 7");
+    assert_eq!([1, 2].map(|entity| height(&mut run, entity, 5000)), [0.0, 320.0]);
 }

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use jamb_assets::profile::Swing;
 use jamb_document::edit::{self, Outcome};
-use jamb_document::{ObjectId, PrimitiveId, Selection, format_vector, objects};
+use jamb_document::{EntityId, ObjectId, PrimitiveId, Selection, format_vector, objects};
 use jamb_geometry::tolerance::SAME_DIRECTION;
 use jamb_geometry::{Axis, Plane};
 use jamb_view::door_arc::DoorArc;
@@ -31,9 +31,17 @@ const ANGLE_STEP: f64 = 5.0;
 
 #[derive(Clone, Copy)]
 enum Target {
-    Edge { brush: PrimitiveId, ends: [DVec3; 2] },
+    Edge {
+        brush: PrimitiveId,
+        ends: [DVec3; 2],
+    },
     Pivot(DoorArc),
     ArcEnd(DoorArc),
+    /// Where a door that is a model can be hung the other way round.
+    OtherHinge {
+        door: EntityId,
+        point: DVec3,
+    },
 }
 
 #[derive(Default)]
@@ -48,10 +56,18 @@ fn selected_arcs(editor: &Editor) -> impl Iterator<Item = DoorArc> {
     owners.into_iter().filter_map(arc_of).take(MOST_DOORS)
 }
 
+fn other_hinges(editor: &Editor) -> impl Iterator<Item = (EntityId, DVec3)> {
+    let other = |door| Some((door, objects::other_hinge(editor.document(), editor.game(), door)?));
+    selected_arcs(editor).filter_map(move |arc| other(arc.door))
+}
+
 fn target_under(editor: &mut Editor, pointer: &Pointer) -> Option<Target> {
     let handles = selected_arcs(editor)
         .flat_map(|arc| [(arc.hinge, Target::Pivot(arc)), (arc.end(), Target::ArcEnd(arc))]);
+    let others =
+        other_hinges(editor).map(|(door, point)| (point, Target::OtherHinge { door, point }));
     let nearest = handles
+        .chain(others)
         .map(|(position, target)| (pointer.distance_to(position), target))
         .min_by(|a, b| a.0.total_cmp(&b.0));
     if let Some((_, handle)) = nearest.filter(|&(distance, _)| distance < GRAB_RADIUS) {
@@ -120,6 +136,9 @@ impl Tool for HingeTool {
                 }
                 hinge_on_edge(edit, ends).map(drop)
             }),
+            Some(Target::OtherHinge { door, point }) => {
+                editor.edit("Move hinge", |edit| edit::place_hinge(edit, door, point))
+            }
             Some(Target::Pivot(_) | Target::ArcEnd(_)) => Ok(()),
             None => {
                 select_clicked(editor, pointer);
@@ -134,10 +153,11 @@ impl Tool for HingeTool {
             Target::Pivot(arc) => Some(Box::new(DragPivot {
                 arc,
                 leaf: objects::body(editor.document(), editor.game(), arc.door),
+                other_hinge: objects::other_hinge(editor.document(), editor.game(), arc.door),
                 point: arc.hinge,
             })),
             Target::ArcEnd(arc) => Some(Box::new(DragArc { arc, degrees: arc.swing.degrees })),
-            Target::Edge { .. } => None,
+            Target::Edge { .. } | Target::OtherHinge { .. } => None,
         }
     }
 
@@ -146,7 +166,14 @@ impl Tool for HingeTool {
             overlay.handle(arc.hinge, Ink::Handle);
             overlay.handle(arc.end(), Ink::Handle);
         }
+        for (_, point) in other_hinges(editor) {
+            overlay.handle(point, Ink::Guide);
+        }
         match self.hovered {
+            Some(Target::OtherHinge { point, .. }) => {
+                overlay.handle(point, Ink::Hovered);
+                overlay.label(point, "Hang it on this side", Ink::Handle);
+            }
             Some(Target::Edge { ends, .. }) => {
                 let axis = Axis::along(ends[1] - ends[0]);
                 overlay.line(ends, axis.map_or(Ink::Problem, |_| Ink::Hovered), 5.0);
@@ -171,6 +198,10 @@ impl Tool for HingeTool {
 
     fn hints(&self, editor: &Editor) -> Vec<Hint> {
         match self.hovered {
+            Some(Target::OtherHinge { .. }) => vec![Hint::Fixed("Click", "turn the model round")],
+            Some(Target::Pivot(arc)) if editor.document().is_point_entity(arc.door) => {
+                vec![Hint::Fixed("Drag", "move the door; to its other edge, hang it there")]
+            }
             Some(Target::Pivot(_)) => {
                 vec![Hint::Fixed("Drag", "move the pivot; it snaps to edges and the grid")]
             }
@@ -195,6 +226,7 @@ impl Tool for HingeTool {
 struct DragPivot {
     arc: DoorArc,
     leaf: Vec<PrimitiveId>,
+    other_hinge: Option<DVec3>,
     point: DVec3,
 }
 
@@ -214,6 +246,9 @@ impl<T> Gesture<T> for DragPivot {
             _ => on_turning_plane(pointer, self.arc.hinge, axis)
                 .map_or(self.point, |it| plane.project(editor.grid().snap_point(it))),
         };
+        if let Some(other) = self.other_hinge.filter(|&it| pointer.distance_to(it) < EDGE_REACH) {
+            self.point = other;
+        }
         editor.draft(|edit| edit::place_hinge(edit, door, self.point))
     }
 

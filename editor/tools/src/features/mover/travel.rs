@@ -125,9 +125,9 @@ pub(super) fn draw_mover(
             draw_arrow(overlay, from, to);
             let text = if let Motion::Bob { reach, .. } = mover.motion {
                 draw_arrow(overlay, to, from);
-                format!("±{} in {seconds} s", rounded(reach))
+                format!("±{} units in {seconds} s", rounded(reach))
             } else {
-                format!("{} in {seconds} s", rounded(from.distance(to)))
+                format!("{} units in {seconds} s", rounded(from.distance(to)))
             };
             overlay.label(from.midpoint(to), text, Ink::Travel);
         }

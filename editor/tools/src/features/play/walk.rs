@@ -1,9 +1,11 @@
 //! Playing the level: starting and leaving, and what the mouse and the action keys do meanwhile.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use jamb_assets::profile::OpenedBy;
 use jamb_document::edit::Outcome;
-use jamb_sim::{Action, Level, Pose};
+use jamb_sim::{Action, Level, Pose, Side};
 
 use crate::command::{FeatureCommand, Scope};
 use crate::core::Editor;
@@ -23,9 +25,24 @@ pub enum WalkAction {
     Rest,
     PressUseKey,
     ToggleSpectating,
+    SwitchSide,
+    /// On the panel of the nearest elevator.
+    ChooseFloor(i32),
 }
 
 type Command = FeatureCommand<WalkAction, Preview>;
+
+macro_rules! floor {
+    ($number:literal) => {
+        Command::new(concat!("play floor ", $number), concat!("Choose floor ", $number), |_| {
+            Ok(WalkAction::ChooseFloor($number))
+        })
+        .help("While playing, sends the elevator that you are in, or the nearest, to this floor.")
+        .keys(&[concat!($number)])
+        .scope(Scope::Walking)
+        .enabled_when(Preview::is_walking)
+    };
+}
 
 pub(crate) const COMMANDS: &[Command] = &[
     Command::new("play", "Play from the camera", |_| Ok(WalkAction::FromCamera))
@@ -58,7 +75,7 @@ pub(crate) const COMMANDS: &[Command] = &[
         .enabled_when(Preview::is_walking),
     Command::new("play use", "Press the use key", |_| Ok(WalkAction::PressUseKey))
         .help("While playing, works what is under the crosshair, in games that have a use key.")
-        .keys(&["E"])
+        .keys(&["E", "Shift+E"])
         .scope(Scope::Walking)
         .enabled_when(Preview::is_walking),
     Command::new("play spectate", "Fly as a spectator", |_| Ok(WalkAction::ToggleSpectating))
@@ -66,7 +83,32 @@ pub(crate) const COMMANDS: &[Command] = &[
         .keys(&["N"])
         .scope(Scope::Walking)
         .enabled_when(Preview::is_walking),
+    Command::new("play side", "Join the other side", |_| Ok(WalkAction::SwitchSide))
+        .help("While playing Enemy Territory, changes between the Axis and the Allies.")
+        .keys(&["T"])
+        .scope(Scope::Walking)
+        .enabled_when(Preview::is_walking),
+    floor!(1),
+    floor!(2),
+    floor!(3),
+    floor!(4),
+    floor!(5),
+    floor!(6),
+    floor!(7),
+    floor!(8),
+    floor!(9),
 ];
+
+/// On the side of the selected start, in a game that has sides.
+fn start_walk(editor: &Editor, preview: &mut Preview, level: Arc<Level>, pose: Pose) -> Outcome {
+    let start = editor.selection().entities().find(|&id| level.player_start_at(id).is_some());
+    let side = level.side_at(start);
+    preview.start_walk(level, pose);
+    if let Some(side) = side {
+        preview.act(Action::Join(side))?;
+    }
+    Ok(())
+}
 
 impl WalkAction {
     pub(crate) fn apply(self, editor: &mut Editor, preview: &mut Preview) -> Outcome {
@@ -75,12 +117,12 @@ impl WalkAction {
             Self::FromCamera => {
                 let level = preview.level(editor);
                 let pose = camera_pose(editor, &level);
-                preview.start_walk(level, pose);
+                start_walk(editor, preview, level, pose)?;
             }
             Self::FromStart => {
                 let level = preview.level(editor);
                 let pose = start_pose(editor, &level)?;
-                preview.start_walk(level, pose);
+                start_walk(editor, preview, level, pose)?;
             }
             Self::Resume => {
                 preview.updated_run(editor);
@@ -89,6 +131,11 @@ impl WalkAction {
             Self::Stop => preview.stop(),
             Self::Rest => preview.rest(),
             Self::PressUseKey => preview.act(Action::UseKey)?,
+            Self::ChooseFloor(floor) => preview.act(Action::Floor(floor))?,
+            Self::SwitchSide => {
+                let is_axis = preview.player().is_some_and(|player| player.side == Side::Axis);
+                preview.act(Action::Join(if is_axis { Side::Allies } else { Side::Axis }))?;
+            }
             Self::ToggleSpectating => {
                 let is_spectator = preview.player().is_some_and(|player| player.is_spectator);
                 preview.act(Action::Spectate(!is_spectator))?;
@@ -98,28 +145,35 @@ impl WalkAction {
     }
 }
 
-const USE_HINT: Hint = Hint::Fixed("E", "use");
-const CROUCH_HINT: Hint = Hint::Fixed("C", "crouch");
-const HINTS: &[Hint] = &[
-    Hint::Fixed("W A S D", "move"),
-    Hint::Fixed("Space", "jump"),
-    CROUCH_HINT,
-    Hint::Fixed("Click", "shoot"),
-    USE_HINT,
-    Hint::Fixed("N", "spectator"),
-    Hint::Fixed("Tab", "pause"),
-    Hint::Fixed("Esc", "stop"),
-];
-
-/// The use key is offered only where something answers to it, and crouching where the game has it.
+/// A key is offered only where the game has it, and something answers to it.
 pub(crate) fn hints(preview: &Preview) -> Vec<Hint> {
-    let mut movers = preview.timeline().into_iter().flat_map(|it| &it.level().movers);
-    let has_use = movers.any(|mover| mover.opened_by == Some(OpenedBy::UseKey));
-    let hull = preview.timeline().map(|it| it.level().hull()).unwrap_or_default();
-    let can_crouch = hull.crouched != hull.standing;
-    let applies =
-        |&hint: &Hint| (has_use || hint != USE_HINT) && (can_crouch || hint != CROUCH_HINT);
-    HINTS.iter().copied().filter(applies).collect()
+    let Some(level) = preview.timeline().map(|timeline| timeline.level()) else {
+        return Vec::new();
+    };
+    let has_floors = level.movers.iter().any(|mover| !mover.stops.is_empty());
+    let has_use = level.movers.iter().any(|mover| mover.opened_by == Some(OpenedBy::UseKey));
+    let other_side = match preview.player().map(|player| player.side) {
+        Some(Side::Axis) => "join the Allies",
+        _ => "join the Axis",
+    };
+    let hints = [
+        (true, "W A S D", "move"),
+        (true, "Shift", "walk"),
+        (true, "Space", "jump"),
+        (level.hull().crouched != level.hull().standing, "C", "crouch"),
+        (true, "Click", "shoot"),
+        (has_use, "E", "use"),
+        (has_floors, "1 to 9", "choose a floor"),
+        (level.profile.server.axis_start.is_some(), "T", other_side),
+        (true, "N", "spectator"),
+        (true, "Tab", "pause"),
+        (true, "Esc", "stop"),
+    ];
+    hints
+        .into_iter()
+        .filter(|hint| hint.0)
+        .map(|(_, key, effect)| Hint::Fixed(key, effect))
+        .collect()
 }
 
 fn camera_pose(editor: &Editor, level: &Level) -> Pose {

@@ -21,6 +21,8 @@ pub struct HingedDoor {
     pub is_interrupted: bool,
     pub is_locked: bool,
     pub is_portal_open: bool,
+    /// The end that a lever last came to. Coming back there without reaching the other is no arrival.
+    pub latched_at: Option<MoverState>,
     pub relations: Arc<Relations>,
     /// The door of a handle.
     pub door: Option<usize>,
