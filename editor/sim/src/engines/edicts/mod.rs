@@ -3,6 +3,7 @@
 
 mod clock;
 mod context;
+mod engine;
 mod firing;
 mod loop_guard;
 mod pusher;
@@ -14,6 +15,7 @@ mod walker;
 
 pub use self::clock::Clock;
 pub use self::context::Context;
+pub use self::engine::{EntryPoints, Physics};
 pub use self::pusher::Turn;
 pub use self::server::Server;
 pub use self::spawn::PUSH_PER_SPEED;

@@ -8,7 +8,7 @@ use jamb_assets::profile::Effect;
 use super::state::{Class, Delayed, HalfLife, Think, Use, User};
 use super::walk::{self, Volumes};
 use crate::engine::Engine;
-use crate::engines::edicts::{Clock, Context, Server, Turn};
+use crate::engines::edicts::{Clock, Context, EntryPoints, Physics, Server, Turn};
 use crate::log::{Cause, Refusal};
 use crate::math::Pose;
 use crate::player::{Contacts, Player};
@@ -42,62 +42,57 @@ pub fn start(world: &mut World) -> Box<dyn Engine> {
     Box::new(server)
 }
 
-impl Engine for Server<HalfLife> {
-    fn boxed_clone(&self) -> Box<dyn Engine> {
-        Box::new(self.clone())
+impl Physics for HalfLife {
+    const FRAME_MS: i32 = FRAME_MS;
+
+    fn pose_after(
+        server: &Server<Self>,
+        world: &World,
+        body: usize,
+        elapsed_ms: f64,
+    ) -> Option<Pose> {
+        Some(server.exact_pose_after(world, body, elapsed_ms))
     }
 
-    fn frame_ms(&self) -> i32 {
-        FRAME_MS
+    fn step_player(server: &Server<Self>, player: &mut Player, world: &World) -> Contacts {
+        walk::step(player, world, &Volumes::near(player, world, &server.edicts))
     }
 
-    fn run_frame(&mut self, world: &mut World) {
-        self.run(world, |context| context.frame(Clock::EXACT_STEP));
-    }
-
-    fn use_entity(&mut self, world: &mut World, entity: usize, cause: Cause) {
-        self.run(world, |context| context.use_entity(entity, Use::toggle(cause, None)));
-    }
-
-    fn use_facing(&mut self, world: &mut World, entity: usize, yaw: f32) {
-        let mover = &world.level.entities[entity];
-        let position = mover.origin + mover.local_bounds.centre();
-        let made = Use::toggle(Cause::Event, Some(User::StandIn { position, yaw }));
-        self.run(world, |context| context.use_entity(entity, made));
-    }
-
-    fn shoot(&mut self, world: &mut World, entity: usize) {
-        self.run(world, |context| match context.level.mover_of(entity) {
-            Some(mover) if mover.is_shootable && context.class(entity).is_some() => {
-                context.work_button(entity, Use::by_player(Cause::Shot));
-            }
-            Some(_) => context.refuse(entity, Refusal::NotShootable),
-            None => {}
-        });
-    }
-
-    fn press_use_key(&mut self, world: &mut World) {
-        self.run(world, |context| context.press_use_key());
-    }
-
-    fn touch(&mut self, world: &mut World, bodies_touched: &[usize]) {
-        self.run(world, |context| context.touch(bodies_touched));
-    }
-
-    fn simulates(&self, _world: &World, entity: usize) -> bool {
-        self.edicts.class(entity).is_some()
-    }
-
-    fn pose_after(&self, world: &World, body: usize, elapsed_ms: f64) -> Option<Pose> {
-        Some(self.exact_pose_after(world, body, elapsed_ms))
-    }
-
-    fn step_player(&self, player: &mut Player, world: &World) -> Contacts {
-        walk::step(player, world, &Volumes::near(player, world, &self.edicts))
-    }
-
-    fn environment_damage(&self, player: &Player, contacts: &Contacts, _time_ms: i32) -> i32 {
+    fn environment_damage(player: &Player, contacts: &Contacts, _time_ms: i32) -> i32 {
         walk::environment_damage(player, contacts)
+    }
+}
+
+impl EntryPoints for Context<'_, HalfLife> {
+    fn run_frame(&mut self) {
+        self.frame(Clock::EXACT_STEP);
+    }
+
+    fn use_from_outside(&mut self, entity: usize, cause: Cause) {
+        self.use_entity(entity, Use::toggle(cause, None));
+    }
+
+    fn use_facing(&mut self, entity: usize, yaw: f32) {
+        let position = self.entity(entity).origin + self.entity(entity).local_bounds.centre();
+        self.use_entity(entity, Use::toggle(Cause::Event, Some(User::StandIn { position, yaw })));
+    }
+
+    fn shoot(&mut self, entity: usize) {
+        match self.level.mover_of(entity) {
+            Some(mover) if mover.is_shootable && self.class(entity).is_some() => {
+                self.work_button(entity, Use::by_player(Cause::Shot));
+            }
+            Some(_) => self.refuse(entity, Refusal::NotShootable),
+            None => {}
+        }
+    }
+
+    fn press_use_key(&mut self) {
+        self.use_what_is_in_sight();
+    }
+
+    fn touch(&mut self, bodies_touched: &[usize]) {
+        self.touch_all(bodies_touched, Self::is_in_trigger, Self::enter, Self::bump);
     }
 }
 
@@ -201,10 +196,6 @@ impl Context<'_, HalfLife> {
             }
             _ => {}
         }
-    }
-
-    fn touch(&mut self, bodies_touched: &[usize]) {
-        self.touch_all(bodies_touched, Self::is_in_trigger, Self::enter, Self::bump);
     }
 
     fn bump(&mut self, entity: usize, is_new: bool) {

@@ -7,7 +7,7 @@ use jamb_assets::profile::OpenedBy;
 use super::state::{Class, Quake, Think};
 use super::walk;
 use crate::engine::Engine;
-use crate::engines::edicts::{Clock, Context, Server, Turn};
+use crate::engines::edicts::{Clock, Context, EntryPoints, Physics, Server, Turn};
 use crate::log::{Cause, LogKind, Refusal};
 use crate::math::Pose;
 use crate::mover_state::MoverState;
@@ -38,55 +38,67 @@ pub fn start(world: &mut World) -> Box<dyn Engine> {
     Box::new(server)
 }
 
-impl Engine for Server<Quake> {
-    fn boxed_clone(&self) -> Box<dyn Engine> {
-        Box::new(self.clone())
-    }
+impl Physics for Quake {
+    const FRAME_MS: i32 = FRAME_MS;
 
-    fn frame_ms(&self) -> i32 {
-        FRAME_MS
-    }
-
-    fn run_frame(&mut self, world: &mut World) {
-        self.run(world, |context| context.frame(Clock::EXACT_STEP));
-    }
-
-    fn use_entity(&mut self, world: &mut World, entity: usize, cause: Cause) {
-        self.run(world, |context| context.use_entity(entity, cause));
-    }
-
-    fn shoot(&mut self, world: &mut World, entity: usize) {
-        self.run(world, |context| context.shoot(entity));
-    }
-
-    fn press_use_key(&mut self, world: &mut World) {
-        self.run(world, |context| {
-            if let Some(entity) = context.aim_use_key() {
-                context.use_entity(entity, Cause::UseKey);
-            }
-        });
-    }
-
-    fn touch(&mut self, world: &mut World, bodies_touched: &[usize]) {
-        self.run(world, |context| context.touch(bodies_touched));
-    }
-
-    fn simulates(&self, _world: &World, entity: usize) -> bool {
-        self.edicts.class(entity).is_some()
-    }
-
-    fn pose_after(&self, world: &World, body: usize, elapsed_ms: f64) -> Option<Pose> {
-        let is_carried = self.edicts.class(world.bodies[body].entity) == Some(Class::RotateObject)
+    fn pose_after(
+        server: &Server<Self>,
+        world: &World,
+        body: usize,
+        elapsed_ms: f64,
+    ) -> Option<Pose> {
+        let is_carried = server.edicts.class(world.bodies[body].entity)
+            == Some(Class::RotateObject)
             && world.bodies[body].state.is_some_and(MoverState::is_between_ends);
-        (!is_carried).then(|| self.exact_pose_after(world, body, elapsed_ms))
+        (!is_carried).then(|| server.exact_pose_after(world, body, elapsed_ms))
     }
 
-    fn step_player(&self, player: &mut Player, world: &World) -> Contacts {
+    fn step_player(_: &Server<Self>, player: &mut Player, world: &World) -> Contacts {
         walk::step(player, world)
     }
 
-    fn environment_damage(&self, player: &Player, contacts: &Contacts, time_ms: i32) -> i32 {
+    fn environment_damage(player: &Player, contacts: &Contacts, time_ms: i32) -> i32 {
         walk::environment_damage(player, contacts, time_ms)
+    }
+}
+
+impl EntryPoints for Context<'_, Quake> {
+    fn run_frame(&mut self) {
+        self.frame(Clock::EXACT_STEP);
+    }
+
+    fn use_from_outside(&mut self, entity: usize, cause: Cause) {
+        self.use_entity(entity, cause);
+    }
+
+    fn shoot(&mut self, entity: usize) {
+        let Some(class) = self.class(entity) else { return };
+        let Some(mover) = self.level.mover_of(entity) else {
+            if class == Class::Multiple && self.entity(entity).nonzero("health").is_some() {
+                self.trigger(entity);
+            }
+            return;
+        };
+        if !mover.is_shootable {
+            return self.refuse(entity, Refusal::NotShootable);
+        } else if self.edicts[entity].is_immune {
+            return self.refuse(entity, Refusal::NotAtRest);
+        }
+        if class != Class::SecretDoor {
+            let leader = self.leader(entity);
+            self.edicts[leader].is_immune = true;
+        }
+        self.use_entity(entity, Cause::Shot);
+    }
+
+    fn press_use_key(&mut self) {
+        if let Some(entity) = self.aim_use_key() {
+            self.use_entity(entity, Cause::UseKey);
+        }
+    }
+
+    fn touch(&mut self, bodies_touched: &[usize]) {
+        self.touch_all(bodies_touched, Self::is_in_trigger, Self::enter, Self::bump);
     }
 }
 
@@ -186,30 +198,6 @@ impl Context<'_, Quake> {
             }
             _ => {}
         }
-    }
-
-    fn shoot(&mut self, entity: usize) {
-        let Some(class) = self.class(entity) else { return };
-        let Some(mover) = self.level.mover_of(entity) else {
-            if class == Class::Multiple && self.entity(entity).nonzero("health").is_some() {
-                self.trigger(entity);
-            }
-            return;
-        };
-        if !mover.is_shootable {
-            return self.refuse(entity, Refusal::NotShootable);
-        } else if self.edicts[entity].is_immune {
-            return self.refuse(entity, Refusal::NotAtRest);
-        }
-        if class != Class::SecretDoor {
-            let leader = self.leader(entity);
-            self.edicts[leader].is_immune = true;
-        }
-        self.use_entity(entity, Cause::Shot);
-    }
-
-    fn touch(&mut self, bodies_touched: &[usize]) {
-        self.touch_all(bodies_touched, Self::is_in_trigger, Self::enter, Self::bump);
     }
 
     fn bump(&mut self, entity: usize, is_new: bool) {

@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::state::{Class, FRAME_SECONDS, Quake2, Think};
 use super::walk;
 use crate::engine::Engine;
-use crate::engines::edicts::{Clock, Context, Server};
+use crate::engines::edicts::{Clock, Context, EntryPoints, Physics, Server};
 use crate::log::{Cause, LogKind, Refusal};
 use crate::math::Pose;
 use crate::mover_state::MoverState;
@@ -26,67 +26,85 @@ pub fn start(world: &mut World) -> Box<dyn Engine> {
         context.spawn();
         while context.world.time_ms < 0 {
             context.world.time_ms += FRAME_MS;
-            context.frame();
+            context.run_frame();
         }
     });
     Box::new(server)
 }
 
-impl Engine for Server<Quake2> {
-    fn boxed_clone(&self) -> Box<dyn Engine> {
-        Box::new(self.clone())
-    }
+impl Physics for Quake2 {
+    const FRAME_MS: i32 = FRAME_MS;
 
-    fn frame_ms(&self) -> i32 {
-        FRAME_MS
-    }
-
-    fn run_frame(&mut self, world: &mut World) {
-        self.run(world, |context| context.frame());
-    }
-
-    fn use_entity(&mut self, world: &mut World, entity: usize, cause: Cause) {
-        self.run(world, |context| context.use_entity(entity, cause));
-    }
-
-    fn shoot(&mut self, world: &mut World, entity: usize) {
-        self.run(world, |context| context.shoot(entity));
-    }
-
-    fn press_use_key(&mut self, world: &mut World) {
-        self.run(world, |context| {
-            if let Some(entity) = context.aim_use_key() {
-                context.use_entity(entity, Cause::UseKey);
-            }
-        });
-    }
-
-    fn touch(&mut self, world: &mut World, bodies_touched: &[usize]) {
-        self.run(world, |context| context.touch(bodies_touched));
-    }
-
-    fn simulates(&self, _world: &World, entity: usize) -> bool {
-        self.edicts.class(entity).is_some()
-    }
-
-    fn pose_after(&self, world: &World, body: usize, elapsed_ms: f64) -> Option<Pose> {
+    fn pose_after(
+        server: &Server<Self>,
+        world: &World,
+        body: usize,
+        elapsed_ms: f64,
+    ) -> Option<Pose> {
         let body = &world.bodies[body];
         let Some(mover) = world.level.mover_of(body.entity) else { return Some(body.pose()) };
         let leader = world.level.movers[mover.leader].entity;
-        if self.edicts[leader].is_blocked || self.edicts.is_removed[leader] {
+        if server.edicts[leader].is_blocked || server.edicts.is_removed[leader] {
             return Some(body.pose());
         }
-        let edict = &self.edicts[body.entity];
+        let edict = &server.edicts[body.entity];
         let next = after_frame(body.pose(), edict.velocity, edict.spin);
         Some(body.pose().blend(next, elapsed_ms as f32 / FRAME_MS as f32))
     }
 
-    fn step_player(&self, player: &mut Player, world: &World) -> Contacts {
+    fn step_player(_: &Server<Self>, player: &mut Player, world: &World) -> Contacts {
         walk::step(player, world)
     }
 
-    fn environment_damage(&self, player: &Player, contacts: &Contacts, time_ms: i32) -> i32 {
+    fn environment_damage(player: &Player, contacts: &Contacts, time_ms: i32) -> i32 {
         walk::environment_damage(player, contacts, time_ms % FRAME_MS == 0)
+    }
+}
+
+impl EntryPoints for Context<'_, Quake2> {
+    fn run_frame(&mut self) {
+        let frames = (self.world.time_ms + WARM_UP_MS) / FRAME_MS;
+        self.clock.set(f64::from(frames) * FRAME_SECONDS);
+        for &entity in Arc::clone(&self.edicts.members).iter() {
+            self.game.turn = Some(entity);
+            if self.level.mover_of(entity).is_none() {
+                self.run_timer(entity);
+            } else if self.leader(entity) == entity && !self.edicts.is_removed[entity] {
+                self.move_team(entity);
+            }
+        }
+        self.game.turn = None;
+        self.run_delayed(Clock::reach_by_frame, |context, firing| {
+            context.fire_now(firing, true);
+            None
+        });
+    }
+
+    fn use_from_outside(&mut self, entity: usize, cause: Cause) {
+        self.use_entity(entity, cause);
+    }
+
+    fn shoot(&mut self, entity: usize) {
+        let Some(mover) = self.level.mover_of(entity) else { return };
+        if !mover.is_shootable {
+            return self.refuse(entity, Refusal::NotShootable);
+        } else if self.edicts[entity].is_immune {
+            return self.refuse(entity, Refusal::NotAtRest);
+        }
+        for member in self.team(entity) {
+            self.edicts[member].is_immune = true;
+        }
+        self.use_entity(self.leader(entity), Cause::Shot);
+    }
+
+    fn press_use_key(&mut self) {
+        if let Some(entity) = self.aim_use_key() {
+            self.use_entity(entity, Cause::UseKey);
+        }
+    }
+
+    fn touch(&mut self, bodies_touched: &[usize]) {
+        self.touch_all(bodies_touched, Self::is_in_trigger, Self::enter, Self::bump);
     }
 }
 
@@ -111,24 +129,6 @@ impl Context<'_, Quake2> {
                 None => {}
             }
         }
-    }
-
-    fn frame(&mut self) {
-        let frames = (self.world.time_ms + WARM_UP_MS) / FRAME_MS;
-        self.clock.set(f64::from(frames) * FRAME_SECONDS);
-        for &entity in Arc::clone(&self.edicts.members).iter() {
-            self.game.turn = Some(entity);
-            if self.level.mover_of(entity).is_none() {
-                self.run_timer(entity);
-            } else if self.leader(entity) == entity && !self.edicts.is_removed[entity] {
-                self.move_team(entity);
-            }
-        }
-        self.game.turn = None;
-        self.run_delayed(Clock::reach_by_frame, |context, firing| {
-            context.fire_now(firing, true);
-            None
-        });
     }
 
     /// All move, or none does.
@@ -205,23 +205,6 @@ impl Context<'_, Quake2> {
             Some(Think::Tick) => self.tick(entity),
             None => {}
         }
-    }
-
-    fn shoot(&mut self, entity: usize) {
-        let Some(mover) = self.level.mover_of(entity) else { return };
-        if !mover.is_shootable {
-            return self.refuse(entity, Refusal::NotShootable);
-        } else if self.edicts[entity].is_immune {
-            return self.refuse(entity, Refusal::NotAtRest);
-        }
-        for member in self.team(entity) {
-            self.edicts[member].is_immune = true;
-        }
-        self.use_entity(self.leader(entity), Cause::Shot);
-    }
-
-    fn touch(&mut self, bodies_touched: &[usize]) {
-        self.touch_all(bodies_touched, Self::is_in_trigger, Self::enter, Self::bump);
     }
 
     fn bump(&mut self, entity: usize, is_new: bool) {
