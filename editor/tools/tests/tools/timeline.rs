@@ -154,7 +154,10 @@ fn a_script_takes_the_view_fades_it_and_hides_things() {
     let run = mapper.workbench.run().unwrap();
     assert!(run.length_ms() > 15_000);
     let marks: Vec<_> = run.log_of(Some(1)).map(|it| it.kind.clone()).collect();
-    assert!(matches!(marks[..], [LogKind::Cue(Cue::Hide), LogKind::Note(_)]), "{marks:?}");
+    assert!(
+        matches!(marks[..], [LogKind::Cue(Cue::Hide), LogKind::Note(_), LogKind::Sound(_)]),
+        "{marks:?}"
+    );
     mapper.send(PointerEvent::Pressed(Button::Left));
     assert_eq!(mapper.workbench.preview.viewpoint(), None, "a click takes the view back");
 }
