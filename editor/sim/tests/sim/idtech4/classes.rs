@@ -261,7 +261,7 @@ fn a_static_model_is_solid_unless_its_keys_say_otherwise() {
 
 #[test]
 fn a_collision_file_takes_the_place_of_the_model_that_it_names() {
-    let text = include_str!("../../../../../tests/cases/d3/models/leaf.cm");
+    let text = include_str!("../../../../../tests/cases/d3/models/sheet.cm");
     let prop = "func_static a origin=200,0,-48 model=models/leaf.ase";
     assert_eq!(gets_to(&game_with("doom3", &[("models/leaf.cm", text)]), prop, 310), 0.0);
     let of_another = text.replace("leaf.ase", "leaf.lwo");
