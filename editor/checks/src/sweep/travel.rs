@@ -126,6 +126,8 @@ struct Passage<'a> {
     mountings: &'a BTreeSet<ObjectId>,
     /// Nothing below this height counts.
     lowest: f64,
+    /// Whether the mover may slide into a pocket.
+    is_leaf: bool,
 }
 
 impl Surroundings<'_> {
@@ -151,7 +153,7 @@ impl Surroundings<'_> {
             let steps = body.steps_on(leg);
             let shares = (0..=steps).map(|step| f64::from(step) / f64::from(steps.max(1)));
             let boxes = shares.map(|share| body.bounds.transformed(&leg.world_from_drawn(share)));
-            let region = boxes.fold(Aabb::EMPTY, Aabb::union).grown(PROBE_DISTANCE);
+            let region = boxes.fold(Aabb::EMPTY, Aabb::union).grown(2.0 * MOUNTING_GAP);
             let obstacles = self.scenery_in(region);
             let passage = Passage {
                 document: self.document,
@@ -160,6 +162,7 @@ impl Surroundings<'_> {
                 obstacles: &obstacles,
                 mountings: &mountings,
                 lowest,
+                is_leaf: !matches!(mover.motion, Motion::Lift { .. } | Motion::Path { .. }),
             };
             for obstacle in obstacles.iter().filter(|it| !mountings.contains(&it.id)) {
                 if clashes.iter().all(|known| known.obstacle != obstacle.id) {
@@ -225,9 +228,25 @@ impl Passage<'_> {
             let ray = Ray { origin: middle, direction };
             let is_hidden = self.is_solid_at(ray.at(PROBE_DISTANCE))
                 || is_straight && self.meets_mounting(ray, back.length() * share + MOUNTING_GAP);
-            middle.z > self.lowest && !is_hidden
+            let is_in_pocket = || is_straight && self.is_leaf && self.is_pocket_at(ray, &pose);
+            middle.z > self.lowest && !is_hidden && !is_in_pocket()
         });
         cuts
+    }
+
+    /// Whether walls stand on both of the leaf's sides, just before the place where `back` starts.
+    fn is_pocket_at(&self, back: Ray, pose: &DAffine3) -> bool {
+        let bounds = self.body.bounds.transformed(pose);
+        let size = bounds.size();
+        let across = (0..3).filter(|&axis| back.direction[axis].abs() < 0.5);
+        across.min_by(|&a, &b| size[a].total_cmp(&size[b])).is_some_and(|axis| {
+            let sides = [bounds.min[axis] - MOUNTING_GAP, bounds.max[axis] + MOUNTING_GAP];
+            sides.into_iter().all(|side| {
+                let mut point = back.at(PROBE_DISTANCE);
+                point[axis] = side;
+                self.is_solid_at(point)
+            })
+        })
     }
 
     fn is_solid_at(&self, point: DVec3) -> bool {

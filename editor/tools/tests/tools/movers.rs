@@ -277,6 +277,10 @@ fn a_mover_may_go_into_its_mounting_but_not_into_what_stands_in_the_open() {
     for (lines, expected) in [
         (format!("box 64 -8 0 80 16 128; box 80 -8 0 256 16 128; {door}"), None),
         (format!("box 66 -8 0 80 16 128; box 96 -8 0 256 16 128; {door}"), None),
+        (
+            format!("box 64 -8 0 96 0 128; box 64 8 0 96 16 128; box 96 -8 0 112 16 128; {door}"),
+            None,
+        ),
         (format!("box 104 -8 0 136 16 32; {door}"), Some("runs into a brush after 40 units")),
         (format!("box -4 -4 0 4 4 128; {fan}"), None),
         (format!("box -8 48 0 8 128 128; {fan}"), Some("runs into a brush at 7")),
