@@ -30,12 +30,13 @@ pub fn paint(ui: &Ui, corner: Pos2, room: Rect, labels: &[Label], backing: Color
 
 /// A name that would cover an earlier label is left out. A read-out steps up or down off it.
 fn place(wanted: Rect, room: Rect, taken: &[Rect], is_read_out: bool) -> Option<Rect> {
-    let row = |rows: f32| {
-        let label = wanted.translate(vec2(0.0, rows * (wanted.height() + 1.0)));
+    let inside = |label: Rect| {
         label.translate(
             (room.min - label.min).max(Vec2::ZERO) + (room.max - label.max).min(Vec2::ZERO),
         )
     };
+    let row =
+        |rows: f32| inside(inside(wanted).translate(vec2(0.0, rows * (wanted.height() + 1.0))));
     let is_clear = |place: &Rect| !taken.iter().any(|other| other.intersects(*place));
     if is_read_out {
         Some([0.0, 1.0, -1.0, 2.0, -2.0].map(row).into_iter().find(is_clear).unwrap_or(row(0.0)))
