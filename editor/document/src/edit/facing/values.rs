@@ -98,7 +98,9 @@ fn local_change(change: &Change<'_>) -> DMat3 {
     let has_own_axes = |(key, meaning): &(String, _)| {
         *meaning == KeyMeaning::Rotation && change.old.get(key).is_some()
     };
-    let axes_turn = change.orientation.meaning != AngleMeaning::Pose;
+    // A door whose angle is its direction is not turned by it.
+    let axes_turn =
+        !matches!(change.orientation.meaning, AngleMeaning::Pose | AngleMeaning::YawDirection);
     match axes_turn || change.keys.iter().any(has_own_axes) {
         false => change.rigid,
         // The left axis was derived, and not mirrored.
