@@ -116,8 +116,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     bench.scene.render_image(&view)?;
 
     let start = Instant::now();
-    bench.wait_for_first_light();
+    // As in the window, frames go on while the bake starts.
     view.options.faces = FaceMode::Lit;
+    bench.scene.sync_light(Some(&bench.request));
+    bench.scene.render_image(&view)?;
+    bench.wait_for_first_light();
     bench.scene.render_image(&view)?;
     let first_view = milliseconds(start);
     bench.scene.finish_light(&bench.request);

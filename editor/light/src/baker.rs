@@ -17,8 +17,14 @@ use crate::{LightError, Options, keys};
 /// In rayon's common pool, the window's own short tasks would queue behind a bake.
 pub(crate) static THREADS: LazyLock<ThreadPool> = LazyLock::new(|| {
     let builder = ThreadPoolBuilder::new().thread_name(|index| format!("light {index}"));
-    builder.build().expect("the system starts threads")
+    builder.start_handler(|_| give_way()).build().expect("the system starts threads")
 });
+
+/// Lets frames and the decoding of textures go before this thread. Only Linux has a niceness for each.
+fn give_way() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(10);
+}
 
 /// [Follow](Self::follow) a revision, then [bake](Self::bake). Either can be cancelled at any
 /// time, and the next call goes on from what was finished.
