@@ -17,7 +17,8 @@ pub struct Sway {
 
 impl Sway {
     pub fn new(scale: f32) -> Self {
-        let folder = TempDir::new().unwrap();
+        // Another user may not be able to reach the folder that `TMPDIR` names.
+        let folder = TempDir::new_in("/tmp").unwrap();
         let config = format!(
             "xwayland disable\nswaybg_command -\ndefault_border none\n\
              output * mode --custom 1320x810 scale {scale}\n"
