@@ -91,8 +91,10 @@ impl Screen {
         let manager =
             screen.command("openbox").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         screen.processes.push(manager);
+        // Openbox names its desktops before it listens, and a window that opens then stays hidden.
         screen.wait_for("the window manager", |screen| {
-            !screen.xdotool("get_num_desktops").is_empty()
+            screen.xdotool("set_num_desktops 1");
+            screen.xdotool("get_num_desktops") == "1"
         });
         screen
     }
