@@ -76,6 +76,11 @@ fn a_map_finds_its_game_in_its_project_and_says_when_it_cannot() {
     assert_eq!(shell.json("info game/maps/a.map")["game"], "Lighthouse");
     assert_eq!(shell.json("check game/maps/a.map")["verdict"], "unneeded");
 
+    declare_door(&shell, &GODOT, "");
+    let ran = shell.run("edit game/maps/a.map -e 'door -32 0 0 32 16 96' -o game/maps/b.map");
+    assert!(ran.errors.is_empty() && shell.read("game/maps/b.map").contains("Gate"), "{ran:?}");
+    std::fs::remove_file(shell.path("game/jamb.toml")).unwrap();
+
     shell.write("lost.map", shell.read("game/maps/a.map"));
     assert!(shell.run("info lost.map").errors.contains("for the game \"Lighthouse\""));
 

@@ -10,24 +10,10 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::built_in::{GENERIC_TEXT, NAMES, TEXTS};
 use super::game_config::{ConfigSource, GENERIC, to_profile_text};
 use super::{Body, Engine, MoverKind, Pivot, Profile};
 use crate::trenchbroom::{self, MAX_CONFIG_BYTES};
-
-macro_rules! built_in {
-    ($($name:literal),*) => {
-        const NAMES: &[&str] = &[$($name),*];
-        const TEXTS: &[&str] = &[$(include_str!(concat!("../../builtin/games/", $name, ".toml"))),*];
-    };
-}
-#[rustfmt::skip]
-built_in!(
-    "quake3", "openarena", "padman", "tremulous", "unvanquished", "reaction", "smokinguns", "et",
-    "quake", "quake2", "halflife", "doom3", "darkmod"
-);
-
-/// Not among [`NAMES`], since it is no game that a map could be taken for.
-const GENERIC_TEXT: &str = include_str!("../../builtin/games/generic.toml");
 
 /// A chain of `extends` longer than this is taken for a circle.
 const LONGEST_CHAIN: usize = 16;
@@ -103,6 +89,14 @@ impl Source {
         let in_trenchbroom = if is_one_part { trenchbroom::find(&name) } else { None };
         if let Some(file) = in_trenchbroom {
             return Self::read(file);
+        }
+        // For a teammate whose TrenchBroom lacks the game, but whose project has its configuration.
+        let beside =
+            Some(folder.join(game_config::FILE_NAME)).filter(|it| is_one_part && it.is_file());
+        if let Some(source) = beside.and_then(|file| Self::read(file).ok())
+            && source.config.as_ref().is_some_and(|it| it.name.eq_ignore_ascii_case(&name))
+        {
+            return Ok(source);
         }
         if is_one_part && name_or_path.extension().is_none() {
             return Err(ProfileError::Unknown(name));

@@ -2,6 +2,7 @@
 
 mod assembly;
 mod body;
+mod built_in;
 mod compiler;
 mod entities;
 mod filters;
@@ -14,6 +15,7 @@ mod mover;
 mod overbright;
 mod pivot;
 mod project;
+mod recognise;
 mod rules;
 mod server;
 mod sounds;

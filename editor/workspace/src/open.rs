@@ -203,7 +203,7 @@ fn configured_profile(
     warnings: &mut Vec<String>,
 ) -> Option<Profile> {
     let name = document.header_game().filter(|name| !name.is_empty())?;
-    if built_in_by_header(name).is_some() {
+    if Profile::built_in_by_header(name).is_some() {
         return None;
     }
     let found = Profile::find_by_header(name, map_path);
@@ -219,33 +219,25 @@ fn configured_profile(
     None
 }
 
-fn built_in_by_header(header: &str) -> Option<Profile> {
-    let mut profiles = Profile::built_in_names().iter().filter_map(|name| Profile::built_in(name));
-    profiles.find(|profile| {
-        let mut names = profile.header_names.iter().chain([&profile.name, &profile.title]);
-        names.any(|name| name.eq_ignore_ascii_case(header))
-    })
-}
-
-/// The built-in list starts with the default game, and has each family's own before its mods.
 fn guess_profile(document: &Document, map_path: Option<&Path>) -> Profile {
-    let profiles = || Profile::built_in_names().iter().filter_map(|name| Profile::built_in(name));
+    let profiles = Profile::built_in_families;
     let dialect = document.dialect();
     let family =
         |dialect: Dialect| (dialect.is_quake2(), dialect.is_idtech3(), dialect.is_idtech4());
     let by_family = || profiles().find(|profile| family(profile.dialect) == family(dialect));
     // Valve's syntax is the only one that names a game other than its family's first.
-    let by_syntax =
-        || profiles().find(|profile| dialect == Dialect::Valve220 && profile.dialect == dialect);
-    if let Some(named) = document.header_game().and_then(built_in_by_header) {
+    let by_syntax = || match dialect {
+        Dialect::Valve220 => profiles().find(|profile| profile.dialect == dialect),
+        _ => None,
+    };
+    if let Some(named) = document.header_game().and_then(Profile::built_in_by_header) {
         return named;
     }
     let has_own_class = |profile: &Profile| {
-        profile.classes.own_prefix.is_some()
-            && family(profile.dialect) == family(dialect)
+        family(profile.dialect) == family(dialect)
             && document.entities().any(|(_, entity)| profile.classes.is_own(entity.class()))
     };
-    if let Some(known) = profiles().find(has_own_class) {
+    if let Some(known) = Profile::built_in_with_own_classes().find(has_own_class) {
         return known;
     }
     let usual = by_syntax().or_else(by_family).or_else(|| profiles().next());
@@ -255,7 +247,7 @@ fn guess_profile(document: &Document, map_path: Option<&Path>) -> Profile {
         classes.all(|class| usual.mover(class).is_none() || profile.mover(class).is_some())
     };
     let by_place = |path| {
-        let mut owners = profiles().filter(|profile| profile.assets.is_in_base_folder(path));
+        let mut owners = Profile::built_in_around(path);
         owners.next().filter(|_| owners.next().is_none())
     };
     let owner = map_path.and_then(by_place);
