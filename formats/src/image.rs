@@ -68,8 +68,14 @@ impl ImageKind {
             Self::Crunch => compressed::decode_crunch(bytes, size),
             _ if let Some(decoded) = dds::decode(bytes, size) => decoded,
             _ => {
-                let image = DynamicImage::from_decoder(self.decoder(bytes)?)?.into_rgba8();
-                Ok(Image { width: image.width(), height: image.height(), rgba: image.into_raw() })
+                let image = DynamicImage::from_decoder(self.decoder(bytes)?)?;
+                let (width, height) = (image.width(), image.height());
+                let rgba = match image {
+                    // The crate's own conversion takes as long as decoding a JPEG.
+                    DynamicImage::ImageRgb8(rgb) => with_alpha(&rgb),
+                    other => other.into_rgba8().into_raw(),
+                };
+                Ok(Image { width, height, rgba })
             }
         }
     }
@@ -87,4 +93,9 @@ impl ImageKind {
         };
         Ok(Box::new(ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?))
     }
+}
+
+fn with_alpha(rgb: &[u8]) -> Vec<u8> {
+    let pixels = rgb.as_chunks().0.iter().map(|&[red, green, blue]| [red, green, blue, u8::MAX]);
+    Vec::from_iter(pixels).into_flattened()
 }

@@ -5,6 +5,7 @@ mod lighting;
 mod program;
 pub mod source;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use self::directive::{Directive, directives};
@@ -14,14 +15,48 @@ use crate::material::blocks::{self, Block, Token};
 use crate::material::{
     AlphaTest, Blend, Declaration, MaterialFile, Sides, Stage, SurfaceFlags, fraction,
 };
+use crate::text::Diagnostic;
 
 /// The threshold of `alphaFunc GT0`.
 const ANY_ALPHA: f32 = 1.0 / 255.0;
 
 pub fn parse(text: &str) -> MaterialFile {
-    let mut declarations = Vec::new();
-    let warnings = blocks::for_each(text, |block| declarations.push(read_shader(&block)));
+    let (entries, warnings) = index(text);
+    let declarations = entries.iter().map(|entry| entry.read(text)).collect();
     MaterialFile { declarations, tables: Vec::new(), warnings }
+}
+
+/// Where a shader is in its script.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub name: String,
+    pub line: usize,
+    /// Whether it may name a `q3map_baseShader`.
+    pub has_base: bool,
+    body: Range<usize>,
+}
+
+/// Finds the shaders and what is wrong with the braces, and reads none of them yet.
+pub fn index(text: &str) -> (Vec<Entry>, Vec<Diagnostic>) {
+    let mut entries = Vec::new();
+    let warnings = blocks::for_each(text, |Block { name, body, .. }| {
+        let ends = body.first().zip(body.last());
+        entries.push(Entry {
+            name: name.text.to_owned(),
+            line: name.line,
+            has_base: body.iter().any(|word| word.text.eq_ignore_ascii_case("q3map_baseshader")),
+            body: ends.map_or(0..0, |(first, last)| first.offset..last.end(text)),
+        });
+    });
+    (entries, warnings)
+}
+
+impl Entry {
+    /// `text` is the script that was indexed.
+    pub fn read(&self, text: &str) -> Declaration {
+        let body = blocks::tokens(&text[self.body.clone()]);
+        read_shader(&self.name, self.line, &Vec::from_iter(body))
+    }
 }
 
 /// The script names in a `shaderlist.txt`, which may be written with or without `.shader`.
@@ -35,12 +70,11 @@ pub fn parse_list(text: &str) -> Vec<&str> {
     names.collect()
 }
 
-fn read_shader(block: &Block<'_>) -> Declaration {
-    let (name, line) = (block.name.text.to_owned(), block.name.line);
-    let mut shader = Declaration { name, line, ..Declaration::default() };
+fn read_shader(name: &str, line: usize, body: &[Token<'_>]) -> Declaration {
+    let mut shader = Declaration { name: name.to_owned(), line, ..Declaration::default() };
     let mut lighting = LightingReader::default();
     let mut program = ProgramReader::default();
-    for (is_stage, words) in blocks::sections(&block.body) {
+    for (is_stage, words) in blocks::sections(body) {
         if is_stage {
             shader.stages.extend(read_stage(words));
             program.read_stage(words);

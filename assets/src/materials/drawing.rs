@@ -78,7 +78,7 @@ impl Materials {
 
     /// The material of that full name as a light's `texture`, and whether it lets the light cast shadows.
     pub fn light(&self, name: &str) -> Option<(Arc<LightMaterial>, Option<bool>)> {
-        let (declaration, _) = self.declarations.get(&key_of(name))?;
+        let declaration = self.declarations.get(&key_of(name))?.get();
         Some((declaration.light.clone()?, declaration.casts_shadows))
     }
 

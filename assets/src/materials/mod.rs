@@ -191,7 +191,7 @@ impl Materials {
             return self.listed(images::names(&self.files, &self.layout));
         }
         let declared = self.declarations.iter().filter(|(key, _)| key.starts_with(FOLDER));
-        let mut paths: Vec<_> = declared.map(|(_, (declared, _))| declared.name.clone()).collect();
+        let mut paths: Vec<_> = declared.map(|(_, declared)| declared.name().to_owned()).collect();
         // Doom 3's images are the parts of its materials, and Quake's compilers read only WADs.
         if matches!(style, MaterialStyle::Quake3Shader | MaterialStyle::Quake2Wal) {
             let stems = self.files.under(FOLDER).map(|file| split_extension(file.path()));

@@ -29,7 +29,8 @@ impl Materials {
         let is_blank = self.layout.style == MaterialStyle::Image && key == key_of(NO_MATERIAL);
         let blank = is_blank.then_some(Picture::Colour(PLAIN_GREY));
         let own_image = in_wad.or_else(|| self.find_image(&path)).or(blank);
-        if let Some((declaration, script)) = self.declarations.get(&path) {
+        if let Some(declared) = self.declarations.get(&path) {
+            let (declaration, script) = (declared.get(), &declared.script);
             self.apply_declaration(&mut material, declaration, own_image);
             material.declared_at = Some(format!("{}:{}", script.location, declaration.line));
             material.is_unlisted = script.is_unlisted;

@@ -1,12 +1,12 @@
 //! Loads a game's shader or material files in the compiler's order; the first of a name wins.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use jamb_formats::material::expression::Tables;
+use jamb_formats::material::expression::{Table, Tables};
 use jamb_formats::material::{self, Declaration, MaterialFile};
 use jamb_formats::shader;
-use jamb_formats::text::decode;
+use jamb_formats::text::{Diagnostic, decode};
 use rayon::prelude::*;
 
 use super::key_of;
@@ -24,10 +24,68 @@ const MAX_BLOCKS: usize = 1 << 19;
 pub(super) struct Script {
     pub location: String,
     pub is_unlisted: bool,
+    /// Empty once all that it declares has been read.
+    text: String,
+}
+
+/// A map uses few of a game's shaders, so each is read when it is first asked for.
+#[derive(Debug)]
+pub(super) struct Declared {
+    pub script: Arc<Script>,
+    form: Form,
+}
+
+#[derive(Debug)]
+enum Form {
+    Read(Box<Declaration>),
+    Indexed(shader::Entry, OnceLock<Box<Declaration>>),
+}
+
+impl Form {
+    fn name(&self) -> &str {
+        match self {
+            Self::Read(declaration) => &declaration.name,
+            Self::Indexed(entry, _) => &entry.name,
+        }
+    }
+}
+
+impl Declared {
+    pub fn name(&self) -> &str {
+        self.form.name()
+    }
+
+    pub fn get(&self) -> &Declaration {
+        match &self.form {
+            Form::Read(declaration) => declaration,
+            Form::Indexed(entry, read) => read.get_or_init(|| entry.read(&self.script.text).into()),
+        }
+    }
+}
+
+struct Parsed {
+    forms: Vec<Form>,
+    tables: Vec<(String, Table)>,
+    warnings: Vec<Diagnostic>,
+    text: String,
+}
+
+fn parse(text: String, style: MaterialStyle) -> Parsed {
+    if style != MaterialStyle::Quake3Shader {
+        let MaterialFile { declarations, tables, warnings } = material::parse(&text);
+        let forms = declarations.into_iter().map(|it| Form::Read(it.into())).collect();
+        return Parsed { forms, tables, warnings, text: String::new() };
+    }
+    let (entries, warnings) = shader::index(&text);
+    let forms = entries.into_iter().map(|entry| match entry.has_base {
+        true => Form::Read(entry.read(&text).into()),
+        false => Form::Indexed(entry, OnceLock::new()),
+    });
+    Parsed { forms: forms.collect(), tables: Vec::new(), warnings, text }
 }
 
 /// By [`key_of`] their names.
-pub(super) type Declarations = BTreeMap<String, (Declaration, Arc<Script>)>;
+pub(super) type Declarations = BTreeMap<String, Declared>;
 
 /// The names in every copy of the shader list, as written, in the order they are loaded.
 pub fn shader_list(files: &Files, errors: &mut Vec<AssetError>) -> Vec<String> {
@@ -99,9 +157,9 @@ pub(super) fn load(
     warnings: &mut Vec<String>,
 ) -> (Declarations, Tables) {
     let mut errors = Vec::new();
-    let (parse, listed): (fn(&str) -> MaterialFile, _) = match style {
-        MaterialStyle::Quake3Shader => (shader::parse, shader_list(files, &mut errors)),
-        _ => (material::parse, Vec::new()),
+    let listed = match style {
+        MaterialStyle::Quake3Shader => shader_list(files, &mut errors),
+        _ => Vec::new(),
     };
     let mut places = HashMap::new();
     for (place, name) in listed.iter().enumerate() {
@@ -113,7 +171,8 @@ pub(super) fn load(
     let texts = read_scripts(&scripts, &mut errors);
     warnings.extend(errors.iter().map(AssetError::to_string));
 
-    let parsed: Vec<_> = texts.into_par_iter().map(|(file, text)| (file, parse(&text))).collect();
+    let parsed: Vec<_> =
+        texts.into_par_iter().map(|(file, text)| (file, parse(text, style))).collect();
     let mut declarations = Declarations::new();
     let mut tables = Tables::new();
     for (file, parsed) in parsed {
@@ -121,13 +180,17 @@ pub(super) fn load(
         let script = Arc::new(Script {
             location: file.to_string(),
             is_unlisted: !listed.is_empty() && place_in_list(file).is_none(),
+            text: parsed.text,
         });
         for (name, table) in parsed.tables {
             tables.entry(name).or_insert(table);
         }
-        for mut declaration in parsed.declarations {
-            inherit_from_base(&mut declaration, &declarations);
-            declarations.entry(key_of(&declaration.name)).or_insert((declaration, script.clone()));
+        for mut form in parsed.forms {
+            if let Form::Read(declaration) = &mut form {
+                inherit_from_base(declaration, &declarations);
+            }
+            let script = script.clone();
+            declarations.entry(key_of(form.name())).or_insert(Declared { script, form });
         }
     }
     (declarations, tables)
@@ -136,7 +199,7 @@ pub(super) fn load(
 /// q3map2 looks the base up as it reads, so one that is declared later gives nothing.
 fn inherit_from_base(shader: &mut Declaration, earlier: &Declarations) {
     let Some(name) = &shader.base else { return };
-    if let Some((base, _)) = earlier.get(&key_of(name)) {
+    if let Some(base) = earlier.get(&key_of(name)).map(Declared::get) {
         shader.flags |= base.flags;
         shader.surface_parameters.extend(base.surface_parameters.iter().cloned());
         shader.lighting.inherit(&base.lighting);

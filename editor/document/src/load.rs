@@ -34,7 +34,7 @@ impl Document {
     /// Fails only when this is no map at all. Damaged parts are kept, and listed by
     /// [`Self::damage`] and [`Primitive::broken`].
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self, Diagnostic> {
-        let stored = Stored::read(&bytes.into())?;
+        let stored = Stored::take(bytes.into())?;
         Self::from_stored(stored)
     }
 

@@ -47,6 +47,7 @@ impl Image {
         Self { width, height, rgba }
     }
 
+    #[inline]
     pub fn pixels(&self) -> &[[u8; 4]] {
         self.rgba.as_chunks().0
     }
@@ -55,6 +56,7 @@ impl Image {
         self.rgba.as_chunks_mut().0
     }
 
+    #[inline]
     pub fn pixel(&self, x: u32, y: u32) -> [u8; 4] {
         self.pixels()[y as usize * self.width as usize + x as usize]
     }

@@ -21,6 +21,13 @@ pub(crate) struct Token<'a> {
     pub offset: usize,
 }
 
+impl Token<'_> {
+    /// Where it ends in the text that it is from, short of a closing quote.
+    pub fn end(&self, text: &str) -> usize {
+        self.offset + usize::from(text.as_bytes()[self.offset] == b'"') + self.text.len()
+    }
+}
+
 pub(crate) struct Block<'a> {
     /// The word before the name, such as `table`, if any.
     pub keyword: Option<Token<'a>>,
@@ -120,7 +127,7 @@ pub(crate) fn for_each<'a>(text: &'a str, mut each: impl FnMut(Block<'a>)) -> Ve
             (Kind::Close, 0) => warn(token, "this `}` closes nothing"),
             (Kind::Open, 0) => {
                 let [keyword, name] = std::mem::take(&mut header);
-                open = name.map(|name| Block { keyword, name, body: Vec::new() });
+                open = name.map(|name| Block { keyword, name, body: Vec::with_capacity(64) });
                 if open.is_none() {
                     warn(token, "this block has no name");
                 }

@@ -41,6 +41,15 @@ impl Stored {
         };
         Ok(Self { text, encoding })
     }
+
+    /// As [`Self::read`], without a copy of a file that is plain ASCII.
+    pub fn take(bytes: Vec<u8>) -> Result<Self, Diagnostic> {
+        match String::from_utf8(bytes) {
+            Ok(text) if text.is_ascii() => Ok(Self { text, encoding: Encoding::default() }),
+            Ok(text) => Self::read(text.as_bytes()),
+            Err(error) => Self::read(error.as_bytes()),
+        }
+    }
 }
 
 /// Walks decoded text beside its bytes, and keeps those that saving would otherwise change.
@@ -161,7 +170,7 @@ mod tests {
             b"\xEF\xBF\xBD", b"\xEF\xBB\xBF",
         ]), 0..10)) {
             let bytes = pieces.concat();
-            prop_assert_eq!(written(&Stored::read(&bytes).unwrap()), bytes);
+            prop_assert_eq!(written(&Stored::take(bytes.clone()).unwrap()), bytes);
         }
     }
 }
