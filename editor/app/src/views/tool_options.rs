@@ -292,6 +292,8 @@ fn door(cx: &Context, ui: &mut Ui) {
         "door towards",
         if slides { "Other way" } else { "Towards you" },
     );
-    controls::command_check_box(cx, ui, "door portal", "Area portal");
+    if cx.map.game().profile.area_portal != jamb_assets::profile::AreaPortal::None {
+        controls::command_check_box(cx, ui, "door portal", "Area portal");
+    }
     controls::command_check_box(cx, ui, "door room", "Room behind");
 }

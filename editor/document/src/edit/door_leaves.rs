@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 use jamb_assets::Game;
 use jamb_assets::profile::{AreaPortal, Away, Effect, MoverClass, Swing, WhenOpen};
-use jamb_geometry::tolerance::SAME_DIRECTION;
+use jamb_geometry::tolerance::{FLUSH, SAME_DIRECTION};
 use jamb_geometry::{Aabb, Brush, Face, MaterialName, Plane, UvMap, csg};
 
 use super::carve::subtract_from;
@@ -130,11 +130,14 @@ fn add_shared_trigger(edit: &mut Edit<'_>, doorway: &Doorway, doors: &[EntityId]
 
 /// Its near side is the doorway's own wall, made up where that is too small.
 fn add_room(edit: &mut Edit<'_>, doorway: &Doorway, in_use: MaterialName) -> Outcome {
-    let wall: Vec<_> = doorway
-        .wall
-        .iter()
-        .filter_map(|&id| edit.document.primitive(id)?.brush().cloned())
-        .collect();
+    let near = doorway.wall.iter().filter_map(|&id| edit.document.primitive(id)?.brush().cloned());
+    // What stands clear of the wall may be detail, which would not seal a hole left for it.
+    let (wall, strays): (Vec<_>, Vec<_>) =
+        near.partition(|brush| brush.reach(doorway.front).1 > FLUSH - doorway.depth);
+    let room = doorway.room_behind().grown(-FLUSH);
+    if strays.iter().any(|brush| brush.bounds().intersects(room)) {
+        edit.note("the room behind this door is built around brushes that were in its place");
+    }
     let middle = doorway.axes() * doorway.own_bounds().center();
     let holed = wall.iter().find(|brush| brush.contains_point(middle));
     let material = holed.map_or(in_use, |brush| lining(edit.game, brush, doorway));

@@ -8,6 +8,11 @@ use jamb_view::overlay::{Ink, Overlay, format_rounded};
 use crate::core::{Editor, Grid};
 use crate::input::Pointer;
 
+/// In degrees: what a dragged angle snaps to.
+pub(crate) fn angle_step(pointer: &Pointer, usual: f64) -> f64 {
+    if pointer.modifiers.ctrl { 1.0 } else { usual }
+}
+
 /// Follows the pointer with a point in the world: in the view's plane in 2D, and in 3D either
 /// level or straight up and down, switching between the two without a jump.
 pub(crate) struct DragPlane {

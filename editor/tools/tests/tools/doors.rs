@@ -196,6 +196,22 @@ fn a_door_in_an_outer_wall_warns_of_the_leak_or_gets_a_sealed_room() {
     assert_eq!(brushes("room"), brushes(""), "there is a room behind already");
 }
 
+#[test]
+fn a_stray_brush_behind_a_door_is_no_room_but_a_bare_floor_is() {
+    let room = "room -128 -128 0 128 128 128; place info_player_deathmatch 0 0 32";
+    let door = "door -64 128 0 64 144 112 room";
+    for stray in ["-16 300 40 16 332 72", "-32 150 -40 32 182 -8", "100 200 20 400 232 52; detail"]
+    {
+        let mut mapper = Mapper::new(&format!("{room}; box {stray}; {door}"));
+        assert_eq!(problems(&mapper), [""; 0], "{stray}");
+        let said = format!("{:?}", mapper.workbench.editor.take_notices());
+        assert!(said.contains("in its place"), "{stray}: {said}");
+    }
+    let yard = format!("{room}; box -512 144 -16 512 900 0");
+    let brushes = |door: &str| Mapper::new(&format!("{yard}; {door}")).boxes();
+    assert_eq!(brushes(door), brushes(door.trim_end_matches(" room")));
+}
+
 const GAMES: [&str; 10] = [
     "quake3",
     "padman",

@@ -14,7 +14,7 @@ use super::swing::hinge_on_edge;
 use crate::command::{ToolCommand, tool_command};
 use crate::core::Editor;
 use crate::input::{GRAB_RADIUS, Pointer};
-use crate::tool::drag::{on_turning_plane, wound_on};
+use crate::tool::drag::{angle_step, on_turning_plane, wound_on};
 use crate::tool::selection::select_clicked;
 use crate::tool::{Gesture, Hint, Tool};
 
@@ -281,7 +281,7 @@ impl<T> Gesture<T> for DragArc {
             return Ok(());
         };
         self.degrees = wound_on(self.degrees, swing.axis, reach, towards);
-        let step = if pointer.modifiers.ctrl { 1.0 } else { ANGLE_STEP };
+        let step = angle_step(pointer, ANGLE_STEP);
         let degrees =
             ((self.degrees.abs() / step).round() * step).clamp(step, 360.0).copysign(self.degrees);
         editor.draft(|edit| edit::set_swing(edit, door, Swing { degrees, ..swing }))

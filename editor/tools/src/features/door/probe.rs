@@ -277,16 +277,34 @@ impl<'a> WallProbe<'a> {
 
     /// Finds what a doorway will cut, and whether anything is behind it.
     pub fn with_wall(&self, doorway: Doorway) -> Doorway {
-        let room = doorway.room_behind();
-        let front = doorway.front;
-        let near = self.wall_brushes_in(doorway.reach().union(room.grown(FLUSH)));
-        let back = Plane { distance: front.distance - doorway.depth, ..front };
-        let is_in_room = |(_, brush): &(_, &Brush)| {
-            brush.bounds().intersects(room.grown(-FLUSH)) && brush.reach(back).0 < -FLUSH
-        };
-        let has_ground = || self.cast(room.center(), DVec3::NEG_Z, FARTHEST_OPENING).is_some();
-        let opens_onto_void = !near.iter().any(is_in_room) && !has_ground();
+        let near = self.wall_brushes_in(doorway.reach().union(doorway.room_behind().grown(FLUSH)));
+        let opens_onto_void = self.is_void_behind(&doorway);
         Doorway { wall: near.into_iter().map(|(id, _)| id).collect(), opens_onto_void, ..doorway }
+    }
+
+    /// Looks about from just behind a doorway. Ground all round, or walls most ways, are a place
+    /// that is built or being built; a stray brush is not. Hidden brushes count.
+    fn is_void_behind(&self, doorway: &Doorway) -> bool {
+        let Doorway { front, corners: [first, second], depth, .. } = *doorway;
+        let origin = in_world(front, first.midpoint(second), -depth - TRIM_DEPTH - CLEARANCE);
+        let meets_brush = |direction: DVec3| {
+            let ray = Ray { origin, direction };
+            let near = self.near(Aabb::new(origin, ray.at(FARTHEST_OPENING))).into_iter();
+            let mut brushes = near.filter_map(|object| match object {
+                ObjectId::Primitive(id) => self.document()[id].brush(),
+                ObjectId::Entity(_) => None,
+            });
+            brushes.any(|brush| brush.contains_point(origin) || brush.hit(ray).is_some())
+        };
+        let away = -front.normal;
+        let sideways = DIRECTIONS.map(|direction| along(front, direction));
+        let slanting = [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)]
+            .map(|corner| (away + along(front, corner.into())).normalize());
+        let directions = [away].into_iter().chain(sideways).chain(slanting);
+        let looks = Vec::from_iter(directions.map(|direction| (direction, meets_brush(direction))));
+        let mut downward = looks.iter().filter(|(direction, _)| direction.z < -0.5).peekable();
+        let has_ground = downward.peek().is_some() && downward.all(|&(_, is_met)| is_met);
+        !has_ground && 2 * looks.iter().filter(|(_, is_met)| *is_met).count() < looks.len()
     }
 }
 

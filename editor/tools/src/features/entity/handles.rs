@@ -14,6 +14,7 @@ use jamb_view::overlay::{Ink, Overlay, ring};
 
 use crate::core::Editor;
 use crate::input::{GRAB_RADIUS, Pointer};
+use crate::tool::drag::angle_step;
 use crate::tool::{Gesture, Hint};
 
 /// With more selected, handles would only be in the way.
@@ -195,7 +196,7 @@ impl Handle {
         let Some(distance) = ray.hit_plane(Plane::through(self.origin, DVec3::Z)) else {
             return Err("turn it in the top view, or from above".into());
         };
-        let step = if pointer.modifiers.ctrl { 1.0 } else { ANGLE_STEP };
+        let step = angle_step(pointer, ANGLE_STEP);
         let wanted = (yaw_of(ray.at(distance) - self.origin) / step).round() * step;
         let turn = wanted - yaw_of(self.position - self.origin);
         editor.draft(|edit| {

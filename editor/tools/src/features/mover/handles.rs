@@ -17,7 +17,7 @@ use super::settings::MoverChange;
 use super::travel::{FACING_LENGTH, Outline, Wheel, facing, feet_below, peak_of};
 use crate::core::Editor;
 use crate::input::{GRAB_RADIUS, Pointer};
-use crate::tool::drag::{DragPlane, NormalDrag, on_turning_plane, wound_on};
+use crate::tool::drag::{DragPlane, NormalDrag, angle_step, on_turning_plane, wound_on};
 use crate::tool::surface::standing_place;
 use crate::tool::{Gesture, Hint};
 
@@ -222,7 +222,7 @@ impl DragHandle {
             editor.draft(|edit| MoverChange::Distance(distance).apply(edit, entity))
         };
         let stepped = |degrees: f64, usual_step: f64| {
-            let step = if pointer.modifiers.ctrl { 1.0 } else { usual_step };
+            let step = angle_step(pointer, usual_step);
             (degrees / step).round() * step
         };
         Some(match role {
