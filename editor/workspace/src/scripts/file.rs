@@ -7,7 +7,7 @@ use std::sync::Arc;
 use jamb_formats::text::{Encoding, Stored, line_end_of, with_line_feeds};
 use jamb_script::{ScriptText, SourceFile};
 
-use super::load::read_script_bytes;
+use super::load::{read_script_bytes, script_name};
 use crate::SaveError;
 use crate::save::{refuse_foreign_link, save_atomically};
 
@@ -37,7 +37,7 @@ impl ScriptFile {
     pub(super) fn unsaved(path: Option<PathBuf>, text: &str, kept: &str) -> Self {
         Self {
             text: text.to_owned(),
-            name: path.as_ref().map_or_else(|| UNNAMED.to_owned(), |it| it.display().to_string()),
+            name: path.as_deref().map_or_else(|| UNNAMED.to_owned(), script_name),
             path,
             is_read_only: false,
             stored: String::new(),
@@ -164,7 +164,7 @@ impl ScriptFile {
 
     /// Ties it to another file, which it has yet to be saved to.
     pub(super) fn move_to(&mut self, path: PathBuf) {
-        (self.name, self.kept) = (path.display().to_string(), "".into());
+        (self.name, self.kept) = (script_name(&path), "".into());
         self.path = Some(path);
     }
 }

@@ -17,9 +17,14 @@ pub fn script_path(map_path: &Path) -> PathBuf {
     map_path.with_extension("script")
 }
 
+/// What a script on disk is known by. On Windows a path may part its folders with either slash.
+pub(super) fn script_name(path: &Path) -> String {
+    PathBuf::from_iter(path.components()).display().to_string()
+}
+
 /// The text has LF for every line end. An error names the file.
 fn read_script(path: &Path) -> io::Result<ScriptText> {
-    Ok(script_text(path.display().to_string(), read_script_bytes(path)?))
+    Ok(script_text(script_name(path), read_script_bytes(path)?))
 }
 
 fn script_text(name: String, bytes: Vec<u8>) -> ScriptText {
@@ -95,9 +100,7 @@ pub fn compile_drafts(
         });
         on_disk.or_else(|| {
             let file = game.files.find(wanted)?;
-            let name = file
-                .disk_path()
-                .map_or_else(|| file.path().to_owned(), |path| path.display().to_string());
+            let name = file.disk_path().map_or_else(|| file.path().to_owned(), script_name);
             Some(script_text(name, file.read_start(MAX_SCRIPT_BYTES).ok()?))
         })
     };

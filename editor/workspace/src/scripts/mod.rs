@@ -80,11 +80,12 @@ impl MapScripts {
 
     /// The file of this name, which is opened if it is one of [`Self::sources`].
     pub fn open(&mut self, name: &str) -> Option<&mut ScriptFile> {
-        if self.files().all(|file| file.name() != name) {
-            let source = self.sources().iter().find(|source| source.name == name)?;
+        let is_named = |own: &str| Path::new(own) == Path::new(name);
+        if !self.files().any(|file| is_named(file.name())) {
+            let source = self.sources().iter().find(|source| is_named(&source.name))?;
             self.others.push(ScriptFile::of_source(source));
         }
-        self.files_mut().find(|file| file.name() == name)
+        self.files_mut().find(|file| is_named(file.name()))
     }
 
     /// Gives the map a same-name script, and writes it if the map has a file.

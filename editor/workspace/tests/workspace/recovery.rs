@@ -33,7 +33,8 @@ fn running_editors_keep_their_work_apart_and_a_saved_map_leaves_nothing() {
     let folder = tempdir().unwrap();
     let home = Home::at(folder.path());
     let [first, second] = [(); 2].map(|()| Autosaves::new(&home, NEVER, waker().0).start());
-    let file = MapFile::of_loaded("/карты/a.map".as_ref(), &document("saved"));
+    let path = std::path::absolute("/карты/a.map").unwrap();
+    let file = MapFile::of_loaded(&path, &document("saved"));
     first.keep(Snapshot { file: Some(file), ..snapshot("first") });
     second.keep(snapshot("second"));
     assert!(first.flush() && second.flush());
@@ -45,7 +46,7 @@ fn running_editors_keep_their_work_apart_and_a_saved_map_leaves_nothing() {
     assert_eq!(text(recovered.map_file()), map_text("first"));
     assert_eq!(
         (recovered.file.as_ref().map(|file| file.path().to_owned()), recovered.game.as_deref()),
-        (Some("/карты/a.map".into()), Some("padman"))
+        (Some(path), Some("padman"))
     );
     assert!(Recovered::find(&home).is_empty());
     recovered.discard().unwrap();
