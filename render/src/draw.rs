@@ -129,21 +129,6 @@ pub(crate) fn world_box(world_from_box: &DAffine3, min: DVec3, max: DVec3) -> Wo
     }
 }
 
-/// How far the nearest point of a transformed box is, unless all of it is out of view.
-pub(crate) fn distance_if_seen(
-    projector: &Projector,
-    world_from_box: &DAffine3,
-    min: DVec3,
-    max: DVec3,
-) -> Option<f64> {
-    let WorldBox { centre, half_size } = world_box(world_from_box, min, max);
-    let offset = centre - projector.camera.eye;
-    projector.sees_box(centre, half_size).then(|| match projector.is_perspective() {
-        true => (offset.abs() - half_size).max(DVec3::ZERO).length(),
-        false => offset.dot(projector.camera.forward),
-    })
-}
-
 /// Whether the bake says that the compiler drops faces with this light. A player's view leaves them
 /// out, since those inside a wall would show at its seams.
 pub(crate) fn is_dropped(frame: &Frame, instance: &Instance, light: LightKind) -> bool {

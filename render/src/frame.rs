@@ -103,7 +103,17 @@ pub struct Style {
     pub edge_distance: f64,
     /// Whether faces painted as [aids](crate::Paint::is_aid) are drawn.
     pub show_aids: bool,
+    /// Without it, [highlights](Instance::highlight) are thin and walls hide them.
+    pub has_bold_highlights: bool,
     pub grid: Option<GridStyle>,
+}
+
+/// Knows what walls hide from a frame's eye.
+pub trait Occluder {
+    /// True only if nothing in the box can be seen.
+    fn hides(&self, min: DVec3, max: DVec3) -> bool;
+    /// True only if walls fill the whole view.
+    fn hides_backdrop(&self) -> bool;
 }
 
 pub struct Frame<'a> {
@@ -113,6 +123,8 @@ pub struct Frame<'a> {
     pub style: Style,
     /// In any order, in view or not.
     pub instances: &'a [Instance<'a>],
+    /// With one, what walls hide is not drawn and needs no picture.
+    pub occluder: Option<&'a dyn Occluder>,
     pub glows: &'a [Glow],
     pub overlay: &'a Overlay,
     /// Those that the meshes' [`Light`](crate::Light)s have their slots in.

@@ -25,6 +25,7 @@ pub enum Error {
 pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    backend: wgpu::Backend,
     is_software: bool,
     is_frugal: bool,
     pub(crate) vertices: Pool,
@@ -34,10 +35,11 @@ pub struct Gpu {
 impl Gpu {
     /// Draws with a device that a window has opened.
     pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
+        let wgpu::AdapterInfo { backend, device_type, .. } = device.adapter_info();
+        let is_software = device_type == wgpu::DeviceType::Cpu;
         let [vertices, indices] =
             [wgpu::BufferUsages::VERTEX, wgpu::BufferUsages::INDEX].map(Pool::new);
-        Self { device, queue, is_software, is_frugal: is_software, vertices, indices }
+        Self { device, queue, backend, is_software, is_frugal: is_software, vertices, indices }
     }
 
     /// Opens a device that needs no display. `WGPU_BACKEND` chooses the backend.
@@ -70,6 +72,11 @@ impl Gpu {
     /// Whether the adapter rasterises on the CPU, where multisampling and anisotropy each triple a frame's cost.
     pub fn is_software(&self) -> bool {
         self.is_software
+    }
+
+    /// Mesa's software Vulkan driver, or one like it.
+    pub(crate) fn is_software_vulkan(&self) -> bool {
+        self.is_software && self.backend == wgpu::Backend::Vulkan
     }
 
     /// Whether looks give way to speed.

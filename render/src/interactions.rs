@@ -2,10 +2,11 @@
 
 use glam::{DAffine3, DMat4, DVec2, DVec3, Vec4Swizzles};
 
-use crate::draw::{Bindings, Draw, DrawList, Stage, distance_if_seen, faces_away, world_box};
+use crate::draw::{Bindings, Draw, DrawList, Stage, faces_away, world_box};
 use crate::mesh::Batch;
 use crate::paint::LightKind;
 use crate::shadows::{Reached, ShadowPlan};
+use crate::sight::Sight;
 use crate::uniforms::{Placement, from_eye};
 use crate::variants::Pipeline;
 use crate::{
@@ -97,7 +98,7 @@ impl<'a> LightPlan<'a> {
             let bounds = world_box(&instance.world_from_mesh, instance.mesh.min, instance.mesh.max);
             (instance, bounds, None)
         }));
-        for light in nearest_in_view(lights, projector) {
+        for light in nearest_in_view(lights, Sight::of_world(frame, projector)) {
             let mut reached = Vec::new();
             for (instance, bounds, placement) in &mut instances {
                 if bounds.touches(light.min, light.max) {
@@ -160,10 +161,10 @@ impl<'a> LightPlan<'a> {
     }
 }
 
-fn nearest_in_view<'a>(lights: &'a [LightVolume], projector: &Projector) -> Vec<&'a LightVolume> {
+fn nearest_in_view<'a>(lights: &'a [LightVolume], sight: Sight) -> Vec<&'a LightVolume> {
     let with_distance = |light: &'a LightVolume| {
-        let to_box = distance_if_seen(projector, &DAffine3::IDENTITY, light.min, light.max)?;
-        let to_centre = light.min.midpoint(light.max).distance(projector.camera.eye);
+        let to_box = sight.distance(light.min, light.max)?;
+        let to_centre = light.min.midpoint(light.max).distance(sight.projector.camera.eye);
         Some(([to_box, to_centre].map(|it| it as i64), light))
     };
     let shining = lights.iter().filter(|light| !light.layers.is_empty());

@@ -22,9 +22,12 @@ mod pixels;
 mod plan;
 mod pool;
 mod renderer;
+mod resolve;
+mod runs;
 mod shader;
 mod shadow_maps;
 mod shadows;
+mod sight;
 mod slot;
 mod staged;
 mod target;
@@ -36,7 +39,7 @@ mod volume;
 pub use camera::{Camera, Lens, Projector};
 pub use colour::Colour;
 pub use frame::{
-    FaceMode, FogVolume, Frame, Glow, GridStyle, Instance, MAX_FOGS, MAX_GLOWS, Style,
+    FaceMode, FogVolume, Frame, Glow, GridStyle, Instance, MAX_FOGS, MAX_GLOWS, Occluder, Style,
 };
 pub use gpu::{Error, Gpu};
 pub use lightmaps::{LightmapSlot, Lightmaps};

@@ -8,6 +8,7 @@ use glam::{DVec3, Vec2, Vec3};
 
 use crate::paint::{LightKind, LightVertex};
 use crate::pool::Piece;
+use crate::runs::Runs;
 use crate::shader::ShaderId;
 use crate::staged::{StagedBatch, StagedBuilder};
 use crate::{Blend, Colour, Corner, Gpu, Light, Paint, Shadow, TextureSlot};
@@ -69,6 +70,7 @@ pub struct MeshBuilder {
     staged: StagedBuilder,
     edge_vertices: Vec<EdgeVertex>,
     edge_indices: Vec<u32>,
+    edge_runs: Runs,
     textures: Vec<TextureSlot>,
 }
 
@@ -78,9 +80,22 @@ struct Triangles {
     /// As many as `vertices`, or none.
     lights: Vec<LightVertex>,
     indices: Vec<u32>,
+    runs: Runs,
 }
 
 impl Triangles {
+    /// For the triangles that were just added, whose vertices start at `first`.
+    fn close(&mut self, first: u32, first_index: usize, paint: Paint) {
+        // Blended faces are few, so giving them backs is cheaper than compiling pipelines for them.
+        if paint.is_two_sided && !paint.blend.is_solid() {
+            let end = self.indices.len();
+            self.indices.extend_from_within(first_index..);
+            self.indices[end..].reverse();
+        }
+        let positions = self.vertices[first as usize..].iter().map(|vertex| vertex.position);
+        self.runs.extend_to(self.indices.len(), paint.texture, positions);
+    }
+
     /// For the vertices that were just added.
     fn add_lights(&mut self, light: Light) {
         if light.kind().is_baked() {
@@ -128,9 +143,11 @@ impl MeshBuilder {
             colour: paint.colour,
         }));
         batch.add_lights(light);
+        let first_index = batch.indices.len();
         for last in first + 2..batch.vertices.len() as u32 {
             batch.indices.extend_from_slice(&[first, last - 1, last]);
         }
+        batch.close(first, first_index, paint);
         if let Some(staging) = paint.shader {
             let corners = batch.corners_from(first);
             self.staged.polygon(staging, light, &corners);
@@ -159,9 +176,11 @@ impl MeshBuilder {
             triangles.into_iter().filter(|triangle| triangle.iter().all(|&index| index < count));
         let first_index = batch.indices.len();
         batch.indices.extend(sound.flatten().map(|index| first + index));
+        let fronts = first_index..batch.indices.len();
+        batch.close(first, first_index, paint);
         if let Some(staging) = paint.shader {
             let corners = batch.corners_from(first);
-            let indices = Vec::from_iter(batch.indices[first_index..].iter().map(|it| it - first));
+            let indices = Vec::from_iter(batch.indices[fronts].iter().map(|it| it - first));
             self.staged.triangles(staging, light, &corners, &indices);
         }
     }
@@ -179,6 +198,8 @@ impl MeshBuilder {
             points.into_iter().map(|point| EdgeVertex { position: point.to_array(), colour }),
         );
         self.edge_indices.extend(edges.into_iter().flatten().map(|index| first + index));
+        let positions = self.edge_vertices[first as usize..].iter().map(|vertex| vertex.position);
+        self.edge_runs.extend_to(self.edge_indices.len(), TextureSlot::WHITE, positions);
     }
 
     fn batch(&mut self, paint: Paint, light: Light, facing: Option<Facing>) -> &mut Triangles {
@@ -187,7 +208,7 @@ impl MeshBuilder {
         }
         let key = BatchKey {
             blend: paint.blend,
-            is_two_sided: paint.is_two_sided,
+            is_two_sided: paint.is_two_sided && paint.blend.is_solid(),
             is_aid: paint.is_aid,
             is_unlit: paint.is_unlit,
             shadow: paint.shadow,
@@ -208,12 +229,11 @@ impl MeshBuilder {
         let mut batches = Vec::with_capacity(self.batches.len());
         let mut vertex_count = 0;
         let mut lights = Vec::new();
-        let (mut min, mut max) = bounds(self.edge_vertices.iter().map(|vertex| vertex.position));
+        let (mut min, mut max) = self.edge_runs.bounds();
         for (key, triangles) in
             self.batches.into_iter().filter(|(_, batch)| !batch.indices.is_empty())
         {
-            let (batch_min, batch_max) =
-                bounds(triangles.vertices.iter().map(|vertex| vertex.position));
+            let (batch_min, batch_max) = triangles.runs.bounds();
             (min, max) = (min.min(batch_min), max.max(batch_max));
             let start = indices.len() as u32;
             // WebGL2 has no base vertex, so the offset goes into the indices.
@@ -227,6 +247,7 @@ impl MeshBuilder {
             batches.push(Batch {
                 key,
                 indices: start..indices.len() as u32,
+                runs: triangles.runs.shifted(start),
                 min: batch_min,
                 max: batch_max,
             });
@@ -263,6 +284,7 @@ impl MeshBuilder {
             staged,
             serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed),
             edges,
+            edge_runs: self.edge_runs.shifted(0),
             has_only_coloured_edges: self
                 .edge_vertices
                 .iter()
@@ -280,23 +302,15 @@ fn pack(normal: Vec3, texture: TextureSlot) -> [i8; 4] {
     [normal.x as i8, normal.y as i8, normal.z as i8, texture.layer as i8]
 }
 
-fn bounds(positions: impl Iterator<Item = [f32; 3]>) -> (DVec3, DVec3) {
-    let (min, max) = positions
-        .map(Vec3::from)
-        .fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(min, max), position| {
-            (min.min(position), max.max(position))
-        });
-    (min.as_dvec3(), max.as_dvec3())
-}
-
 pub(crate) struct Batch {
     pub key: BatchKey,
     pub indices: Range<u32>,
+    pub runs: Runs,
     pub min: DVec3,
     pub max: DVec3,
 }
 
-/// Faces and edges on the GPU. It is culled as a whole and by batch, so keep what is in it close together.
+/// Faces and edges on the GPU. It is culled as a whole, by batch and by run, so keep what is in it close together.
 pub struct Mesh {
     /// The edges' vertices, then from `faces_offset` the faces', from `lights_offset` their light,
     /// and from `staged_offset` those of the faces as their shaders draw them.
@@ -310,6 +324,7 @@ pub struct Mesh {
     pub(crate) indices: Piece,
     pub(crate) index_format: wgpu::IndexFormat,
     pub(crate) edges: Range<u32>,
+    pub(crate) edge_runs: Runs,
     pub(crate) has_only_coloured_edges: bool,
     pub(crate) batches: Vec<Batch>,
     pub(crate) textures: Vec<TextureSlot>,

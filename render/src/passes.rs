@@ -6,9 +6,10 @@ use std::ops::Range;
 use jamb_formats::material::program::{Factor, Program, Source};
 
 use crate::animation::{PassUniform, fog_response, frame_at};
-use crate::draw::{Bindings, Draw, DrawList, Stage, distance_if_seen, is_dropped, world_box};
+use crate::draw::{Bindings, Draw, DrawList, Stage, is_dropped, world_box};
 use crate::paint::LightKind;
 use crate::shader::ShaderId;
+use crate::sight::Sight;
 use crate::staged::{StagedBatch, StagedKey};
 use crate::variants::{DepthLayer, PassKind, PassVariant, Pipeline};
 use crate::{
@@ -95,13 +96,12 @@ impl<'a> PassPlan<'a> {
         })
     }
 
-    pub fn add(&mut self, projector: &Projector, instance: &Instance<'a>, placements: &Range<u32>) {
+    pub fn add(&mut self, sight: Sight, instance: &Instance<'a>, placements: &Range<u32>) {
         if self.seconds.is_none() {
             return;
         }
         for batch in &instance.mesh.staged {
-            let seen = distance_if_seen(projector, &instance.world_from_mesh, batch.min, batch.max);
-            if let Some(distance) = seen
+            if let Some(distance) = sight.distance(batch.min, batch.max)
                 && self.draws(instance, batch.key.shader)
                 && let Some(shader) = self.shaders.get(batch.key.shader)
             {

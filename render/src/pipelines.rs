@@ -12,6 +12,7 @@ use wgpu::{
 use crate::mesh::{EdgeVertex, FaceVertex};
 use crate::overlay::{FillVertex, Stroke};
 use crate::paint::{LightKind, LightVertex};
+use crate::resolve::Resolver;
 use crate::staged::StagedVertex;
 use crate::target::{COLOUR_FORMAT, DEPTH_FORMAT};
 use crate::uniforms::Placement;
@@ -55,6 +56,8 @@ pub(crate) struct Pipelines {
     gpu: Gpu,
     module: wgpu::ShaderModule,
     game_module: OnceLock<wgpu::ShaderModule>,
+    /// `None` leaves it to the driver.
+    pub resolver: Option<Resolver>,
     pub view_layout: wgpu::BindGroupLayout,
     pub page_layout: wgpu::BindGroupLayout,
     pub lightmap_layout: wgpu::BindGroupLayout,
@@ -143,6 +146,8 @@ impl Pipelines {
             gpu: gpu.clone(),
             module: module(gpu, SHADER),
             game_module: OnceLock::new(),
+            resolver: (gpu.is_software_vulkan() && gpu.sample_count() > 1)
+                .then(|| Resolver::new(&gpu.device)),
             pass_layout: layout(
                 "pass",
                 &[(ShaderStages::VERTEX_FRAGMENT, buffer(true)), (ShaderStages::FRAGMENT, sampler)],

@@ -6,22 +6,25 @@ use crate::TextureSlot;
 
 type Texel = [u8; 4];
 
+/// Every other channel of a texel.
+const LANES: u32 = 0x00FF_00FF;
+
 /// A picture ready for [`Textures::fill`](crate::Textures::fill).
 pub struct MipChain {
-    pub(crate) slot: TextureSlot,
+    pub slot: TextureSlot,
     /// Square, from the slot's side down to one texel.
     pub(crate) levels: Vec<Vec<Texel>>,
 }
 
 impl MipChain {
     /// `rgba` holds rows from the top. Returns `None` if it does not hold `size` texels, or holds none.
-    pub fn new(slot: TextureSlot, size: [u32; 2], rgba: &[u8]) -> Option<Self> {
+    pub fn new(slot: TextureSlot, size: [u32; 2], rgba: Vec<u8>) -> Option<Self> {
         let [width, height] = size.map(|side| side as usize);
         if rgba.is_empty() || rgba.len() != width * height * 4 {
             return None;
         }
         let side = slot.side() as usize;
-        let mut picture = Picture { width, height, texels: bytemuck::cast_slice(rgba).to_vec() };
+        let mut picture = Picture { width, height, texels: bytemuck::cast_vec(rgba) };
         while picture.width >= 2 * side || picture.height >= 2 * side {
             picture = picture.shrunk(picture.width >= 2 * side, picture.height >= 2 * side);
         }
@@ -44,6 +47,7 @@ impl MipChain {
 
 /// The direction that a [sky box](crate::Blend::SkyBox) shows at a place in its picture, whose sides run from 0 to 1.
 /// The picture is an unfolded octahedron, with straight up in the middle.
+#[inline]
 pub fn sky_box_direction(uv: Vec2) -> Vec3 {
     let flat = uv * 2.0 - 1.0;
     let height = 1.0 - flat.abs().element_sum();
@@ -65,6 +69,12 @@ impl Picture {
         for y in 0..height {
             let upper = &self.texels[(y << down) * self.width..];
             let lower = &upper[down * self.width..];
+            let [upper, lower] = [upper, lower].map(|row| &row[..self.width]);
+            if halve_width && is_opaque(upper) && is_opaque(lower) {
+                let pairs = upper.as_chunks().0.iter().zip(lower.as_chunks().0);
+                texels.extend(pairs.map(|(&[a, b], &[c, d])| plain_mean([a, b, c, d])));
+                continue;
+            }
             for x in 0..width {
                 let x = x << right;
                 let (mut red, mut green, mut blue, mut total) = (0, 0, 0, 0);
@@ -92,12 +102,6 @@ impl Picture {
             };
             (0..side).map(tap).collect()
         };
-        let mix = |a: Texel, b: Texel, share: u32| {
-            let channel = |i: usize| {
-                ((u32::from(a[i]) * (256 - share) + u32::from(b[i]) * share + 128) >> 8) as u8
-            };
-            [channel(0), channel(1), channel(2), channel(3)]
-        };
         let columns = taps(self.width);
         let mut wide = Vec::with_capacity(side * self.height);
         for row in self.texels.chunks_exact(self.width) {
@@ -107,12 +111,35 @@ impl Picture {
         }
         let mut texels = Vec::with_capacity(side * side);
         for (upper, lower, share) in taps(self.height) {
-            texels.extend(
-                (0..side).map(|x| mix(wide[upper * side + x], wide[lower * side + x], share)),
-            );
+            let [upper, lower] = [upper, lower].map(|row| &wide[row * side..][..side]);
+            texels.extend(upper.iter().zip(lower).map(|(&a, &b)| mix(a, b, share)));
         }
         Self { width: side, height: side, texels }
     }
+}
+
+fn is_opaque(row: &[Texel]) -> bool {
+    row.iter().fold(u32::MAX, |all, &texel| all & u32::from_le_bytes(texel)) >> 24 == 0xFF
+}
+
+/// Two channels at a time, each in half of a word.
+fn plain_mean(texels: [Texel; 4]) -> Texel {
+    let words = texels.map(u32::from_le_bytes);
+    let mean = |shift: u32| {
+        let sum: u32 = words.iter().map(|word| (word >> shift) & LANES).sum();
+        (((sum + 0x0002_0002) >> 2) & LANES) << shift
+    };
+    (mean(0) | mean(8)).to_le_bytes()
+}
+
+/// `share` of 256 is the second's.
+fn mix(a: Texel, b: Texel, share: u32) -> Texel {
+    let [a, b] = [a, b].map(u32::from_le_bytes);
+    let lanes = |shift: u32| {
+        let sum = ((a >> shift) & LANES) * (256 - share) + ((b >> shift) & LANES) * share;
+        (((sum + 0x0080_0080) >> 8) & LANES) << shift
+    };
+    (lanes(0) | lanes(8)).to_le_bytes()
 }
 
 #[cfg(test)]
@@ -123,7 +150,7 @@ mod tests {
         let rgba: Vec<u8> = (0..size[0] * size[1])
             .flat_map(|index| texel(index % size[0], index / size[0]))
             .collect();
-        MipChain::new(TextureSlot::WHITE, size, &rgba).unwrap()
+        MipChain::new(TextureSlot::WHITE, size, rgba).unwrap()
     }
 
     #[test]
@@ -155,8 +182,17 @@ mod tests {
     }
 
     #[test]
+    fn opaque_rows_shrink_as_any_others_do() {
+        let texel = |x: u32, y: u32| [x * 37 + y, x * y, 255 - y, 255].map(|it| it as u8);
+        // One hole in each row takes the general way.
+        let holed = chain([64, 64], |x, y| if x == 0 { [0; 4] } else { texel(x, y) });
+        let [holed, whole] = [holed, chain([64, 64], texel)].map(|it| it.levels[1].clone());
+        assert!((0..1024).all(|index| index % 32 == 0 || holed[index] == whole[index]));
+    }
+
+    #[test]
     fn a_wrong_length_is_refused() {
-        assert!(MipChain::new(TextureSlot::WHITE, [2, 2], &[0; 15]).is_none());
-        assert!(MipChain::new(TextureSlot::WHITE, [0, 0], &[]).is_none());
+        assert!(MipChain::new(TextureSlot::WHITE, [2, 2], vec![0; 15]).is_none());
+        assert!(MipChain::new(TextureSlot::WHITE, [0, 0], vec![]).is_none());
     }
 }

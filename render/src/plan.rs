@@ -1,52 +1,52 @@
 //! Decides which parts of which meshes a frame draws, and in what order.
 
+use std::ops::Range;
+
 use glam::DAffine3;
 
-use crate::draw::{
-    Bindings, Draw, DrawList, Stage, distance_if_seen, faces_away, is_dropped, world_box,
-};
+use crate::draw::{Bindings, Draw, DrawList, Stage, faces_away, is_dropped, world_box};
 use crate::interactions::{self, LightPlan};
 use crate::mesh::BatchKey;
 use crate::overlay::HIDDEN_OPACITY;
 use crate::paint::LightKind;
 use crate::passes::PassPlan;
-use crate::uniforms::{Placement, fogs_in_view};
+use crate::sight::Sight;
+use crate::uniforms::{Placement, ViewUniform, fogs_in_view};
 use crate::variants::{DepthTest, FaceVariant, Pipeline};
 use crate::{
-    Blend, Colour, FaceMode, FogVolume, Frame, Instance, Mesh, Projector, Shaders, Shadow, Textures,
+    Blend, Colour, FaceMode, FogVolume, Frame, Instance, Mesh, Projector, Shaders, Shadow,
+    TextureSlot, Textures,
 };
 
 /// Past this many highlighted edges in view, they are drawn once instead of bold and through walls.
 const MAX_BOLD_EDGES: usize = 20_000;
 
 pub(crate) struct Plan<'a> {
+    pub projector: Projector,
+    pub uniform: ViewUniform,
     pub list: DrawList<'a>,
-    /// The meshes that have faces in view.
+    /// The meshes in the view's frustum.
     pub meshes: Vec<&'a Mesh>,
+    /// The pictures that faces which are drawn still lack.
+    pub waiting: Vec<TextureSlot>,
     pub passes: PassPlan<'a>,
     pub lights: LightPlan<'a>,
     fogs: Vec<&'a FogVolume>,
+    textures: &'a Textures,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(
-        frame: &Frame<'a>,
-        projector: &Projector,
-        shaders: &'a Shaders,
-        textures: &'a Textures,
-        has_glows: bool,
-    ) -> Self {
+    pub fn new(frame: &Frame<'a>, shaders: &'a Shaders, textures: &'a Textures) -> Self {
+        let projector = &Projector::new(frame.camera, frame.size_pixels, frame.pixels_per_point);
+        let uniform = ViewUniform::new(frame, projector);
+        let has_glows = uniform.glow_count > 0;
         let mut in_view: Vec<(&Instance, f64)> = frame
             .instances
             .iter()
             .filter_map(|instance| {
-                let distance = distance_if_seen(
-                    projector,
-                    &instance.world_from_mesh,
-                    instance.mesh.min,
-                    instance.mesh.max,
-                )?;
-                Some((instance, distance))
+                // A highlight shows through walls.
+                let sight = Sight::of(frame, projector, instance).through_walls();
+                Some((instance, sight.distance(instance.mesh.min, instance.mesh.max)?))
             })
             .collect();
         // Back to front settles every tie below, so the picture does not depend on the order of the instances.
@@ -58,12 +58,17 @@ impl<'a> Plan<'a> {
         };
         in_view.sort_by_cached_key(|(instance, _)| -(middle_distance(instance) * 16.0) as i64);
         let highlighted = in_view.iter().filter(|(instance, _)| instance.highlight.is_some());
-        let is_bold = highlighted.map(|(instance, _)| instance.mesh.edges.len() / 2).sum::<usize>()
-            <= MAX_BOLD_EDGES;
+        let is_bold = frame.style.has_bold_highlights
+            && highlighted.map(|(instance, _)| instance.mesh.edges.len() / 2).sum::<usize>()
+                <= MAX_BOLD_EDGES;
 
         let mut plan = Self {
+            projector: projector.clone(),
+            uniform,
             list: DrawList::default(),
             meshes: Vec::new(),
+            waiting: Vec::new(),
+            textures,
             passes: PassPlan::new(frame, projector, shaders, textures),
             lights: LightPlan::default(),
             fogs: fogs_in_view(frame, projector),
@@ -83,7 +88,8 @@ impl<'a> Plan<'a> {
                 );
             } else if reach > 0.0 && (distance < reach || !projector.is_perspective()) {
                 let placement = Placement { colour: Colour::CLEAR, ..placement };
-                plan.add_edges(Stage::Edges, DepthTest::InFront, instance.mesh, &[placement]);
+                let sight = Sight::of(frame, projector, instance);
+                plan.add_plain_edges(sight, reach, instance.mesh, placement);
             }
         }
         plan.passes.finish(frame, &plan.fogs, has_glows, &mut plan.list);
@@ -108,8 +114,9 @@ impl<'a> Plan<'a> {
             && style.grid.is_some_and(|grid| grid.on_faces != Colour::CLEAR);
         let shows_light = style.faces.shows_light() && frame.lightmaps.is_some();
         let draws_before = self.list.draws.len();
+        let sight = Sight::of(frame, projector, instance);
         let has_volumes = interactions::lights_of(frame, projector).is_some();
-        self.passes.add(projector, instance, &placements);
+        self.passes.add(sight, instance, &placements);
         for batch in &mesh.batches {
             let BatchKey { blend, is_two_sided, is_aid, light, page, shadow, shader, .. } =
                 batch.key;
@@ -118,11 +125,7 @@ impl<'a> Plan<'a> {
             if is_left_out || (!is_moved && faces_away(batch, projector)) {
                 continue;
             }
-            let Some(distance) =
-                distance_if_seen(projector, &instance.world_from_mesh, batch.min, batch.max)
-            else {
-                continue;
-            };
+            let Some(distance) = sight.distance(batch.min, batch.max) else { continue };
             if shader.is_some_and(|id| self.passes.draws(instance, id)) {
                 continue;
             }
@@ -154,19 +157,40 @@ impl<'a> Plan<'a> {
                 has_fog,
                 has_glows: has_glows && blend <= Blend::CutOut,
             });
-            self.list.push(Draw {
+            let draw = |indices| Draw {
                 stage,
                 rank,
                 pipeline,
                 page: Some(page),
                 bindings: Bindings::None,
                 mesh,
-                indices: batch.indices.clone(),
+                indices,
                 placements: placements.clone(),
-            });
+            };
+            if frame.occluder.is_none() {
+                self.list.push(draw(batch.indices.clone()));
+                continue;
+            }
+            for run in batch.runs.iter().filter(|run| sight.distance_to(run).is_some()) {
+                self.list.push(draw(run.indices.clone()));
+                self.waiting.extend(Some(run.texture).filter(|&it| self.textures.is_waiting(it)));
+            }
         }
-        if self.list.draws.len() > draws_before {
+        if frame.occluder.is_some() || self.list.draws.len() > draws_before {
             self.meshes.push(mesh);
+        }
+    }
+
+    fn add_plain_edges(&mut self, sight: Sight, reach: f64, mesh: &'a Mesh, placement: Placement) {
+        if sight.occluder.is_none() {
+            return self.add_edges(Stage::Edges, DepthTest::InFront, mesh, &[placement]);
+        }
+        let placements = self.list.place(&[placement]);
+        for run in mesh.edge_runs.iter() {
+            if sight.distance_to(run).is_some_and(|distance| distance < reach) {
+                let (indices, placements) = (run.indices.clone(), placements.clone());
+                self.list.push(edges(Stage::Edges, DepthTest::InFront, mesh, indices, placements));
+            }
         }
     }
 
@@ -200,18 +224,28 @@ impl<'a> Plan<'a> {
         placements: &[Placement],
     ) {
         if !mesh.edges.is_empty() {
-            let (indices, placements) = (mesh.edges.clone(), self.list.place(placements));
-            self.list.draws.push(Draw {
-                stage,
-                // Coloured edges say more than plain ones, so they win where the two coincide.
-                rank: mesh.has_only_coloured_edges.into(),
-                pipeline: Pipeline::Edges(test),
-                page: None,
-                bindings: Bindings::None,
-                mesh,
-                indices,
-                placements,
-            });
+            let placements = self.list.place(placements);
+            self.list.draws.push(edges(stage, test, mesh, mesh.edges.clone(), placements));
         }
+    }
+}
+
+fn edges(
+    stage: Stage,
+    test: DepthTest,
+    mesh: &Mesh,
+    indices: Range<u32>,
+    placements: Range<u32>,
+) -> Draw<'_> {
+    Draw {
+        stage,
+        // Coloured edges say more than plain ones, so they win where the two coincide.
+        rank: mesh.has_only_coloured_edges.into(),
+        pipeline: Pipeline::Edges(test),
+        page: None,
+        bindings: Bindings::None,
+        mesh,
+        indices,
+        placements,
     }
 }

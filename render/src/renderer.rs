@@ -1,23 +1,29 @@
 //! Draws a frame into a target: the one path for windows, files and tests.
 
+use std::collections::{BTreeSet, HashSet};
 use std::sync::{Arc, OnceLock};
+
+use glam::{DVec3, Vec2, Vec3};
 
 use crate::bindings::{FrameBindings, GameResources, upload, view_bindings};
 use crate::draw::{Draw, Stage};
+use crate::interactions::LightPlan;
 use crate::overlay::Flattened;
 use crate::pipelines::Pipelines;
 use crate::plan::Plan;
-use crate::uniforms::ViewUniform;
 use crate::variants::{DepthTest, Pipeline};
 use crate::{
-    Colour, Frame, Gpu, Lightmaps, Projector, Shaders, Target, TextureSlot, Textures, shadow_maps,
+    Camera, Colour, Frame, Gpu, Instance, Lens, Lightmaps, MeshBuilder, Occluder, Overlay, Paint,
+    Shaders, Style, Target, TextureSlot, Textures, shadow_maps,
 };
 
 /// What a frame held.
 #[derive(Clone, Debug, Default)]
 pub struct FrameReport {
-    /// Slots of meshes in view that are still waiting for their pictures, in order.
+    /// The slots that the picture shows and that are still waiting for their pixels, in order.
     pub waiting: Vec<TextureSlot>,
+    /// Likewise those of the meshes in view that walls hide, which a step may bring into sight.
+    pub upcoming: Vec<TextureSlot>,
     pub draw_calls: usize,
 }
 
@@ -54,19 +60,65 @@ impl Renderer {
         &self.gpu
     }
 
-    /// What [`draw`](Self::draw) would report, without drawing.
-    pub fn dry_run(&self, frame: &Frame) -> FrameReport {
-        let projector = Projector::new(frame.camera, frame.size_pixels, frame.pixels_per_point);
-        self.report(&Plan::new(frame, &projector, &self.shaders, &self.textures, false))
-    }
-
     /// Queues the drawing and returns without waiting for it. The size is kept within what the device allows.
     pub fn draw(&self, target: &mut Target, frame: &Frame) -> FrameReport {
         let size = frame.size_pixels.map(|side| side.clamp(1, self.gpu.max_target_side()));
-        let projector = Projector::new(frame.camera, frame.size_pixels, frame.pixels_per_point);
-        let uniform = ViewUniform::new(frame, &projector);
-        let plan =
-            Plan::new(frame, &projector, &self.shaders, &self.textures, uniform.glow_count > 0);
+        let plan = self.plan(frame);
+        self.submit(&plan, frame, target, size);
+        self.report(&plan, frame)
+    }
+
+    /// Gives `request` the slots that the frame is waiting for, and then has the driver compile what
+    /// the frame needs. A software driver does that at a pipeline's first use, on one core.
+    pub fn rehearse(&self, frame: &Frame, request: impl FnOnce(&[TextureSlot])) {
+        let mut plan = self.plan(frame);
+        request(&self.report(&plan, frame).waiting);
+        let mut tried = HashSet::new();
+        plan.list.draws.retain(|draw| tried.insert(draw.pipeline));
+        for Draw { indices, .. } in &mut plan.list.draws {
+            // Whole triangles, and whole lines.
+            indices.end = indices.end.min(indices.start + 6);
+        }
+        // Lights would draw their whole shadow maps.
+        plan.list.draws.retain(|draw| draw.stage != Stage::Interactions);
+        plan.lights = LightPlan::default();
+        // Its code for reading a target depends on whether the sides are powers of two.
+        let size = frame.size_pixels.map(|side| if side.is_power_of_two() { 2 } else { 3 });
+        self.submit(&plan, frame, &mut Target::default(), size);
+    }
+
+    /// Has the driver compile what nearly every 3D view needs, before there is a map to draw.
+    pub fn warm_up(&self, style: Style) {
+        let corners = [Vec3::X, Vec3::Y, Vec3::Z];
+        let mut mesh = MeshBuilder::default();
+        for colour in [Colour::WHITE, Colour::WHITE.faded(0.5)] {
+            mesh.polygon(Paint::plain(colour), Vec3::ONE, corners.map(|it| (it, Vec2::ZERO)));
+        }
+        mesh.edges(None, corners, [[0, 1]]);
+        let Some(mesh) = mesh.finish(&self.gpu) else { return };
+        let lens = Lens::Perspective { vertical_fov_degrees: 90.0, far: f64::INFINITY };
+        let frame = Frame {
+            camera: Camera { eye: DVec3::X * 8.0, forward: DVec3::NEG_X, up: DVec3::Z, lens },
+            size_pixels: [3, 3],
+            pixels_per_point: 1.0,
+            style,
+            instances: &[Instance::new(&mesh)],
+            occluder: None,
+            glows: &[],
+            overlay: &Overlay::default(),
+            lightmaps: None,
+            shader_time: None,
+            fogs: &[],
+            lights: None,
+        };
+        self.draw(&mut Target::default(), &frame);
+    }
+
+    fn plan<'a>(&'a self, frame: &Frame<'a>) -> Plan<'a> {
+        Plan::new(frame, &self.shaders, &self.textures)
+    }
+
+    fn submit(&self, plan: &Plan, frame: &Frame, target: &mut Target, size: [u32; 2]) {
         let list = &plan.list;
         let placements = (!list.placements.is_empty())
             .then(|| upload(&self.gpu, &list.placements, wgpu::BufferUsages::VERTEX));
@@ -97,13 +149,15 @@ impl Renderer {
         bindings.lightmaps = lightmaps.map(|lightmaps| &lightmaps.bindings);
 
         let attachments = target.fit(&self.gpu, size);
+        let resolver = self.pipelines.resolver.as_ref();
         let [r, g, b, _] = frame.style.background.to_unit().map(f64::from);
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("view"),
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: attachments.multisampled.as_ref().unwrap_or(&attachments.colour),
                 depth_slice: None,
-                resolve_target: attachments.multisampled.as_ref().map(|_| &attachments.colour),
+                resolve_target: (attachments.multisampled.is_some() && resolver.is_none())
+                    .then_some(&attachments.colour),
                 ops: wgpu::Operations {
                     load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }),
                     store: wgpu::StoreOp::Store,
@@ -119,7 +173,7 @@ impl Renderer {
             }),
             ..Default::default()
         });
-        pass.set_bind_group(0, &view_bindings(&self.gpu, &self.pipelines, uniform), &[]);
+        pass.set_bind_group(0, &view_bindings(&self.gpu, &self.pipelines, plan.uniform), &[]);
         if let Some(placements) = &placements {
             pass.set_vertex_buffer(1, placements.slice(..));
         }
@@ -129,15 +183,19 @@ impl Renderer {
         self.draw_meshes(&mut pass, solid, &bindings);
         pass.set_scissor_rect(0, 0, size[0], size[1]);
         // After the solid faces, the backdrop is shaded only where they left the view empty.
-        if frame.style.grid.is_some_and(|grid| grid.backdrop != Colour::CLEAR) {
+        if frame.style.grid.is_some_and(|grid| grid.backdrop != Colour::CLEAR)
+            && !frame.occluder.is_some_and(Occluder::hides_backdrop)
+        {
             pass.set_pipeline(&self.pipelines.get(Pipeline::Backdrop));
             pass.draw(0..3, 0..1);
         }
         self.draw_meshes(&mut pass, rest, &bindings);
-        self.draw_overlay(&mut pass, &frame.overlay.flatten(&projector));
+        self.draw_overlay(&mut pass, &frame.overlay.flatten(&plan.projector));
         drop(pass);
+        if let Some((resolver, samples)) = resolver.zip(attachments.multisampled.as_ref()) {
+            resolver.resolve(&mut encoder, samples, &attachments.colour);
+        }
         self.gpu.queue.submit([encoder.finish()]);
-        self.report(&plan)
     }
 
     fn draw_meshes(&self, pass: &mut wgpu::RenderPass, draws: &[Draw], bindings: &FrameBindings) {
@@ -188,13 +246,19 @@ impl Renderer {
         }
     }
 
-    fn report(&self, plan: &Plan) -> FrameReport {
-        let used = plan.meshes.iter().flat_map(|mesh| &mesh.textures);
-        let used = used.chain(&plan.passes.waiting).chain(&plan.lights.waiting).copied();
-        let mut waiting: Vec<TextureSlot> =
-            used.filter(|&slot| self.textures.is_waiting(slot)).collect();
-        waiting.sort_unstable();
-        waiting.dedup();
-        FrameReport { waiting, draw_calls: plan.list.draws.len() }
+    fn report(&self, plan: &Plan, frame: &Frame) -> FrameReport {
+        let in_meshes = plan.meshes.iter().flat_map(|mesh| &mesh.textures).copied();
+        let mut upcoming =
+            BTreeSet::from_iter(in_meshes.filter(|&it| self.textures.is_waiting(it)));
+        let shown = plan.waiting.iter().chain(&plan.passes.waiting).chain(&plan.lights.waiting);
+        let mut waiting = BTreeSet::from_iter(shown.copied());
+        if frame.occluder.is_none() {
+            waiting.append(&mut upcoming);
+        }
+        FrameReport {
+            upcoming: upcoming.difference(&waiting).copied().collect(),
+            waiting: waiting.into_iter().collect(),
+            draw_calls: plan.list.draws.len(),
+        }
     }
 }

@@ -14,7 +14,7 @@ impl TextureSlot {
     /// Always there, for faces with no picture.
     pub const WHITE: Self = Self { page: 0, layer: 0, side_log2: SMALLEST_SIDE.ilog2() as u8 };
 
-    pub(crate) fn side(self) -> u32 {
+    pub fn side(self) -> u32 {
         1 << self.side_log2
     }
 }

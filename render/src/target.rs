@@ -84,6 +84,8 @@ impl Target {
                 texture.create_view(&wgpu::TextureViewDescriptor::default())
             };
             let (samples, none) = (gpu.sample_count(), wgpu::TextureUsages::empty());
+            let to_resolve =
+                if gpu.is_software_vulkan() { wgpu::TextureUsages::TEXTURE_BINDING } else { none };
             Attachments {
                 size,
                 colour: make(
@@ -91,7 +93,7 @@ impl Target {
                     1,
                     wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC,
                 ),
-                multisampled: (samples > 1).then(|| make(COLOUR_FORMAT, samples, none)),
+                multisampled: (samples > 1).then(|| make(COLOUR_FORMAT, samples, to_resolve)),
                 depth: make(DEPTH_FORMAT, samples, none),
             }
         })

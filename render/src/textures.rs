@@ -50,7 +50,7 @@ impl Textures {
     pub fn clear(&mut self) {
         self.pages.clear();
         let white = self.reserve([1, 1]);
-        if let Some(pixels) = MipChain::new(white, [1, 1], &[u8::MAX; 4]) {
+        if let Some(pixels) = MipChain::new(white, [1, 1], vec![u8::MAX; 4]) {
             self.fill(&pixels);
         }
     }
@@ -59,8 +59,9 @@ impl Textures {
     pub fn reserve(&mut self, size: [u32; 2]) -> TextureSlot {
         let largest = if self.gpu.is_frugal() { 512 } else { 1024 };
         let side = size[0].max(size[1]).clamp(SMALLEST_SIDE, largest).next_power_of_two();
-        let has_room =
-            |page: &Page| page.side == side && (page.is_filled.len() as u32) < layers_of(side);
+        let has_room = |page: &Page| {
+            page.side == side && (page.is_filled.len() as u32) < layers_of(&self.gpu, side)
+        };
         let page = self.pages.iter().rposition(has_room).unwrap_or_else(|| {
             self.pages.push(Page { side, is_filled: Vec::new(), storage: None });
             self.pages.len() - 1
@@ -85,7 +86,13 @@ impl Textures {
         let Some(is_filled) = page.is_filled.get_mut(usize::from(slot.layer)) else { return };
         *is_filled = true;
         let storage = page.storage.get_or_insert_with(|| {
-            Storage::new(&self.gpu, &self.layout, &self.sampler, page.side, layers_of(page.side))
+            Storage::new(
+                &self.gpu,
+                &self.layout,
+                &self.sampler,
+                page.side,
+                layers_of(&self.gpu, page.side),
+            )
         });
         for (level, texels) in (0..).zip(&pixels.levels) {
             let side = page.side >> level;
@@ -150,7 +157,11 @@ pub(crate) fn sampler(gpu: &Gpu, mode: wgpu::AddressMode) -> wgpu::Sampler {
     })
 }
 
-fn layers_of(side: u32) -> u32 {
+fn layers_of(gpu: &Gpu, side: u32) -> u32 {
+    // There the processor clears every layer of a page before the first is used.
+    if gpu.is_software_vulkan() {
+        return (PAGE_TEXELS / 4 / (side * side)).clamp(1, MAX_LAYERS);
+    }
     (PAGE_TEXELS / (side * side)).clamp(MIN_LAYERS, MAX_LAYERS)
 }
 
@@ -178,7 +189,10 @@ impl Storage {
             usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
-        let view = texture.create_view(&wgpu::TextureViewDescriptor::default());
+        let view = texture.create_view(&wgpu::TextureViewDescriptor {
+            dimension: Some(wgpu::TextureViewDimension::D2Array),
+            ..Default::default()
+        });
         let bindings = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: Some("texture page"),
             layout,

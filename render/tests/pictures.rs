@@ -45,6 +45,7 @@ impl Stage {
                 edge_colour: GREEN,
                 edge_distance: 1000.0,
                 show_aids: true,
+                has_bold_highlights: true,
                 grid: None,
             },
             pixels_per_point: 1.0,
@@ -71,7 +72,7 @@ impl Stage {
     fn fill_halves(&mut self, slot: TextureSlot, right: Colour) {
         let rgba: Vec<u8> =
             (0..64 * 64).flat_map(|index| if index % 64 < 32 { RED.0 } else { right.0 }).collect();
-        self.renderer.textures.fill(&MipChain::new(slot, [64, 64], &rgba).unwrap());
+        self.renderer.textures.fill(&MipChain::new(slot, [64, 64], rgba).unwrap());
     }
 
     fn halves(&mut self, right: Colour) -> Paint {
@@ -83,6 +84,7 @@ impl Stage {
     fn draw(&mut self, instances: &[Instance]) -> Picture {
         let Self { camera, style, pixels_per_point, ref glows, ref overlay, .. } = *self;
         let frame = Frame {
+            occluder: None,
             camera,
             size_pixels: [SIDE; 2],
             pixels_per_point,
@@ -188,7 +190,7 @@ fn a_sky_box_shows_each_direction_where_its_picture_has_it() {
         Colour::from_unit((direction.normalize() * 0.5 + 0.5).into()).0
     };
     let rgba: Vec<u8> = (0..256 * 256).flat_map(texel).collect();
-    stage.renderer.textures.fill(&MipChain::new(texture, [256, 256], &rgba).unwrap());
+    stage.renderer.textures.fill(&MipChain::new(texture, [256, 256], rgba).unwrap());
     let sky =
         stage.square(Paint { texture, blend: Blend::SkyBox, ..Paint::plain(Colour::WHITE) }, 0.0);
     let picture = stage.draw(&[Instance::new(&sky)]);

@@ -186,7 +186,7 @@ fn drawing(window: &Window) -> Value {
         let camera =
             Camera::perspective(DVec3::new(384.0, 384.0, 58.0), f64::from(turn) * 45.0, 0.0);
         let shot = ViewParams::new(View { camera, size: DVec2::new(712.0, 444.0) });
-        scene.load_textures(&shot);
+        scene.draw_within(&mut target, &shot, std::time::Duration::MAX);
         median(9, |_| {
             timed(|| {
                 scene.draw(&mut target, &shot);

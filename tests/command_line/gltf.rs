@@ -246,6 +246,20 @@ fn a_spotlight_keeps_its_place_aim_and_colour() {
 }
 
 #[test]
+fn a_torch_brings_the_light_that_its_definition_attaches() {
+    let shell = Shell::new();
+    shell.write(
+        "torch.def",
+        r#"entityDef flame { "spawnclass" "idLight" "_color" "1 0.5 0" "light_radius" "80 80 80" }
+           entityDef torch { "def_attach" "flame" }"#,
+    );
+    shell.ok("edit --game darkmod --defs torch.def -e 'place torch 0 0 64' -o a.map");
+    let glb = Glb::export(&shell, "a.map --game darkmod --defs torch.def");
+    let lights = &glb.json["extensions"]["KHR_lights_punctual"]["lights"];
+    assert_eq!((lights.as_array().unwrap().len(), &lights[0]["color"][2]), (1, &json!(0.0)));
+}
+
+#[test]
 fn a_glb_replaces_no_model_that_the_map_places() {
     let shell = Shell::new();
     shell.ok("edit -e 'box 0 0 0 8 8 8' -o box.map");

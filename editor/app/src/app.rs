@@ -33,12 +33,12 @@ use crate::sound::Sound;
 use crate::termination::{self, Termination};
 use crate::theme::Theme;
 use crate::thumbnails::Thumbnails;
-use crate::views::{Graphics, PointerRouter, Viewports};
+use crate::views::{Blitter, Graphics, PointerRouter, Viewports};
 
 /// Stands in for the 3D view's size until the window has been laid out.
 const FIRST_VIEW_SIZE: DVec2 = DVec2::new(1280.0, 720.0);
 
-type Rendering = (RenderState, SceneCache);
+type Rendering = (Blitter, SceneCache);
 
 /// What the window starts from. Making one starts reading the maps.
 pub struct Start {
@@ -197,8 +197,8 @@ impl App {
 
     /// The loss is noticed as any other, and the window is then opened again.
     pub(crate) fn give_up_device(&self) {
-        if let Some((state, cache)) = &self.rendering {
-            state.device.destroy();
+        if let Some((_, cache)) = &self.rendering {
+            cache.gpu().device.destroy();
             cache.gpu().flush();
         }
     }
@@ -348,11 +348,16 @@ fn start_drawing(
     let gpu = render_state.as_ref().map(|it| Gpu::new(it.device.clone(), it.queue.clone()));
     let cache = gpu.clone().map(|gpu| {
         let wake = wake.clone();
-        SceneCache::new(gpu).with_waker(move || wake())
+        let cache = SceneCache::new(gpu).with_waker(move || wake());
+        cache.warm_up();
+        cache
     });
-    (render_state.zip(cache), Thumbnails::new(ctx.clone(), wake.clone(), gpu))
+    (
+        render_state.as_ref().map(Blitter::new).zip(cache),
+        Thumbnails::new(ctx.clone(), wake.clone(), gpu),
+    )
 }
 
 fn new_graphics(rendering: Option<&Rendering>) -> Option<Graphics> {
-    rendering.map(|(state, cache)| Graphics::new(state.clone(), cache.clone()))
+    rendering.map(|(blitter, cache)| Graphics::new(blitter.clone(), cache.clone()))
 }

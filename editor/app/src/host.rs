@@ -1,12 +1,16 @@
 //! Runs the [`App`] in one window with one graphics device. If the device is lost, as it can be
 //! after a suspend or a driver's reset, the window closes and the app waits whole for the next.
 
+use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, OnceLock};
 
 use eframe::wgpu::DeviceLostReason;
 use egui::{Pos2, Vec2, ViewportBuilder, ViewportCommand};
 
 use crate::app::{App, Start};
+
+/// One or two come from resizing the window while a thumbnail is drawn, and do no harm.
+const FAULTS_BEFORE_TELLING: usize = 8;
 
 pub(crate) enum Stage {
     Starting(Box<Start>),
@@ -40,11 +44,14 @@ impl Stage {
 pub(crate) struct Host<'a> {
     stage: &'a mut Stage,
     lost_because: Arc<OnceLock<DeviceLostReason>>,
+    faults: Receiver<String>,
+    fault_count: usize,
 }
 
 impl<'a> Host<'a> {
     pub fn new(creation: &eframe::CreationContext<'_>, stage: &'a mut Stage) -> Self {
         let lost_because = Arc::new(OnceLock::new());
+        let (fault_sender, faults) = channel();
         if let Some(state) = &creation.wgpu_render_state {
             let noted = lost_because.clone();
             let ctx = creation.egui_ctx.clone();
@@ -54,7 +61,10 @@ impl<'a> Host<'a> {
                 ctx.request_repaint();
             });
             // wgpu's own handler panics, and every use of what a lost device made is an error.
-            state.device.on_uncaptured_error(Arc::new(|error| log::error!("{error}")));
+            state.device.on_uncaptured_error(Arc::new(move |error| {
+                log::error!("{error}");
+                let _ = fault_sender.send(error.to_string());
+            }));
         }
         *stage = match std::mem::replace(stage, Stage::Over) {
             Stage::Starting(start) => {
@@ -69,7 +79,7 @@ impl<'a> Host<'a> {
             }
             Stage::Over => Stage::Over,
         };
-        Self { stage, lost_because }
+        Self { stage, lost_because, faults, fault_count: 0 }
     }
 
     fn leave_if_lost(&mut self, ctx: &egui::Context) {
@@ -96,6 +106,13 @@ impl eframe::App for Host<'_> {
         self.leave_if_lost(ctx);
         if let Stage::Running(app) = self.stage {
             app.logic(ctx, frame);
+            for fault in self.faults.try_iter() {
+                self.fault_count += 1;
+                if self.fault_count == FAULTS_BEFORE_TELLING {
+                    let fault = Vec::from_iter(fault.split_whitespace()).join(" ");
+                    app.map_mut().warn(format!("The views may be drawn wrongly: {fault}"));
+                }
+            }
         }
     }
 

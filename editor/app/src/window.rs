@@ -35,8 +35,9 @@ impl eframe::App for App {
         self.services.autosaves.flush();
     }
 
+    /// The panels paint no background of their own, which is slow without a graphics card.
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
-        Theme::of(&self.ctx).window.to_normalized_gamma_f32()
+        Theme::of(&self.ctx).panel.to_normalized_gamma_f32()
     }
 }
 

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use glam::DAffine3;
 use jamb_assets::Game;
 use jamb_assets::profile::{axes_of_angles, read_vector};
-use jamb_document::Entity;
+
+use crate::Entity;
 
 /// Of one entity, at any depth. It also ends a definition that attaches itself.
 const MAX_ATTACHMENTS: usize = 32;
@@ -14,7 +15,7 @@ const PREFIX: &str = "def_attach";
 /// By lower-case key, with those of the definition.
 type Keys = BTreeMap<String, String>;
 
-pub(super) struct Attachment {
+pub(crate) struct Attachment {
     keys: Keys,
     pub entity_from_attachment: DAffine3,
 }
@@ -63,7 +64,7 @@ impl Attachment {
     }
 }
 
-pub(super) fn attachments(game: &Game, entity: &Entity) -> Vec<Attachment> {
+pub(crate) fn attachments(game: &Game, entity: &Entity) -> Vec<Attachment> {
     let from_class = game.profile.classes.inherited_keys(entity.class());
     let own = entity.properties().iter().map(|it| (it.key().to_ascii_lowercase(), it.value()));
     let has_any = from_class.is_some_and(|keys| with_prefix(keys, PREFIX).next().is_some())

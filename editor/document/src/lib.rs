@@ -2,6 +2,7 @@
 //! untouched text. This crate knows no screen and no simulation.
 
 pub mod assembly;
+mod attachments;
 mod container;
 mod convert;
 pub mod darkradiant;
@@ -29,6 +30,7 @@ pub mod scenery;
 pub mod search;
 mod selection;
 mod source;
+pub mod spawned_lights;
 pub mod surfaces;
 mod syntax;
 mod table;

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 use jamb_assets::materials::Sides;
-use jamb_assets::models::{Format, Model};
+use jamb_assets::models::{Format, Model, ModelRequest};
 use jamb_assets::{EntityModel, Game};
 use jamb_geometry::{Aabb, MaterialName, Ray};
 
+use crate::objects::drawn_pivot;
 use crate::orientation::{Body, Orientation};
 use crate::{Document, Entity, EntityId};
 
@@ -21,6 +22,25 @@ pub fn chosen_model(document: &Document, game: &Game, entity: &Entity) -> Option
         None => entity.get(key),
     };
     EntityModel::of(game, entity.class(), &keys)
+}
+
+/// The model that is drawn for an entity, with `world_from_model`: a point entity's own, or the
+/// `model2` of a mover.
+pub fn placed_model(
+    document: &Document,
+    game: &Game,
+    id: EntityId,
+) -> Option<(ModelRequest, DAffine3)> {
+    let entity = &document[id];
+    if document.is_point_entity(id) {
+        let EntityModel { request, scale } = chosen_model(document, game, entity)?;
+        let orientation = Orientation::of(game, entity, Body::Point);
+        return Some((request, world_from_model(entity, &orientation, scale)));
+    }
+    let path = entity.get("model2").filter(|_| game.profile.engine.movers_carry_models())?;
+    game.profile.mover(entity.class())?;
+    let pivot = drawn_pivot(document, game, id).unwrap_or_default();
+    Some((ModelRequest::new(path), DAffine3::from_translation(pivot)))
 }
 
 /// The entities that show another model because the worldspawn's keys have changed.

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::atomic::AtomicBool;
 
-use glam::{DVec3, Vec3};
+use glam::{DAffine3, DVec3, Vec3};
 use jamb_assets::Game;
+use jamb_assets::profile::{read_number, read_vector};
 use jamb_checks::Interior;
-use jamb_document::orientation::{Body, Orientation};
-use jamb_document::{Document, Entity, EntityId};
+use jamb_document::spawned_lights::{SpawnedLight, is_set, spawned_lights};
+use jamb_document::{Document, EntityId};
 
 use crate::keys::non_zero;
 use crate::lights::{Kind, Light, Receiver, Sample, Source, entity_lights, shader_suns};
@@ -38,12 +39,12 @@ pub enum LampShape {
     Sun { direction: Vec3, strength: f32 },
 }
 
-/// One for each light entity, and one on the world for all of the sky's suns together. A game
+/// One for each light entity or attached light, and one on the world for all of the sky's suns together. A game
 /// with no compiler has its lights read as Quake's.
 pub fn lamps(document: &Document, game: &Game) -> Result<Vec<Lamp>, LightError> {
     if game.profile.has_scripts() {
-        let lights = document.entities().filter(|(_, entity)| entity.is_light());
-        return Ok(lights.filter_map(|(id, entity)| of_volume(game, id, entity)).collect());
+        let lamps = |(id, entity)| spawned_lights(game, entity, |light| of_volume(id, light));
+        return Ok(document.entities().flat_map(lamps).collect());
     }
     let compiler = Options::of_game(&game.profile, None).map_or(Compiler::Ericw, |it| it.compiler);
     let interior =
@@ -125,24 +126,25 @@ fn merged_suns(entity: EntityId, parts: &[Light], plain: f32) -> Option<Lamp> {
 }
 
 /// id Tech 4 doubles a light's colour, and its usual images have faded to a half mid-way to its rim.
-fn of_volume(game: &Game, id: EntityId, entity: &Entity) -> Option<Lamp> {
-    let (origin, axes) = Orientation::of(game, entity, Body::Point).light_frame(entity);
-    let colour = entity.vector("_color").unwrap_or(DVec3::ONE).as_vec3();
-    let (reach, cone) = match entity.vector("light_target") {
+fn of_volume(id: EntityId, light: SpawnedLight) -> Option<Lamp> {
+    let DAffine3 { matrix3: axes, translation: origin } = light.drawn_from_light;
+    let keys = light.keys;
+    let vector = |key| keys(key).map(read_vector);
+    let colour = vector("_color").unwrap_or(DVec3::ONE).as_vec3();
+    let (reach, cone) = match vector("light_target") {
         Some(target) => {
-            let aside = entity.vector("light_right").unwrap_or_default().length();
+            let aside = vector("light_right").unwrap_or_default().length();
             let angle = aside.atan2(target.length()) as f32;
             (target.length(), Some(((axes * target).as_vec3(), [0.0, angle])))
         }
         None => {
-            let radius = entity.vector("light_radius").map(DVec3::max_element);
-            (radius.or(entity.number("light")).unwrap_or(300.0), None)
+            let radius = vector("light_radius").map(DVec3::max_element);
+            (radius.or(keys("light").map(read_number)).unwrap_or(300.0), None)
         }
     };
     let reach = reach as f32;
     let plain_distance = reach / 2.0 * colour.max_element().sqrt();
     let shape = LampShape::Point { origin: origin.as_vec3(), plain_distance, reach, cone };
-    let is_lit =
-        reach > 0.0 && plain_distance.is_normal() && non_zero(entity, &["start_off"]).is_none();
+    let is_lit = reach > 0.0 && plain_distance.is_normal() && !is_set(keys("start_off"));
     is_lit.then(|| Lamp { entity: id, colour: colour / colour.max_element(), shape })
 }

@@ -4,11 +4,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use jamb_assets::Game;
 use jamb_job::{Wake, no_wake};
-use jamb_render::{Gpu, Renderer};
+use jamb_render::{Colour, Gpu, Renderer};
 
 use crate::materials::MaterialCache;
 use crate::models::Models;
 use crate::texture_loader::TextureLoader;
+use crate::view_params::Options;
 
 /// A handle: clones refer to the same cache. Make one for a window, and give each scene a clone.
 #[derive(Clone)]
@@ -47,6 +48,14 @@ impl SceneCache {
     /// `wake` is called from a worker thread whenever a texture is ready for the next sync.
     pub fn with_waker(self, wake: impl Fn() + Send + Sync + 'static) -> Self {
         Self { wake: Arc::new(wake), ..self }
+    }
+
+    /// Compiles what a textured 3D view nearly always needs, for which a map need not be read yet.
+    pub fn warm_up(&self) {
+        let mut style = Options::default().style();
+        // Indoors no backdrop shows.
+        style.grid.iter_mut().for_each(|grid| grid.backdrop = Colour::CLEAR);
+        self.renderer.warm_up(style);
     }
 
     pub fn gpu(&self) -> &Gpu {

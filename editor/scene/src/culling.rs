@@ -1,9 +1,9 @@
-//! What a 3D view of a large map can leave out: whatever walls hide, and whatever is too small to see.
+//! What a 3D view can leave out: whatever walls hide, and whatever is too small to see.
 
-use glam::DAffine3;
+use glam::DVec3;
 use jamb_document::{Document, FaceId, ObjectId};
 use jamb_geometry::{Aabb, polygon};
-use jamb_render::{Blend, FaceMode};
+use jamb_render::{Blend, FaceMode, Occluder};
 
 use crate::chunks::{Chunk, Highlight};
 use crate::depth_buffer::DepthBuffer;
@@ -12,8 +12,12 @@ use crate::retained::Retained;
 use crate::shapes::{ARROW_REACH, Look};
 use crate::view_params::ViewParams;
 
-/// A map with fewer brushes and patches is drawn quicker than it is culled.
+/// A map with fewer brushes and patches is drawn quicker than it is culled: by a graphics card, and
+/// where that is slow or must wait for textures.
 const LEAST_PRIMITIVES: usize = 5000;
+const LEAST_PRIMITIVES_IF_SLOW: usize = 300;
+/// A selection of more objects does not show through walls.
+const MOST_SHOWN_THROUGH: usize = 2000;
 /// In square units. Smaller faces hide too little to be worth drawing twice.
 const LEAST_OCCLUDER_AREA: f64 = 48.0 * 48.0;
 const LEAST_PIXELS: f64 = 1.0;
@@ -22,52 +26,75 @@ const LEAST_PIXELS: f64 = 1.0;
 #[derive(Default)]
 pub(crate) struct Culling {
     depth: Option<DepthBuffer>,
-    /// By the chunk's number.
-    hidden: Vec<bool>,
+    /// By the chunk's number: what is not selected of it, and what is.
+    hidden: Vec<[bool; 2]>,
+    pub culls_selection: bool,
 }
 
 impl Culling {
     /// Goes from the nearest chunk to the farthest, and each that is seen hides those behind it.
-    pub fn new(retained: &Retained, materials: &MaterialCache, params: &ViewParams) -> Self {
-        let is_worth_it = retained.document.primitive_count() >= LEAST_PRIMITIVES
-            && params.options.faces != FaceMode::Wireframe;
-        if !is_worth_it {
+    pub fn new(
+        retained: &Retained,
+        materials: &MaterialCache,
+        params: &ViewParams,
+        is_drawing_slow: bool,
+    ) -> Self {
+        let least = if is_drawing_slow { LEAST_PRIMITIVES_IF_SLOW } else { LEAST_PRIMITIVES };
+        if retained.document.primitive_count() < least
+            || params.options.faces == FaceMode::Wireframe
+        {
             return Self::default();
         }
         let projector = params.projector();
         let Some(mut depth) = DepthBuffer::new(&projector, params.size_pixels()) else {
             return Self::default();
         };
+        let culls_selection = retained.selection.objects().len() > MOST_SHOWN_THROUGH;
         let eye = projector.camera().eye;
         let mut hidden = Vec::new();
         let mut in_view = Vec::new();
         for chunk in retained.chunks.iter() {
-            hidden.push(false);
-            let pose = params.world_from_drawn(chunk.mover(), false);
-            let bounds = chunk.bounds.transformed(&pose).grown(ARROW_REACH);
-            if projector.sees_box(bounds.center(), bounds.size() / 2.0) {
-                let distance = eye.clamp(bounds.min, bounds.max).distance(eye);
-                in_view.push((distance, chunk, pose, bounds));
+            hidden.push([false; 2]);
+            for is_selected in [false].into_iter().chain(culls_selection.then_some(true)) {
+                let pose = params.world_from_drawn(chunk.mover(), is_selected);
+                let bounds = chunk.bounds.transformed(&pose).grown(ARROW_REACH);
+                if projector.sees_box(bounds.center(), bounds.size() / 2.0) {
+                    let distance = eye.clamp(bounds.min, bounds.max).distance(eye);
+                    in_view.push((distance, chunk, is_selected, bounds));
+                }
             }
         }
         in_view.sort_by(|a, b| a.0.total_cmp(&b.0));
-        for (_, chunk, pose, bounds) in in_view {
+        for (_, chunk, is_selected, bounds) in in_view {
             if is_unseen(&depth, bounds) {
-                hidden[chunk.number] = true;
+                hidden[chunk.number][usize::from(is_selected)] = true;
             } else if !chunk.mover().is_some_and(|id| params.hides(id)) {
-                cover(&mut depth, chunk, &pose, retained, materials, params);
+                cover(&mut depth, chunk, is_selected, retained, materials, params);
             }
         }
-        Self { depth: Some(depth), hidden }
+        Self { depth: Some(depth), hidden, culls_selection }
     }
 
-    /// Says nothing of its selected part, which shows through walls.
-    pub fn hides_chunk(&self, chunk: &Chunk) -> bool {
-        self.hidden.get(chunk.number) == Some(&true)
+    pub fn hides_part(&self, chunk: &Chunk, is_selected: bool) -> bool {
+        self.hidden.get(chunk.number).is_some_and(|parts| parts[usize::from(is_selected)])
+    }
+
+    pub fn occluder(&self) -> Option<&dyn Occluder> {
+        Some(self.depth.as_ref()?)
     }
 
     pub fn hides_box(&self, bounds: Aabb) -> bool {
         self.depth.as_ref().is_some_and(|depth| is_unseen(depth, bounds))
+    }
+}
+
+impl Occluder for DepthBuffer {
+    fn hides(&self, min: DVec3, max: DVec3) -> bool {
+        self.hides(Aabb { min, max })
+    }
+
+    fn hides_backdrop(&self) -> bool {
+        self.is_covered()
     }
 }
 
@@ -79,14 +106,17 @@ fn is_unseen(depth: &DepthBuffer, bounds: Aabb) -> bool {
 fn cover(
     depth: &mut DepthBuffer,
     chunk: &Chunk,
-    pose: &DAffine3,
+    is_selected: bool,
     retained: &Retained,
     materials: &MaterialCache,
     params: &ViewParams,
 ) {
     let document = &retained.document;
+    let pose = params.world_from_drawn(chunk.mover(), is_selected);
     let eye = pose.inverse().transform_point3(params.view.camera.position);
-    for part in [Highlight::Plain, Highlight::Locked].map(|it| &chunk.parts[it as usize]) {
+    let highlights =
+        Highlight::ALL.into_iter().filter(|&it| (it == Highlight::Selected) == is_selected);
+    for part in highlights.map(|it| &chunk.parts[it as usize]) {
         for id in part.large_faces.get_or_init(|| large_faces(document, &part.objects)) {
             let primitive = &document[id.brush];
             let Some(brush) = primitive.brush() else { continue };

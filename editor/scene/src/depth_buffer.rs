@@ -10,8 +10,12 @@ const MOST_COLUMNS: f64 = 640.0;
 const NEAR: f64 = 4.0;
 /// A box must be this much farther than what covers it.
 const MARGIN: f32 = 0.999;
+/// In units.
+const SMALLEST_HALVED: f64 = 128.0;
+const MOST_HALVINGS: u32 = 12;
 
 pub(crate) struct DepthBuffer {
+    projector: Projector,
     eye: DVec3,
     /// The view's right and down, scaled to pixels at a depth of 1, and its forward.
     axes: [DVec3; 3],
@@ -30,6 +34,7 @@ impl DepthBuffer {
         let focal = size.y / 2.0 / (vertical_fov_degrees.to_radians() / 2.0).tan();
         let axes = [camera.forward.cross(camera.up) * focal, -camera.up * focal, camera.forward];
         Some(Self {
+            projector: projector.clone(),
             eye: camera.eye,
             axes,
             size,
@@ -81,6 +86,34 @@ impl DepthBuffer {
 
     /// Whether all of the box that is in the view lies behind what has been drawn.
     pub fn hides(&self, bounds: Aabb) -> bool {
+        self.hides_in_parts(bounds, MOST_HALVINGS)
+    }
+
+    pub fn is_covered(&self) -> bool {
+        self.nearness.iter().all(|&pixel| pixel > 0.0)
+    }
+
+    /// A box is tested as if all of it were as near as its nearest corner, so a deep one is halved.
+    fn hides_in_parts(&self, bounds: Aabb, halvings: u32) -> bool {
+        if !self.projector.sees_box(bounds.center(), bounds.size() / 2.0) || self.covers(bounds) {
+            return true;
+        }
+        let axis = bounds.size().max_position();
+        let distance = self.eye.max(bounds.min).min(bounds.max).distance(self.eye);
+        if halvings == 0 || bounds.size()[axis] < distance.max(SMALLEST_HALVED) {
+            return false;
+        }
+        let mut halves = [bounds; 2];
+        halves[0].max[axis] = bounds.center()[axis];
+        halves[1].min[axis] = bounds.center()[axis];
+        // The nearer half is the likelier to show.
+        if self.eye[axis] > bounds.center()[axis] {
+            halves.reverse();
+        }
+        halves.into_iter().all(|half| self.hides_in_parts(half, halvings - 1))
+    }
+
+    fn covers(&self, bounds: Aabb) -> bool {
         let corners = bounds.corners().map(|corner| self.in_view(corner));
         let depth = corners.iter().map(|corner| corner.z).fold(f64::MAX, f64::min);
         if depth < NEAR || !depth.is_finite() {
@@ -148,5 +181,14 @@ mod tests {
         assert!(!behind(&[[-500.0, 2.3], [3.3, 500.0]]).hides(far));
         assert!(!behind(&[[500.0, -500.0]]).hides(far));
         assert!(!behind(&[[-500.0, 500.0]]).hides(far.translated(DVec3::X * -251.0)));
+    }
+
+    #[test]
+    fn a_sky_that_reaches_over_the_eye_is_hidden_by_a_wall_but_a_floor_is_not() {
+        let sheet = |z| Aabb::around(DVec3::Z * z, DVec3::new(4000.0, 4000.0, 0.0));
+        let wall = behind(&[[-500.0, 500.0]]);
+        assert!(wall.is_covered() && wall.hides(sheet(1000.0)) && !wall.hides(sheet(-30.0)));
+        let half = behind(&[[0.0, 500.0]]);
+        assert!(!half.is_covered() && !half.hides(sheet(1000.0)));
     }
 }

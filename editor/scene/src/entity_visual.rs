@@ -1,9 +1,8 @@
 //! How each entity is shown: its box, colour, facing, model and glow.
 
 use glam::{DAffine3, DVec3};
-use jamb_assets::models::ModelRequest;
-use jamb_assets::{EntityModel, Game};
-use jamb_document::models::{chosen_model, world_from_model};
+use jamb_assets::Game;
+use jamb_document::models::placed_model;
 use jamb_document::orientation::{Body, Orientation};
 use jamb_document::{Document, EntityId, objects};
 use jamb_geometry::Aabb;
@@ -40,9 +39,10 @@ impl EntityVisual {
         }
         let class = game.definitions.class(entity.class());
         let colour = class.map_or(UNKNOWN_CLASS, |class| Colour::from_unit(class.color));
+        let model = placed_model(document, game, id)
+            .map(|(request, world_from_model)| (ModelKey::new(request, entity), world_from_model));
         if document.is_point_entity(id) {
             let own_box = objects::class_bounds(game, entity.class());
-            let model = chosen_model(document, game, entity);
             let orientation = Orientation::of(game, entity, Body::Point);
             let shows_facing =
                 orientation.is_stated(entity) || game.profile.is_player_start(entity.class());
@@ -53,9 +53,7 @@ impl EntityVisual {
                 colour,
                 is_see_through: false,
                 facing: if shows_facing { orientation.forward(entity) } else { None },
-                model: model.map(|EntityModel { request, scale }| {
-                    (ModelKey::new(request, entity), world_from_model(entity, &orientation, scale))
-                }),
+                model,
                 glow: None,
             });
         }
@@ -64,9 +62,6 @@ impl EntityVisual {
             && game.profile.mover(entity.class()).is_some();
         let mover_key = |key| if is_mover { entity.get(key) } else { None };
         let pivot = || objects::drawn_pivot(document, game, id).unwrap_or_default();
-        let model = mover_key("model2").map(|path| {
-            (ModelKey::new(ModelRequest::new(path), entity), DAffine3::from_translation(pivot()))
-        });
         let glow = mover_key("light").or(mover_key("color")).map(|_| Glow {
             position: pivot(),
             radius: entity.number("light").unwrap_or(DEFAULT_GLOW_RADIUS),

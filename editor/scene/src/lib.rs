@@ -7,6 +7,7 @@
 mod baked_light;
 mod cache;
 mod chunks;
+mod compose;
 mod culling;
 mod depth_buffer;
 mod doors;

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jamb_assets::Game;
-use jamb_document::{Document, Entity, EntityId, links};
+use jamb_document::links::{self, Role};
+use jamb_document::{Document, Entity, EntityId};
 
 /// Far more than can be told apart on screen.
 const MAX_LINKS: usize = 1000;
@@ -32,18 +33,21 @@ impl LinkIndex {
         before: Option<&Entity>,
         after: Option<&Entity>,
     ) {
-        for (index, read) in [
-            (&mut self.named, names as fn(&Game, &Entity) -> Vec<String>),
-            (&mut self.targeting, targets),
-            (&mut self.teamed, teams),
-        ] {
-            for name in before.into_iter().flat_map(|entity| read(game, entity)) {
-                if index.get_mut(&name).is_some_and(|ids| ids.remove(&id) && ids.is_empty()) {
+        for (entity, is_added) in [(before, false), (after, true)] {
+            for mention in entity.into_iter().flat_map(|entity| links::mentions(game, entity)) {
+                let index = match mention.role {
+                    Role::Name => &mut self.named,
+                    Role::Reference => &mut self.targeting,
+                    Role::Team => &mut self.teamed,
+                    Role::Echo => continue,
+                };
+                let name = game.profile.links.folded(mention.name).into_owned();
+                if is_added {
+                    index.entry(name).or_default().insert(id);
+                } else if index.get_mut(&name).is_some_and(|ids| ids.remove(&id) && ids.is_empty())
+                {
                     index.remove(&name);
                 }
-            }
-            for name in after.into_iter().flat_map(|entity| read(game, entity)) {
-                index.entry(name).or_default().insert(id);
             }
         }
     }

@@ -11,7 +11,14 @@ use jamb_render::{Blend, Colour, Paint, Renderer, Shader, Shadow, TextureSlot, T
 use rayon::prelude::*;
 
 use crate::sky;
-use crate::texture_loader::TextureSource;
+
+/// What a slot is filled from.
+#[derive(Clone, Copy)]
+pub(crate) enum TextureSource {
+    Material(MaterialName),
+    /// By its game path, with the alpha that the file has.
+    Image(ustr::Ustr),
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct RenderMaterial {

@@ -230,7 +230,7 @@ impl Retained {
         assets: &GameAssets,
         params: &ViewParams,
         lights: &[LightVolume],
-        is_hidden: impl Fn(&Chunk) -> bool,
+        is_hidden: impl Fn(&Chunk, bool) -> bool,
     ) {
         let projector = params.projector();
         let mut chunks = std::mem::take(&mut self.chunks);
@@ -239,7 +239,7 @@ impl Retained {
                 chunk.bounds.transformed(&params.world_from_drawn(chunk.mover(), is_selected));
             // A door's ghost may be in view without it.
             (projector.sees_box(bounds.center(), bounds.size() / 2.0 + ARROW_REACH)
-                && (is_selected || !is_hidden(chunk)))
+                && !is_hidden(chunk, is_selected))
                 || may_cast_shadow(lights, bounds)
                 || chunk
                     .mover()

@@ -3,32 +3,21 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use glam::DVec3;
 use jamb_assets::materials::Image;
-use jamb_document::EntityId;
-use jamb_geometry::Aabb;
 use jamb_light::Probe;
-use jamb_render::{
-    Colour, Error, Frame, FrameReport, Glow, Gpu, Instance, Lightmaps, Overlay, Renderer, Target,
-};
+use jamb_render::{Error, Frame, FrameReport, Gpu, Target, TextureSlot};
 
 use crate::baked_light::BakedLight;
 use crate::cache::{GameAssets, SceneCache, SharedAssets};
-use crate::chunks::Highlight;
+use crate::compose::{Prepared, with_frame};
 use crate::culling::Culling;
-use crate::entity_names;
-use crate::game_view::{Effects, GameView};
+use crate::game_view::GameView;
 use crate::label::Label;
 use crate::light_job::{LightFailure, LightJob, LightRequest, LightStatus, LightUpdate};
-use crate::marks::Marks;
-use crate::palette::{LOCKED_TINT, SELECTION_TINT};
 use crate::retained::{Content, Retained};
-use crate::shapes::ARROW_REACH;
 use crate::texture_loader::Progress;
 use crate::view_params::ViewParams;
-use crate::volumes::{Volumes, may_cast_shadow};
-
-const GHOST_OPACITY: f32 = 0.45;
+use crate::volumes::Volumes;
 
 /// What drawing a view gives besides the image in its target.
 pub struct Drawn {
@@ -48,52 +37,51 @@ struct Loaded {
     shared: Arc<SharedAssets>,
     /// The count of uploaded textures when this scene last took some in.
     textures_seen: usize,
+    /// Whether a view that was drawn since then lacked one.
+    lacks_textures: bool,
+    /// What walls hid from the views that were last drawn. It is decoded once all else is.
+    upcoming: Vec<TextureSlot>,
     light_job: Option<LightJob>,
     game_view: GameView,
 }
 
-/// A map that is ready to be drawn in one view.
-#[derive(Clone, Copy)]
-struct Prepared<'a> {
-    retained: &'a Retained,
-    assets: &'a GameAssets,
-    effects: &'a Effects,
-    culling: &'a Culling,
-    volumes: Option<&'a Volumes>,
-    lightmaps: Option<&'a Lightmaps>,
-}
-
 impl Loaded {
-    /// Hands the view's frame to the renderer through `consume`, and asks for the textures that it lacks.
-    fn show(
-        &mut self,
-        params: &ViewParams,
-        consume: impl FnOnce(&Renderer, &Frame) -> FrameReport,
-    ) -> Drawn {
+    /// Asks for the textures that the view lacks, and waits that long for them before it draws.
+    fn draw(&mut self, target: &mut Target, params: &ViewParams, patience: Duration) -> Drawn {
         let Self { retained, shared, light_job, game_view, .. } = self;
         let assets = &mut *shared.lock();
         let is_baked = light_job.as_ref().is_some_and(LightJob::has_light)
             && !retained.light.as_ref().is_some_and(BakedLight::is_full);
         let effects = &game_view.effects(retained, assets, params, is_baked);
-        let culling = &Culling::new(retained, &assets.materials, params);
+        let is_slow = assets.renderer.gpu().is_software() || !patience.is_zero();
+        let culling = &Culling::new(retained, &assets.materials, params, is_slow);
         let lights = effects.lights.as_deref().unwrap_or_default();
-        retained.prepare(assets, params, lights, |chunk| culling.hides_chunk(chunk));
+        retained.prepare(assets, params, lights, |chunk, is_selected| {
+            culling.hides_part(chunk, is_selected)
+        });
         let lightmaps = retained.light.as_ref().map(|light| &light.atlas);
         let lightmaps = if is_baked { lightmaps } else { None };
+        let GameAssets { renderer, materials, textures, models } = assets;
         let map = Prepared {
             retained,
-            assets,
+            materials,
+            models,
             effects,
             culling,
             volumes: game_view.volumes.as_ref(),
             lightmaps,
         };
-        let (report, labels) =
-            with_frame(Some(map), params, |frame| consume(&assets.renderer, frame));
-        for &slot in &report.waiting {
-            if let Some(source) = assets.materials.source_of(slot) {
-                assets.textures.request(slot, source);
+        let (report, labels) = with_frame(Some(map), params, |frame| {
+            if !patience.is_zero() {
+                renderer.rehearse(frame, |lacking| textures.request_all(materials, lacking));
+                textures.receive(renderer, patience);
             }
+            renderer.draw(target, frame)
+        });
+        textures.request_all(materials, &report.waiting);
+        self.lacks_textures |= !report.waiting.is_empty();
+        if !report.upcoming.is_empty() {
+            self.upcoming.clone_from(&report.upcoming);
         }
         Drawn { labels, report }
     }
@@ -116,9 +104,15 @@ impl Scene {
             let shared = self.cache.assets_of(content.game);
             let retained = Retained::new(&mut shared.lock(), content);
             let textures_seen = shared.lock().textures.uploaded;
-            let game_view = GameView::default();
-            self.loaded =
-                Some(Loaded { retained, shared, textures_seen, light_job: None, game_view });
+            self.loaded = Some(Loaded {
+                retained,
+                shared,
+                textures_seen,
+                lacks_textures: false,
+                upcoming: Vec::new(),
+                light_job: None,
+                game_view: GameView::default(),
+            });
             return true;
         };
         let assets = &mut *loaded.shared.lock();
@@ -126,7 +120,10 @@ impl Scene {
         assets.textures.receive(&mut assets.renderer, Duration::ZERO);
         let has_new_textures = loaded.textures_seen != assets.textures.uploaded;
         loaded.textures_seen = assets.textures.uploaded;
-        has_changed || has_new_textures
+        if assets.textures.progress().is_none() {
+            assets.textures.request_all(&assets.materials, &std::mem::take(&mut loaded.upcoming));
+        }
+        has_changed || (has_new_textures && std::mem::take(&mut loaded.lacks_textures))
     }
 
     /// Takes in what has been baked, and keeps a bake running for the content that was last synced.
@@ -229,26 +226,22 @@ impl Scene {
     /// Draws into `target`, whose [`view`](Target::view) is then ready to show. Faces whose textures are not
     /// decoded yet are grey, and decoding starts.
     pub fn draw(&mut self, target: &mut Target, params: &ViewParams) -> Drawn {
+        self.draw_within(target, params, Duration::ZERO)
+    }
+
+    /// As [`Self::draw`], after waiting that long at most for the textures that the view shows.
+    pub fn draw_within(
+        &mut self,
+        target: &mut Target,
+        params: &ViewParams,
+        patience: Duration,
+    ) -> Drawn {
         let Some(loaded) = &mut self.loaded else {
             let draw = |frame: &Frame| self.cache.empty_renderer().draw(target, frame);
             let (report, labels) = with_frame(None, params, draw);
             return Drawn { labels, report };
         };
-        loaded.show(params, |renderer, frame| renderer.draw(target, frame))
-    }
-
-    /// Decodes the textures that a view needs, and waits for them.
-    pub fn load_textures(&mut self, params: &ViewParams) {
-        self.load_textures_within(params, Duration::MAX);
-    }
-
-    /// As [`Self::load_textures`], but those that take longer arrive with a later [`Self::sync`].
-    pub fn load_textures_within(&mut self, params: &ViewParams, patience: Duration) {
-        let Some(loaded) = &mut self.loaded else { return };
-        loaded.show(params, Renderer::dry_run);
-        let assets = &mut *loaded.shared.lock();
-        assets.textures.receive(&mut assets.renderer, patience);
-        loaded.textures_seen = assets.textures.uploaded;
+        loaded.draw(target, params, patience)
     }
 
     /// Draws a view with all its textures, and reads it back. Labels are not painted.
@@ -258,183 +251,12 @@ impl Scene {
         if !(1..=limit).contains(&width) || !(1..=limit).contains(&height) {
             return Err(Error::BadSize { width, height, limit });
         }
-        self.load_textures(params);
         let mut target = Target::default();
-        self.draw(&mut target, params);
+        self.draw_within(&mut target, params, Duration::MAX);
         Ok(Image { width, height, rgba: target.read_pixels(self.gpu())? })
     }
 
     pub fn gpu(&self) -> &Gpu {
         self.cache.gpu()
     }
-}
-
-/// Composes a view's frame and lends it to `consume`.
-fn with_frame<T>(
-    map: Option<Prepared>,
-    params: &ViewParams,
-    consume: impl FnOnce(&Frame) -> T,
-) -> (T, Vec<Label>) {
-    let projector = params.projector();
-    let mut marks = Marks {
-        projector: &projector,
-        palette: &params.options.palette,
-        overlay: Overlay::default(),
-        labels: Vec::new(),
-    };
-    let shows_aids = !params.options.is_playing;
-    if shows_aids && let Some(Prepared { retained, .. }) = map {
-        add_guides(&mut marks, retained, params);
-    }
-    if let Some(overlay) = params.overlay {
-        marks.add_tool_overlay(overlay);
-    }
-    if shows_aids && let Some(Prepared { retained, assets, .. }) = map {
-        entity_names::add_names(&mut marks.labels, retained, &assets.materials, params, &projector);
-    }
-    if params.viewpoint.is_some()
-        && let Some(moment) = params.moment
-    {
-        marks.fade(moment.fade);
-    }
-    let (instances, glows) = map.map(|map| gather(map, params)).unwrap_or_default();
-    let frame = Frame {
-        camera: *projector.camera(),
-        size_pixels: params.size_pixels(),
-        pixels_per_point: params.pixels_per_point,
-        style: params.style(),
-        instances: &instances,
-        glows: &glows,
-        overlay: &marks.overlay,
-        lightmaps: map.and_then(|map| map.lightmaps),
-        shader_time: params.shows_shaders().then_some(params.options.seconds),
-        fogs: map.map_or(&[], |map| &map.effects.fogs),
-        lights: map.and_then(|map| map.effects.lights.as_deref()),
-    };
-    (consume(&frame), marks.labels)
-}
-
-fn add_guides(marks: &mut Marks, retained: &Retained, params: &ViewParams) {
-    let centre = |id: EntityId| -> Option<DVec3> {
-        if retained.hidden.contains(&id) {
-            return None;
-        }
-        let visual = retained.visuals.get(&id)?;
-        Some(
-            params
-                .world_from_drawn(Some(id), retained.selected.contains(&id))
-                .transform_point3(visual.bounds.center()),
-        )
-    };
-    for link in &retained.links {
-        if let (Some(from), Some(to)) = (centre(link.from), centre(link.to)) {
-            marks.link(from, to);
-        }
-    }
-    for (&id, visual) in retained.guided.iter().filter_map(|id| retained.visuals.get_key_value(id))
-    {
-        if let Some(direction) = visual.facing
-            && !visual.is_point
-        {
-            let moved = params.world_from_drawn(Some(id), true);
-            let reach = direction.abs().dot(visual.bounds.size()) / 2.0 + ARROW_REACH;
-            let ends = [0.0, reach].map(|along| visual.bounds.center() + direction * along);
-            marks.arrow(ends.map(|end| moved.transform_point3(end)), visual.colour);
-        }
-    }
-    for door in &retained.doors {
-        door.mark(marks, &params.options, &params.world_from_selection);
-    }
-}
-
-fn gather<'a>(map: Prepared<'a>, params: &ViewParams) -> (Vec<Instance<'a>>, Vec<Glow>) {
-    let Prepared { retained, assets, effects, culling, volumes, .. } = map;
-    let lights = effects.lights.as_deref().unwrap_or_default();
-    let options = &params.options;
-    let selection = options.palette.selection;
-    let placed = |mesh, entity: Option<EntityId>, is_selected: bool| {
-        let is_marked = is_selected && !options.is_playing;
-        Instance {
-            world_from_mesh: params.world_from_drawn(entity, is_selected),
-            tint: if is_marked { selection.faded(SELECTION_TINT) } else { Colour::CLEAR },
-            highlight: is_marked.then_some(selection),
-            casts_shadows: entity.zip(volumes).is_none_or(|(id, it)| it.casts_shadows(id)),
-            ..Instance::new(mesh)
-        }
-    };
-    let mut instances = Vec::new();
-    let mut glows = Vec::new();
-    let surrounds_eye = |id| {
-        retained.visuals.get(&id).is_some_and(|visual| visual.surrounds_eye(&params.view.camera))
-    };
-    let is_left_out = |id| surrounds_eye(id) || params.hides(id);
-    let doors = if options.is_playing { &[][..] } else { &retained.doors };
-    let meshed =
-        retained.chunks.iter().filter(|it| it.parts.iter().any(|part| part.mesh.is_some()));
-    for chunk in meshed.filter(|chunk| !chunk.mover().is_some_and(is_left_out)) {
-        let door = chunk.mover().and_then(|id| doors.iter().find(|door| door.entity == id));
-        let posed = || chunk.bounds.transformed(&params.world_from_drawn(chunk.mover(), false));
-        let is_culled =
-            culling.hides_chunk(chunk) && door.is_none() && !may_cast_shadow(lights, posed());
-        for (part, highlight) in chunk.parts.iter().zip(Highlight::ALL) {
-            let Some(mesh) = &part.mesh else { continue };
-            if is_culled && highlight != Highlight::Selected {
-                continue;
-            }
-            let mut instance = placed(mesh, chunk.mover(), highlight == Highlight::Selected);
-            if highlight == Highlight::Locked && !options.is_playing {
-                instance.tint = options.palette.locked.faded(LOCKED_TINT);
-            }
-            instances.push(instance);
-            let Some(door) = door else { continue };
-            instances.extend(door.open_poses().map(|open_from_drawn| Instance {
-                world_from_mesh: params.world_from_selection * open_from_drawn,
-                tint: door.colour(options).faded(0.45),
-                opacity: GHOST_OPACITY,
-                highlight: Some(door.colour(options).faded(0.7)),
-                ..Instance::new(mesh)
-            }));
-        }
-    }
-    let projector = params.projector();
-    let may_show = |bounds: Aabb| {
-        let bounds = bounds.grown(retained.widest_reach);
-        projector.sees_box(bounds.center(), bounds.size() / 2.0) || may_cast_shadow(lights, bounds)
-    };
-    for (id, visual) in retained.visuals_near(params, may_show).filter(|&(id, _)| !params.hides(id))
-    {
-        let is_selected = retained.selected.contains(&id);
-        if let Some((key, drawn_from_model)) = &visual.model
-            && !visual.surrounds_eye(&params.view.camera)
-            && let Some(model) = assets.models.mesh(key)
-        {
-            let lit = retained.lit_models.get(&id).filter(|(lit_key, _)| lit_key == key);
-            let instance = placed(lit.map_or(&model.mesh, |(_, mesh)| mesh), Some(id), is_selected);
-            let world_from_model = instance.world_from_mesh * *drawn_from_model;
-            let bounds = model.bounds(&world_from_model);
-            if is_selected || !culling.hides_box(bounds) || may_cast_shadow(lights, bounds) {
-                instances.push(Instance {
-                    world_from_mesh: model.as_seen(world_from_model, &params.view.camera),
-                    is_model: true,
-                    ..instance
-                });
-            }
-        }
-        let moved =
-            |position| params.world_from_drawn(Some(id), is_selected).transform_point3(position);
-        glows.extend(visual.glow.map(|glow| Glow { position: moved(glow.position), ..glow }));
-    }
-    // Where volumes light the view, these are among them.
-    let scripted = if effects.lights.is_none() { params.moment } else { None };
-    glows.extend(scripted.iter().flat_map(|moment| &moment.lights).map(|light| Glow {
-        position: light.position.as_dvec3(),
-        radius: f64::from(light.radius),
-        colour: Colour::from_unit(light.colour.into()),
-    }));
-    if !options.is_playing {
-        for (id, mesh) in &retained.face_markers {
-            instances.push(Instance { tint: selection, ..placed(mesh, Some(*id), true) });
-        }
-    }
-    (instances, glows)
 }

@@ -7,23 +7,19 @@ use std::time::{Duration, Instant};
 
 use jamb_assets::materials::{Image, placeholder};
 use jamb_assets::{AssetError, Game};
-use jamb_geometry::MaterialName;
 use jamb_job::{Job, JobContext, Wake};
 use jamb_render::{MipChain, Renderer, TextureSlot};
+
+use crate::materials::{MaterialCache, TextureSource};
+
+/// About 4 MB of uploads.
+const TEXELS_PER_FLUSH: u64 = 1 << 20;
 
 /// How far the textures that were asked for have got.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Progress {
     pub done: usize,
     pub total: usize,
-}
-
-/// What a slot is filled from.
-#[derive(Clone, Copy)]
-pub(crate) enum TextureSource {
-    Material(MaterialName),
-    /// By its game path, with the alpha that the file has.
-    Image(ustr::Ustr),
 }
 
 struct Decoded {
@@ -74,7 +70,15 @@ impl TextureLoader {
         (self.progress.total > 0).then_some(self.progress)
     }
 
-    pub fn request(&mut self, slot: TextureSlot, source: TextureSource) {
+    pub fn request_all(&mut self, materials: &MaterialCache, slots: &[TextureSlot]) {
+        for &slot in slots {
+            if let Some(source) = materials.source_of(slot) {
+                self.request(slot, source);
+            }
+        }
+    }
+
+    fn request(&mut self, slot: TextureSlot, source: TextureSource) {
         if !self.asked.insert(slot) {
             return;
         }
@@ -113,6 +117,7 @@ impl TextureLoader {
     /// Uploads the textures that are ready, or become so within `patience`.
     pub fn receive(&mut self, renderer: &mut Renderer, patience: Duration) {
         let start = Instant::now();
+        let mut staged = 0_u64;
         let receiver = self.receiver.get_mut().unwrap_or_else(PoisonError::into_inner);
         while self.progress.done < self.progress.total {
             let Ok(decoded) = receiver.recv_timeout(patience.saturating_sub(start.elapsed()))
@@ -121,10 +126,12 @@ impl TextureLoader {
             };
             if let Some(pixels) = &decoded.pixels {
                 renderer.textures.fill(pixels);
+                staged += u64::from(pixels.slot.side()).pow(2);
             }
-            if !patience.is_zero() {
+            if !patience.is_zero() && staged >= TEXELS_PER_FLUSH {
                 // Or every texture would be held twice until the next frame.
                 renderer.gpu().flush();
+                staged = 0;
             }
             self.failures.extend(decoded.failure);
             self.progress.done += 1;
@@ -146,14 +153,12 @@ fn next_texture(queue: &Mutex<Queue>) -> Option<(TextureSlot, TextureSource)> {
     next
 }
 
-fn material_texture(game: &Game, name: &str) -> Result<Image, AssetError> {
+fn material_texture(game: &Game, name: &str, slot: TextureSlot) -> Result<Image, AssetError> {
     let material = game.materials.get(name);
     if let Some(paths) = &material.sky_box
         && material.is_sky()
     {
-        let faces: Result<Vec<Image>, _> =
-            paths.iter().map(|path| game.materials.image(path)).collect();
-        return Ok(crate::sky::fold(&faces?));
+        return crate::sky::fold(slot.side(), |face| game.materials.image(&paths[face]));
     }
     let mut image = game.materials.picture(name)?;
     // The renderer cuts at a half, whatever the material's own threshold is.
@@ -168,7 +173,7 @@ fn material_texture(game: &Game, name: &str) -> Result<Image, AssetError> {
 
 fn decode(game: &Game, slot: TextureSlot, source: TextureSource) -> Decoded {
     let texture = || match source {
-        TextureSource::Material(name) => material_texture(game, &name),
+        TextureSource::Material(name) => material_texture(game, &name, slot),
         TextureSource::Image(path) => game.materials.image(&path),
     };
     let (TextureSource::Material(name) | TextureSource::Image(name)) = source;
@@ -178,5 +183,5 @@ fn decode(game: &Game, slot: TextureSlot, source: TextureSource) -> Decoded {
         Ok(Err(cause)) => (placeholder(), Some(cause.to_string())),
         Err(_) => (placeholder(), Some(format!("the texture of {name} could not be decoded"))),
     };
-    Decoded { pixels: MipChain::new(slot, [image.width, image.height], &image.rgba), failure }
+    Decoded { pixels: MipChain::new(slot, [image.width, image.height], image.rgba), failure }
 }

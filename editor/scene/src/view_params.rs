@@ -54,6 +54,31 @@ impl Default for Options {
     }
 }
 
+impl Options {
+    pub(crate) fn style(&self) -> Style {
+        let Options { palette, faces, grid_step, is_playing, .. } = *self;
+        let (edge_colour, edge_distance): (Colour, f64) = match faces {
+            FaceMode::Wireframe => (palette.wire, f64::INFINITY),
+            _ => (palette.edge, if is_playing { 0.0 } else { EDGE_DISTANCE }),
+        };
+        let grid = grid_step.filter(|&step| step > 0.0 && !is_playing).map(|step| GridStyle {
+            step,
+            on_faces: palette.grid_on_faces,
+            backdrop: palette.grid_backdrop,
+            axes: palette.axes.map(|colour| colour.faded(0.7)),
+        });
+        Style {
+            faces,
+            background: palette.background,
+            edge_colour,
+            edge_distance,
+            show_aids: !is_playing,
+            has_bold_highlights: true,
+            grid,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct ViewParams<'a> {
     /// The camera, and the size in points.
@@ -144,28 +169,6 @@ impl<'a> ViewParams<'a> {
             lens,
         };
         Projector::new(camera, self.size_pixels(), self.pixels_per_point)
-    }
-
-    pub(crate) fn style(&self) -> Style {
-        let Options { palette, faces, grid_step, is_playing, .. } = self.options;
-        let (edge_colour, edge_distance): (Colour, f64) = match faces {
-            FaceMode::Wireframe => (palette.wire, f64::INFINITY),
-            _ => (palette.edge, if is_playing { 0.0 } else { EDGE_DISTANCE }),
-        };
-        let grid = grid_step.filter(|&step| step > 0.0 && !is_playing).map(|step| GridStyle {
-            step,
-            on_faces: palette.grid_on_faces,
-            backdrop: palette.grid_backdrop,
-            axes: palette.axes.map(|colour| colour.faded(0.7)),
-        });
-        Style {
-            faces,
-            background: palette.background,
-            edge_colour,
-            edge_distance,
-            show_aids: !is_playing,
-            grid,
-        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Shows the sample manor, edits it, and checks what the pictures and labels must hold.
 
 use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 use glam::{DAffine3, DVec2, DVec3};
 use jamb_assets::materials::Image;
@@ -344,6 +345,7 @@ fn scenes_of_one_game_share_its_textures_until_the_last_is_dropped() {
         old
     };
     new_scene(&mut manor);
+    assert!(waiting(&mut manor) > 5);
     let mut first = new_scene(&mut manor);
     let image = manor.picture();
     let (document, game, selection) = (&manor.document, &manor.game, &manor.selection);
@@ -401,6 +403,34 @@ fn the_light_on_show_follows_edits_to_what_a_fresh_scene_shows() {
 }
 
 #[test]
+#[ignore = "needs a graphics adapter"]
+fn a_first_picture_waits_only_for_what_it_shows_and_the_rest_follows_unseen() {
+    let mut manor = Manor::new();
+    let wall = manor.document.primitives().find_map(|(_, it)| it.brush()).unwrap().clone();
+    // Enough to be culled, and behind the eye.
+    for step in 0..300 {
+        let offset = Transform::translation(DVec3::new(-9000.0, 0.0, f64::from(step)));
+        let moved = wall.transformed(&offset, TextureLock::On).unwrap();
+        manor.document.add_primitive(manor.document.world(), moved);
+    }
+    manor.sync(Visibility::ALL);
+    let first =
+        manor.scene.draw_within(&mut Target::default(), &manor.params, Duration::MAX).report;
+    assert!(first.waiting.is_empty() && first.upcoming.len() > 3, "{first:?}");
+    let picture = manor.scene.render_image(&manor.params).unwrap();
+
+    assert!(!manor.sync(Visibility::ALL));
+    assert_eq!(manor.scene.progress().unwrap().total, first.upcoming.len());
+    while manor.scene.progress().is_some() {
+        assert!(!manor.sync(Visibility::ALL), "no view lacks these");
+        std::thread::yield_now();
+    }
+    assert_eq!(manor.scene.draw(&mut Target::default(), &manor.params).report.upcoming, []);
+    assert_eq!(differing(&picture, &manor.picture()), 0);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
 fn a_large_map_leaves_out_what_walls_hide_and_looks_the_same() {
     let mut manor = Manor::new();
     let (_, model) = manor.document.primitives().find(|(_, it)| it.brush().is_some()).unwrap();
@@ -421,6 +451,11 @@ fn a_large_map_leaves_out_what_walls_hide_and_looks_the_same() {
         assert_eq!(differing(&manor.picture(), &plain.picture()), 0, "yaw {yaw}");
     }
     assert!(manor.scene.objects_meshed() <= plain.scene.objects_meshed());
+    manor.selection = Selection::of(manor.document.primitives().map(|(id, _)| id));
+    manor.params.view.camera = Camera::perspective(eye, 0.0, 20.0);
+    manor.picture();
+    assert!(manor.scene.objects_meshed() < 2500, "a huge selection is culled too");
+    manor.selection = Selection::default();
 
     manor.params.view.camera = Camera::perspective(DVec3::new(3000.0, 1000.0, -6000.0), 0.0, 0.0);
     manor.picture();

@@ -1,7 +1,9 @@
 //! `jamb render`: draw a map into a PNG file.
 
+use std::panic::resume_unwind;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::thread;
 
 use anyhow::{Context, Result};
 use glam::{DVec2, DVec3};
@@ -75,7 +77,19 @@ fn parse_camera(text: &str) -> Result<Camera, &'static str> {
 
 pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     let mut guard = options.run.guard(&options.map, None);
-    let opened = open(&options.map, request)?;
+    // The graphics driver loads while the map is read.
+    let (gpu, opened) = thread::scope(|scope| {
+        let gpu = scope.spawn(|| {
+            let cache = SceneCache::new(Gpu::headless()?.with_full_quality());
+            if !(options.clean || options.first_person || options.lit || options.lightmap) {
+                cache.warm_up();
+            }
+            anyhow::Ok(cache)
+        });
+        let opened = open(&options.map, request);
+        (gpu.join().unwrap_or_else(|panic| resume_unwind(panic)), opened)
+    });
+    let opened = opened?;
     let has_volumes = opened.game.profile.engine.lights_by_volumes();
     let stage = if (options.lit && !has_volumes) || options.lightmap {
         Some(light_stage(&opened.game.profile, options.preset.as_deref(), &options.map)?)
@@ -113,7 +127,7 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     }
     let shot = viewpoint.into_iter().fold(shot, ViewParams::through);
 
-    let mut scene = Scene::new(SceneCache::new(Gpu::headless()?.with_full_quality()));
+    let mut scene = Scene::new(gpu?);
     let selection = &Selection::default();
     scene.sync(&Content { document, game, selection, visibility: Visibility::ALL });
     if let Some(stage) = stage {
@@ -133,5 +147,7 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     }
     scene.texture_failures().iter().for_each(|failure| tell(format_args!("warning: {failure}")));
     guard.write(&options.output, Naming::ByUser, &png).map_err(plain)?;
+    // The program ends here, and freeing a large map piece by piece takes a tenth of its time.
+    std::mem::forget(scene);
     Ok(Verdict::Passed)
 }

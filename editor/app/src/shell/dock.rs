@@ -150,7 +150,6 @@ impl Behavior<String> for Panes<'_, '_> {
         let rect = ui.max_rect();
         match PanelId::titled(title) {
             Some(panel) => {
-                ui.painter().rect_filled(rect, 0.0, self.cx.theme.panel);
                 let inner = UiBuilder::new().id_salt((panel.title(), self.cx.map.id));
                 self.states.show(
                     panel,

@@ -2,15 +2,14 @@
 
 use std::time::Duration;
 
-use eframe::egui_wgpu::RenderState;
-use eframe::wgpu::FilterMode;
-use egui::{Color32, Rect, TextureId, Ui, pos2};
+use egui::{Rect, Ui};
 use glam::DAffine3;
 use jamb_scene::{Content, Label, LightRequest, Options, Scene, SceneCache, Target, ViewParams};
 use jamb_view::camera::View;
 use jamb_view::moment::{Moment, Viewpoint};
 use jamb_view::overlay::Overlay;
 
+use super::blit::{Blitter, Picture};
 use super::labels;
 use super::rulers::RULER_WIDTH;
 use crate::theme;
@@ -21,7 +20,7 @@ const FIRST_TEXTURES_PATIENCE: Duration = Duration::from_millis(500);
 /// One map's scene, and a render target for each of its views.
 pub struct Graphics {
     pub scene: Scene,
-    render_state: RenderState,
+    blitter: Blitter,
     targets: [ViewTarget; 4],
     has_drawn_map: bool,
     /// How many of the scene's texture failures have been told.
@@ -31,7 +30,7 @@ pub struct Graphics {
 #[derive(Default)]
 struct ViewTarget {
     target: Target,
-    texture: Option<TextureId>,
+    picture: Option<Picture>,
     labels: Vec<Label>,
     /// What the texture shows; `None` when the scene has changed since.
     drawn: Option<ViewCacheKey>,
@@ -64,10 +63,10 @@ impl ViewCacheKey {
 }
 
 impl Graphics {
-    pub fn new(render_state: RenderState, cache: SceneCache) -> Self {
+    pub fn new(blitter: Blitter, cache: SceneCache) -> Self {
         Self {
             scene: Scene::new(cache),
-            render_state,
+            blitter,
             targets: Default::default(),
             has_drawn_map: false,
             failures_told: 0,
@@ -97,9 +96,8 @@ impl Graphics {
             self.draw(view, params);
             self.targets[view].drawn = key;
         }
-        let ViewTarget { texture: Some(texture), labels, .. } = &self.targets[view] else { return };
-        let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-        ui.painter().image(*texture, rect, whole, Color32::WHITE);
+        let ViewTarget { picture: Some(picture), labels, .. } = &self.targets[view] else { return };
+        picture.paint(ui, rect);
         let mut room = rect;
         if params.view.camera.flat_axis().is_some() {
             room.min += egui::Vec2::splat(RULER_WIDTH);
@@ -109,30 +107,10 @@ impl Graphics {
     }
 
     fn draw(&mut self, view: usize, params: &ViewParams<'_>) {
-        if !std::mem::replace(&mut self.has_drawn_map, true) {
-            self.scene.load_textures_within(params, FIRST_TEXTURES_PATIENCE);
-        }
-        let ViewTarget { target, texture, labels, .. } = &mut self.targets[view];
-        *labels = self.scene.draw(target, params).labels;
-        let Some(drawn) = target.view() else { return };
-        let device = &self.render_state.device;
-        let mut egui = self.render_state.renderer.write();
-        match *texture {
-            Some(id) => {
-                egui.update_egui_texture_from_wgpu_texture(device, drawn, FilterMode::Nearest, id)
-            }
-            None => {
-                *texture = Some(egui.register_native_texture(device, drawn, FilterMode::Nearest))
-            }
-        }
-    }
-}
-
-impl Drop for Graphics {
-    fn drop(&mut self) {
-        let mut egui = self.render_state.renderer.write();
-        for texture in self.targets.iter().filter_map(|target| target.texture) {
-            egui.free_texture(&texture);
-        }
+        let is_first = !std::mem::replace(&mut self.has_drawn_map, true);
+        let patience = if is_first { FIRST_TEXTURES_PATIENCE } else { Duration::ZERO };
+        let ViewTarget { target, picture, labels, .. } = &mut self.targets[view];
+        *labels = self.scene.draw_within(target, params, patience).labels;
+        *picture = target.view().map(|drawn| self.blitter.picture(drawn));
     }
 }

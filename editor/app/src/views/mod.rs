@@ -1,5 +1,6 @@
 //! The views of a map, and all that is drawn over them or around them.
 
+mod blit;
 mod context_menu;
 mod drop_target;
 mod first_frame;
@@ -19,6 +20,7 @@ mod viewports;
 mod walk;
 mod welcome;
 
+pub use blit::Blitter;
 pub use graphics::Graphics;
 pub use pointer::PointerRouter;
 pub use viewports::Viewports;

@@ -24,6 +24,7 @@ impl ToolStrip {
             .max_rect(rect.shrink2([GAP, 0.0].into()));
         let ui = &mut ui.new_child(builder.layout(Layout::left_to_right(Align::Center)));
         ui.shrink_clip_rect(rect);
+        ui.painter().rect_filled(rect, 0.0, cx.theme.window);
         // Wrapping would resize the views whenever the selection changed, so a narrow strip scrolls.
         ui.style_mut().always_scroll_the_only_direction = true;
         ui.spacing_mut().scroll = ScrollStyle {

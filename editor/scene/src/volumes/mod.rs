@@ -1,7 +1,6 @@
 //! An id Tech 4 map's lights, as volumes for one moment of one view.
 
 mod appearance;
-mod attachments;
 mod shape;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,14 +10,13 @@ use jamb_assets::Game;
 use jamb_assets::materials::expression::{Inputs, PARAMETER_COUNT};
 use jamb_assets::materials::light::LightKind;
 use jamb_assets::profile::{AmbientLight, read_number, read_vector};
-use jamb_document::orientation::{Body, Orientation};
-use jamb_document::{Document, Entity, EntityId};
+use jamb_document::spawned_lights::{SpawnedLight, is_set, spawn_key, spawned_lights};
+use jamb_document::{Document, EntityId};
 use jamb_geometry::Aabb;
 use jamb_render::{LightLayer, LightSource, LightVolume};
 
 use self::appearance::Appearance;
-use self::attachments::attachments;
-use self::shape::{Shape, is_set};
+use self::shape::Shape;
 use crate::cache::GameAssets;
 use crate::view_params::ViewParams;
 
@@ -74,27 +72,10 @@ impl Volumes {
             self.lights.remove(&id);
             self.unshadowed.remove(&id);
             let Some(entity) = self.document.entity(id) else { continue };
-            let keys = spawn_keys(game, entity);
-            if is_set(keys("noshadows")) {
+            if is_set(spawn_key(game, entity, "noshadows")) {
                 self.unshadowed.insert(id);
             }
-            let orientation = || Orientation::of(game, entity, Body::Point);
-            let mut lights = Vec::new();
-            if is_light(game, &keys) {
-                let (origin, axes) = orientation().light_frame(entity);
-                let frame = DAffine3::from_mat3_translation(axes, origin);
-                lights.extend(MapLight::new(game, &keys, frame, assets));
-            }
-            for attachment in attachments(game, entity) {
-                let keys = |key: &str| attachment.get(key);
-                if is_light(game, &keys) {
-                    let axes = orientation().axes(entity);
-                    let frame = DAffine3::from_mat3_translation(axes, entity.origin())
-                        * attachment.entity_from_attachment;
-                    let light = MapLight::new(game, &keys, frame, assets);
-                    lights.extend(light.map(|light| MapLight { is_attached: true, ..light }));
-                }
-            }
+            let lights = spawned_lights(game, entity, |light| MapLight::new(game, light, assets));
             if !lights.is_empty() {
                 self.lights.insert(id, lights);
             }
@@ -165,13 +146,9 @@ pub(crate) fn may_cast_shadow(lights: &[LightVolume], bounds: Aabb) -> bool {
 }
 
 impl MapLight {
-    fn new<'a>(
-        game: &Game,
-        keys: &impl Fn(&str) -> Option<&'a str>,
-        drawn_from_light: DAffine3,
-        assets: &mut GameAssets,
-    ) -> Option<Self> {
-        let shape = Shape::of(keys)?;
+    fn new(game: &Game, light: SpawnedLight, assets: &mut GameAssets) -> Option<Self> {
+        let SpawnedLight { keys, drawn_from_light, is_attached } = light;
+        let shape = Shape::of(&keys)?;
         let GameAssets { materials, renderer, .. } = assets;
         let texture = keys("texture");
         let appearance =
@@ -188,14 +165,7 @@ impl MapLight {
         let colour = if is_set(keys("start_off")) { Vec3::ZERO } else { colour };
         colour.write_to_slice(&mut parameters);
         let casts_shadows = appearance.casts_shadows && !is_set(keys("noshadows"));
-        Some(Self {
-            shape,
-            drawn_from_light,
-            appearance,
-            casts_shadows,
-            is_attached: false,
-            parameters,
-        })
+        Some(Self { shape, drawn_from_light, appearance, casts_shadows, is_attached, parameters })
     }
 
     /// Those that are not black.
@@ -209,15 +179,4 @@ impl MapLight {
         });
         layers.filter(|layer| layer.colour != Vec3::ZERO).collect()
     }
-}
-
-fn is_light<'a>(game: &Game, keys: &impl Fn(&str) -> Option<&'a str>) -> bool {
-    let base = game.profile.classes.base(keys("classname").unwrap_or_default());
-    base.eq_ignore_ascii_case("light") || keys("spawnclass") == Some("idLight")
-}
-
-/// An entity's own keys, and beneath them those of its definition.
-fn spawn_keys<'a>(game: &'a Game, entity: &'a Entity) -> impl Fn(&str) -> Option<&'a str> {
-    let inherited = game.profile.classes.inherited_keys(entity.class());
-    move |key| entity.get(key).or_else(|| Some(inherited?.get(&key.to_ascii_lowercase())?.as_str()))
 }

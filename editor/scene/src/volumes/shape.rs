@@ -2,6 +2,7 @@
 
 use glam::{DAffine3, DMat4, DVec3, DVec4};
 use jamb_assets::profile::{read_number, read_vector};
+use jamb_document::spawned_lights::is_set;
 use jamb_geometry::Aabb;
 use jamb_render::LightSource;
 
@@ -103,10 +104,6 @@ impl Shape {
 }
 
 /// As the game reads a switch.
-pub(super) fn is_set(value: Option<&str>) -> bool {
-    value.is_some_and(|value| read_number(value).trunc() != 0.0)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

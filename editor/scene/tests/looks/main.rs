@@ -83,8 +83,7 @@ impl Studio {
     }
 
     fn colour_at(&mut self, params: &ViewParams, place: [f64; 3]) -> [u8; 3] {
-        self.scene.load_textures(params);
-        self.scene.draw(&mut self.target, params);
+        self.scene.draw_within(&mut self.target, params, std::time::Duration::MAX);
         let [width, height] = params.size_pixels();
         let picture =
             Image { width, height, rgba: self.target.read_pixels(self.scene.gpu()).unwrap() };

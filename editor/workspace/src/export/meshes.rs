@@ -1,12 +1,11 @@
 //! What a player would see of a map, as polygons, for the formats that hold meshes.
 
 use glam::{DAffine3, DVec2, DVec3, Vec2, Vec3};
+use jamb_assets::Game;
 use jamb_assets::materials::Sides;
 use jamb_assets::models::{Format, ModelRequest};
-use jamb_assets::{EntityModel, Game};
-use jamb_document::models::{Remaps, chosen_model, is_drawn, world_from_model};
-use jamb_document::objects::{drawn_pivot, texture_size};
-use jamb_document::orientation::{Body, Orientation};
+use jamb_document::models::{Remaps, is_drawn, placed_model};
+use jamb_document::objects::texture_size;
 use jamb_document::{Document, EntityId, Shape};
 use jamb_geometry::MaterialName;
 
@@ -109,22 +108,11 @@ impl PaintedModel {
     /// With `world_from_model`. A player start's model is the editor's, and is not in the game.
     pub fn of(document: &Document, game: &Game, id: EntityId) -> Option<(Self, DAffine3)> {
         let entity = &document[id];
-        let painted = |request| Self { request, remaps: Remaps::of(entity) };
         if document.is_world_or_group(id) || game.profile.is_player_start(entity.class()) {
             return None;
         }
-        if document.is_point_entity(id) {
-            let EntityModel { request, scale } = chosen_model(document, game, entity)?;
-            let orientation = Orientation::of(game, entity, Body::Point);
-            return Some((painted(request), world_from_model(entity, &orientation, scale)));
-        }
-        if !game.profile.engine.movers_carry_models()
-            || game.profile.mover(entity.class()).is_none()
-        {
-            return None;
-        }
-        let pivot = drawn_pivot(document, game, id).unwrap_or_default();
-        Some((painted(ModelRequest::new(entity.get("model2")?)), DAffine3::from_translation(pivot)))
+        let (request, world_from_model) = placed_model(document, game, id)?;
+        Some((Self { request, remaps: Remaps::of(entity) }, world_from_model))
     }
 
     /// About the model's own origin. A sprite has none, and a model that cannot be read gives `None`.
