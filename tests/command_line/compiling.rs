@@ -1,7 +1,5 @@
 //! `check`, `export` and `build`.
 
-use std::process::Command;
-
 use jamb_assets::samples;
 
 use crate::shell::Shell;
@@ -106,18 +104,31 @@ fn an_obj_has_the_visible_faces_facing_out_and_their_pictures() {
 
 /// Pitfall P34: a space in the compiler's path, the exact command, and its exit status.
 #[test]
+#[cfg(unix)]
+fn build_takes_the_windows_folders_only_for_a_map_that_needs_them() {
+    let shell = Shell::new();
+    shell.write("game.toml", crate::shell::QUICK_PROFILE);
+    shell.write("elsewhere/textures/own/wall.tga", "");
+    let folder = shell.path("elsewhere");
+    shell.write("home/settings.toml", format!("[games.game]\ngame_dirs = [{folder:?}]\n"));
+    shell.write_program("q3map2", "echo done > $stem.bsp");
+    shell.write_room("plain.map");
+    shell.write("own.map", shell.read("plain.map").replace("jamb/stone_blocks", "own/wall"));
+    for (map, is_needed) in [("plain.map", false), ("own.map", true)] {
+        let ran = shell.run(&format!("build {map} --game game.toml --program q3map2=./q3map2"));
+        let is_given = ran.errors.contains(&format!("-fs_pakpath {}", folder.display()));
+        assert_eq!((ran.status, is_given), (0, is_needed), "{ran:?}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
 fn build_runs_a_compiler_from_an_awkward_path_and_reads_its_verdict() {
     let shell = with_rooms();
     shell.refuses("build room.map --program q3map2=./gone", "NetRadiant");
-    let script = "#!/bin/sh\nfor last; do :; done\n\
-                  case $last in *open.map) echo '******* leaked *******';; esac\n\
-                  echo done > \"${last%.*}.bsp\"\n";
-    shell.write("source", script);
-    // Another test's child could inherit a file that this process writes, and make it busy.
-    let mut install = Command::new("install");
-    assert!(
-        install.args(["source", "my q3map2"].map(|it| shell.path(it))).status().unwrap().success()
-    );
+    let script =
+        "case $last in *open.map) echo '******* leaked *******';; esac\necho done > \"$stem.bsp\"";
+    shell.write_program("my q3map2", script);
 
     let ran = shell.run("build room.map --program 'q3map2=./my q3map2'");
     assert_eq!((ran.status, shell.read("room.bsp").as_str()), (0, "done\n"), "{ran:?}");

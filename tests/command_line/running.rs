@@ -1,6 +1,6 @@
 //! `jamb simulate` and `jamb render`.
 
-use crate::shell::{Shell, finish};
+use crate::shell::Shell;
 
 fn with_door() -> Shell {
     let shell = Shell::new();
@@ -65,7 +65,7 @@ fn with_no_driver_render_says_what_to_install() {
     for list in ["VK_ICD_FILENAMES", "VK_DRIVER_FILES", "__EGL_VENDOR_LIBRARY_FILENAMES"] {
         command.env(list, shell.path("none.json"));
     }
-    let ran = finish(&mut command);
+    let ran = crate::shell::finish(&mut command);
     assert!(ran.status == 2 && ran.errors.contains("mesa-vulkan-drivers"), "{ran:?}");
 }
 

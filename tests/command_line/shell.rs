@@ -50,6 +50,7 @@ impl Shell {
     }
 
     /// Writes a sealed room with a player start.
+    #[cfg(unix)]
     pub fn write_room(&self, name: &str) {
         self.write(name, "");
         self.ok(&format!(

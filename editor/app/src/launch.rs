@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use eframe::egui_wgpu::{WgpuConfiguration, WgpuSetupCreateNew};
-use eframe::wgpu::Backends;
+use eframe::wgpu::{Backends, InstanceFlags};
 use jamb_workspace::{GameRequest, Home};
 
 use crate::app::{App, Start};
@@ -26,7 +26,7 @@ const MOST_QUICK_LOSSES: u32 = 3;
 const SHORT_LIFE: Duration = Duration::from_secs(10);
 
 pub fn run(maps: Vec<PathBuf>, request: GameRequest) -> Result<()> {
-    for path in &maps {
+    for path in maps.iter().chain(&request.game_dirs) {
         std::fs::metadata(path).with_context(|| format!("cannot open {}", path.display()))?;
     }
     #[cfg(windows)]
@@ -77,6 +77,8 @@ fn open(stage: &mut Stage, backends: Backends) -> eframe::Result {
         .with_min_inner_size([800.0, 500.0]);
     let mut setup = WgpuSetupCreateNew::without_display_handle();
     setup.instance_descriptor.backends = backends;
+    // Jamb draws nothing indirectly, and the check has shaders of its own to compile.
+    setup.instance_descriptor.flags -= InstanceFlags::VALIDATION_INDIRECT_CALL;
     let options = eframe::NativeOptions {
         viewport: stage.place(viewport),
         dithering: false,

@@ -20,13 +20,14 @@ const QUIET_TIME: Duration = Duration::from_millis(200);
 const ASSET_EXTENSIONS: &[&str] = &[
     "tga", "jpg", "jpeg", "png", "dds", "ktx", "crn", "webp", "pcx", "wal", "wad", "lmp", "shader", "mtr",
     "def", "ent", "fgd", "md3", "ase", "obj", "mtl", "pk3", "pk3dir", "pk4", "pak", "dpk", "dpkdir",
+    "mdl", "md2", "spr", "iqm", "lwo", "md5mesh", "cm", "gltf", "glb", "skin", "wav", "ogg", "sndshd",
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Changed {
     /// Jamb's own saves set this too: [`crate::MapFile::outside_change`] tells them apart.
     pub map: bool,
-    /// A texture, shader, model, archive or definition file: load the game again.
+    /// A texture, shader, model, sound, archive or definition file: load the game again.
     pub assets: bool,
     /// A `.script` beside the map or in the game's folders.
     pub scripts: bool,

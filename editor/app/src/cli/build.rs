@@ -1,12 +1,14 @@
 //! `jamb build`: run the game's compiler on a map, and then perhaps the game.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use jamb_assets::Game;
 use jamb_job::no_wake;
 use jamb_workspace::build::{BuildError, BuildPlan, BuildRequest, Event, MAX_BOTS, Outcome};
-use jamb_workspace::{GameRequest, Home, Settings};
+use jamb_workspace::{GameRequest, Home, OpenedMap, Settings, load_game, load_map_wads};
 
 use super::common::{Verdict, not_written, open, plain, tell};
 use super::export::{Exported, PartOptions};
@@ -42,6 +44,35 @@ fn parse_program(text: &str) -> Result<(String, PathBuf), &'static str> {
     Ok((name.into(), path.into()))
 }
 
+/// The compiler only warns of a texture that it cannot find, and then builds a wrong map. So one
+/// that needs more than the data beside it gets the folders that the window would use.
+fn add_installed_game(
+    opened: &mut OpenedMap,
+    map: &Path,
+    request: &GameRequest,
+    settings: &Settings,
+) -> Result<()> {
+    let primitives = opened.document.primitives();
+    let names = BTreeSet::from_iter(primitives.flat_map(|(_, it)| it.shape().materials()));
+    let missing =
+        |game: &Game| names.iter().filter(|it| game.materials.get(it).is_missing()).count();
+    if missing(&opened.game) == 0 {
+        return Ok(());
+    }
+    let (profile, mut warnings) = (opened.game.profile.clone(), Vec::new());
+    let game =
+        load_game(profile, Some(map), request, Some(settings), &mut warnings).map_err(plain)?;
+    load_map_wads(&game, &opened.document, Some(map));
+    warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+    if missing(&game) < missing(&opened.game) {
+        let folders =
+            Vec::from_iter(game.files.game_dirs().iter().map(|it| it.display().to_string()));
+        tell(format_args!("using the game's data in {}", folders.join(", ")));
+        opened.game = game;
+    }
+    Ok(())
+}
+
 pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
     let home = Home::locate();
     let (mut settings, warning) = Settings::load(&home);
@@ -49,8 +80,11 @@ pub fn run(options: Options, request: &GameRequest) -> Result<Verdict> {
         tell(format_args!("warning: {warning}"));
     }
     settings.programs.extend(options.program);
-    let Exported { export, part, game } =
-        options.part.export(open(&options.map, request)?, None)?;
+    let mut opened = open(&options.map, request)?;
+    if request.game_dirs.is_empty() {
+        add_installed_game(&mut opened, &options.map, request, &settings)?;
+    }
+    let Exported { export, part, game } = options.part.export(opened, None)?;
     // A folder that the user has named is theirs, and the game may load its code.
     settings.game_mut(&game.profile.name).game_dirs.extend_from_slice(&request.game_dirs);
     let request = BuildRequest {

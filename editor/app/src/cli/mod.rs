@@ -69,7 +69,7 @@ enum Job {
     Pack(pack::Options),
     /// Run a map's movers and print where they are in each frame
     Simulate(simulate::Options),
-    /// Bake a map's lightmaps as q3map2 does, or print the light at given points
+    /// Bake a map's lightmaps as the game's compiler does, or print the light at given points
     Light(light::Options),
     /// Draw a map into a PNG file
     Render(render::Options),

@@ -128,7 +128,7 @@ pub fn check_definitions(context: &Context<'_>, problems: &mut Vec<Problem>) {
         names.join(", ")
     );
     let detail = format!(
-        "Add the folder of {} in Preferences, for their own models, turns and times.",
+        "Add the folder of {} in File > Game set-up, for their own models, turns and times.",
         profile.title
     );
     problems.push(
