@@ -9,6 +9,7 @@ use egui::{Pos2, Vec2, ViewportBuilder, ViewportCommand};
 
 use crate::app::{App, Start};
 
+pub(crate) const FIRST_SIZE: Vec2 = Vec2::new(1440.0, 900.0);
 /// One or two come from resizing the window while a thumbnail is drawn, and do no harm.
 const FAULTS_BEFORE_TELLING: usize = 8;
 
@@ -46,6 +47,7 @@ pub(crate) struct Host<'a> {
     lost_because: Arc<OnceLock<DeviceLostReason>>,
     faults: Receiver<String>,
     fault_count: usize,
+    is_new_on_wayland: bool,
 }
 
 impl<'a> Host<'a> {
@@ -66,6 +68,8 @@ impl<'a> Host<'a> {
                 let _ = fault_sender.send(error.to_string());
             }));
         }
+        let is_new_on_wayland =
+            std::env::var_os("WAYLAND_DISPLAY").is_some() && matches!(stage, Stage::Starting(_));
         *stage = match std::mem::replace(stage, Stage::Over) {
             Stage::Starting(start) => {
                 let mut app = Box::new(App::new(creation, *start));
@@ -79,7 +83,16 @@ impl<'a> Host<'a> {
             }
             Stage::Over => Stage::Over,
         };
-        Self { stage, lost_because, faults, fault_count: 0 }
+        Self { stage, lost_because, faults, fault_count: 0, is_new_on_wayland }
+    }
+
+    /// Wayland rounds a screen's fractional scale up until a window is on it. So a window that
+    /// eframe has shrunk to fit the screen may fill only part of it.
+    fn fill_small_screen(&mut self, ctx: &egui::Context) {
+        let size = ctx.viewport_rect().size() * ctx.zoom_factor();
+        if std::mem::take(&mut self.is_new_on_wayland) && (FIRST_SIZE - size).max_elem() > 1.0 {
+            ctx.send_viewport_cmd(ViewportCommand::Maximized(true));
+        }
     }
 
     fn leave_if_lost(&mut self, ctx: &egui::Context) {
@@ -120,6 +133,7 @@ impl eframe::App for Host<'_> {
         if let Stage::Running(app) = self.stage {
             app.ui(ui, frame);
         }
+        self.fill_small_screen(ui.ctx());
         self.leave_if_lost(ui.ctx());
     }
 

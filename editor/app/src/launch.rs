@@ -9,7 +9,7 @@ use eframe::wgpu::{Backends, InstanceFlags};
 use jamb_workspace::{GameRequest, Home};
 
 use crate::app::{App, Start};
-use crate::host::{Host, Stage};
+use crate::host::{FIRST_SIZE, Host, Stage};
 use crate::logging;
 
 const NO_DISPLAY: &str = "no display could be opened. Start Jamb from a desktop, or set DISPLAY or \
@@ -73,7 +73,7 @@ fn open(stage: &mut Stage, backends: Backends) -> eframe::Result {
         .with_title("Jamb")
         .with_app_id("jamb")
         .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default())
-        .with_inner_size([1440.0, 900.0])
+        .with_inner_size(FIRST_SIZE)
         .with_min_inner_size([800.0, 500.0]);
     let mut setup = WgpuSetupCreateNew::without_display_handle();
     setup.instance_descriptor.backends = backends;
