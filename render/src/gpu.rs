@@ -42,14 +42,21 @@ impl Gpu {
         Self { device, queue, backend, is_software, is_frugal: is_software, vertices, indices }
     }
 
-    /// Opens a device that needs no display. `WGPU_BACKEND` chooses the backend.
+    /// Each is tried only if those before it have no adapter: Vulkan is the best tested, and
+    /// starting the others takes time and memory. `WGPU_BACKEND` narrows them.
+    pub fn backends_in_turn() -> impl Iterator<Item = wgpu::Backends> {
+        use wgpu::Backends;
+        let allowed = Backends::from_env().unwrap_or(Backends::all());
+        let tiers = [Backends::VULKAN | Backends::METAL, Backends::DX12, Backends::GL];
+        let built = wgpu::Instance::enabled_backend_features();
+        tiers.into_iter().map(move |tier| tier & allowed & built).filter(|tier| !tier.is_empty())
+    }
+
+    /// Opens a device that needs no display.
     pub fn headless() -> Result<Self, Error> {
         let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env;
-        // Starting GL is slow and noisy, so it is tried only when nothing better answers.
-        let adapter = [wgpu::Backends::PRIMARY, wgpu::Backends::SECONDARY]
-            .into_iter()
-            .find_map(|tier| {
-                let backends = descriptor().backends & tier;
+        let adapter = Self::backends_in_turn()
+            .find_map(|backends| {
                 let instance =
                     wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..descriptor() });
                 pollster::block_on(

@@ -21,6 +21,21 @@ pub fn start_without_console() -> Result<bool> {
     Ok(true)
 }
 
+/// A panic of another thread is a job's, which the window reports.
+pub fn show_panics() {
+    let usual = std::panic::take_hook();
+    let window_thread = std::thread::current().id();
+    std::panic::set_hook(Box::new(move |panic| {
+        usual(panic);
+        if std::thread::current().id() == window_thread {
+            let advice = "Jamb has stopped, and offers any unsaved work at its next start";
+            let error = anyhow::anyhow!("{advice}.\n\n{panic}");
+            // A dialog on this thread would run the broken window's events.
+            let _ = std::thread::spawn(move || show_error(&error)).join();
+        }
+    }));
+}
+
 /// With no console, nobody would see it otherwise.
 pub fn show_error(error: &anyhow::Error) {
     let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("Jamb");

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow};
 use eframe::egui_wgpu::{WgpuConfiguration, WgpuSetupCreateNew};
 use eframe::wgpu::{Backends, InstanceFlags};
+use jamb_scene::Gpu;
 use jamb_workspace::{GameRequest, Home};
 
 use crate::app::{App, Start};
@@ -33,6 +34,8 @@ pub fn run(maps: Vec<PathBuf>, request: GameRequest) -> Result<()> {
     if crate::console::start_without_console()? {
         return Ok(());
     }
+    #[cfg(windows)]
+    crate::console::show_panics();
     logging::install();
     // The maps are read while the window and the graphics adapter are being opened.
     let mut stage = Stage::Starting(Box::new(Start::new(Home::locate(), maps, request)));
@@ -55,10 +58,8 @@ pub fn run(maps: Vec<PathBuf>, request: GameRequest) -> Result<()> {
     result
 }
 
-/// Starting GL takes time and memory, so it is tried only when nothing better answers.
 fn open_on_best_backend(stage: &mut Stage) -> Result<()> {
-    let allowed = Backends::from_env().unwrap_or(Backends::all());
-    for tier in [Backends::PRIMARY, Backends::GL].map(|tier| tier & allowed) {
+    for tier in Gpu::backends_in_turn() {
         match open(stage, tier) {
             Ok(()) => return Ok(()),
             Err(eframe::Error::Wgpu(cause)) => log::warn!("{tier:?}: {cause}"),
