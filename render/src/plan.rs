@@ -74,6 +74,12 @@ impl<'a> Plan<'a> {
             fogs: fogs_in_view(frame, projector),
         };
         for (instance, distance) in in_view {
+            let is_hidden =
+                |sight: Sight| sight.distance(instance.mesh.min, instance.mesh.max).is_none();
+            if instance.highlight.is_none() && is_hidden(Sight::of(frame, projector, instance)) {
+                plan.meshes.push(instance.mesh);
+                continue;
+            }
             let placement = Placement::new(instance, projector.camera.eye);
             if frame.style.faces != FaceMode::Wireframe && instance.opacity > 0.0 {
                 plan.add_faces(frame, projector, instance, placement, has_glows);

@@ -33,16 +33,18 @@ pub(crate) struct Culling {
 
 impl Culling {
     /// Goes from the nearest chunk to the farthest, and each that is seen hides those behind it.
+    /// `is_awaited` is for a frame that waits for its textures.
     pub fn new(
         retained: &Retained,
         materials: &MaterialCache,
         params: &ViewParams,
-        is_drawing_slow: bool,
+        is_software: bool,
+        is_awaited: bool,
     ) -> Self {
-        let least = if is_drawing_slow { LEAST_PRIMITIVES_IF_SLOW } else { LEAST_PRIMITIVES };
-        if retained.document.primitive_count() < least
-            || params.options.faces == FaceMode::Wireframe
-        {
+        let primitives = retained.document.primitive_count();
+        let least =
+            if is_software || is_awaited { LEAST_PRIMITIVES_IF_SLOW } else { LEAST_PRIMITIVES };
+        if primitives < least || params.options.faces == FaceMode::Wireframe {
             return Self::default();
         }
         let projector = params.projector();
@@ -71,6 +73,10 @@ impl Culling {
             } else if !chunk.mover().is_some_and(|id| params.hides(id)) {
                 cover(&mut depth, chunk, is_selected, retained, materials, params);
             }
+        }
+        // Meshing a small map's hidden chunks tells which textures to decode before a door shows them.
+        if primitives < LEAST_PRIMITIVES && !is_awaited {
+            hidden.clear();
         }
         Self { depth: Some(depth), hidden, culls_selection }
     }

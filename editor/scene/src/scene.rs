@@ -53,8 +53,9 @@ impl Loaded {
         let is_baked = light_job.as_ref().is_some_and(LightJob::has_light)
             && !retained.light.as_ref().is_some_and(BakedLight::is_full);
         let effects = &game_view.effects(retained, assets, params, is_baked);
-        let is_slow = assets.renderer.gpu().is_software() || !patience.is_zero();
-        let culling = &Culling::new(retained, &assets.materials, params, is_slow);
+        let is_software = assets.renderer.gpu().is_software();
+        let culling =
+            &Culling::new(retained, &assets.materials, params, is_software, !patience.is_zero());
         let lights = effects.lights.as_deref().unwrap_or_default();
         retained.prepare(assets, params, lights, |chunk, is_selected| {
             culling.hides_part(chunk, is_selected)

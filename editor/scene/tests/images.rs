@@ -425,7 +425,8 @@ fn a_first_picture_waits_only_for_what_it_shows_and_the_rest_follows_unseen() {
         assert!(!manor.sync(Visibility::ALL), "no view lacks these");
         std::thread::yield_now();
     }
-    assert_eq!(manor.scene.draw(&mut Target::default(), &manor.params).report.upcoming, []);
+    let second = manor.scene.draw(&mut Target::default(), &manor.params).report;
+    assert!(second.waiting.is_empty() && !second.upcoming.is_empty(), "those of hidden chunks");
     assert_eq!(differing(&picture, &manor.picture()), 0);
 }
 
