@@ -8,9 +8,10 @@ use jamb_formats::file::read_limited;
 use jamb_formats::text::{Diagnostic, decode, with_line_feeds};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use crate::SaveError;
-use crate::save::save_atomically;
+use crate::save::{real_path, save_atomically};
 
 const MAX_BYTES: u64 = 16 << 20;
 
@@ -64,7 +65,15 @@ pub fn read<T: Versioned>(path: &Path) -> Result<Option<T>, ReadError> {
 pub fn lock_folder_of(path: &Path) -> Option<File> {
     let folder = std::path::absolute(path).ok()?.with_file_name("");
     fs::create_dir_all(&folder).ok()?;
-    let lock = File::open(folder).ok()?;
+    let lock = if cfg!(windows) {
+        // Windows locks only files, so one that is named after the folder stands for it.
+        let name = Sha256::digest(real_path(&folder).to_string_lossy().to_lowercase());
+        let name = String::from_iter(name[..8].iter().map(|byte| format!("{byte:02x}")));
+        File::create(std::env::temp_dir().join(format!("jamb-{name}.lock")))
+    } else {
+        File::open(folder)
+    };
+    let lock = lock.ok()?;
     lock.lock().ok()?;
     Some(lock)
 }
