@@ -207,6 +207,8 @@ fn a_stray_brush_behind_a_door_is_no_room_but_a_bare_floor_is() {
         let said = format!("{:?}", mapper.workbench.editor.take_notices());
         assert!(said.contains("in its place"), "{stray}: {said}");
     }
+    let trigger = "box -80 100 0 80 200 120; material common/hint";
+    assert_eq!(problems(&Mapper::new(&format!("{room}; {trigger}; {door}"))), [""; 0]);
     let yard = format!("{room}; box -512 144 -16 512 900 0");
     let brushes = |door: &str| Mapper::new(&format!("{yard}; {door}")).boxes();
     assert_eq!(brushes(door), brushes(door.trim_end_matches(" room")));

@@ -137,12 +137,14 @@ impl<'a> WallProbe<'a> {
         self.index.document()
     }
 
-    /// Whether it is solid, does not move, and is in sight.
     fn is_wall(&self, id: PrimitiveId) -> bool {
+        self.is_fixed_solid(id) && (self.is_shown)(id.into())
+    }
+
+    fn is_fixed_solid(&self, id: PrimitiveId) -> bool {
         let document = self.document();
         self.game.profile.mover(document[document[id].owner()].class()).is_none()
             && objects::is_solid(&self.game, document[id].shape())
-            && (self.is_shown)(id.into())
     }
 
     pub fn wall_brush(&self, object: ObjectId) -> Option<(PrimitiveId, &'a Brush)> {
@@ -287,21 +289,24 @@ impl<'a> WallProbe<'a> {
     fn is_void_behind(&self, doorway: &Doorway) -> bool {
         let Doorway { front, corners: [first, second], depth, .. } = *doorway;
         let origin = in_world(front, first.midpoint(second), -depth - TRIM_DEPTH - CLEARANCE);
-        let meets_brush = |direction: DVec3| {
+        let meets_building = |direction: DVec3| {
             let ray = Ray { origin, direction };
-            let near = self.near(Aabb::new(origin, ray.at(FARTHEST_OPENING))).into_iter();
+            let reach = FARTHEST_OPENING / direction.abs().max_element();
+            let near = self.near(Aabb::new(origin, ray.at(reach))).into_iter();
             let mut brushes = near.filter_map(|object| match object {
-                ObjectId::Primitive(id) => self.document()[id].brush(),
-                ObjectId::Entity(_) => None,
+                ObjectId::Primitive(id) if self.is_fixed_solid(id) => self.document()[id].brush(),
+                _ => None,
             });
             brushes.any(|brush| brush.contains_point(origin) || brush.hit(ray).is_some())
+                || self.cast(origin, direction, reach).is_some()
         };
         let away = -front.normal;
         let sideways = DIRECTIONS.map(|direction| along(front, direction));
         let slanting = [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)]
             .map(|corner| (away + along(front, corner.into())).normalize());
         let directions = [away].into_iter().chain(sideways).chain(slanting);
-        let looks = Vec::from_iter(directions.map(|direction| (direction, meets_brush(direction))));
+        let looks =
+            Vec::from_iter(directions.map(|direction| (direction, meets_building(direction))));
         let mut downward = looks.iter().filter(|(direction, _)| direction.z < -0.5).peekable();
         let has_ground = downward.peek().is_some() && downward.all(|&(_, is_met)| is_met);
         !has_ground && 2 * looks.iter().filter(|(_, is_met)| *is_met).count() < looks.len()
