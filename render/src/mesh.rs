@@ -37,6 +37,8 @@ pub(crate) struct EdgeVertex {
 pub(crate) struct BatchKey {
     pub blend: Blend,
     pub is_two_sided: bool,
+    /// Each triangle is there twice, once for each side.
+    pub has_backs: bool,
     pub is_aid: bool,
     pub is_unlit: bool,
     pub shadow: Shadow,
@@ -86,8 +88,7 @@ struct Triangles {
 impl Triangles {
     /// For the triangles that were just added, whose vertices start at `first`.
     fn close(&mut self, first: u32, first_index: usize, paint: Paint) {
-        // Blended faces are few, so giving them backs is cheaper than compiling pipelines for them.
-        if paint.is_two_sided && !paint.blend.is_solid() {
+        if has_backs(paint) {
             let end = self.indices.len();
             self.indices.extend_from_within(first_index..);
             self.indices[end..].reverse();
@@ -208,7 +209,8 @@ impl MeshBuilder {
         }
         let key = BatchKey {
             blend: paint.blend,
-            is_two_sided: paint.is_two_sided && paint.blend.is_solid(),
+            is_two_sided: paint.is_two_sided && !has_backs(paint),
+            has_backs: has_backs(paint),
             is_aid: paint.is_aid,
             is_unlit: paint.is_unlit,
             shadow: paint.shadow,
@@ -295,6 +297,11 @@ impl MeshBuilder {
             max,
         })
     }
+}
+
+/// Blended faces are few, so giving them backs is cheaper than compiling pipelines for them.
+fn has_backs(paint: Paint) -> bool {
+    paint.is_two_sided && !paint.blend.is_solid()
 }
 
 fn pack(normal: Vec3, texture: TextureSlot) -> [i8; 4] {

@@ -24,7 +24,8 @@ impl MipChain {
             return None;
         }
         let side = slot.side() as usize;
-        let mut picture = Picture { width, height, texels: bytemuck::cast_vec(rgba) };
+        let texels = bytemuck::cast_slice_box::<u8, Texel>(rgba.into()).into_vec();
+        let mut picture = Picture { width, height, texels };
         while picture.width >= 2 * side || picture.height >= 2 * side {
             picture = picture.shrunk(picture.width >= 2 * side, picture.height >= 2 * side);
         }

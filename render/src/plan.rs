@@ -155,7 +155,7 @@ impl<'a> Plan<'a> {
             };
             let pipeline = Pipeline::Faces(FaceVariant {
                 blend,
-                is_two_sided: is_two_sided || is_mirrored,
+                is_two_sided: is_two_sided || (is_mirrored && !batch.key.has_backs),
                 is_textured: style.faces != FaceMode::Flat,
                 light,
                 shows_luxels: light.is_baked() && style.faces == FaceMode::Lightmap,

@@ -338,3 +338,16 @@ fn full_quality_smooths_a_slanted_rim() {
         (-10..10).map(|y| picture.count_across(y, |[red, ..]| (30..200).contains(&red))).sum();
     assert!(is_red(picture.at(0, 0)) && partly_covered > 10, "{partly_covered}");
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_two_sided_pane_is_as_dense_from_behind_and_in_a_mirror() {
+    let mut stage = Stage::new();
+    let pane = stage.square(Paint { is_two_sided: true, ..Paint::plain(BLUE.faded(0.5)) }, 0.0);
+    let [front, back, mirrored] =
+        [[1.0, 1.0, 1.0], [-1.0, 1.0, -1.0], [-1.0, 1.0, 1.0]].map(|scale| {
+            let world_from_mesh = DAffine3::from_scale(scale.into());
+            stage.draw(&[Instance { world_from_mesh, ..Instance::new(&pane) }]).at(3, 1)[2]
+        });
+    assert!(front == mirrored && (70..=front).contains(&back), "{front} {back} {mirrored}");
+}

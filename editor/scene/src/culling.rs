@@ -1,8 +1,11 @@
 //! What a 3D view can leave out: whatever walls hide, and whatever is too small to see.
 
+use std::time::Duration;
+
 use glam::DVec3;
 use jamb_document::{Document, FaceId, ObjectId};
 use jamb_geometry::{Aabb, polygon};
+use jamb_light::SurfaceKey;
 use jamb_render::{Blend, FaceMode, Occluder};
 
 use crate::chunks::{Chunk, Highlight};
@@ -20,6 +23,8 @@ const LEAST_PRIMITIVES_IF_SLOW: usize = 300;
 const MOST_SHOWN_THROUGH: usize = 2000;
 /// In square units. Smaller faces hide too little to be worth drawing twice.
 const LEAST_OCCLUDER_AREA: f64 = 48.0 * 48.0;
+/// A wider view that moves is sampled at this width, so what shows only through a narrower gap may be left out.
+const MOST_COLUMNS: f64 = 640.0;
 const LEAST_PIXELS: f64 = 1.0;
 
 /// The default hides nothing.
@@ -33,14 +38,15 @@ pub(crate) struct Culling {
 
 impl Culling {
     /// Goes from the nearest chunk to the farthest, and each that is seen hides those behind it.
-    /// `is_awaited` is for a frame that waits for its textures.
+    /// `patience` is how long the frame waits for its textures: for ever, if it is a still picture.
     pub fn new(
         retained: &Retained,
         materials: &MaterialCache,
         params: &ViewParams,
         is_software: bool,
-        is_awaited: bool,
+        patience: Duration,
     ) -> Self {
+        let is_awaited = !patience.is_zero();
         let primitives = retained.document.primitive_count();
         let least =
             if is_software || is_awaited { LEAST_PRIMITIVES_IF_SLOW } else { LEAST_PRIMITIVES };
@@ -48,7 +54,8 @@ impl Culling {
             return Self::default();
         }
         let projector = params.projector();
-        let Some(mut depth) = DepthBuffer::new(&projector, params.size_pixels()) else {
+        let columns = if patience == Duration::MAX { f64::INFINITY } else { MOST_COLUMNS };
+        let Some(mut depth) = DepthBuffer::new(&projector, params.size_pixels(), columns) else {
             return Self::default();
         };
         let culls_selection = retained.selection.objects().len() > MOST_SHOWN_THROUGH;
@@ -120,6 +127,8 @@ fn cover(
     let document = &retained.document;
     let pose = params.world_from_drawn(chunk.mover(), is_selected);
     let eye = pose.inverse().transform_point3(params.view.camera.position);
+    let light = retained.light.as_ref().filter(|_| params.options.faces.shows_light());
+    let is_dropped = |face| light.is_some_and(|light| !light.has(SurfaceKey::Face(face)));
     let highlights =
         Highlight::ALL.into_iter().filter(|&it| (it == Highlight::Selected) == is_selected);
     for part in highlights.map(|it| &chunk.parts[it as usize]) {
@@ -136,7 +145,7 @@ fn cover(
             let is_solid = paint.blend == Blend::Opaque
                 && matches!(look, Look::Usual)
                 && !material.is_reversed
-                && !(paint.is_aid && params.options.is_playing)
+                && !((paint.is_aid || is_dropped(*id)) && params.options.is_playing)
                 && !(paint.shader.is_some() && params.shows_shaders());
             if is_solid {
                 depth.cover(brush.corners(id.face).map(|corner| pose.transform_point3(corner)));

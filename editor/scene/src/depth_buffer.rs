@@ -4,8 +4,6 @@ use glam::{DVec2, DVec3};
 use jamb_geometry::Aabb;
 use jamb_render::{Lens, Projector};
 
-/// A larger view is sampled at this width, so what shows only through a narrower gap may be left out.
-const MOST_COLUMNS: f64 = 640.0;
 /// In units. What is nearer hides nothing, and is never hidden.
 const NEAR: f64 = 4.0;
 /// A box must be this much farther than what covers it.
@@ -20,17 +18,20 @@ pub(crate) struct DepthBuffer {
     /// The view's right and down, scaled to pixels at a depth of 1, and its forward.
     axes: [DVec3; 3],
     size: DVec2,
+    /// Its size, as a share of the view's.
+    scale: f64,
     /// 1 / depth at each pixel's centre, which is linear across a face. 0 is uncovered.
     nearness: Vec<f32>,
 }
 
 impl DepthBuffer {
     /// `None` for a view without perspective.
-    pub fn new(projector: &Projector, size_pixels: [u32; 2]) -> Option<Self> {
+    pub fn new(projector: &Projector, size_pixels: [u32; 2], most_columns: f64) -> Option<Self> {
         let camera = projector.camera();
         let Lens::Perspective { vertical_fov_degrees, .. } = camera.lens else { return None };
         let size = DVec2::from(size_pixels.map(f64::from));
-        let size = (size * (MOST_COLUMNS / size.x).min(1.0)).round().max(DVec2::ONE);
+        let scale = (most_columns / size.x).min(1.0);
+        let size = (size * scale).round().max(DVec2::ONE);
         let focal = size.y / 2.0 / (vertical_fov_degrees.to_radians() / 2.0).tan();
         let axes = [camera.forward.cross(camera.up) * focal, -camera.up * focal, camera.forward];
         Some(Self {
@@ -38,15 +39,16 @@ impl DepthBuffer {
             eye: camera.eye,
             axes,
             size,
+            scale,
             nearness: vec![0.0; size.element_product() as usize],
         })
     }
 
-    /// At most how many of its pixels the box spans.
+    /// At most how many of the view's pixels the box spans.
     pub fn pixels_across(&self, bounds: Aabb) -> f64 {
         let depth =
             bounds.corners().map(|it| self.in_view(it).z).into_iter().fold(f64::MAX, f64::min);
-        bounds.size().length() * self.axes[0].length() / depth.max(NEAR)
+        bounds.size().length() * self.axes[0].length() / self.scale / depth.max(NEAR)
     }
 
     /// Draws a convex polygon, if it is anticlockwise from the eye.
@@ -166,7 +168,8 @@ mod tests {
     fn behind(walls: &[[f64; 2]]) -> DepthBuffer {
         let lens = Lens::Perspective { vertical_fov_degrees: 90.0, far: f64::INFINITY };
         let camera = Camera { eye: DVec3::ZERO, forward: DVec3::X, up: DVec3::Z, lens };
-        let mut depth = DepthBuffer::new(&Projector::new(camera, [200; 2], 1.0), [200; 2]).unwrap();
+        let mut depth =
+            DepthBuffer::new(&Projector::new(camera, [200; 2], 1.0), [200; 2], 200.0).unwrap();
         for &[from, to] in walls {
             let corners = [(to, -500.0), (from, -500.0), (from, 500.0), (to, 500.0)];
             depth.cover(corners.into_iter().map(|(y, z)| DVec3::new(100.0, y, z)));

@@ -54,8 +54,7 @@ impl Loaded {
             && !retained.light.as_ref().is_some_and(BakedLight::is_full);
         let effects = &game_view.effects(retained, assets, params, is_baked);
         let is_software = assets.renderer.gpu().is_software();
-        let culling =
-            &Culling::new(retained, &assets.materials, params, is_software, !patience.is_zero());
+        let culling = &Culling::new(retained, &assets.materials, params, is_software, patience);
         let lights = effects.lights.as_deref().unwrap_or_default();
         retained.prepare(assets, params, lights, |chunk, is_selected| {
             culling.hides_part(chunk, is_selected)
@@ -212,6 +211,11 @@ impl Scene {
     /// `None` when no texture is being decoded.
     pub fn progress(&self) -> Option<Progress> {
         self.loaded.as_ref()?.shared.lock().textures.progress()
+    }
+
+    /// Whether a view was drawn without a texture that is still being decoded.
+    pub fn awaits_textures(&self) -> bool {
+        self.progress().is_some() && self.loaded.as_ref().is_some_and(|it| it.lacks_textures)
     }
 
     /// Why textures that exist could not be decoded.

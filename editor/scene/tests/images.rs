@@ -402,17 +402,44 @@ fn the_light_on_show_follows_edits_to_what_a_fresh_scene_shows() {
     assert!(is_like(&fresh) && !is_like(&before));
 }
 
+/// Far out along -X.
+fn add_enough_to_be_culled(document: &mut Document) {
+    let wall = document.primitives().find_map(|(_, it)| it.brush()).unwrap().clone();
+    for step in 0..300 {
+        let offset = Transform::translation(DVec3::new(-9000.0, 0.0, f64::from(step)));
+        document
+            .add_primitive(document.world(), wall.transformed(&offset, TextureLock::On).unwrap());
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_outside_that_a_compiler_drops_hides_nothing_from_a_player() {
+    let room = include_str!("../../../tests/traces/light/door-casts/case.map")
+        .replace("common/caulk", "jamb/brick");
+    let [whole, culled] = [false, true].map(|is_culled| {
+        let mut manor =
+            Manor { document: Document::from_bytes(room.as_str()).unwrap(), ..Manor::new() };
+        if is_culled {
+            add_enough_to_be_culled(&mut manor.document);
+        }
+        manor.params.view.camera = Camera::perspective(DVec3::new(-300.0, 0.0, 600.0), 0.0, 60.0);
+        manor.params.options.faces = FaceMode::Lit;
+        manor.params.options.is_playing = true;
+        manor.sync(Visibility::ALL);
+        let request = LightRequest { options: Default::default(), focus: Default::default() };
+        manor.scene.finish_light(&request);
+        manor.picture()
+    });
+    assert_ne!(whole.pixel(160, 100), whole.pixel(0, 0), "the floor shows");
+    assert_eq!(differing(&whole, &culled), 0);
+}
+
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn a_first_picture_waits_only_for_what_it_shows_and_the_rest_follows_unseen() {
     let mut manor = Manor::new();
-    let wall = manor.document.primitives().find_map(|(_, it)| it.brush()).unwrap().clone();
-    // Enough to be culled, and behind the eye.
-    for step in 0..300 {
-        let offset = Transform::translation(DVec3::new(-9000.0, 0.0, f64::from(step)));
-        let moved = wall.transformed(&offset, TextureLock::On).unwrap();
-        manor.document.add_primitive(manor.document.world(), moved);
-    }
+    add_enough_to_be_culled(&mut manor.document);
     manor.sync(Visibility::ALL);
     let first =
         manor.scene.draw_within(&mut Target::default(), &manor.params, Duration::MAX).report;

@@ -13,7 +13,7 @@ pub enum FirstFrame {
 impl FirstFrame {
     /// Returns whether it is shown. A frame is on screen by the time that the next one starts.
     pub fn update(&mut self, ctx: &egui::Context, scene: Option<&Scene>) -> bool {
-        let is_decoding = scene.is_some_and(|scene| scene.progress().is_some());
+        let is_decoding = scene.is_some_and(Scene::awaits_textures);
         *self = match self {
             Self::Shown => return true,
             Self::Opened => Self::Drawing,

@@ -103,7 +103,6 @@ impl Shape {
     }
 }
 
-/// As the game reads a switch.
 #[cfg(test)]
 mod tests {
     use super::*;
