@@ -276,7 +276,8 @@ fn includes_are_relative_and_cycles_end() {
     ];
     let loaded = load_files(&files, 1).unwrap();
     assert_eq!(loaded.keys("a"), ["k integer -"]);
-    assert_eq!(loaded.warned_places(), ["game/sub/b.fgd:1", "game/a.fgd:2", "game/sub/b.fgd:2"]);
+    let places = loaded.warned_places().join(" ").replace('\\', "/");
+    assert_eq!(places, "game/sub/b.fgd:1 game/a.fgd:2 game/sub/b.fgd:2");
 }
 
 #[test]
