@@ -10,6 +10,7 @@ mod camera;
 mod colour;
 mod draw;
 mod frame;
+mod full_screen;
 mod gpu;
 mod interactions;
 mod lightmaps;
@@ -41,6 +42,7 @@ pub use colour::Colour;
 pub use frame::{
     FaceMode, FogVolume, Frame, Glow, GridStyle, Instance, MAX_FOGS, MAX_GLOWS, Occluder, Style,
 };
+pub use full_screen::full_screen_pipeline;
 pub use gpu::{Error, Gpu};
 pub use lightmaps::{LightmapSlot, Lightmaps};
 pub use mesh::{Mesh, MeshBuilder};

@@ -1,6 +1,7 @@
 //! Resolves a multisampled picture with a shader of our own. Mesa's software driver compiles its
 //! shader for that anew in every process, which takes longer than drawing a real map.
 
+use crate::full_screen_pipeline;
 use crate::target::COLOUR_FORMAT;
 
 pub(crate) struct Resolver {
@@ -10,28 +11,8 @@ pub(crate) struct Resolver {
 
 impl Resolver {
     pub fn new(device: &wgpu::Device) -> Self {
-        let module = &device.create_shader_module(wgpu::include_wgsl!("shaders/resolve.wgsl"));
-        let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("resolve"),
-            layout: None,
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: &[],
-            },
-            primitive: wgpu::PrimitiveState::default(),
-            depth_stencil: None,
-            multisample: wgpu::MultisampleState::default(),
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                targets: &[Some(COLOUR_FORMAT.into())],
-            }),
-            multiview_mask: None,
-            cache: None,
-        });
+        let shader = wgpu::include_wgsl!("shaders/resolve.wgsl");
+        let pipeline = full_screen_pipeline(device, shader, &[], COLOUR_FORMAT.into());
         Self { device: device.clone(), pipeline }
     }
 

@@ -31,7 +31,7 @@ mod view_params;
 mod volumes;
 
 pub use cache::SceneCache;
-pub use jamb_render::{Colour, Error, FaceMode, Gpu, Target};
+pub use jamb_render::{Colour, Error, FaceMode, Gpu, Target, full_screen_pipeline};
 pub use label::Label;
 pub use light_job::{LightFailure, LightRequest, LightStatus};
 pub use palette::Palette;

@@ -4,6 +4,7 @@
 use eframe::egui_wgpu::{Callback, CallbackResources, CallbackTrait, RenderState};
 use eframe::wgpu::{self, BlendComponent, BlendFactor};
 use egui::{PaintCallbackInfo, Rect, Ui};
+use jamb_scene::full_screen_pipeline;
 
 /// One for a window. Clones share its pipeline.
 #[derive(Clone)]
@@ -27,38 +28,18 @@ struct Showing {
 
 impl Blitter {
     pub fn new(RenderState { device, target_format, .. }: &RenderState) -> Self {
-        let module = &device.create_shader_module(wgpu::include_wgsl!("blit.wgsl"));
-        let constants = &[("IS_SRGB", f64::from(target_format.is_srgb()))];
-        let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         let by_opacity = BlendComponent {
             src_factor: BlendFactor::Constant,
             dst_factor: BlendFactor::OneMinusConstant,
             ..BlendComponent::REPLACE
         };
-        let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("blit"),
-            layout: None,
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: None,
-                compilation_options: options.clone(),
-                buffers: &[],
-            },
-            primitive: wgpu::PrimitiveState::default(),
-            depth_stencil: None,
-            multisample: wgpu::MultisampleState::default(),
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: None,
-                compilation_options: options,
-                targets: &[Some(wgpu::ColorTargetState {
-                    blend: Some(wgpu::BlendState { color: by_opacity, alpha: by_opacity }),
-                    ..(*target_format).into()
-                })],
-            }),
-            multiview_mask: None,
-            cache: None,
-        });
+        let blend = Some(wgpu::BlendState { color: by_opacity, alpha: by_opacity });
+        let pipeline = full_screen_pipeline(
+            device,
+            wgpu::include_wgsl!("blit.wgsl"),
+            &[("IS_SRGB", f64::from(target_format.is_srgb()))],
+            wgpu::ColorTargetState { blend, ..(*target_format).into() },
+        );
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor::default());
         Self { device: device.clone(), pipeline, sampler }
     }
