@@ -34,7 +34,7 @@ impl BuildPlan {
         let others = profile.build.launches().map(|it| it.program.as_str());
         let others: Vec<_> = others.filter(|&it| it != step.program).collect();
         if !others.is_empty() {
-            advice += &format!(" The Build set-up can use {} instead.", others.join(" or "));
+            advice += &format!(" Jamb can also start the game with {}.", others.join(" or "));
         }
         let steps = std::slice::from_ref(&step);
         let bots = self.bot_arguments()?;
