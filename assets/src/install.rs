@@ -136,7 +136,7 @@ pub fn built_in_shaders() -> &'static str {
 fn tools_lacking(game_scripts: &[GameFile<'_>]) -> Vec<&'static Tool> {
     let mut lacking: Vec<_> = art::TOOLS.iter().collect();
     for (_, text) in read_scripts(game_scripts, &mut Vec::new()) {
-        let shaders = shader::parse(&text).declarations;
+        let (shaders, _) = shader::index(&text);
         let declared: HashSet<_> = shaders.iter().map(|shader| key_of(&shader.name)).collect();
         lacking.retain(|tool| !declared.contains(&tool.path()));
     }

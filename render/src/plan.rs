@@ -74,15 +74,16 @@ impl<'a> Plan<'a> {
             fogs: fogs_in_view(frame, projector),
         };
         for (instance, distance) in in_view {
-            let is_hidden =
-                |sight: Sight| sight.distance(instance.mesh.min, instance.mesh.max).is_none();
-            if instance.highlight.is_none() && is_hidden(Sight::of(frame, projector, instance)) {
+            let sight = Sight::of(frame, projector, instance);
+            if instance.highlight.is_none()
+                && sight.distance(instance.mesh.min, instance.mesh.max).is_none()
+            {
                 plan.meshes.push(instance.mesh);
                 continue;
             }
             let placement = Placement::new(instance, projector.camera.eye);
             if frame.style.faces != FaceMode::Wireframe && instance.opacity > 0.0 {
-                plan.add_faces(frame, projector, instance, placement, has_glows);
+                plan.add_faces(frame, sight, instance, placement, has_glows);
             }
             let reach = frame.style.edge_distance;
             if let Some(colour) = instance.highlight {
@@ -94,7 +95,6 @@ impl<'a> Plan<'a> {
                 );
             } else if reach > 0.0 && (distance < reach || !projector.is_perspective()) {
                 let placement = Placement { colour: Colour::CLEAR, ..placement };
-                let sight = Sight::of(frame, projector, instance);
                 plan.add_plain_edges(sight, reach, instance.mesh, placement);
             }
         }
@@ -107,12 +107,12 @@ impl<'a> Plan<'a> {
     fn add_faces(
         &mut self,
         frame: &Frame,
-        projector: &Projector,
+        sight: Sight,
         instance: &Instance<'a>,
         placement: Placement,
         has_glows: bool,
     ) {
-        let (mesh, style) = (instance.mesh, &frame.style);
+        let (mesh, style, projector) = (instance.mesh, &frame.style, sight.projector);
         let placements = self.list.place(&[placement]);
         let is_moved = instance.world_from_mesh != DAffine3::IDENTITY;
         let is_mirrored = instance.world_from_mesh.matrix3.determinant() < 0.0;
@@ -120,7 +120,6 @@ impl<'a> Plan<'a> {
             && style.grid.is_some_and(|grid| grid.on_faces != Colour::CLEAR);
         let shows_light = style.faces.shows_light() && frame.lightmaps.is_some();
         let draws_before = self.list.draws.len();
-        let sight = Sight::of(frame, projector, instance);
         let has_volumes = interactions::lights_of(frame, projector).is_some();
         self.passes.add(sight, instance, &placements);
         for batch in &mesh.batches {

@@ -63,7 +63,7 @@ impl Renderer {
     /// Queues the drawing and returns without waiting for it. The size is kept within what the device allows.
     pub fn draw(&self, target: &mut Target, frame: &Frame) -> FrameReport {
         let size = frame.size_pixels.map(|side| side.clamp(1, self.gpu.max_target_side()));
-        let plan = self.plan(frame);
+        let plan = Plan::new(frame, &self.shaders, &self.textures);
         self.submit(&plan, frame, target, size);
         self.report(&plan, frame)
     }
@@ -71,7 +71,7 @@ impl Renderer {
     /// Gives `request` the slots that the frame is waiting for, and then has the driver compile what
     /// the frame needs. A software driver does that at a pipeline's first use, on one core.
     pub fn rehearse(&self, frame: &Frame, request: impl FnOnce(&[TextureSlot])) {
-        let mut plan = self.plan(frame);
+        let mut plan = Plan::new(frame, &self.shaders, &self.textures);
         request(&self.report(&plan, frame).waiting);
         let mut tried = HashSet::new();
         plan.list.draws.retain(|draw| tried.insert(draw.pipeline));
@@ -112,10 +112,6 @@ impl Renderer {
             lights: None,
         };
         self.draw(&mut Target::default(), &frame);
-    }
-
-    fn plan<'a>(&'a self, frame: &Frame<'a>) -> Plan<'a> {
-        Plan::new(frame, &self.shaders, &self.textures)
     }
 
     fn submit(&self, plan: &Plan, frame: &Frame, target: &mut Target, size: [u32; 2]) {

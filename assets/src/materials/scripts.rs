@@ -24,7 +24,7 @@ const MAX_BLOCKS: usize = 1 << 19;
 pub(super) struct Script {
     pub location: String,
     pub is_unlisted: bool,
-    /// Empty once all that it declares has been read.
+    /// What its shaders are read from. Empty for Doom 3's materials, which are read at once.
     text: String,
 }
 

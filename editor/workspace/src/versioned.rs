@@ -8,10 +8,9 @@ use jamb_formats::file::read_limited;
 use jamb_formats::text::{Diagnostic, decode, with_line_feeds};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
-use crate::SaveError;
 use crate::save::{real_path, save_atomically};
+use crate::{SaveError, digest};
 
 const MAX_BYTES: u64 = 16 << 20;
 
@@ -67,8 +66,7 @@ pub fn lock_folder_of(path: &Path) -> Option<File> {
     fs::create_dir_all(&folder).ok()?;
     let lock = if cfg!(windows) {
         // Windows locks only files, so one that is named after the folder stands for it.
-        let name = Sha256::digest(real_path(&folder).to_string_lossy().to_lowercase());
-        let name = String::from_iter(name[..8].iter().map(|byte| format!("{byte:02x}")));
+        let name = digest::of_parts([real_path(&folder).to_string_lossy().to_lowercase()]);
         File::create(std::env::temp_dir().join(format!("jamb-{name}.lock")))
     } else {
         File::open(folder)
